@@ -12,7 +12,8 @@ enum Blame {
   /** No line of the application, or a shared line without its caller. */
   NOBODY;
 
-  private static final Pattern LINE = Pattern.compile("\\((\\w+)\\.java:(\\d+)\\)$");
+  /** A frame of a generated class. One that ran during an attach has no file name. */
+  private static final Pattern LINE = Pattern.compile(Source.PACKAGE + "\\.(\\w+)[.$].*:(\\d+)\\)");
 
   /**
    * The site decides. If it is a line that all paths share, the nearest caller does; a guilty line
@@ -23,8 +24,10 @@ enum Blame {
         place.stack().stream().dropWhile(frame -> !frame.equals(place.site())).toList();
     for (String frame : Stream.concat(Stream.of(place.site()), callers.stream()).toList()) {
       Matcher line = LINE.matcher(frame);
-      if (!line.find() || !line.group(1).equals(source.name())) {
-        return frame.startsWith("programs.") ? INNOCENT : NOBODY;
+      if (!line.matches() || !line.group(1).equals(source.name())) {
+        return frame.startsWith("programs.") && !twinIsInSupportCode(source.choices())
+            ? INNOCENT
+            : NOBODY;
       }
       int number = Integer.parseInt(line.group(2));
       if (!source.marked(Source.SHARED).contains(number)) {
@@ -32,5 +35,14 @@ enum Blame {
       }
     }
     return NOBODY;
+  }
+
+  /**
+   * Whether one of the two releases is made by a library when a reply completes. Its site is then
+   * the line that completes every reply, which is no wrong answer but no help either.
+   */
+  private static boolean twinIsInSupportCode(Choices choices) {
+    return choices.fault() == Fault.TWO_CALLBACKS
+        && choices.flows().get(choices.guiltyPath()) == Flow.DECORATED_STAGE;
   }
 }
