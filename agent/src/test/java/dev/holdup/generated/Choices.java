@@ -11,7 +11,7 @@ import programs.generated.Shelf;
 
 /**
  * What a seed stands for. Even seeds are correct programs and odd ones faulty; of each kind, every
- * fourth is already running when the agent attaches.
+ * fifth is already running when the agent attaches.
  *
  * @param flows one for each path that acquires
  * @param guiltyPath the index of the path that has the fault, if there is one
@@ -32,9 +32,13 @@ record Choices(
 
   static Choices of(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    Fault fault = seed % 2 == 0 ? Fault.NONE : pick(random, Fault.values(), f -> f != Fault.NONE);
+    // Faults, and the flows of correct programs, take turns, so that a small set has them all.
+    Fault fault = seed % 2 == 0 ? Fault.NONE : inTurn(seed, Fault.PLANTED);
     boolean needsRefusals = fault == Fault.RELEASED_AFTER_REFUSAL;
-    Flow first = pick(random, Flow.values(), flow -> flow.allows(fault));
+    Flow first =
+        fault == Fault.NONE
+            ? inTurn(seed, List.of(Flow.values()))
+            : pick(random, Flow.values(), flow -> flow.allows(fault));
     Style style = Style.draw(random, first, needsRefusals);
 
     List<Flow> flows = new ArrayList<>(List.of(first));
@@ -86,6 +90,10 @@ record Choices(
     return new Load(threads, mix, hold, pace, rests, order, random.nextBoolean() ? 0 : 15);
   }
 
+  private static <T> T inTurn(long seed, List<T> values) {
+    return values.get(Math.floorMod(seed / 2, values.size()));
+  }
+
   private static <T> T pick(SplittableRandom random, T[] values, Predicate<T> fits) {
     List<T> fitting = Stream.of(values).filter(fits).toList();
     return fitting.get(random.nextInt(fitting.size()));
@@ -96,7 +104,7 @@ record Choices(
   }
 
   boolean attached() {
-    return seed / 2 % 4 == 3;
+    return seed / 2 % 5 == 4;
   }
 
   String describe() {

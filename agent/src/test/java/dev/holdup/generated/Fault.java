@@ -1,5 +1,8 @@
 package dev.holdup.generated;
 
+import java.util.EnumSet;
+import java.util.List;
+
 /** The mistake that is planted in a program. */
 enum Fault {
   NONE(""),
@@ -15,6 +18,8 @@ enum Fault {
   RELEASED_TWICE(Fault.EXTRA),
   RELEASED_AFTER_REFUSAL(Fault.EXTRA),
   TWO_CALLBACKS(Fault.EXTRA);
+
+  static final List<Fault> PLANTED = List.copyOf(EnumSet.complementOf(EnumSet.of(NONE)));
 
   static final String LEAK = "permit_leak";
   static final String EXTRA = "unmatched_release";
