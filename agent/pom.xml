@@ -23,6 +23,12 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy-dep</artifactId>
       <version>1.18.7</version>
@@ -364,10 +370,10 @@
               <!-- Drops the classes that nothing refers to, except in the libraries kept whole below. -->
               <minimizeJar>true</minimizeJar>
               <relocations>
-                <!-- The hooks are defined inside java.base: Hooks becomes java.lang.HoldupHooks. -->
+                <!-- The hooks are defined inside java.base, where no later release can replace them. -->
                 <relocation>
                   <pattern>dev.holdup.hooks.</pattern>
-                  <shadedPattern>java.lang.Holdup</shadedPattern>
+                  <shadedPattern>java.lang.Holdup${hooks.checksum}_</shadedPattern>
                 </relocation>
                 <!-- The OpenTelemetry Java agent rewrites any copy of the API that keeps its name. -->
                 <relocation>
@@ -436,6 +442,28 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
+          <!-- So the hooks' names carry a checksum of their source, and changed ones get new names. -->
+          <execution>
+            <id>hooks-checksum</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <exportAntProperties>true</exportAntProperties>
+              <target>
+                <checksum totalproperty="hooks.digest" todir="${project.build.directory}/hooks-checksum" forceoverwrite="true">
+                  <fileset dir="${project.basedir}/src/main/java/dev/holdup/hooks"/>
+                </checksum>
+                <loadresource property="hooks.checksum">
+                  <propertyresource name="hooks.digest"/>
+                  <filterchain>
+                    <replaceregex pattern="(.{8}).*" replace="\1"/>
+                  </filterchain>
+                </loadresource>
+              </target>
+            </configuration>
+          </execution>
           <execution>
             <phase>package</phase>
             <goals>

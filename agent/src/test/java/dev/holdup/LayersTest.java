@@ -1,6 +1,9 @@
 package dev.holdup;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -28,13 +31,19 @@ class LayersTest {
   @CsvSource({
     "hooks, ''",
     "model, ''",
-    "site, hooks",
+    "library, ''",
+    "clock, hooks",
+    "jdk, hooks model",
+    "stats, clock model config",
+    "site, stats clock jdk library hooks model config",
+    "state, site stats clock jdk hooks model thread",
+    "permits, state site stats clock jdk library hooks model config com.google.errorprone",
+    "record, permits state site stats clock jdk library hooks model config",
     "trace, model thread",
-    "record, hooks site model config thread",
-    "instrument, hooks site model config log thread net.bytebuddy org.objectweb.asm",
-    "observe, record hooks site model config thread",
-    "diagnose, observe record hooks site model config",
-    "snapshot, diagnose observe record model config",
+    "instrument, site library hooks model config log thread net.bytebuddy org.objectweb.asm",
+    "observe, record permits state site stats clock jdk library hooks model config thread",
+    "diagnose, observe record permits state site stats clock model config",
+    "snapshot, diagnose observe record permits state site stats clock model config",
     "cli, control export model config log picocli com.sun.tools.attach"
   })
   void aPackageUsesOnlyWhatComesBeforeIt(String name, String allowed) {
@@ -51,12 +60,68 @@ class LayersTest {
         .check(AGENT);
   }
 
+  /** The hooks themselves are the exception: their fields are what makes them fast. */
+  @Test
+  void nothingChangesAnotherPackagesFields() {
+    fields()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage("dev.holdup.hooks")
+        .should()
+        .beFinal()
+        .check(AGENT);
+  }
+
+  @Test
+  void detectorsSeeNothingThatTheApplicationsThreadsChange() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.holdup.diagnose")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "dev.holdup.(state.(\\w*Wait|Hold|FoundHold|HoldList)|permits.(WatchedSemaphore|PermitHold)|record.Recording)")
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyTheWatchdogsRoundsRunTheDetectors() {
+    classes()
+        .that()
+        .haveSimpleName("Diagnosis")
+        .should()
+        .onlyHaveDependentClassesThat()
+        .haveNameMatching("dev.holdup.(watch.Rounds|diagnose.Diagnosis)")
+        .check(AGENT);
+    methods()
+        .that()
+        .areDeclaredIn("dev.holdup.watch.Rounds")
+        .and()
+        .haveNameMatching("inspect|snapshot|glance")
+        .should()
+        .onlyBeCalled()
+        .byClassesThat()
+        .haveNameMatching("dev.holdup.watch.(Watchdog|Rounds)")
+        .check(AGENT);
+  }
+
   @Test
   void exportersKnowNothingOfTheRecorder() {
     classes()
         .that()
         .resideInAnyPackage(
-            "..hooks", "..site", "..record", "..observe", "..diagnose", "..snapshot", "..watch")
+            "..hooks",
+            "..site",
+            "..stats",
+            "..state",
+            "..permits",
+            "..record",
+            "..observe",
+            "..diagnose",
+            "..snapshot",
+            "..watch")
         .should()
         .onlyHaveDependentClassesThat()
         .resideOutsideOfPackage("dev.holdup.export..")

@@ -99,8 +99,8 @@ public final class Correct {
           framework.lock();
           new CountDownLatch(1).await();
         });
-    for (int outer = 0; outer < 2; outer++) {
-      int one = outer;
+    for (int outer = 0; outer < 4; outer++) {
+      int one = outer % 2;
       start("gated-" + one, () -> underHotGate(() -> lockBoth(pairs[one], pairs[1 - one]))).join();
       start("guarded-" + one, () -> underMutex(() -> lockBoth(pairs[2 + one], pairs[3 - one])))
           .join();

@@ -65,8 +65,11 @@ public final class Faulty {
     for (int i = 0; i < 6; i++) {
       forever("caller-" + i, this::releaseWhenRefused);
     }
-    completedTwice.acquire();
-    CompletableFuture.runAsync(this::onCompleted).thenRunAsync(this::onError).join();
+    for (int call = 1; call <= 3; call++) {
+      completedTwice.acquire();
+      CompletableFuture.runAsync(this::onCompleted).join();
+    }
+    CompletableFuture.runAsync(this::onError).join();
     int[] calls = {0};
     forever("producer", () -> submit(++calls[0] % 20 == 0));
     reserve();
@@ -120,8 +123,10 @@ public final class Faulty {
     held.await();
     sleep(50);
     check(!refusing.tryLock(), "it is held");
-    start("forwards", this::forwards).join();
-    start("backwards", this::backwards).join();
+    for (int again = 0; again < 2; again++) {
+      start("forwards", this::forwards).join();
+      start("backwards", this::backwards).join();
+    }
   }
 
   private void lockTwice() {

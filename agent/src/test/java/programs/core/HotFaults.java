@@ -23,12 +23,16 @@ public final class HotFaults {
         "server",
         () -> {
           for (int call = 1; call <= CALLS; call++) {
-            serve(LEAKING, call % 900_000 == 0 ? 0 : 1);
+            try {
+              serve(LEAKING, call % 900_000 == 0);
+            } catch (IllegalStateException expected) {
+              // The permit is gone.
+            }
           }
           sleep(Long.MAX_VALUE);
         });
     for (int call = 1; call <= CALLS; call++) {
-      serve(GROWING, 1);
+      serve(GROWING, false);
       if (call % 900_000 == 0) {
         onceMore();
       }
@@ -37,9 +41,12 @@ public final class HotFaults {
     reach("done");
   }
 
-  private static void serve(Semaphore permits, int returned) {
+  private static void serve(Semaphore permits, boolean fails) {
     permits.acquireUninterruptibly();
-    permits.release(returned);
+    if (fails) {
+      throw new IllegalStateException();
+    }
+    permits.release();
   }
 
   private static void onceMore() {

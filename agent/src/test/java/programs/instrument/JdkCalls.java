@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
+import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Recorder;
 import dev.holdup.instrument.Instrumenter;
@@ -36,6 +37,8 @@ import java.util.function.Consumer;
 @SuppressWarnings({"LockNotBeforeTry", "WaitNotInLoop"})
 public final class JdkCalls {
   private static final List<String> events = new ArrayList<>();
+  private static final Set<String> OF_CALL_SITES =
+      Set.of("locking", "calling", "creating", "introduce", "keptPermits");
   private static Instrumentation instrumentation;
   private static volatile Thread listened;
 
@@ -72,6 +75,7 @@ public final class JdkCalls {
       instrumenter.uninstall();
     }
     Hooks.recorder = recorder(arguments[0].equals("throw"));
+    Cells.watch(Cells.UNMET, 1);
     semaphores();
     for (boolean fair : new boolean[] {false, true}) {
       Lock lock = new ReentrantLock(fair);
@@ -96,7 +100,7 @@ public final class JdkCalls {
               if (method.getReturnType() == long.class) {
                 return 0L;
               }
-              if (Thread.currentThread() != listened || name.equals("at")) {
+              if (Thread.currentThread() != listened || OF_CALL_SITES.contains(name)) {
                 return null;
               }
               if (throwing) {
@@ -109,7 +113,7 @@ public final class JdkCalls {
                 }
               }
               events.add(event.toString());
-              return "token";
+              return null;
             });
   }
 

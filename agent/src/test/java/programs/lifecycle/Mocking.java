@@ -1,6 +1,8 @@
 package programs.lifecycle;
 
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import programs.Stage;
 
 /** Has Mockito's inline mock maker rewrite classes that the agent rewrites too. */
@@ -18,6 +20,11 @@ public final class Mocking {
     Stage.check(mock(Counter.class).answer() == 0, "the mock answers");
     Stage.check(new Counter().answer() == 42, "the real one answers");
     Stage.check(!mock(Semaphore.class).tryAcquire(), "the mocked semaphore answers");
+    mock(Semaphore.class).release();
+    Stage.check(mock(Semaphore.class).drainPermits() == 0, "it has nothing to drain");
+    Lock lock = mock(ReentrantLock.class);
+    Stage.check(!lock.tryLock(), "the mocked lock answers");
+    lock.unlock();
     Faulty.main(arguments);
   }
 

@@ -6,14 +6,17 @@ import java.lang.reflect.Proxy;
 import java.util.Random;
 import programs.Stage;
 
-/** Locks while half of the calls of the recorder throw, so that it hears only part of each hold. */
+/**
+ * Locks while half of the calls of the recorder throw, so that it hears only part of each hold. Its
+ * argument is the name that the build has given the hooks.
+ */
 public final class BrokenRecorder {
   private static final int ROUNDS = 500;
 
   private BrokenRecorder() {}
 
   public static void main(String[] arguments) throws Exception {
-    Field installed = Class.forName("java.lang.HoldupHooks").getField("recorder");
+    Field installed = Class.forName(arguments[0]).getField("recorder");
     Object real = installed.get(null);
     Thread main = Thread.currentThread();
     Random random = new Random(7);

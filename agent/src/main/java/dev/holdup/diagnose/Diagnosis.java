@@ -1,34 +1,29 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
-import dev.holdup.model.Outcome;
-import dev.holdup.observe.Census;
-import dev.holdup.observe.Holder;
-import dev.holdup.observe.Naming;
-import dev.holdup.observe.Scene;
-import dev.holdup.observe.Stacks;
-import dev.holdup.record.Capture;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.permits.Surplus;
 import dev.holdup.record.Event;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Place;
-import dev.holdup.record.Recording;
-import dev.holdup.record.Tally;
+import dev.holdup.site.Places;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Runs every detector over one scene and the events since the last. */
+/** Runs every detector over one scan, and over the events since the last. */
 public final class Diagnosis {
   public final Findings findings;
 
-  private final Recording recording;
-  private final Census census;
-  private final Naming naming;
-  private final Resolver resolver = new Resolver();
-  private final Pools pools;
   private final PermitLeaks leaks;
   private final UnmatchedReleases releases;
   private final StuckLocks stuck;
@@ -37,63 +32,54 @@ public final class Diagnosis {
   private final Episodes episodes;
 
   public Diagnosis(
-      Recording recording, Census census, Naming naming, Stacks stacks, Listener listener) {
-    this.recording = recording;
-    this.census = census;
-    this.naming = naming;
-    findings = new Findings(recording.ticks, recording.health, listener);
-    pools = new Pools(recording, resolver);
-    leaks = new PermitLeaks(recording.places);
-    releases = new UnmatchedReleases(recording.places);
-    stuck = new StuckLocks(recording, stacks);
-    deadlocks = new Deadlocks(recording.places, stacks);
-    orders = new LockOrders(recording.places);
-    episodes = new Episodes(recording, listener);
+      Places places, Clock clock, Health health, ThreadStacks stacks, Listener listener) {
+    findings = new Findings(clock, health, listener);
+    leaks = new PermitLeaks(places, clock, stacks);
+    releases = new UnmatchedReleases(places);
+    stuck = new StuckLocks(places, clock, stacks);
+    deadlocks = new Deadlocks(places, stacks);
+    orders = new LockOrders(places);
+    episodes = new Episodes(places, clock, listener);
   }
 
-  /** Brings the findings up to date. The scene must be a full one. */
-  public void judge(Scene scene) {
-    resolver.catchUp(scene.now());
-    drain(scene.now());
+  public void take(Event event) {
+    if (event instanceof Event.Nesting nesting) {
+      orders.add(nesting);
+    } else if (event instanceof Event.SlowWait wait) {
+      episodes.add(wait);
+    } else if (event instanceof Event.SlowHold hold) {
+      episodes.add(hold);
+    } else if (event instanceof Event.UnlockByNonOwner unlock) {
+      findings.happened(releases.of(unlock));
+    }
+  }
+
+  /** Brings the findings up to date. */
+  public void judge(Scan scan) {
     List<Fault> standing = new ArrayList<>();
-    Set<Tally> withSurplus = new HashSet<>();
-    Set<Tally> stillAbandoned = new HashSet<>();
-    Deadlocks.Involved deadlocked = deadlocks.find(scene, standing);
-    stuck.find(scene, deadlocked.threads(), standing);
-    for (Holder holder : census.abandoned.takeFresh()) {
-      if (holder.tally() != null) {
-        resolver.resolve(holder.stack());
-        findings.happened(stuck.abandoned(holder, holder.tally()));
+    Set<ThreadState> deadlocked = deadlocks.find(scan, standing);
+    stuck.find(scan, deadlocked, standing);
+    leaks.find(scan, deadlocked, standing);
+    orders.find(scan.now(), findings::happened);
+    scan.abandoned().forEach(holder -> findings.happened(stuck.abandoned(holder)));
+    for (LimitReading limit : scan.limits()) {
+      for (Surplus surplus : limit.surpluses()) {
+        if (surplus.permits() > 0) {
+          findings.happened(releases.of(limit, surplus));
+        } else {
+          findings.withdraw(FindingType.UNMATCHED_RELEASE, limit.stats(), -surplus.permits());
+        }
       }
     }
-    for (Holder holder : scene.holders()) {
-      if (holder.book() == null && holder.tally() != null) {
-        stillAbandoned.add(holder.tally());
+    Set<LockStats> withSurplus = new HashSet<>(scan.permits().keySet());
+    withSurplus.removeIf(
+        stats -> scan.permits().getOrDefault(stats, PermitCounts.NONE).excess() == 0);
+    Set<LockStats> stillAbandoned = new HashSet<>();
+    for (Holder holder : scan.holders()) {
+      if (holder.thread() == null && holder.stats() != null) {
+        stillAbandoned.add(holder.stats());
       }
     }
-    pools.adopt(scene);
-    recording.ledgers.table.removeIf(
-        ledger -> {
-          Object sync = ledger.get();
-          if (ledger.role == Ledger.Role.LIMIT) {
-            Pools.Watched watched = sync == null ? null : pools.review(ledger, sync, scene.now());
-            if (sync != null && watched != null) {
-              leaks.find(ledger, sync, watched.trend, deadlocked.holds(), scene.now(), standing);
-            }
-            if (ledger.excess > 0) {
-              ledger
-                  .takeSurpluses()
-                  .forEach(surplus -> findings.happened(releases.of(ledger, surplus)));
-              withSurplus.add(ledger.tally);
-            }
-          }
-          if (sync == null) {
-            pools.forget(ledger);
-            recording.ledgers.closed(ledger);
-          }
-          return sync == null;
-        });
-    orders.sweep(scene.now());
     findings.stand(
         standing,
         Map.of(FindingType.UNMATCHED_RELEASE, withSurplus, FindingType.LOCK_LEAK, stillAbandoned));
@@ -102,42 +88,5 @@ public final class Diagnosis {
   /** Whether another look soon would settle something. */
   public boolean isUnsure(long now) {
     return deadlocks.isUnsure(now);
-  }
-
-  /** Handles the events that are queued now, and not those that come meanwhile. */
-  private void drain(long now) {
-    for (int left = recording.events.size(); left > 0; left--) {
-      Event event = recording.events.poll();
-      if (event instanceof Event.Nesting nesting) {
-        resolver.resolveSoon(nesting.call().stack(), now);
-        orders.add(nesting, findings::happened);
-      } else if (event instanceof Event.SlowWait wait) {
-        episodes.add(wait);
-      } else if (event instanceof Event.SlowHold hold) {
-        episodes.add(hold);
-      } else if (event instanceof Event.StrangerUnlock unlock) {
-        findings.happened(releases.of(unlock));
-      } else if (event instanceof Event.RoundTrip trip) {
-        trip.tally()
-            .roundTrips
-            .learn(
-                trip.place(), trip.releaseSite(), Calls.areOneCall(trip.acquire(), trip.release()));
-      } else if (event instanceof Event.JdkWait wait) {
-        name(wait);
-      }
-    }
-  }
-
-  private void name(Event.JdkWait wait) {
-    Capture stack = wait.call().stack();
-    Place place = stack == null ? null : naming.queuedAt(stack, wait.mode());
-    Tally tally = place == null ? null : naming.tally(place, wait.mode());
-    if (tally != null) {
-      if (wait.outcome() != Outcome.ACQUIRED) {
-        tally.failed(wait.outcome());
-      }
-      recording.timings.observed(
-          tally, wait.start(), wait.end(), wait.outcome(), wait.call(), null);
-    }
   }
 }

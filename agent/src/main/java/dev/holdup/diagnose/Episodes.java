@@ -1,64 +1,62 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.model.Episode;
 import dev.holdup.model.Listener;
-import dev.holdup.observe.Where;
-import dev.holdup.record.Capture;
 import dev.holdup.record.Event;
-import dev.holdup.record.Obstacle;
-import dev.holdup.record.Place;
-import dev.holdup.record.Recording;
-import dev.holdup.record.Tally;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.BlockingHold;
+import dev.holdup.stats.LockStats;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves slow waits and holds into what a span needs. */
 final class Episodes {
-  private final Recording recording;
+  private final Places places;
+  private final Clock clock;
   private final Listener listener;
 
-  Episodes(Recording recording, Listener listener) {
-    this.recording = recording;
+  Episodes(Places places, Clock clock, Listener listener) {
+    this.places = places;
+    this.clock = clock;
     this.listener = listener;
   }
 
   void add(Event.SlowWait wait) {
-    publish(
-        wait.tally(),
-        wait.start(),
-        wait.end(),
-        wait.call(),
-        new Episode.Wait(wait.outcome(), holder(wait.obstacle())));
+    Episode.Wait detail = new Episode.Wait(wait.outcome(), holder(wait.behind()));
+    publish(wait.stats(), wait.start(), wait.end(), wait.call(), detail);
   }
 
   void add(Event.SlowHold hold) {
-    publish(hold.tally(), hold.start(), hold.end(), hold.call(), new Episode.Hold(hold.waiters()));
+    publish(hold.stats(), hold.start(), hold.end(), hold.call(), new Episode.Hold(hold.waiters()));
   }
 
-  private Episode.@Nullable Holder holder(@Nullable Obstacle obstacle) {
-    if (obstacle == null) {
+  private Episode.@Nullable Holder holder(@Nullable BlockingHold hold) {
+    if (hold == null) {
       return null;
     }
-    Capture holding = obstacle.holding;
-    Place place = obstacle.place;
-    Capture acquired =
-        obstacle.acquired == null && holding != null && place != null
+    CallStack holding = hold.holding();
+    Place place = hold.acquire.place();
+    CallStack acquired =
+        hold.acquire.stack() == null && holding != null && place != null
             ? Where.acquireIn(holding, place)
-            : obstacle.acquired;
-    Where where = Where.of(recording.places, place, acquired);
-    return new Episode.Holder(
-        obstacle.thread,
-        where.site(),
-        holding == null ? where.stack() : Where.text(holding),
-        obstacle.trace);
+            : hold.acquire.stack();
+    Where where = Where.of(places, place, acquired);
+    List<String> stack = holding == null ? where.stack() : Where.text(holding);
+    return new Episode.Holder(hold.acquire.thread(), where.site(), stack, hold.trace());
   }
 
-  private void publish(Tally tally, long start, long end, Event.Call call, Episode.Detail detail) {
-    Where where = Where.of(recording.places, call);
-    long began = recording.ticks.epochNanos(start);
+  private void publish(LockStats stats, long start, long end, Call call, Episode.Detail detail) {
+    Where where = Where.of(places, call);
+    long began = clock.epochNanos(start);
     listener.happened(
         new Episode(
-            tally.name,
-            tally.kind,
+            stats.name,
+            stats.kind,
             began,
             began + end - start,
             call.thread(),

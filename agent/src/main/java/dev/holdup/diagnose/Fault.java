@@ -4,8 +4,8 @@ import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.TraceContext;
-import dev.holdup.observe.Where;
-import dev.holdup.record.Tally;
+import dev.holdup.site.Where;
+import dev.holdup.stats.LockStats;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongFunction;
@@ -18,13 +18,23 @@ import org.jspecify.annotations.Nullable;
  */
 record Fault(
     FindingType type,
-    Tally tally,
+    LockStats stats,
     Confidence confidence,
+    Basis basis,
     long count,
     Where where,
     Finding.Evidence evidence,
     @Nullable TraceContext trace,
     LongFunction<String> message) {
+
+  /** What the site rests on. */
+  enum Basis {
+    KNOWN_LINE,
+    /** It is only the likeliest candidate, so all such sightings of a lock make one finding. */
+    GUESSED_LINE,
+    /** The same, and no single permit is known to be overdue either. */
+    TREND
+  }
 
   static Finding.Evidence evidence(
       String thread, List<Finding.Candidate> candidates, List<String> holderStack, long holdCount) {

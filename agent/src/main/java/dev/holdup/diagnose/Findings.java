@@ -1,13 +1,13 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Ticks;
+import dev.holdup.stats.LockStats;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -24,11 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Findings {
   static final int MOST = 200;
-  static final long REMEMBERED = 3600 * Ticks.SECONDS;
+  static final long REMEMBERED = 3600 * Clock.SECONDS;
 
-  private record Key(FindingType type, Tally tally, String site) {
+  private record Key(FindingType type, LockStats stats, String site) {
     static Key of(Fault fault) {
-      return new Key(fault.type(), fault.tally(), fault.where().site());
+      return new Key(
+          fault.type(),
+          fault.stats(),
+          fault.basis() == Fault.Basis.KNOWN_LINE ? fault.where().site() : "");
     }
   }
 
@@ -50,15 +53,15 @@ public final class Findings {
     }
   }
 
-  private final Ticks ticks;
+  private final Clock clock;
   private final Health health;
   private final Listener listener;
   private final Map<Key, Entry> entries = new LinkedHashMap<>();
   private final Queue<Entry> unannounced = new ArrayDeque<>();
   private long ids;
 
-  public Findings(Ticks ticks, Health health, Listener listener) {
-    this.ticks = ticks;
+  public Findings(Clock clock, Health health, Listener listener) {
+    this.clock = clock;
     this.health = health;
     this.listener = listener;
   }
@@ -67,9 +70,24 @@ public final class Findings {
   void happened(Fault fault) {
     Entry entry = entry(fault);
     if (entry != null) {
-      entry.fault = better(entry.fault, fault);
-      entry.count += fault.count();
+      // A later guess knows more than an earlier one.
+      entry.fault = fault.basis() == Fault.Basis.KNOWN_LINE ? better(entry.fault, fault) : fault;
+      entry.count = (entry.event ? entry.count : 0) + fault.count();
       entry.event = true;
+    }
+  }
+
+  /** So many of the events that were reported for this lock have turned out not to be proven. */
+  @SuppressWarnings("ReferenceEquality") // Totals are identities.
+  void withdraw(FindingType type, LockStats stats, long count) {
+    long left = count;
+    for (Entry entry : entries.values()) {
+      if (entry.event && entry.fault.type() == type && entry.fault.stats() == stats) {
+        long part = Math.min(left, entry.count);
+        left -= part;
+        entry.event = part < entry.count;
+        entry.count -= entry.event ? part : 0;
+      }
     }
   }
 
@@ -78,15 +96,15 @@ public final class Findings {
    *
    * @param lasting the locks whose past events of a type still have their effect
    */
-  void stand(List<Fault> faults, Map<FindingType, Set<Tally>> lasting) {
-    long now = ticks.now();
+  void stand(List<Fault> faults, Map<FindingType, Set<LockStats>> lasting) {
+    long now = clock.now();
     for (Entry entry : entries.values()) {
       entry.active =
           entry.event
               && (now - entry.lastSeen < REMEMBERED
                   || lasting
                       .getOrDefault(entry.fault.type(), Set.of())
-                      .contains(entry.fault.tally()));
+                      .contains(entry.fault.stats()));
     }
     Map<Key, Entry> seen = new HashMap<>();
     for (Fault fault : faults) {
@@ -116,13 +134,13 @@ public final class Findings {
   }
 
   private @Nullable Entry entry(Fault fault) {
-    Tally tally = fault.tally();
-    if (tally.options.ignore() || tally.options.mute().contains(fault.type())) {
+    LockStats stats = fault.stats();
+    if (stats.options.ignore() || stats.options.mute().contains(fault.type())) {
       return null;
     }
     Key key = Key.of(fault);
     Entry entry = entries.get(key);
-    long now = ticks.now();
+    long now = clock.now();
     if (entry == null) {
       if (entries.size() >= MOST && !evict()) {
         health.add(Health.Count.UNTRACKED_FINDINGS, 1);
@@ -131,8 +149,10 @@ public final class Findings {
       entry = new Entry(++ids, fault, now);
       entries.put(key, entry);
       unannounced.add(entry);
-      tally.notable = true;
-      tally.suspected |= fault.type() != FindingType.LOCK_ORDER;
+      stats.markNotable();
+      if (fault.type() != FindingType.LOCK_ORDER) {
+        stats.markSuspected();
+      }
     }
     entry.active = true;
     entry.lastSeen = now;
@@ -141,13 +161,13 @@ public final class Findings {
 
   /** Makes room by dropping the stalest finding that is over, or else one that never pages. */
   private boolean evict() {
-    long now = ticks.now();
+    long now = clock.now();
     return entries.entrySet().stream()
         .filter(
             one ->
                 one.getKey().type == FindingType.LOCK_ORDER
                     || (!one.getValue().active
-                        && now - one.getValue().lastSeen > 10 * Ticks.SECONDS))
+                        && now - one.getValue().lastSeen > 10 * Clock.SECONDS))
         .min(Comparator.comparingLong(one -> one.getValue().lastSeen))
         .map(Map.Entry::getKey)
         .map(entries::remove)
@@ -164,12 +184,22 @@ public final class Findings {
   }
 
   /** The permits in this lock's active leak findings. */
-  public long leaked(Tally tally) {
+  public long leaked(LockStats stats) {
+    return leaked(stats, true);
+  }
+
+  /** Those of them that are known to have been out for too long, and not only from a trend. */
+  public long overdue(LockStats stats) {
+    return leaked(stats, false);
+  }
+
+  private long leaked(LockStats stats, boolean withTrends) {
     long permits = 0;
     for (Entry entry : entries.values()) {
       if (entry.active
-          && entry.fault.tally() == tally
-          && entry.fault.type() == FindingType.PERMIT_LEAK) {
+          && entry.fault.stats() == stats
+          && entry.fault.type() == FindingType.PERMIT_LEAK
+          && (withTrends || entry.fault.basis() != Fault.Basis.TREND)) {
         permits += entry.count;
       }
     }
@@ -178,13 +208,13 @@ public final class Findings {
 
   private Finding finding(Entry entry) {
     Fault fault = entry.fault;
-    Tally tally = fault.tally();
-    String silence = LockOptions.line(tally.key, "mute", fault.type().label());
+    LockStats stats = fault.stats();
+    String silence = LockOptions.line(stats.key, "mute", fault.type().label());
     return new Finding(
         entry.id,
         fault.type(),
-        tally.name,
-        tally.kind,
+        stats.name,
+        stats.kind,
         entry.active,
         fault.confidence(),
         entry.count,
@@ -199,6 +229,6 @@ public final class Findings {
   }
 
   private Instant instant(long time) {
-    return Instant.ofEpochMilli(ticks.epochNanos(time) / Ticks.MILLIS);
+    return Instant.ofEpochMilli(clock.epochNanos(time) / Clock.MILLIS);
   }
 }

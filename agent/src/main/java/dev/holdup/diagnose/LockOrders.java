@@ -1,17 +1,18 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.hooks.Hooks;
+import dev.holdup.clock.Clock;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
-import dev.holdup.observe.Where;
-import dev.holdup.record.Capture;
+import dev.holdup.model.Kind;
 import dev.holdup.record.Event;
-import dev.holdup.record.Place;
-import dev.holdup.record.Places;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Ticks;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
+import dev.holdup.site.Where;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,10 +23,13 @@ import java.util.function.Consumer;
 
 /** Finds locks that different threads take in opposite orders, before they ever deadlock. */
 final class LockOrders {
-  private static final long SWEEP_PERIOD = 30 * Ticks.SECONDS;
+  private static final long SWEEP_PERIOD = 30 * Clock.SECONDS;
+
+  private static final List<Operation> TAKING =
+      List.of(Operation.METHOD, Operation.BLOCK, Operation.LOCK, Operation.ACQUIRE);
 
   /** One order: who took which lock under which, and the names of all that it held. */
-  private record Order(Tally outer, Tally inner, Event.Call call, List<String> held) {}
+  private record Order(LockStats outer, LockStats inner, Call call, List<String> held) {}
 
   private final Places places;
   private final OrderGraph<Order> graph = new OrderGraph<>();
@@ -35,7 +39,7 @@ final class LockOrders {
     this.places = places;
   }
 
-  void add(Event.Nesting nesting, Consumer<Fault> faults) {
+  void add(Event.Nesting nesting) {
     List<Event.Held> held = nesting.locks().subList(0, nesting.locks().size() - 1);
     Event.Held inner = nesting.locks().get(held.size());
     List<OrderGraph.Use> uses = new ArrayList<>(held.size());
@@ -45,54 +49,63 @@ final class LockOrders {
         return;
       }
       uses.add(use(outer));
-      names.add(outer.tally().key);
+      names.add(outer.stats().key);
     }
-    names.add(inner.tally().key);
+    names.add(inner.stats().key);
     for (Event.Held outer : held) {
       // A semaphore of one permit keeps others out, but whoever took it may not be its holder.
-      if (outer.mode() != Hooks.PERMITS) {
-        Order order = new Order(outer.tally(), inner.tally(), nesting.call(), names);
-        List<Order> cycle = graph.add(nesting.threadId(), uses, outer.lock(), use(inner), order);
-        if (!cycle.isEmpty() && !mayShareUnbookedLock(cycle)) {
-          faults.accept(describe(cycle));
-        }
+      if (outer.stats().kind != Kind.SEMAPHORE) {
+        Order order = new Order(outer.stats(), inner.stats(), nesting.call(), names);
+        graph.add(
+            nesting.threadId(),
+            uses,
+            outer.lock(),
+            use(inner),
+            order,
+            nesting.time(),
+            nesting.latest());
       }
     }
   }
 
   private static OrderGraph.Use use(Event.Held held) {
-    return new OrderGraph.Use(held.lock(), held.mode() == Hooks.READ);
+    return new OrderGraph.Use(held.lock(), held.stats().kind == Kind.READ_LOCK);
   }
 
-  void sweep(long now) {
+  void find(long now, Consumer<Fault> faults) {
+    for (List<Order> cycle : graph.recurring()) {
+      if (!mayShareUnrecordedLock(cycle)) {
+        faults.accept(describe(cycle));
+      }
+    }
     if (now >= nextSweep || graph.size() > 2 * OrderGraph.MOST_EDGES) {
       nextSweep = now + SWEEP_PERIOD;
       graph.sweep();
     }
   }
 
-  /** A hot monitor, or one entered before an attach, guards both orders without being booked. */
-  private boolean mayShareUnbookedLock(List<Order> cycle) {
+  /** A hot lock, or one taken before an attach, may guard both orders without being recorded. */
+  private boolean mayShareUnrecordedLock(List<Order> cycle) {
     Set<String> seen = new HashSet<>();
     int unknown = 0;
     for (Order order : cycle) {
-      Capture stack = order.call.stack();
+      CallStack stack = order.call.stack();
       if (stack == null) {
         unknown++;
         continue;
       }
-      Set<String> unbooked = new HashSet<>();
+      Set<String> unrecorded = new HashSet<>();
       for (StackTraceElement frame : stack.frames()) {
-        List<Place> monitors = new ArrayList<>(places.in(frame, Operation.METHOD));
-        monitors.addAll(places.in(frame, Operation.BLOCK));
-        for (Place monitor : monitors) {
-          if (frame.getLineNumber() < 0 || places.wasEverHot(monitor)) {
-            unbooked.add(monitor.site.lock());
+        for (Operation operation : TAKING) {
+          for (Place place : places.in(frame, operation)) {
+            if (frame.getLineNumber() < 0 || place.wasEverHot()) {
+              unrecorded.add(place.site.lock());
+            }
           }
         }
       }
-      order.held.forEach(unbooked::remove);
-      for (String name : unbooked) {
+      order.held.forEach(unrecorded::remove);
+      for (String name : unrecorded) {
         if (!seen.add(name)) {
           return true;
         }
@@ -113,7 +126,7 @@ final class LockOrders {
     List<Where> calls = cycle.stream().map(order -> Where.of(places, order.call)).toList();
     StringBuilder text =
         new StringBuilder(
-            "The same locks were taken in opposite orders, with no timeout and no common outer lock:");
+            "The same locks were taken in opposite orders, again and again, with no timeout and no common outer lock:");
     for (int i = 0; i < cycle.size(); i++) {
       Order order = cycle.get(i);
       text.append(i == 0 ? " \"" : "; \"")
@@ -130,6 +143,7 @@ final class LockOrders {
         FindingType.LOCK_ORDER,
         first.inner,
         Confidence.SUSPECTED,
+        Fault.Basis.KNOWN_LINE,
         1,
         calls.get(0),
         new Finding.Evidence(

@@ -1,12 +1,17 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.clock.Clock;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class OrderGraph<T> {
   static final int MOST_EDGES = 8192;
+  private static final int MOST_CYCLES = 1024;
+
+  /** A cycle that goes on is reported again this often, which keeps its finding active. */
+  private static final long AGAIN = 60 * Clock.SECONDS;
+
   private static final int LONGEST_CYCLE = 4;
   private static final int MOST_STEPS = 512;
   private static final int MOST_VARIANTS = 6;
@@ -47,57 +57,95 @@ final class OrderGraph<T> {
   /** A lock, and whether others can have it at the same time. */
   record Use(Object lock, boolean shared) {}
 
+  private record Cycle<T>(List<Edge<T>> edges, long reported) {}
+
   private record Edge<T>(
-      Node from, Node to, boolean toShared, long thread, Map<Node, Boolean> held, T detail) {}
+      Node from,
+      Node to,
+      boolean toShared,
+      long thread,
+      Map<Node, Boolean> held,
+      T detail,
+      Recurrence times) {}
 
   private final Map<Node, Map<Node, List<Edge<T>>>> outgoing = new HashMap<>();
   private final Map<Node, Node> nodes = new HashMap<>();
   private final Deque<Edge<T>> byAge = new ArrayDeque<>();
+
+  /** The cycles that could deadlock, each with the time up to which it has been reported. */
+  private final Map<Set<Recurrence>, Cycle<T>> cycles = new LinkedHashMap<>();
+
   private int steps;
 
   /**
    * Notes that a thread took one lock while it held others, {@code outer} among them.
    *
-   * @return the details along a cycle that this closes, this edge's first; or none
+   * @param latest when the thread last did the same, which may go on changing
    */
-  List<T> add(long thread, List<Use> held, Object outer, Use inner, T detail) {
+  void add(
+      long thread,
+      List<Use> held,
+      Object outer,
+      Use inner,
+      T detail,
+      long time,
+      LongSupplier latest) {
     Map<Node, Boolean> holding = new HashMap<>();
     for (Use use : held) {
       Node node = node(use.lock);
       holding.put(node, use.shared && holding.getOrDefault(node, true));
     }
-    Edge<T> edge = new Edge<>(node(outer), node(inner.lock), inner.shared, thread, holding, detail);
-    if (isNews(edge)) {
+    Node from = node(outer);
+    Node to = node(inner.lock);
+    List<Edge<T>> variants = from(from).getOrDefault(to, List.of());
+    List<Edge<T>> alike =
+        variants.stream()
+            .filter(one -> one.toShared == inner.shared && one.held.equals(holding))
+            .toList();
+    Recurrence times = alike.isEmpty() ? new Recurrence(time) : alike.get(0).times;
+    times.follow(latest);
+    Edge<T> edge = new Edge<>(from, to, inner.shared, thread, holding, detail, times);
+    // Two threads for each set of held locks are enough to differ from any third.
+    if (alike.size() < 2
+        && alike.stream().noneMatch(one -> one.thread == thread)
+        && variants.size() < MOST_VARIANTS) {
       link(edge);
       byAge.addLast(edge);
       if (byAge.size() > MOST_EDGES) {
         unlink(byAge.removeFirst());
       }
     }
-    if (!outgoing.containsKey(edge.to)) {
-      return List.of();
-    }
     List<Edge<T>> path = new ArrayList<>(List.of(edge));
     steps = 0;
-    return closes(path) ? path.stream().map(Edge::detail).toList() : List.of();
+    if (outgoing.containsKey(to) && closes(path)) {
+      cycles.putIfAbsent(
+          path.stream().map(Edge::times).collect(Collectors.toSet()), new Cycle<>(path, 0));
+    }
+    if (cycles.size() > MOST_CYCLES) {
+      cycles.remove(cycles.keySet().iterator().next());
+    }
+  }
+
+  /** The details along each cycle whose orders have all recurred since it was last returned. */
+  List<List<T>> recurring() {
+    List<List<T>> found = new ArrayList<>();
+    for (Map.Entry<Set<Recurrence>, Cycle<T>> entry : cycles.entrySet()) {
+      Cycle<T> cycle = entry.getValue();
+      long all = entry.getKey().stream().mapToLong(Recurrence::last).min().orElse(0);
+      if (cycle.reported == 0
+          ? Recurrence.allRecur(List.copyOf(entry.getKey()))
+          : all > cycle.reported + AGAIN) {
+        entry.setValue(new Cycle<>(cycle.edges, all));
+        found.add(cycle.edges.stream().map(Edge::detail).toList());
+      }
+    }
+    return found;
   }
 
   private Node node(Object lock) {
     Node fresh = new Node(lock);
     Node known = nodes.putIfAbsent(fresh, fresh);
     return known == null ? fresh : known;
-  }
-
-  /** Two threads for each set of held locks are enough to differ from any third. */
-  private boolean isNews(Edge<T> edge) {
-    List<Edge<T>> variants = from(edge.from).getOrDefault(edge.to, List.of());
-    int alike = 0;
-    for (Edge<T> known : variants) {
-      if (known.toShared == edge.toShared && known.held.equals(edge.held)) {
-        alike += known.thread == edge.thread ? 2 : 1;
-      }
-    }
-    return alike < 2 && variants.size() < MOST_VARIANTS;
   }
 
   private Map<Node, List<Edge<T>>> from(Node node) {
@@ -169,6 +217,9 @@ final class OrderGraph<T> {
   /** Drops what involves collected locks, and locks that no edge names any more. */
   void sweep() {
     byAge.removeIf(edge -> edge.from.refersTo(null) || edge.to.refersTo(null));
+    cycles
+        .values()
+        .removeIf(cycle -> cycle.edges.stream().anyMatch(edge -> edge.to.refersTo(null)));
     outgoing.clear();
     nodes.clear();
     for (Edge<T> edge : byAge) {

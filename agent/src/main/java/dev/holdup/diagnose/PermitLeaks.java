@@ -1,19 +1,22 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.config.LockOptions;
-import dev.holdup.model.Confidence;
-import dev.holdup.model.Finding;
-import dev.holdup.model.FindingType;
-import dev.holdup.observe.Where;
-import dev.holdup.record.Capture;
-import dev.holdup.record.Hold;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Memory;
-import dev.holdup.record.Permit;
-import dev.holdup.record.PermitPool;
-import dev.holdup.record.Place;
-import dev.holdup.record.Places;
+import dev.holdup.clock.Clock;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.permits.CallState;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,180 +25,180 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the permits that do not come back, and the acquire that took them. */
+/**
+ * Finds the permits that do not come back.
+ *
+ * <p>A permit that is in a call has a known line and age. So has one that is handed on, for as long
+ * as no permit of its name has come back from outside its call. Otherwise all that is known is that
+ * so many have been out for so long, and the lines that may have taken them are candidates.
+ */
 final class PermitLeaks {
-  private static final int MOST_CANDIDATES = 8;
-
-  /** The permits of one site, by the stack that stands for them. */
-  private static final class Group {
-    final Permit example;
-    long permits;
-    boolean confirmed;
-
-    Group(Permit example) {
-      this.example = example;
-    }
-  }
+  /** So many calls must have kept their permits for that to count as piling up. */
+  private static final int A_PILE = 3;
 
   private final Places places;
+  private final Clock clock;
+  private final LeakReports reports;
+  private final Leases leases;
+  private final RisingFloors floors;
 
-  PermitLeaks(Places places) {
+  PermitLeaks(Places places, Clock clock, ThreadStacks stacks) {
     this.places = places;
+    this.clock = clock;
+    reports = new LeakReports(places, clock);
+    leases = new Leases(stacks);
+    floors = new RisingFloors(clock);
   }
 
-  /**
-   * Adds one semaphore's leaks.
-   *
-   * @param deadlocked the holds that a deadlock accounts for
-   */
-  void find(
-      Ledger ledger,
-      Object sync,
-      FloorTrend trend,
-      Set<Hold> deadlocked,
-      long now,
-      List<Fault> faults) {
-    PermitPool pool = ledger.poolIfAny();
-    if (pool == null || ledger.doubtful || pool.entries == 0) {
-      return;
+  /** Adds the leaks, except for the permits of threads that a deadlock accounts for. */
+  void find(Scan scan, Set<ThreadState> deadlocked, List<Fault> faults) {
+    leases.beginPass();
+    floors.beginPass();
+    for (LimitReading limit : scan.limits()) {
+      if (limit.judged() && !(limit.holders().isEmpty() && limit.takers().isEmpty())) {
+        find(limit, deadlocked, scan.now(), faults);
+      }
     }
-    List<Permit> overdue;
-    List<Permit> all;
-    long used;
-    synchronized (ledger) {
-      overdue = pool.olderThan(now - ledger.tally.leakNanos);
-      all = overdue.isEmpty() && trend.leaked() > 0 ? pool.olderThan(now) : List.of();
-      used = ledger.used(Memory.state(sync));
+  }
+
+  private void find(LimitReading limit, Set<ThreadState> deadlocked, long now, List<Fault> faults) {
+    Map<String, List<PermitHolder>> known = new LinkedHashMap<>();
+    List<Holder> unknown = new ArrayList<>();
+    if (!limit.holders().isEmpty()
+        && isOverdue(limit, limit.holders().get(0).holder().since(), now)) {
+      sort(limit, deadlocked, now, known, unknown);
     }
-    overdue.removeIf(permit -> deadlocked.contains(permit.hold));
-    long out = used;
-    for (Group group : bySite(ledger, overdue)) {
-      // The semaphore's own count has the last word: an entry may have missed its release.
-      long permits = Math.min(group.permits, out);
-      out -= permits;
+    // The semaphore's own count has the last word: a hook may have missed a release.
+    long left = limit.counts().used();
+    int before = faults.size();
+    for (List<PermitHolder> group : known.values()) {
+      List<PermitHolder> overdue =
+          group.stream().filter(one -> isOverdue(limit, one.holder().since(), now)).toList();
+      long permits = Math.min(left, overdue.stream().mapToLong(one -> one.holder().count()).sum());
+      left -= permits;
       if (permits > 0) {
-        faults.add(overdue(ledger, group, permits, used, now));
+        PermitHolder example =
+            Collections.min(
+                overdue,
+                Comparator.comparing((PermitHolder one) -> proof(one, group, limit) == null)
+                    .thenComparing(one -> one.holder().stack() == null));
+        long oldest = overdue.get(0).holder().since();
+        faults.add(
+            reports.atKnownLine(
+                limit, example, proof(example, group, limit), permits, oldest, now));
       }
     }
-    if (!all.isEmpty()) {
-      faults.add(rising(ledger, bySite(ledger, all), trend));
+    long permits =
+        Math.min(left, unknown.stream().mapToLong(Holder::count).sum() + unbooked(limit, now));
+    if (permits > 0) {
+      faults.add(reports.atUnknownLine(limit, unknown, permits, now));
+    }
+    FloorTrend trend = floors.follow(limit, now);
+    if (faults.size() == before && trend.leaked() > 0) {
+      faults.add(reports.rising(limit, trend));
     }
   }
 
   /**
-   * Largest first. Permits with no stack behind a wrapper join those of their place that have one.
+   * Sorts the holders whose line is known by that line, and lists the overdue ones among the rest.
    */
-  private List<Group> bySite(Ledger ledger, List<Permit> permits) {
-    Map<@Nullable Place, Permit> withStack = new HashMap<>();
-    for (Permit permit : permits) {
-      if (permit.hold.stack != null) {
-        withStack.putIfAbsent(permit.place(), permit);
+  private void sort(
+      LimitReading limit,
+      Set<ThreadState> deadlocked,
+      long now,
+      Map<String, List<PermitHolder>> known,
+      List<Holder> unknown) {
+    Map<@Nullable Place, CallStack> anyStack = new HashMap<>();
+    for (PermitHolder one : limit.holders()) {
+      CallStack stack = one.holder().stack();
+      if (stack != null) {
+        anyStack.putIfAbsent(one.holder().place(), stack);
       }
     }
-    Map<String, Group> groups = new LinkedHashMap<>();
-    for (Permit permit : permits) {
-      Permit example =
-          permit.hold.stack != null ? permit : withStack.getOrDefault(permit.place(), permit);
-      Capture stack = example.hold.stack;
-      StackTraceElement[] frames = stack == null ? new StackTraceElement[0] : stack.frames();
-      String site =
-          Where.text(
-              frames.length > 0
-                  ? frames[Where.siteIndex(frames)]
-                  : Where.site(example.place(), null));
-      boolean confirmed = isConfirmed(ledger, permit);
-      Group group = groups.get(site);
-      if (group == null || (confirmed && !group.confirmed && example == permit)) {
-        Group replaced = group;
-        group = new Group(example);
-        group.permits = replaced == null ? 0 : replaced.permits;
-        groups.put(site, group);
+    for (PermitHolder one : limit.holders()) {
+      Holder holder = one.holder();
+      boolean running = one.call() == CallState.RUNNING;
+      boolean overdue = isOverdue(limit, holder.since(), now);
+      if (deadlocked.contains(holder.thread())
+          || (overdue && one.call() == CallState.RETURNED && isKeptByItsCaller(holder))) {
+        continue;
       }
-      group.permits += permit.left;
-      group.confirmed |= confirmed;
+      if (one.exact() && (running || limit.pattern().reach() == Reach.IN_CALL)) {
+        // Behind a wrapper, a hold with no stack goes with the first of its place that has one.
+        CallStack stack = holder.stack() != null ? holder.stack() : anyStack.get(holder.place());
+        String site = Where.text(Where.site(holder.place(), stack));
+        known.computeIfAbsent(site, any -> new ArrayList<>()).add(one);
+      } else if (overdue && (running || isReallyOut(limit, holder, now))) {
+        unknown.add(holder);
+      }
     }
-    List<Group> sorted = new ArrayList<>(groups.values());
-    sorted.sort(Comparator.comparingLong(group -> -group.permits));
-    return sorted;
   }
 
-  private boolean isConfirmed(Ledger ledger, Permit permit) {
-    return ledger.isConfined()
-        && permit.calls == 1
-        && !permit.isFromHandOffSite()
-        && !ledger.tally.roundTrips.isLoose(permit.place())
-        && (permit.hold.book.hasEnded() || Calls.wasRepeated(places, permit.hold, permit.place()))
-        // Last, since the thread may have released just before it ended.
-        && permit.left > 0;
+  /**
+   * After an attach, the returns of older permits end newer holds, so fewer are in the books than
+   * are out. Once nothing has been taken for a whole period, all of those are overdue.
+   */
+  private long unbooked(LimitReading limit, long now) {
+    long booked = limit.holders().stream().mapToLong(one -> one.holder().count()).sum();
+    return limit.counts().holdersUnknown()
+            && limit.pattern().reach() == Reach.ANYWHERE
+            && isOverdue(limit, limit.lastHandOn(), now)
+        ? Math.max(0, limit.counts().used() - booked)
+        : 0;
   }
 
-  private Fault overdue(Ledger ledger, Group group, long permits, long used, long now) {
-    Hold hold = group.example.hold;
-    String thread = hold.book.name();
-    String age = Fault.duration(now - hold.since());
-    String standing =
-        used + " of " + (ledger.estimated ? "about " : "") + ledger.limit + " are in use.";
-    String reason =
-        group.confirmed
-            ? " This semaphore's permits come back on the thread that took them, and thread \""
-                + thread
-                + (hold.book.hasEnded()
-                    ? "\" has ended. "
-                    : "\" has since taken and returned another here. ")
-                + standing
-                + " Look for a way out of this code, such as an exception, that skips release()."
-            : " Thread \""
-                + thread
-                + "\" took one. "
-                + standing
-                + " Look for a path, such as a failure or a cancellation, that never releases. If the work"
-                + " really takes this long, set "
-                + LockOptions.line(ledger.tally.key, "leak", "10m")
-                + ".";
-    return new Fault(
-        FindingType.PERMIT_LEAK,
-        ledger.tally,
-        group.confirmed ? Confidence.CONFIRMED : Confidence.SUSPECTED,
-        permits,
-        Where.of(places, group.example.place(), hold.stack),
-        Fault.evidence(thread, List.of(), List.of(), 0),
-        hold.trace,
-        count ->
-            Fault.counted(count, "permit")
-                + " taken here "
-                + (count == 1 ? "has" : "have")
-                + " not come back, for "
-                + age
-                + " so far."
-                + reason);
+  private boolean isOverdue(LimitReading limit, long since, long now) {
+    return clock.age(since, now) >= limit.stats().leakNanos;
   }
 
-  private Fault rising(Ledger ledger, List<Group> groups, FloorTrend trend) {
-    List<Finding.Candidate> candidates = new ArrayList<>();
-    for (Group group :
-        groups.subList(0, groups.size() > 1 ? Math.min(groups.size(), MOST_CANDIDATES) : 0)) {
-      Where where = Where.of(places, group.example.place(), group.example.hold.stack);
-      candidates.add(new Finding.Candidate(where.site(), where.stack(), group.permits));
+  /** Behind a wrapper the books pair by thread, which can make a hold look older than it is. */
+  private boolean isReallyOut(LimitReading limit, Holder holder, long now) {
+    return limit.pattern().reach() != Reach.IN_CALLER
+        || isOverdue(limit, limit.lastHandOn(), now)
+        || leases.hasOutlivedItsCaller(holder, limit.pattern().callers());
+  }
+
+  /**
+   * A caller that can release the same semaphore may be collecting permits, for as long as it runs.
+   */
+  private boolean isKeptByItsCaller(Holder holder) {
+    Place place = holder.place();
+    CallStack stack = holder.stack();
+    if (place == null || stack == null) {
+      return false;
     }
-    Permit example = groups.get(0).example;
-    long floor = trend.floor();
-    long limit = ledger.limit;
-    return new Fault(
-        FindingType.PERMIT_LEAK,
-        ledger.tally,
-        Confidence.SUSPECTED,
-        trend.leaked(),
-        Where.of(places, example.place(), example.hold.stack),
-        Fault.evidence(example.hold.book.name(), candidates, List.of(), 0),
-        null,
-        count ->
-            "The least number of permits in use keeps rising, by "
-                + count
-                + " so far to "
-                + floor
-                + " of "
-                + limit
-                + ", and more calls do not explain it. They are taken here and returned by other code:"
-                + " look for a path, such as a failure or a cancellation, that never releases.");
+    List<StackTraceElement> callers =
+        Arrays.stream(stack.frames())
+            .filter(frame -> !place.isIn(frame))
+            .filter(
+                frame ->
+                    places.in(frame, Operation.RELEASE).stream()
+                        .anyMatch(release -> release.site.lock().equals(place.site.lock())))
+            .toList();
+    return !callers.isEmpty() && !leases.hasOutlivedItsCaller(holder, callers);
+  }
+
+  /** Why no correct program has this history, if that is so. */
+  private LeakReports.@Nullable Proof proof(
+      PermitHolder one, List<PermitHolder> ofItsLine, LimitReading limit) {
+    // Before an attach, permits may have come back in any way.
+    if (one.call() == CallState.RUNNING
+        || (limit.counts().estimated() && !limit.pattern().returnedInCall())) {
+      return null;
+    }
+    if (one.call() == CallState.THREW) {
+      return LeakReports.Proof.THREW;
+    }
+    if (one.holder().threadHasEnded()) {
+      return LeakReports.Proof.THREAD_ENDED;
+    }
+    // A method with no release of its own is meant to hand permits on, however many are out.
+    PermitHolder newest = ofItsLine.get(ofItsLine.size() - 1);
+    boolean piling =
+        one.call() == CallState.RETURNED
+            && ofItsLine.size() >= A_PILE
+            && newest.call() != CallState.RUNNING
+            && isOverdue(limit, one.holder().since(), newest.holder().since());
+    return piling ? LeakReports.Proof.PILING_UP : null;
   }
 }

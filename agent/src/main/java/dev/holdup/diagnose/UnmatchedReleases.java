@@ -4,53 +4,113 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
-import dev.holdup.observe.Where;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.permits.Surplus;
 import dev.holdup.record.Event;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Places;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Describes releases that had no acquire. The ledgers and the locks themselves detect them. */
+/** Describes releases that had no acquire. The books and the locks themselves detect them. */
 final class UnmatchedReleases {
-  private static final int MOST_CANDIDATES = 8;
-
   private final Places places;
 
   UnmatchedReleases(Places places) {
     this.places = places;
   }
 
-  Fault of(Ledger ledger, Ledger.Surplus surplus) {
-    List<Finding.Candidate> candidates = candidates(surplus.suspects());
-    boolean one = candidates.size() == 1;
-    Event.Call first = surplus.suspects().isEmpty() ? null : surplus.suspects().get(0).call();
-    Where where = first == null ? Where.UNKNOWN : Where.of(places, first);
-    if (first != null
-        && where.stack().size() == 1
-        && !candidates.isEmpty()
-        && candidates.get(0).site().equals(where.site())) {
-      where = new Where(where.site(), where.function(), candidates.get(0).stack());
+  Fault of(LimitReading limit, Surplus surplus) {
+    Call release = surplus.release();
+    return release != null ? atKnownLine(limit, surplus, release) : atUnknownLine(limit, surplus);
+  }
+
+  private Fault atKnownLine(LimitReading limit, Surplus surplus, Call release) {
+    Where where = Where.of(places, release);
+    Where twin = twin(release, surplus.twin());
+    boolean twice = twin != null && !twin.site().equals(where.site());
+    List<Finding.Candidate> both =
+        twin != null && twice
+            ? List.of(candidate(where, surplus), candidate(twin, surplus))
+            : List.of();
+    String cause =
+        twin != null && twice
+            ? " One call released twice: here, and at " + twin.site() + ". One of the two must go."
+            : " This release had no acquire. Look for a release() that runs twice, or after a failed tryAcquire().";
+    return fault(limit, surplus, Fault.Basis.KNOWN_LINE, true, release, where, both, cause);
+  }
+
+  /** The thread's other release, if its method was running at this one. */
+  private @Nullable Where twin(Call release, @Nullable Place other) {
+    CallStack stack = release.stack();
+    if (other == null || stack == null) {
+      boolean sameMethod =
+          other != null && release.place() != null && other.isIn(release.place().frame());
+      return sameMethod ? Where.of(places, other, null) : null;
     }
-    String limit = (ledger.estimated ? "an estimated limit of " : "a limit of ") + ledger.limit;
-    long total = ledger.limit + ledger.excess;
-    String key = ledger.tally.key;
-    String cause;
+    CallStack there = Where.acquireIn(stack, other);
+    return there == null ? null : Where.of(places, other, there);
+  }
+
+  private static Finding.Candidate candidate(Where where, Surplus surplus) {
+    return new Finding.Candidate(where.site(), where.stack(), surplus.permits());
+  }
+
+  private Fault atUnknownLine(LimitReading limit, Surplus surplus) {
+    long all = limit.stats().unmatched.get();
+    Candidates candidates = new Candidates(places, surplus.suspects(), all, Set.of());
+    Candidates.Ranked first = candidates.likeliest();
     if (first == null) {
-      cause = " The release was not seen: it came before the agent did.";
-    } else if (one) {
-      cause =
-          " This release had no acquire. Look for a release() that runs twice, or after a failed tryAcquire().";
-    } else {
-      cause =
-          " Permits pass between threads here, so any of "
-              + candidates.size()
-              + " releases may be the extra one; this is the likeliest. Look for two that run for one acquire.";
+      String unseen = " The release was not seen: it came before the agent did.";
+      return fault(
+          limit, surplus, Fault.Basis.GUESSED_LINE, true, null, Where.UNKNOWN, List.of(), unseen);
     }
+    List<Finding.Candidate> listed = candidates.list();
+    String cause =
+        listed.isEmpty()
+            ? " Every release that could be the extra one is here. Look for one that runs twice for one acquire."
+            : " That is certain, but a permit has no identity, so this stack is a guess among "
+                + listed.size()
+                + " candidates. Look for two releases that run for one acquire.";
+    boolean singledOut = listed.isEmpty() || candidates.isSingledOut();
+    return fault(
+        limit,
+        surplus,
+        Fault.Basis.GUESSED_LINE,
+        singledOut,
+        first.origin().call(),
+        first.where(),
+        listed,
+        cause);
+  }
+
+  /** A finding is confirmed only with its line: a page must not send anybody to an innocent one. */
+  private static Fault fault(
+      LimitReading limit,
+      Surplus surplus,
+      Fault.Basis basis,
+      boolean sureOfLine,
+      @Nullable Call release,
+      Where where,
+      List<Finding.Candidate> candidates,
+      String cause) {
+    PermitCounts counts = limit.counts();
+    long total = counts.limit() + counts.excess();
+    String key = limit.stats().key;
+    String standing =
+        " too many: the semaphore now has "
+            + total
+            + ", with "
+            + (counts.estimated() ? "an estimated limit of " : "a limit of ")
+            + counts.limit()
+            + ".";
     String innocent =
-        ledger.estimated
+        counts.estimated()
             ? " If the limit is higher, set "
                 + LockOptions.line(key, "limit", Long.toString(total))
                 + "."
@@ -59,57 +119,24 @@ final class UnmatchedReleases {
                 + ".";
     return new Fault(
         FindingType.UNMATCHED_RELEASE,
-        ledger.tally,
-        ledger.estimated ? Confidence.SUSPECTED : Confidence.CONFIRMED,
+        limit.stats(),
+        counts.estimated() || !sureOfLine ? Confidence.SUSPECTED : Confidence.CONFIRMED,
+        basis,
         surplus.permits(),
         where,
-        Fault.evidence(
-            first == null ? "unknown" : first.thread(),
-            surplus.certain() ? List.of() : candidates,
-            List.of(),
-            0),
-        first == null ? null : first.trace(),
-        count ->
-            Fault.counted(count, "permit")
-                + " too many: the semaphore now has "
-                + total
-                + ", with "
-                + limit
-                + "."
-                + cause
-                + innocent);
+        Fault.evidence(release == null ? "unknown" : release.thread(), candidates, List.of(), 0),
+        release == null ? null : release.trace(),
+        count -> Fault.counted(count, "permit") + standing + cause + innocent);
   }
 
-  /** Distinct stacks in the suspects' order. One with no stack counts with its site's first. */
-  private List<Finding.Candidate> candidates(List<Ledger.Suspect> suspects) {
-    List<Where> calls = suspects.stream().map(suspect -> Where.of(places, suspect.call())).toList();
-    Map<List<String>, Finding.Candidate> distinct = new LinkedHashMap<>();
-    for (int i = 0; i < suspects.size(); i++) {
-      Where own = calls.get(i);
-      Where where =
-          own.stack().size() > 1
-              ? own
-              : calls.stream()
-                  .filter(other -> other.stack().size() > 1 && other.stack().contains(own.site()))
-                  .findFirst()
-                  .orElse(own);
-      distinct.merge(
-          where.stack(),
-          new Finding.Candidate(where.site(), where.stack(), suspects.get(i).count()),
-          (one, more) ->
-              new Finding.Candidate(one.site(), one.stack(), one.count() + more.count()));
-    }
-    return new ArrayList<>(distinct.values())
-        .subList(0, Math.min(distinct.size(), MOST_CANDIDATES));
-  }
-
-  Fault of(Event.StrangerUnlock unlock) {
+  Fault of(Event.UnlockByNonOwner unlock) {
     String thread = unlock.call().thread();
     String holder = unlock.owner() == null ? "" : ", which thread \"" + unlock.owner() + "\" held";
     return new Fault(
         FindingType.UNMATCHED_RELEASE,
-        unlock.tally(),
+        unlock.stats(),
         Confidence.CONFIRMED,
+        Fault.Basis.KNOWN_LINE,
         1,
         Where.of(places, unlock.call()),
         Fault.evidence(thread, List.of(), List.of(), 0),

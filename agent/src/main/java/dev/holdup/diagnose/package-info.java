@@ -1,7 +1,4 @@
-/**
- * Turns what is observed into findings. Everything here runs on the watchdog's behalf, under its
- * lock.
- */
+/** Turns scans and events, which do not change, into findings. It runs on the watchdog alone. */
 @NullMarked
 package dev.holdup.diagnose;
 

@@ -3,26 +3,55 @@ package dev.holdup.hooks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent's side of the hooks. {@link Hooks} calls and describes the first group. The JDK's own
- * classes call the rest, by way of {@link Lane} or directly, each call inside its own catch.
+ * The agent's side of the hooks.
  *
  * <p>A {@code sync} is the lock's inner synchronizer, which is also what a parked thread names as
- * its blocker. Modes and outcomes are the constants of {@link Hooks}. Each public call that takes a
- * lock reports exactly one of: {@link #acquired} or {@link #locked}; {@link #refused}; or {@link
- * #queueing} and then {@link #dequeued}.
+ * its blocker. Modes and outcomes are the constants of {@link Hooks}. A {@code weight} is how many
+ * calls a sampled one stands for, zero for one that is not sampled, or {@link Hooks#UNDRAWN}.
+ *
+ * <p>Each public call that takes a lock reports at most one of: {@link #acquired} or {@link
+ * #locked}; {@link #refused}; or {@link #queueing} and then {@link #dequeued}.
  */
 public interface Recorder {
-  long entering(@Nullable Object monitor, int site);
+  // From rewritten monitors. Monitors describes the tokens.
+
+  long entering(@Nullable Object monitor, int site, int weight);
 
   long entered(Object monitor, int site, long token);
 
-  long enteredMethod(@Nullable Object monitor, int site, boolean sampled);
+  long enteredMethod(@Nullable Object monitor, int site, int weight);
 
   void exited(@Nullable Object monitor, int site, long token);
 
-  void at(int site, @Nullable String label);
+  // From rewritten call sites.
 
-  void introduce(Object lock, int site);
+  /** This site is about to take the lock. */
+  void locking(Object sync, int site, int weight);
+
+  /** A lock that was taken unrecorded, under this stamp, is about to be unlocked under another. */
+  void unlockingLate(Object sync, int mode, int site, long stamp);
+
+  /** A lock that was taken unrecorded, under this stamp, may outlive its place in a local. */
+  void keptLocked(Object sync, int mode, int site, long stamp);
+
+  /** A method reference at this site will take the lock. */
+  void introduce(Object sync, int site);
+
+  /** This site is about to construct a semaphore. */
+  void creating(int site, @Nullable String label);
+
+  /** This site is about to acquire or release. */
+  void calling(
+      Object sync,
+      int site,
+      @Nullable CallToken token,
+      @Nullable String label,
+      @Nullable Object owner);
+
+  /** The call with this token is ending, with permits still out. */
+  void keptPermits(CallToken token, boolean thrown);
+
+  // From inside the JDK's methods.
 
   /** On entering {@code Object.wait}. */
   void waiting(Object monitor);
@@ -34,18 +63,13 @@ public interface Recorder {
   void created(Object semaphore, Object sync, int permits);
 
   /** The first attempt took the permits. */
-  void acquired(Object sync, int permits);
+  void acquired(Object sync, int permits, int weight);
 
   /** After {@code drainPermits}, with its result, which may be zero or negative. */
   void drained(Object sync, int permits);
 
-  /**
-   * Before zero or more permits are returned. A result other than null is for {@link #released}.
-   */
-  @Nullable Object releasing(Object sync, int permits);
-
-  /** After the permits were returned, or failed to be because the count would overflow. */
-  void released(Object token);
+  /** Before zero or more permits are returned. */
+  void releasing(Object sync, int permits);
 
   /** After {@code reducePermits} returned. */
   void reduced(Object sync, int permits);
@@ -53,7 +77,7 @@ public interface Recorder {
   /** The first attempt took or re-entered the lock. A bounded attempt is a {@code tryLock}. */
   void locked(Object sync, int mode, boolean bounded);
 
-  /** Before an unlock that may end a hold, whether or not the thread holds the lock. */
+  /** Before an unlock, whether or not the thread holds the lock. */
   void unlocking(Object sync, int mode);
 
   /** After an unlock threw {@code IllegalMonitorStateException}. */

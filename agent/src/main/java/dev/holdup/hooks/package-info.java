@@ -1,6 +1,7 @@
 /**
- * What rewritten code calls. The build renames these classes into {@code java.lang}, with the
- * prefix {@code Holdup}, and the agent defines them there, so they may use JDK types only.
+ * What rewritten code calls. The build moves these classes into {@code java.lang}, under a prefix
+ * that changes with their source, so each release defines its own beside any that an earlier one
+ * left behind. They may use JDK types only, and only there does the JIT take orders on inlining.
  */
 @NullMarked
 package dev.holdup.hooks;

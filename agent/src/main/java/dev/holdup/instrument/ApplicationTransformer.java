@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import dev.holdup.config.Scope;
+import dev.holdup.library.JdkCode;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import java.lang.instrument.ClassFileTransformer;
@@ -36,7 +37,6 @@ final class ApplicationTransformer implements ClassFileTransformer {
     "com.intellij.rt."
   };
 
-  private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
   private final Scope scope;
   private final ClassRewriter rewriter;
   private final Health health;
@@ -107,9 +107,8 @@ final class ApplicationTransformer implements ClassFileTransformer {
     return covers(type.getClassLoader()) && covers(type.getName());
   }
 
-  @SuppressWarnings("ReferenceEquality") // A loader's equals is the application's code.
   private boolean covers(@Nullable ClassLoader loader) {
-    return loader != null && loader != platform && !isIgnored(loader.getClass().getName());
+    return loader != null && !JdkCode.isLoader(loader) && !isIgnored(loader.getClass().getName());
   }
 
   private boolean covers(String className) {

@@ -8,7 +8,9 @@ import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -16,6 +18,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 
 /**
  * Rewrites the methods of an application class that lock, and copies the rest byte for byte. The
@@ -66,28 +69,44 @@ final class ClassRewriter {
     List<Point> points = method.points();
     int[] ids = new int[points.size()];
     int untracked = 0;
-    boolean monitors = false;
     boolean changes = !method.timedWaits().isEmpty();
     for (int i = 0; i < ids.length; i++) {
       ids[i] = sites.register(points.get(i).site());
       untracked += ids[i] == Sites.NONE ? 1 : 0;
       Operation operation = points.get(i).site().operation();
       changes |= operation != Operation.UNLOCK;
-      monitors |= operation == Operation.BLOCK || operation == Operation.METHOD;
     }
     if (untracked > 0) {
       health.add(Count.UNTRACKED_SITES, untracked);
       throw new UnsupportedShape("there are no site ids left");
     }
-    int scratch =
-        monitors ? MonitorHooks.insert(type, method, ids) : method.body().code().maxLocals;
-    CallHooks.insert(method, ids, scratch);
-    // The widest hook takes an object, an int and a long, above a copy of the monitor.
-    method.body().code().maxStack += monitors ? 5 : 3;
+    insert(type, method, ids);
+    // The widest hook takes two objects, an int and a long.
+    method.body().code().maxStack += 5;
     if (method.body().code().maxLocals > 0xFFFF || method.body().code().maxStack > 0xFFFF) {
       throw new UnsupportedShape("it has no room for more values");
     }
     return changes;
+  }
+
+  private static void insert(ParsedClass type, MethodSites method, int[] ids)
+      throws UnsupportedShape {
+    List<Object> added = new ArrayList<>();
+    Set<AbstractInsnNode> wanted = new HashSet<>();
+    MonitorHooks monitors = new MonitorHooks(method, added, wanted);
+    Tokens tokens = new Tokens(method, ids, added);
+    if (added.isEmpty()) {
+      CallHooks.insert(method, ids, tokens, method.body().code().maxLocals);
+      return;
+    }
+    MethodEditor editor = new MethodEditor(type, method, added, wanted);
+    List<MethodEditor.Exit> exits = new ArrayList<>();
+    if (tokens.size() > 0) {
+      exits.add(tokens);
+    }
+    monitors.insert(type, editor, ids, exits);
+    CallHooks.insert(method, ids, tokens, editor.scratch);
+    editor.finish(exits);
   }
 
   /** A method's size is known only once it is written, so one that outgrew a limit costs a pass. */

@@ -1,6 +1,8 @@
 package dev.holdup.instrument;
 
+import dev.holdup.site.Site.Operation;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
@@ -85,12 +87,13 @@ final class ClassScan {
       int at = reader.getItem(item);
       int tag = at == 0 ? 0 : reader.readByte(at - 1);
       if (tag == METHOD_REF || tag == INTERFACE_METHOD_REF) {
-        if (isLockRef(at)) {
-          (isUnlock(at) ? unlockRefs : lockRefs).set(item);
+        Operation operation = operation(at);
+        if (operation != null) {
+          (operation == Operation.UNLOCK ? unlockRefs : lockRefs).set(item);
         }
       } else if (tag == METHOD_HANDLE && isOnInstance(reader.readByte(at))) {
         int ref = reader.getItem(reader.readUnsignedShort(at + 1));
-        lockHandles |= isLockRef(ref) && !isUnlock(ref);
+        lockHandles |= operation(ref) == Operation.LOCK;
       }
     }
   }
@@ -99,32 +102,27 @@ final class ClassScan {
     return handleKind == Opcodes.H_INVOKEVIRTUAL || handleKind == Opcodes.H_INVOKEINTERFACE;
   }
 
-  private boolean isLockRef(int at) {
+  /** A call of {@code wait} that needs a hook counts with the blocks. */
+  private @Nullable Operation operation(int at) {
     int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
     int initial = reader.readByte(reader.getItem(reader.readUnsignedShort(nameAndType)) + 2);
     if ("<adlrtuw".indexOf(initial) < 0) {
-      return false;
+      return null;
     }
     String name = reader.readUTF8(nameAndType, buffer);
     if (!LockCalls.isCandidate(name)) {
-      return false;
+      return null;
     }
     String descriptor = reader.readUTF8(nameAndType + 2, buffer);
     return calls.isTimedWait(name, descriptor)
-        || calls.operation(
-                reader.readClass(at, buffer),
-                name,
-                descriptor,
-                reader.readByte(at - 1) == INTERFACE_METHOD_REF,
-                reader.readClass(reader.header + 2, buffer),
-                reader.readClass(reader.header + 4, buffer))
-            != null;
-  }
-
-  private boolean isUnlock(int at) {
-    return reader
-        .readUTF8(reader.getItem(reader.readUnsignedShort(at + 2)), buffer)
-        .equals("unlock");
+        ? Operation.BLOCK
+        : calls.operation(
+            reader.readClass(at, buffer),
+            name,
+            descriptor,
+            reader.readByte(at - 1) == INTERFACE_METHOD_REF,
+            reader.readClass(reader.header + 2, buffer),
+            reader.readClass(reader.header + 4, buffer));
   }
 
   private int skipMember(int start) {

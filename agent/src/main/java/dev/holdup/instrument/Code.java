@@ -1,6 +1,9 @@
 package dev.holdup.instrument;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Locks;
+import dev.holdup.hooks.Monitors;
+import dev.holdup.hooks.Permits;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -15,8 +18,11 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class Code {
   static final Type OBJECT = Type.getType(Object.class);
 
-  /** From the class itself, because the build renames it. */
+  // From the classes themselves, because the build renames them.
   static final String HOOKS = Type.getInternalName(Hooks.class);
+  static final String MONITORS = Type.getInternalName(Monitors.class);
+  static final String LOCKS = Type.getInternalName(Locks.class);
+  static final String PERMITS = Type.getInternalName(Permits.class);
 
   final InsnList list = new InsnList();
 
@@ -71,8 +77,8 @@ final class Code {
     return add(id <= Short.MAX_VALUE ? new IntInsnNode(Opcodes.SIPUSH, id) : new LdcInsnNode(id));
   }
 
-  Code hook(String name, String descriptor) {
-    return add(new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, name, descriptor, false));
+  Code hook(String owner, String name, String descriptor) {
+    return add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, name, descriptor, false));
   }
 
   static int size(Type[] types) {

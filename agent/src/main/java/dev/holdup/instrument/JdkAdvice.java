@@ -11,8 +11,11 @@ import static dev.holdup.instrument.Bound.Value.PERMITS;
 import static dev.holdup.instrument.Bound.Value.SYNC;
 
 import dev.holdup.hooks.Hooks;
-import dev.holdup.hooks.Lane;
+import dev.holdup.hooks.Locks;
+import dev.holdup.hooks.Monitors;
+import dev.holdup.hooks.Permits;
 import dev.holdup.hooks.Recorder;
+import dev.holdup.hooks.Waits;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner.Typing;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * synchronizers stay as they are: they may use the reserved stack, and an overflow there is thrown
  * as the method returns, past any catch inside it.
  *
- * <p>HotSpot inlines a hot method of up to 325 bytes. All but the forms with a timeout stay below
- * that, and those pay for one call.
+ * <p>HotSpot inlines a hot method of up to 325 bytes, and each of them stays below that.
  */
 final class JdkAdvice {
   private JdkAdvice() {}
@@ -37,15 +39,6 @@ final class JdkAdvice {
    * a wait before it starts, and an uncontended call needs no clock.
    */
   static final class Acquire {
-    /** The first attempt succeeded. Zero makes the advice skip the JDK's code. */
-    private static final int TAKEN = 0;
-
-    /** The JDK's code will return or throw at once. This is the outcome if it gives up. */
-    private static final int IMMEDIATE = Hooks.REJECTED;
-
-    /** The JDK's code will queue. This too is the outcome if it gives up. */
-    private static final int QUEUED = Hooks.TIMEOUT;
-
     private Acquire() {}
 
     @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
@@ -60,19 +53,19 @@ final class JdkAdvice {
         @Bound(OUT_OF_TURN) boolean outOfTurn,
         @Bound(ATTEMPT) boolean attempt) {
       if (!patient || permits < 0 || interrupted) {
-        return IMMEDIATE;
+        return Waits.IMMEDIATE;
       }
       if (!(fair && outOfTurn) && attempt) {
-        return TAKEN;
+        return Waits.TAKEN;
       }
       try {
-        Lane.queueing(sync, mode, permits, bounded);
+        Waits.queueing(sync, mode, permits, bounded);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
         }
       }
-      return QUEUED;
+      return Waits.QUEUED;
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
@@ -84,27 +77,11 @@ final class JdkAdvice {
         @Advice.Enter int path,
         @Advice.Return(readOnly = false, typing = Typing.DYNAMIC) boolean result,
         @Advice.Thrown @Nullable Throwable thrown) {
-      if (path == TAKEN) {
+      if (path == Waits.TAKEN) {
         result = true;
       }
       try {
-        int outcome = Hooks.ACQUIRED;
-        if (thrown != null) {
-          outcome = thrown instanceof InterruptedException ? Hooks.INTERRUPTED : Hooks.FAILED;
-        } else if (bounded && !result) {
-          outcome = path;
-        }
-        if (path == QUEUED) {
-          Lane.dequeued(sync, mode, permits, outcome);
-        } else if (outcome != Hooks.ACQUIRED) {
-          if (outcome != Hooks.FAILED) {
-            Lane.refused(sync, mode, outcome);
-          }
-        } else if (mode == Hooks.PERMITS) {
-          Lane.acquired(sync, permits);
-        } else {
-          Lane.locked(sync, mode, bounded);
-        }
+        Waits.attempted(sync, mode, permits, bounded, path, result, thrown);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -119,7 +96,7 @@ final class JdkAdvice {
     @Advice.OnMethodEnter
     static void enter(@Bound(SYNC) Object sync, @Bound(MODE) int mode) {
       try {
-        Lane.unlocking(sync, mode);
+        Locks.unlocking(sync, mode);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -151,28 +128,14 @@ final class JdkAdvice {
     private Release() {}
 
     @Advice.OnMethodEnter
-    static @Nullable Object enter(@Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
+    static void enter(@Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
       try {
         if (permits >= 0) {
-          return Lane.releasing(sync, permits);
+          Permits.releasing(sync, permits);
         }
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
-        }
-      }
-      return null;
-    }
-
-    @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
-    static void exit(@Advice.Enter @Nullable Object token) {
-      if (token != null) {
-        try {
-          Lane.released(token);
-        } catch (Throwable e) {
-          if (!(e instanceof StackOverflowError)) {
-            Hooks.errors++;
-          }
         }
       }
     }
@@ -204,7 +167,7 @@ final class JdkAdvice {
     static void exit(@Bound(SYNC) Object sync, @Advice.Return int permits) {
       Recorder to = Hooks.recorder;
       try {
-        if (to != null) {
+        if (to != null && sync != null) {
           to.drained(sync, permits);
         }
       } catch (Throwable e) {
@@ -222,7 +185,7 @@ final class JdkAdvice {
     static void exit(@Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
       Recorder to = Hooks.recorder;
       try {
-        if (to != null) {
+        if (to != null && sync != null) {
           to.reduced(sync, permits);
         }
       } catch (Throwable e) {
@@ -239,7 +202,7 @@ final class JdkAdvice {
     @Advice.OnMethodEnter
     static void enter(@Bound(SYNC) Object sync) {
       try {
-        Hooks.awaiting(sync);
+        Waits.awaiting(sync);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -250,7 +213,7 @@ final class JdkAdvice {
     @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
     static void exit(@Bound(SYNC) Object sync) {
       try {
-        Hooks.awaited(sync);
+        Waits.awaited(sync);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -265,7 +228,7 @@ final class JdkAdvice {
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object monitor) {
       try {
-        Hooks.waiting(monitor);
+        Monitors.waiting(monitor);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -276,7 +239,7 @@ final class JdkAdvice {
     @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
     static void exit(@Advice.This Object monitor) {
       try {
-        Hooks.waited(monitor);
+        Monitors.waited(monitor);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;

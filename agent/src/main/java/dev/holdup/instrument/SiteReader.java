@@ -2,8 +2,8 @@ package dev.holdup.instrument;
 
 import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.instrument.ParsedClass.Body;
-import dev.holdup.site.KnownLibraries;
-import dev.holdup.site.KnownLibraries.Owner;
+import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.KnownLibraries.Owner;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import java.util.ArrayList;
@@ -180,7 +180,8 @@ final class SiteReader {
       }
       Operation operation =
           operation(target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
-      if (operation != null && operation != Operation.UNLOCK) {
+      // A semaphore needs no such site: the hooks inside the JDK hear all its calls.
+      if (operation == Operation.LOCK) {
         addUse(dynamic, operation, flow.operand(dynamic, 0), false);
       }
     }
@@ -244,7 +245,9 @@ final class SiteReader {
               type.sourceFile,
               line,
               bci,
-              resizes || (owner != null && owner.resizers().contains(method.name)),
+              owner != null && owner.resizers().contains(method.name)
+                  ? Site.Resize.ALWAYS
+                  : resizes ? Site.Resize.UNLESS_RETURNING : Site.Resize.NEVER,
               permits);
       points.add(new Point(at, site, label(at)));
     }

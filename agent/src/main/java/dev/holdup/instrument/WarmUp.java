@@ -64,12 +64,20 @@ final class WarmUp {
   }
 
   /** One of each kind of site. It is rewritten but never run. */
-  @SuppressWarnings({"UnusedMethod", "SynchronizeOnNonFinalField", "WaitNotInLoop"})
+  @SuppressWarnings({
+    "UnusedMethod",
+    "SynchronizeOnNonFinalField",
+    "WaitNotInLoop",
+    "LockNotBeforeTry"
+  })
   abstract static class Sample extends Writer {
     final Semaphore permits = new Semaphore(1);
 
     synchronized Runnable sample(Lock other) throws InterruptedException {
       other.lockInterruptibly();
+      other.unlock();
+      permits.acquire();
+      permits.release();
       synchronized (lock) {
         lock.wait(1);
         Semaphore either = permits.tryAcquire(1) ? permits : new Semaphore(0);

@@ -1,6 +1,5 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.hooks.Hooks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -15,14 +14,24 @@ import java.util.Set;
  * reads, and defines the hooks in {@code java.lang}, where every class loader finds them.
  */
 final class JavaBase {
-  /** The classes of the hooks package, as the build renames them. */
+  /** Each after those that it extends. The build renames these strings along with the classes. */
   static final List<String> HOOKS =
-      List.of("java.lang.HoldupRecorder", "java.lang.HoldupHooks", "java.lang.HoldupLane");
+      List.of(
+          "dev.holdup.hooks.CallToken",
+          "dev.holdup.hooks.Recorder",
+          "dev.holdup.hooks.Hooks",
+          "dev.holdup.hooks.Syncs",
+          "dev.holdup.hooks.Cells",
+          "dev.holdup.hooks.Slot",
+          "dev.holdup.hooks.Monitors",
+          "dev.holdup.hooks.Locks",
+          "dev.holdup.hooks.Permits",
+          "dev.holdup.hooks.Waits");
 
   private JavaBase() {}
 
   static void prepare(Instrumentation instrumentation)
-      throws IOException, IllegalAccessException, Refusal {
+      throws IOException, ReflectiveOperationException {
     Set<Module> agent = Set.of(JavaBase.class.getModule());
     instrumentation.redefineModule(
         Object.class.getModule(),
@@ -36,10 +45,9 @@ final class JavaBase {
         define(name);
       }
     }
-    if (Hooks.version() != Hooks.VERSION) {
-      throw new Refusal(
-          "another release of Holdup has been in this JVM, and its hooks cannot be replaced;"
-              + " attach with that release, or restart the JVM");
+    for (String name : HOOKS) {
+      // Not later, inside some lock and at the end of some stack.
+      Class.forName(name, true, null);
     }
   }
 

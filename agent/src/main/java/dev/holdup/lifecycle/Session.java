@@ -77,7 +77,7 @@ final class Session {
   }
 
   void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
-      throws IOException, ReflectiveOperationException, Refusal {
+      throws IOException, ReflectiveOperationException {
     JavaBase.prepare(instrumentation);
     recording.add(RecordMethods::forget);
     recording.add(new ExitHook(atExit));

@@ -33,6 +33,8 @@ public record LockSnapshot(
   /**
    * The permit gauges, summed over instances.
    *
+   * @param overdue those of the leaked that have been out for {@code leak}, and are not just a
+   *     trend
    * @param estimated whether a limit is an estimate, because the semaphore is older than the agent
    * @param holdersUnknown whether permits are out that were taken before the agent could see it
    */
@@ -43,6 +45,7 @@ public record LockSnapshot(
       long exhausted,
       long excess,
       long leaked,
+      long overdue,
       boolean estimated,
       boolean holdersUnknown) {}
 

@@ -1,17 +1,20 @@
 package dev.holdup.observe;
 
-import dev.holdup.record.Blame;
-import dev.holdup.record.Book;
-import dev.holdup.record.Capture;
-import dev.holdup.record.Hold;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Obstacle;
-import dev.holdup.record.Place;
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Kind;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Tallies;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Ticks;
-import dev.holdup.record.Wait;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Where;
+import dev.holdup.state.BlockingHold;
+import dev.holdup.state.Hold;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.Blame;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,125 +27,142 @@ import org.jspecify.annotations.Nullable;
  * Looks come less often as a wait ages.
  */
 public final class Attribution {
-  private static final long SOONEST = 8 * Ticks.MILLIS;
-  private static final long LATEST = 250 * Ticks.MILLIS;
-  private static final long LISTED_AFTER = 100 * Ticks.MILLIS;
+  private static final long SOONEST = 8 * Clock.MILLIS;
+  private static final long LATEST = 250 * Clock.MILLIS;
+
+  /** Nobody is to blame for a wait on a signal, so it needs hardly any looks. */
+  private static final long LATEST_FOR_A_SIGNAL = 25 * Clock.SECONDS;
+
+  private static final long LISTED_AFTER = 100 * Clock.MILLIS;
   private static final int MOST_HOLDERS = 64;
+  private static final Blame.Share[] NOBODY = {new Blame.Share(StatsTable.OTHER, 1)};
 
   private final Recording recording;
-  private final Stacks stacks;
+  private final ThreadStacks stacks;
 
-  public Attribution(Recording recording, Stacks stacks) {
+  public Attribution(Recording recording, ThreadStacks stacks) {
     this.recording = recording;
     this.stacks = stacks;
   }
 
-  public void look(Scene scene) {
-    long now = scene.now();
-    for (Contest contest : scene.contests()) {
+  public void look(List<ContendedLock> contended, long now) {
+    for (ContendedLock lock : contended) {
       List<Holder> holders =
-          contest.holders.stream()
+          lock.holders().stream()
               .sorted(Comparator.comparingLong(Holder::since))
               .limit(MOST_HOLDERS)
               .toList();
       Blame.Share[] shares = holders.isEmpty() ? null : shares(holders);
-      boolean slow = recording.spans && now - contest.oldestWait() >= recording.slowNanos / 2;
-      Obstacle obstacle = slow ? obstruct(holders, contest.waiters.size()) : null;
-      for (Waiter waiter : contest.waiters) {
-        if (waiter.isStillWaiting()) {
-          look(waiter, shares, obstacle, now);
+      boolean slow = recording.spans && now - lock.oldestWait() >= recording.slowNanos / 2;
+      BlockingHold oldest = slow ? markBlocking(holders, lock.waiters().size()) : null;
+      for (Waiter waiter : lock.waiters()) {
+        if (!waiter.pending().isOver()) {
+          charge(waiter, shares, now);
+          look(waiter, oldest, now);
         }
       }
     }
   }
 
-  private void look(
-      Waiter waiter, Blame.Share @Nullable [] shares, @Nullable Obstacle obstacle, long now) {
+  private static void charge(Waiter waiter, Blame.Share @Nullable [] shares, long now) {
     Wait wait = waiter.pending();
-    long age = now - waiter.since();
-    Tally tally = waiter.tally();
-    boolean idles = tally != null && tally.application && !tally.held;
-    if (wait.nextLook <= now) {
-      wait.nextLook = now + (idles ? 100 * LATEST : Math.max(SOONEST, Math.min(age / 10, LATEST)));
-    }
-    if (tally != null && tally.held && waiter.counted()) {
-      Blame.Share[] before = wait.shares;
-      Blame.Share[] current = shares != null ? shares : before;
-      if (current != null || age > LATEST) {
-        current = current != null ? current : new Blame.Share[] {new Blame.Share(Tallies.OTHER, 1)};
-        long nanos = wait.unblamed(now);
-        tally.blame.charge(before != null ? before : current, nanos / 2);
-        tally.blame.charge(current, nanos - nanos / 2);
-        wait.shares = current;
-      }
-    }
-    Obstacle earlier = wait.obstacle;
-    // A hold that has ended since the census comes as a second obstacle, which knows less.
-    if (obstacle != null
-        && (earlier == null
-            || (earlier.since != obstacle.since && now - obstacle.since > age / 2))) {
-      wait.obstacle = obstacle;
-    }
-    Place place = waiter.place();
-    if (wait.stack == null
-        && age >= LISTED_AFTER
-        && tally != null
-        && (place == null || place.wrapper)) {
-      Capture stack = stacks.of(waiter.book());
-      if (waiter.isStillWaiting()) {
-        wait.stack = stack;
-      }
+    LockStats stats = waiter.stats();
+    Blame.Share[] before = wait.shares();
+    Blame.Share[] current = shares != null ? shares : before;
+    if (stats != null
+        && stats.hasHolds()
+        && waiter.counted()
+        && (current != null || now - wait.since > LATEST)) {
+      current = current != null ? current : NOBODY;
+      long nanos = wait.takeUnblamed(now);
+      stats.blame.charge(before != null ? before : current, nanos / 2);
+      stats.blame.charge(current, nanos - nanos / 2);
+      wait.shares(current);
     }
   }
 
+  private void look(Waiter waiter, @Nullable BlockingHold oldest, long now) {
+    Wait wait = waiter.pending();
+    long age = now - wait.since;
+    LockStats stats = waiter.stats();
+    boolean signal = stats != null && stats.isApplications() && !stats.hasHolds();
+    if (wait.isDueForALook(now)) {
+      wait.lookAgainAt(
+          now + (signal ? LATEST_FOR_A_SIGNAL : Math.max(SOONEST, Math.min(age / 10, LATEST))));
+    }
+    // A later hold takes the place of the first only once it has filled half of the wait.
+    BlockingHold earlier = wait.behind();
+    if (oldest != null
+        && (earlier == null || (earlier.since != oldest.since && now - oldest.since > age / 2))) {
+      wait.behind(oldest);
+    }
+    Place place = waiter.place();
+    if (wait.stack() == null
+        && age >= LISTED_AFTER
+        && stats != null
+        && (place == null || place.wrapper)) {
+      CallStack stack = stacks.of(waiter.thread());
+      wait.stack(wait.isOver() ? null : stack);
+    }
+  }
+
+  /**
+   * Behind a wrapper only a stack shows the code, so the holds that have one stand for the rest.
+   */
   private Blame.Share[] shares(List<Holder> holders) {
     Map<String, Long> parts = new HashMap<>();
-    long whole = 0;
+    LockStats stats = holders.get(0).stats();
     for (Holder holder : holders) {
-      StackTraceElement site = Where.site(holder.place(), holder.stack());
-      long part = holder.lock() instanceof Ledger ? holder.count() : 1;
-      parts.merge(site == null ? Tallies.OTHER : recording.places.function(site), part, Long::sum);
-      whole += part;
+      Place place = holder.place();
+      StackTraceElement site = Where.site(place, holder.stack());
+      if (place == null || !place.wrapper || holder.stack() != null) {
+        String function = site == null ? StatsTable.OTHER : recording.places.function(site);
+        parts.merge(function, holder.kind() == Kind.SEMAPHORE ? holder.count() : 1, Long::sum);
+        if (stats != null && place != null && place.wrapper) {
+          stats.likelyHolder(function);
+        }
+      }
     }
-    double all = whole;
+    if (parts.isEmpty()) {
+      parts.put(stats == null ? StatsTable.OTHER : stats.likelyHolder(), 1L);
+    }
+    double all = parts.values().stream().mapToLong(Long::longValue).sum();
     return parts.entrySet().stream()
         .map(part -> new Blame.Share(part.getKey(), part.getValue() / all))
         .toArray(Blame.Share[]::new);
   }
 
   /** Tells each hold that it is in the way, and returns the oldest, with its thread's stack. */
-  private @Nullable Obstacle obstruct(List<Holder> holders, int waiters) {
-    Obstacle oldest = null;
+  @SuppressWarnings("ReferenceEquality") // Holds are identities.
+  private @Nullable BlockingHold markBlocking(List<Holder> holders, int waiters) {
+    BlockingHold oldest = null;
     for (Holder holder : holders) {
-      Obstacle obstacle = obstacle(holder);
-      obstacle.waiters = Math.max(obstacle.waiters, waiters);
-      if (oldest == null) {
-        oldest = obstacle;
-        Hold hold = holder.hold();
-        if (obstacle.holding == null && hold != null) {
-          Capture stack = stacks.of(holder.book());
-          if (stack != null && hold.obstacle() == obstacle && !obstacle.isOver()) {
-            obstacle.holding = stack;
-          }
+      BlockingHold blocking = blocking(holder);
+      blocking.seenBlocking(waiters);
+      Hold hold = holder.hold();
+      if (oldest == null && blocking.holding() == null && hold != null) {
+        CallStack stack = stacks.of(holder.thread());
+        if (stack != null && !hold.isOver() && hold.blocking() == blocking) {
+          blocking.holding(stack);
         }
       }
+      oldest = oldest == null ? blocking : oldest;
     }
     return oldest;
   }
 
-  private static Obstacle obstacle(Holder holder) {
+  private static BlockingHold blocking(Holder holder) {
     Hold hold = holder.hold();
-    Book book = holder.book();
-    Obstacle known = hold != null ? hold.obstacle() : book == null ? null : book.obstacle;
+    ThreadState thread = holder.thread();
+    BlockingHold known = hold != null ? hold.blocking() : thread == null ? null : thread.blocking();
     if (known != null && known.since == holder.since()) {
       return known;
     }
-    Obstacle obstacle =
-        new Obstacle(holder.since(), holder.thread(), holder.place(), holder.stack());
+    Call acquire = new Call(holder.threadName(), holder.place(), holder.stack(), holder.trace());
+    BlockingHold blocking = new BlockingHold(holder.since(), acquire);
     if (hold != null) {
-      obstacle.trace = holder.trace();
-      hold.obstacle = obstacle;
+      hold.blocking(blocking);
     }
-    return obstacle;
+    return blocking;
   }
 }

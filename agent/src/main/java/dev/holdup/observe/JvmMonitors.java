@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the JVM about the monitors that the books do not have: hot ones, the JDK's own, and those
+ * Asks the JVM about the monitors whose holds are not recorded: hot ones, the JDK's own, and those
  * entered before an attach. Platform threads are known to {@code ThreadMXBean}, if its module is
  * there. Virtual threads are known only to Java 25's internal {@code ThreadSnapshot}.
  */

@@ -1,16 +1,19 @@
 package dev.holdup.observe;
 
-import dev.holdup.hooks.Hooks;
-import dev.holdup.record.Capture;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Memory;
-import dev.holdup.record.Place;
+import dev.holdup.library.JdkCode;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Outcome;
+import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Tallies;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Wait;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,27 +33,18 @@ public final class Naming {
   }
 
   /** The place in a parked thread's stack that asked for the lock. */
-  public @Nullable Place queuedAt(Capture stack, int mode) {
+  @Nullable Place queuedAt(CallStack stack, Kind kind) {
     for (StackTraceElement frame : stack.frames()) {
-      if (!isMachinery(frame.getClassName())) {
-        Operation operation = mode == Hooks.PERMITS ? Operation.ACQUIRE : Operation.LOCK;
+      if (!JdkCode.isLockMachinery(frame.getClassName())) {
+        Operation operation = kind == Kind.SEMAPHORE ? Operation.ACQUIRE : Operation.LOCK;
         return isWatched(frame) ? recording.places.at(frame, -1, operation) : null;
       }
     }
     return null;
   }
 
-  private static boolean isMachinery(String type) {
-    return type.startsWith("java.util.concurrent.locks.")
-        || type.startsWith("java.util.concurrent.Semaphore")
-        || type.startsWith("jdk.internal.misc.")
-        || type.startsWith("jdk.internal.vm.")
-        || type.startsWith("java.lang.System$")
-        || type.equals("java.lang.VirtualThread");
-  }
-
   private boolean isWatched(StackTraceElement frame) {
-    if (!Where.isJdk(frame)) {
+    if (!JdkCode.isClass(frame.getClassName())) {
       return recording.tuning.scope().covers(frame.getClassName());
     }
     if (scanned.add(frame.getClassName())) {
@@ -84,56 +78,79 @@ public final class Naming {
     return ambiguous ? before.get(Math.min(passed.getAsInt(), before.size() - 1)) : last;
   }
 
-  /** Gives a wait its place and its tally. */
+  /** Gives a wait its place and its totals. */
   void name(Wait wait, @Nullable Place place) {
-    Object lock = wait.lock;
-    Ledger ledger =
-        lock == null || wait.mode != Hooks.PERMITS
-            ? null
-            : recording.ledgers.table.byIdentity(lock);
-    if (place == null || !recording.tuning.kinds().contains(Tallies.kindOf(wait.mode))) {
+    Kind kind = wait.request.kind();
+    Object lock = wait.request.lock();
+    if (place == null || !recording.tuning.kinds().contains(kind)) {
       return;
     }
-    boolean jdk = Where.isJdk(place.frame());
-    if (ledger == null && lock != null && wait.mode == Hooks.PERMITS && !jdk) {
-      ledger = recording.ledgers.found(lock, place, null, false);
+    boolean jdk = JdkCode.isClass(place.site.className());
+    WatchedSemaphore semaphore = null;
+    if (lock != null && kind == Kind.SEMAPHORE && !jdk) {
+      semaphore = recording.semaphores.get(lock);
+      semaphore =
+          semaphore == null ? recording.semaphores.found(lock, place, null, false, 0) : semaphore;
     }
-    Tally tally =
-        ledger != null && ledger.role != Ledger.Role.JDK ? ledger.tally : tally(place, wait.mode);
-    if (tally != null
-        && !tally.options.ignore()
-        && (ledger == null || ledger.role != Ledger.Role.IGNORED)) {
-      if (!jdk && wait.mode != Hooks.PERMITS) {
-        tally.use(true);
+    LockStats stats = semaphore != null ? semaphore.stats() : stats(place, kind);
+    if (stats != null
+        && !stats.options.ignore()
+        && (semaphore == null || semaphore.role().isCounted())) {
+      if (!jdk && kind != Kind.SEMAPHORE) {
+        stats.use(true);
       }
-      wait.place = place;
-      wait.tally = tally;
+      wait.name(stats, place);
     }
   }
 
   /** Null if this kind of lock is not watched. */
-  public @Nullable Tally tally(Place place, int mode) {
-    return recording.tuning.kinds().contains(Tallies.kindOf(mode))
-        ? recording.tallies.named(place.site.lock(), Tallies.kindOf(mode))
+  @Nullable LockStats stats(Place place, Kind kind) {
+    return recording.tuning.kinds().contains(kind)
+        ? recording.stats.named(place.site.lock(), kind)
         : null;
   }
 
+  /** Records a wait that no hook saw end. How it ended is not known. */
+  void record(ThreadState thread, Wait wait, long start, long end) {
+    LockStats stats = wait.stats();
+    if (stats != null && !wait.isReentering()) {
+      Call call = new Call(thread.name(), wait.place(), wait.stack(), null);
+      recording.timings.observed(
+          new Event.SlowWait(stats, start, end, Outcome.ACQUIRED, call, wait.behind()));
+    }
+  }
+
+  /** Names and records a wait for one of the JDK's own locks. */
+  public void record(Event.JdkWait wait) {
+    CallStack stack = wait.call().stack();
+    Place place = stack == null ? null : queuedAt(stack, wait.kind());
+    LockStats stats = place == null ? null : stats(place, wait.kind());
+    if (stats != null) {
+      if (wait.outcome() != Outcome.ACQUIRED) {
+        stats.failed(wait.outcome());
+      }
+      recording.timings.observed(
+          new Event.SlowWait(stats, wait.start(), wait.end(), wait.outcome(), wait.call(), null));
+    }
+  }
+
   /** What a parked thread's stack says it asked for: a read-write lock's blocker does not. */
-  static int modeOf(Object blocker, Capture stack) {
-    int mode = Memory.modeOf(blocker);
-    return mode == Hooks.WRITE && has(stack, "ReentrantReadWriteLock$ReadLock") ? Hooks.READ : mode;
+  static Kind askedFor(Kind blocker, CallStack stack) {
+    return blocker == Kind.WRITE_LOCK && has(stack, "ReentrantReadWriteLock$ReadLock")
+        ? Kind.READ_LOCK
+        : blocker;
   }
 
   /** Whether the thread is taking a lock back on its way out of a wait. */
-  static boolean isReentering(Capture stack) {
+  static boolean isReentering(CallStack stack) {
     StackTraceElement[] frames = stack.frames();
     return has(stack, "$ConditionObject")
         || (frames.length > 0 && frames[0].getClassName().equals(Object.class.getName()));
   }
 
-  private static boolean has(Capture stack, String typeEnding) {
+  private static boolean has(CallStack stack, String typeEnding) {
     for (StackTraceElement frame : stack.frames()) {
-      if (!isMachinery(frame.getClassName())) {
+      if (!JdkCode.isLockMachinery(frame.getClassName())) {
         return false;
       }
       if (frame.getClassName().endsWith(typeEnding)) {

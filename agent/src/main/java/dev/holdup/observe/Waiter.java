@@ -1,49 +1,45 @@
 package dev.holdup.observe;
 
-import dev.holdup.record.Book;
-import dev.holdup.record.Place;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Wait;
+import dev.holdup.model.Kind;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread that waits, as one census found it.
+ * A thread that waits, as one scan found it.
  *
- * @param pending the live record, which may since have moved on to another wait
- * @param tally null for a wait that has no name yet, or whose lock is not watched
+ * @param pending the live record, which may since have ended
+ * @param stats null for a wait that has no name yet, or whose lock is not watched
  * @param counted false while the thread only takes a lock back after {@code wait} or {@code await}
  */
 public record Waiter(
-    Book book,
+    ThreadState thread,
     Wait pending,
     long since,
-    int mode,
+    Kind kind,
     long permits,
     boolean timed,
-    @Nullable Tally tally,
+    @Nullable LockStats stats,
     @Nullable Place place,
+    @Nullable CallStack stack,
     boolean counted) {
 
-  static Waiter of(Book book, Wait wait, long since) {
+  static Waiter of(
+      ThreadState thread, Wait wait, @Nullable LockStats stats, @Nullable Place place) {
+    Wait.Request request = wait.request;
     return new Waiter(
-        book,
+        thread,
         wait,
-        since,
-        wait.mode,
-        wait.permits,
-        wait.timed,
-        wait.tally,
-        wait.place,
-        !wait.reentering);
-  }
-
-  /** The same wait for one of the JDK's own locks, under the name that this place gives it. */
-  Waiter named(Naming naming, @Nullable Place at) {
-    Tally name = at == null ? null : naming.tally(at, mode);
-    return new Waiter(book, pending, since, mode, permits, timed, name, at, counted);
-  }
-
-  public boolean isStillWaiting() {
-    return pending.since == since;
+        wait.since,
+        request.kind(),
+        request.permits(),
+        request.timed(),
+        stats,
+        place,
+        wait.stack(),
+        !wait.isReentering());
   }
 }

@@ -1,4 +1,6 @@
-/** Looks at the books and at the JVM's threads, and says who waits for what and who holds it. */
+/**
+ * Looks at what is recorded and at the JVM's threads, and says who waits for what and who holds it.
+ */
 @NullMarked
 package dev.holdup.observe;
 

@@ -1,40 +1,44 @@
 package dev.holdup.record;
 
+import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
-import dev.holdup.model.TraceContext;
+import dev.holdup.site.Call;
+import dev.holdup.state.BlockingHold;
+import dev.holdup.stats.LockStats;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a hook hands to the watchdog, to be resolved off the application's thread. */
 public sealed interface Event {
-  /** The thread, stack and span of a call. */
-  record Call(
-      String thread,
-      @Nullable Place place,
-      @Nullable Capture stack,
-      @Nullable TraceContext trace) {}
-
   /** A wait that gets a span. */
   record SlowWait(
-      Tally tally, long start, long end, Outcome outcome, Call call, @Nullable Obstacle obstacle)
+      LockStats stats,
+      long start,
+      long end,
+      Outcome outcome,
+      Call call,
+      @Nullable BlockingHold behind)
       implements Event {}
 
   /** A hold that gets a span. */
-  record SlowHold(Tally tally, long start, long end, int waiters, Call call) implements Event {}
+  record SlowHold(LockStats stats, long start, long end, int waiters, Call call) implements Event {}
 
   /** A slow wait for one of the JDK's own locks, which has no name yet. */
-  record JdkWait(int mode, long start, long end, Outcome outcome, Call call) implements Event {}
+  record JdkWait(Kind kind, long start, long end, Outcome outcome, Call call) implements Event {}
 
   /** An unlock by a thread that did not hold the lock. */
-  record StrangerUnlock(Tally tally, Call call, @Nullable String owner) implements Event {}
+  record UnlockByNonOwner(LockStats stats, Call call, @Nullable String owner) implements Event {}
 
-  /** A permit came back on its own thread, by way of another method than took it. */
-  record RoundTrip(Tally tally, Place place, Capture acquire, int releaseSite, Capture release)
+  /**
+   * A lock was taken with no timeout while others were held.
+   *
+   * @param locks the new one is last
+   * @param latest when the thread last did the same, which goes on changing
+   */
+  record Nesting(long threadId, List<Held> locks, Call call, long time, LongSupplier latest)
       implements Event {}
 
-  /** A lock was taken with no timeout while others were held. The new one is last. */
-  record Nesting(long threadId, List<Held> locks, Call call) implements Event {}
-
   /** One lock of a nesting. */
-  record Held(Object lock, int mode, Tally tally) {}
+  record Held(Object lock, LockStats stats) {}
 }

@@ -1,13 +1,28 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.RateLimit;
+import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Kind;
+import dev.holdup.site.Callers;
+import dev.holdup.site.Place;
 import dev.holdup.site.Site.Operation;
-import org.jspecify.annotations.Nullable;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 
 /**
  * Whose lock it is, for a call that no site announced: the JDK's own, or the application's by way
- * of a method reference, reflection or a frame older than the attach. Finding out takes a stack, so
- * it is done at a bounded rate and remembered.
+ * of a method reference, reflection or a frame older than the attach.
+ *
+ * <p>The hooks inside the JDK report such a call only if its lock is watched. So a lock is watched
+ * for good once it is known to get such calls, and for as long as it is quiet in case it does. To
+ * find the others, locks that the recorder has never met are probed: their caller is looked up in
+ * the stack, at a bounded rate.
  */
 public final class KnownLocks {
   /** The site of a lock that the JDK uses for itself. */
@@ -16,91 +31,144 @@ public final class KnownLocks {
   /** The site of a lock that is not watched. */
   static final int UNWATCHED = -2;
 
-  private static final int FILTER = 1024;
+  private static final int MOST = 16_384;
+
+  /** Each watched lock slows any hot one that happens to share its cell. */
+  private static final int MOST_WATCHED_IN_CASE = 256;
 
   /** What is remembered of one synchronizer. */
-  public static final class Known extends WeakTable.Entry<Object, Known> {
+  private static final class Known extends WeakTable.Entry<Object, Known> {
+    final int cell;
     volatile int site;
+
+    /** Whether it is known to get calls that no site announces. */
+    volatile boolean unannounced;
+
+    final AtomicBoolean watched = new AtomicBoolean();
 
     Known(Object sync, int site) {
       super(sync, System.identityHashCode(sync));
+      this.cell = Cells.of(sync);
       this.site = site;
     }
   }
 
-  public final WeakTable<Object, Known> table = new WeakTable<>(16_384);
-  private final Allowance walks = new Allowance(10, 300);
-  private final Allowance contendedWalks = new Allowance(100, 1000);
-  private final Allowance lookups = new Allowance(2000, 50_000);
-
-  /** By identity hash: whether a lock may be known as the application's. Most are the JDK's. */
-  private final boolean[] applications = new boolean[FILTER];
-
-  /** Until there is one, no lock needs a hash, which is slow to make for a new object. */
-  private boolean anyOfTheApplications;
-
   private final Recording recording;
+  private final WeakTable<Object, Known> table = new WeakTable<>(MOST);
+  private final RateLimit probes = new RateLimit(10, 300);
+  private final RateLimit contendedWalks = new RateLimit(100, 1000);
+  private final AtomicInteger watched = new AtomicInteger();
+  private final AtomicBoolean probing = new AtomicBoolean();
 
   KnownLocks(Recording recording) {
     this.recording = recording;
   }
 
-  private static int slot(Object sync) {
-    return System.identityHashCode(sync) & (FILTER - 1);
-  }
-
-  private void admit(Object sync) {
-    applications[slot(sync)] = true;
-    anyOfTheApplications = true;
-  }
-
-  void introduce(Object sync, int site) {
-    admit(sync);
+  /** A site has announced a call. */
+  void announced(Object sync, Place place, boolean hot, boolean contended) {
     Known known = table.byIdentity(sync);
-    if (known != null) {
-      known.site = site;
-    } else if (!table.isFull()) {
-      table.add(new Known(sync, site));
+    if (known == null && (contended || !hot) && table.size() < MOST / 2) {
+      known = table.add(new Known(sync, place.id));
+    }
+    if (known != null && !known.unannounced) {
+      if (known.site != place.id) {
+        known.site = place.id;
+      }
+      watch(known, !hot && (known.watched.get() || watched.get() < MOST_WATCHED_IN_CASE));
     }
   }
 
-  /** A site, {@link #JDK} or {@link #UNWATCHED}. What cannot be told now counts as the JDK's. */
-  int siteOf(Object sync, boolean contended) {
-    boolean likely = contended || (anyOfTheApplications && applications[slot(sync)]);
-    if (!likely && !lookups.take(Hooks.tick)) {
+  /** This site will take the lock without announcing it. */
+  void introduce(Object sync, int site) {
+    Known known = table.byIdentity(sync);
+    known = known != null || table.isFull() ? known : table.add(new Known(sync, site));
+    if (known != null) {
+      known.site = site;
+      known.unannounced = true;
+      watch(known, true);
+    }
+  }
+
+  private void watch(Known known, boolean wanted) {
+    if (known.watched.get() != wanted && known.watched.compareAndSet(!wanted, wanted)) {
+      watched.addAndGet(wanted ? 1 : -1);
+      Cells.watch(known.cell, wanted ? 1 : -1);
+    }
+  }
+
+  /** Whether a call that nobody announced is one that no token stands for either. */
+  boolean isWatched(Object sync) {
+    Known known = table.byIdentity(sync);
+    return known != null && known.watched.get();
+  }
+
+  /** The site that last named the lock, or zero. */
+  int lastSite(Object sync) {
+    Known known = table.byIdentity(sync);
+    return known == null ? 0 : known.site;
+  }
+
+  /**
+   * A site, {@link #JDK} or {@link #UNWATCHED}, for a call that was not announced. What cannot be
+   * told now counts as the JDK's.
+   */
+  int siteOf(Object sync, Kind kind, boolean contended) {
+    boolean met = Syncs.hashBits(sync) != 0;
+    if (!met && !contended && !spendProbe()) {
       return JDK;
     }
     Known known = table.byIdentity(sync);
     if (known != null) {
       return known.site;
     }
-    Allowance allowance = contended ? contendedWalks : walks;
-    if (!recording.sitesKnown || table.isFull() || !allowance.take(Hooks.tick)) {
+    boolean affordable = contended ? contendedWalks.take(Hooks.tick) : !met;
+    if (!affordable || !recording.areSitesKnown() || table.isFull()) {
       return JDK;
     }
-    Book book = Books.isExempt(Thread.currentThread()) ? null : recording.books.open();
-    Callers.Caller caller = book == null ? null : recording.caller(book);
+    ThreadState thread =
+        ThreadTable.isExempt(Thread.currentThread()) ? null : recording.threads.current();
+    Callers.Caller caller = thread == null ? null : recording.caller(thread);
     if (caller == null) {
       return JDK;
     }
-    int site = siteOf(caller);
-    if (site > 0) {
-      admit(sync);
+    Place place = recording.place(caller, Operation.LOCK);
+    int site = place != null ? place.id : caller.origin() == Callers.Origin.JDK ? JDK : UNWATCHED;
+    table.add(new Known(sync, site));
+    // A hot site says nothing if the lock looks free, and may then lose the race for it.
+    if (place != null && !(contended && place.sampler(kind).isHot())) {
+      introduce(sync, site);
     }
-    return table.add(new Known(sync, site)).site;
+    return site;
   }
 
-  private int siteOf(Callers.Caller caller) {
-    if (caller.origin() == Callers.Origin.JDK) {
-      return JDK;
+  /** Returns whether another lock may be probed. If not, none is until the watchdog says so. */
+  boolean spendProbe() {
+    boolean affordable = probes.take(Hooks.tick);
+    if (!affordable && probing.compareAndSet(true, false)) {
+      Cells.watch(Cells.UNMET, -1);
     }
-    Place place = place(caller, Operation.LOCK);
-    return place == null ? UNWATCHED : place.id;
+    return affordable;
   }
 
-  @Nullable Place place(Callers.@Nullable Caller caller, Operation operation) {
-    return caller == null || caller.origin() != Callers.Origin.APPLICATION
-        ? null
-        : recording.places.at(caller.frame(), caller.bci(), operation);
+  void resumeProbing() {
+    if (recording.areSitesKnown() && probing.compareAndSet(false, true)) {
+      Cells.watch(Cells.UNMET, 1);
+    }
+  }
+
+  /** The watchdog's turn: forgets collected locks, and goes through the application's others. */
+  public void review(BiConsumer<Object, Place> action) {
+    resumeProbing();
+    table.removeIf(
+        known -> {
+          Object sync = known.get();
+          Place place = known.site > 0 ? recording.places.get(known.site) : null;
+          if (sync == null) {
+            watch(known, false);
+          } else if (place != null) {
+            action.accept(sync, place);
+          }
+          return sync == null;
+        });
   }
 }

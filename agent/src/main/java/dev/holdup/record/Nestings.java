@@ -1,85 +1,119 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Kind;
+import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.state.Hold;
+import dev.holdup.state.HoldList;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the watchdog in what order a thread takes locks. A lossy filter of the nestings already
- * reported makes a known one cost a few hashes and one compare.
+ * Tells the watchdog in what order a thread takes locks. A lossy table of the nestings already
+ * reported makes a known one cost a few hashes and a note of the time.
  */
 final class Nestings {
   private static final int SEEN = 1 << 13;
   private static final int MOST_OUTER = 8;
 
-  /** While a name is hot, one in 64 of its samples is looked at. */
-  private static final int WHEN_HOT = 0xFC00;
+  /** Of a busy name's samples, one in two to the power of this is looked at. */
+  private static final int WHEN_BUSY = 6;
+
+  /** A nesting is reported anew every two to the power of this nanoseconds: nine minutes. */
+  private static final int REPORTED_AGAIN = 39;
+
+  private static final class Sighting implements LongSupplier {
+    final long hash;
+    volatile long latest;
+
+    Sighting(long hash, long now) {
+      this.hash = hash;
+      this.latest = now;
+    }
+
+    @Override
+    public long getAsLong() {
+      return latest;
+    }
+  }
 
   private final Recording recording;
-  private final long[] seen = new long[SEEN];
-  private final Allowance stacks = new Allowance(100, 1000);
+  private final @Nullable Sighting[] seen = new Sighting[SEEN];
+  private final RateLimit stacks = new RateLimit(100, 1000);
 
   Nestings(Recording recording) {
     this.recording = recording;
   }
 
-  /** The thread has taken this lock with no timeout, and its hold is not yet in the books. */
-  void taken(Book book, Object lock, int mode, Place place, Tally tally) {
-    book.spillLock();
-    book.spillPermit();
-    int outer = book.monitors.depth + book.locks.depth;
-    if (outer == 0 || outer > MOST_OUTER || (tally.busy && !Hooks.sample(WHEN_HOT))) {
+  /**
+   * The thread takes this lock with no timeout, and its hold is not yet in its list.
+   *
+   * @param weight zero for a call that is no sample, and was diverted here by an outer one
+   */
+  void taken(ThreadState thread, Object lock, Place place, LockStats stats, int weight) {
+    boolean chosen = weight == 0 || !stats.isBusy() || Hooks.sample(WHEN_BUSY) > 0;
+    if (chosen && thread.holds.size() > 0) {
+      note(thread, lock, place, stats);
+    }
+    if (chosen && weight > 1) {
+      // Two hot locks are hardly ever both sampled, so their order would never be seen.
+      Hooks.divertNextCall();
+    }
+  }
+
+  private void note(ThreadState thread, Object lock, Place place, LockStats stats) {
+    HoldList holds = thread.holds;
+    long hash = thread.id();
+    int outer = 0;
+    for (int i = 0; i < holds.size() && outer <= MOST_OUTER; i++) {
+      Hold hold = holds.at(i);
+      if (hold != null && !hold.isOver()) {
+        hash = hash * 1_000_003 + System.identityHashCode(hold.lock()) + hold.stats.kind.ordinal();
+        outer += hold.stats.kind == Kind.SEMAPHORE ? 0 : 1;
+      }
+    }
+    if (outer == 0 || outer > MOST_OUTER) {
       return;
     }
-    long hash =
-        mix(mix(book.key * 31 + book.permits.depth, book.monitors), book.locks) * 31
-            + System.identityHashCode(lock);
-    // Salted anew every nine minutes, so that an order which goes on is seen to.
-    hash = (hash * 31 + mode + (Hooks.tick >>> 39)) * 0x9E3779B97F4A7C15L;
+    long now = recording.clock.now();
+    hash = (hash * 31 + System.identityHashCode(lock)) * 31 + stats.kind.ordinal();
+    hash = (hash + (now >>> REPORTED_AGAIN)) * 0x9E3779B97F4A7C15L;
     int slot = (int) (hash >>> 40) & (SEEN - 1);
-    if (seen[slot] == hash || !recording.events.hasRoomToSpare()) {
-      return;
+    Sighting known = seen[slot];
+    if (known != null && known.hash == hash) {
+      known.latest = now;
+    } else if (recording.events.hasRoomToSpare()) {
+      Sighting fresh = new Sighting(hash, now);
+      seen[slot] = fresh;
+      List<Event.Held> locks = held(holds);
+      locks.add(new Event.Held(lock, stats));
+      CallStack stack = stacks.take(now) ? Place.stack(place, stats, false) : null;
+      Call call =
+          new Call(thread.name(), place, stack, recording.spans ? recording.trace(thread) : null);
+      recording.events.add(new Event.Nesting(thread.id(), locks, call, now, fresh));
     }
-    seen[slot] = hash;
-    List<Event.Held> locks = new ArrayList<>(outer + 1);
-    for (int i = 0; i < book.permits.depth; i++) {
-      Hold hold = book.permits.at(i);
-      Ledger mutex = hold == null ? null : hold.ledger;
-      if (mutex != null && mutex.limit == 1) {
-        locks.add(new Event.Held(mutex, Hooks.PERMITS, mutex.tally));
-      }
-    }
-    collect(book.monitors, locks);
-    collect(book.locks, locks);
-    locks.add(new Event.Held(lock, mode, tally));
-    long now = Hooks.tick;
-    Allowance own = tally.busy ? place.rareStacks : place.stacks;
-    Capture stack = own.take(now) && stacks.take(now) ? Capture.here() : null;
-    recording.events.add(
-        new Event.Nesting(
-            book.key,
-            locks,
-            new Event.Call(
-                book.name(), place, stack, recording.spans ? recording.trace(book) : null)));
   }
 
-  private static long mix(long seed, HoldStack holds) {
-    long hash = seed;
-    for (int i = 0; i < holds.depth; i++) {
+  /** Of the semaphores only those of one permit, which keep other threads out. */
+  private static List<Event.Held> held(HoldList holds) {
+    List<Event.Held> locks = new ArrayList<>();
+    for (int i = 0; i < holds.size(); i++) {
       Hold hold = holds.at(i);
-      hash = hash * 1_000_003 + (hold == null ? 0 : System.identityHashCode(hold.lock) + hold.mode);
-    }
-    return hash;
-  }
-
-  private void collect(HoldStack holds, List<Event.Held> locks) {
-    for (int i = 0; i < holds.depth; i++) {
-      Hold hold = holds.at(i);
-      Object lock = hold == null ? null : hold.lock;
-      Place place = hold == null ? null : recording.places.get(hold.site);
-      if (hold != null && lock != null && place != null) {
-        locks.add(new Event.Held(lock, hold.mode, recording.places.tally(place, hold.mode)));
+      Object lock = hold == null ? null : hold.lock();
+      if (hold != null
+          && lock != null
+          && (!(lock instanceof WatchedSemaphore semaphore) || semaphore.isMutex())) {
+        locks.add(new Event.Held(lock, hold.stats));
       }
     }
+    return locks;
   }
 }

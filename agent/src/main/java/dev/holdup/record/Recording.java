@@ -1,25 +1,39 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
 import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.TraceContext;
 import dev.holdup.model.TraceSource;
+import dev.holdup.permits.SemaphoreTable;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Callers;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
-import java.util.List;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** All the books of one agent: what the hooks write and the watchdog reads. */
+/** Everything that the hooks of one agent write and its watchdog reads. */
 public final class Recording {
   public final Tuning tuning;
-  public final Ticks ticks;
+  public final Clock clock;
   public final Health health;
-  public final Books books;
-  public final Tallies tallies;
+  public final ThreadTable threads;
+  public final StatsTable stats;
   public final Places places;
   public final Events events;
-  public final Pressure pressure = new Pressure();
-  public final Ledgers ledgers;
+  public final Demand demand = new Demand();
+  public final SemaphoreTable semaphores;
   public final KnownLocks knownLocks;
   public final Timings timings;
   public final long slowNanos;
@@ -27,91 +41,105 @@ public final class Recording {
   /** Whether slow waits and holds become spans. */
   public final boolean spans;
 
-  /** False while classes are still being rewritten, when a frame's site may not be known yet. */
-  public volatile boolean sitesKnown;
-
-  /** Set by a thread that queues, cleared by the clock's thread when it finds no waiter. */
-  public volatile boolean anyQueued;
-
-  final Callers callers;
+  private final Callers callers;
   private final TraceSource traces;
+  private volatile boolean sitesKnown;
+
+  /** Set by a thread that queues, and taken by the poll. */
+  private volatile boolean anyQueued;
 
   public Recording(
-      Tuning tuning, Sites sites, Ticks ticks, Health health, TraceSource traces, boolean spans) {
-
+      Tuning tuning, Sites sites, Clock clock, Health health, TraceSource traces, boolean spans) {
     this.tuning = tuning;
-    this.ticks = ticks;
+    this.clock = clock;
     this.health = health;
     this.traces = traces;
     this.spans = spans;
     slowNanos = tuning.slow().toNanos();
-    books = new Books(health);
-    tallies = new Tallies(tuning);
-    places = new Places(sites, tallies);
+    threads = new ThreadTable(health);
+    stats = new StatsTable(tuning);
+    places = new Places(sites, stats);
     events = new Events(health);
     callers = new Callers(tuning.scope());
-    ledgers = new Ledgers(sites, tallies, health);
-    knownLocks = new KnownLocks(this);
     timings = new Timings(this);
+    semaphores = new SemaphoreTable(sites, stats, health, timings);
+    knownLocks = new KnownLocks(this);
     rehearse();
   }
 
   /** Links the JDK's code that hooks use, which would load classes on its first run. */
+  @SuppressWarnings("UnnecessaryAsync") // Only its calls matter.
   private void rehearse() {
     callers.find();
-    Capture.here().frames();
-    ticks.epochNanos(ticks.now());
-    new Blame().charge(Tallies.OTHER, 1);
-    Tally scratch = tallies.foreign;
+    CallStack.here().sharedCaller(CallStack.here());
+    clock.epochNanos(clock.now());
+    LockStats scratch = StatsTable.unlisted(Kind.SEMAPHORE);
+    scratch.blame.charge(StatsTable.OTHER, 1);
     scratch.acquisitions.increment();
+    scratch.unmatched.addAndGet(1);
     scratch.waits.add(1, 1);
     scratch.failed(Outcome.REJECTED);
+    AtomicBoolean flag = new AtomicBoolean();
+    flag.compareAndSet(flag.getAndSet(true), false);
     Events queue = new Events(health);
-    queue.add(new Event.Nesting(0, List.of(), new Event.Call("", null, null, null)));
+    queue.add(new Event.SlowHold(scratch, 0, 0, 0, new Call("", null, null, null)));
     queue.poll();
   }
 
-  /** Begins a wait for a synchronizer. One with no tally is for a lock of the JDK's own. */
-  void queue(
-      Wait wait,
-      Object sync,
-      int mode,
-      int permits,
-      boolean timed,
-      @Nullable Place place,
-      @Nullable Tally tally) {
-    wait.lock = sync;
-    wait.mode = mode;
-    wait.permits = permits;
-    wait.timed = timed;
-    wait.place = place;
-    wait.tally = tally;
-    long now = ticks.now();
-    if (tally != null) {
-      pressure.note(sync, now);
-    }
-    wait.begin(now);
+  /** False while classes are still being rewritten, when a frame's site may not be known yet. */
+  public boolean areSitesKnown() {
+    return sitesKnown;
+  }
+
+  public void markSitesKnown() {
+    sitesKnown = true;
+    knownLocks.resumeProbing();
+  }
+
+  /** The current thread is about to park. */
+  void queue(ThreadState thread, Wait wait) {
+    thread.beginWait(wait);
+    markQueued();
+  }
+
+  public void markQueued() {
     if (!anyQueued) {
       anyQueued = true;
     }
   }
 
+  /** Whether any thread has been marked as queued since this was last asked. */
+  public boolean takeQueued() {
+    boolean any = anyQueued;
+    if (any) {
+      anyQueued = false;
+    }
+    return any;
+  }
+
   /** The application's current span. Reading it runs the application's code, which may lock. */
-  @Nullable TraceContext trace(Book book) {
-    book.busy = true;
+  @Nullable TraceContext trace(ThreadState thread) {
+    thread.inAgent(true);
     try {
       return traces.current();
     } finally {
-      book.busy = false;
+      thread.inAgent(false);
     }
   }
 
-  Callers.@Nullable Caller caller(Book book) {
-    book.busy = true;
+  Callers.@Nullable Caller caller(ThreadState thread) {
+    thread.inAgent(true);
     try {
       return callers.find();
     } finally {
-      book.busy = false;
+      thread.inAgent(false);
     }
+  }
+
+  /** The place of a caller in the application's code. */
+  @Nullable Place place(Callers.@Nullable Caller caller, Operation operation) {
+    return caller == null || caller.origin() != Callers.Origin.APPLICATION
+        ? null
+        : places.at(caller.frame(), caller.bci(), operation);
   }
 }

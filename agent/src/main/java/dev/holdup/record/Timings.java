@@ -1,8 +1,24 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Clock;
+import dev.holdup.clock.RateLimit;
+import dev.holdup.clock.Sampler;
 import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.TraceContext;
+import dev.holdup.permits.HoldListener;
+import dev.holdup.permits.PermitHold;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.state.BlockingHold;
+import dev.holdup.state.Hold;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.Blame;
+import dev.holdup.stats.Durations;
+import dev.holdup.stats.LockStats;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,129 +27,158 @@ import org.jspecify.annotations.Nullable;
  * <p>A hold that the coarse clock shows to be long counts once, sampled or not. Any other counts
  * only if it was sampled, and then with its weight, so nothing counts twice.
  */
-public final class Timings {
+public final class Timings implements HoldListener {
   /**
    * The most that one sample adds to a sum: a stray preemption must not count thousands of times.
    */
-  private static final long MOST_FROM_A_SAMPLE = 100 * Ticks.MILLIS;
+  private static final long MOST_FROM_A_SAMPLE = 100 * Clock.MILLIS;
 
   /** The shortest monitor entry that is a wait. */
   static final long SHORTEST_WAIT = 50_000;
 
   private final Recording recording;
-  private final Allowance allSpans = new Allowance(100, 500);
+  private final Clock clock;
+  private final RateLimit allSpans = new RateLimit(100, 500);
 
   Timings(Recording recording) {
     this.recording = recording;
+    this.clock = recording.clock;
   }
 
-  /** Opens full books on a hold. The clock is read last, so that the work here is not in it. */
-  void open(Hold hold, Tally tally, int weight, boolean withStack) {
-    hold.detailed = true;
-    hold.weight = weight;
-    hold.stack = withStack ? Capture.here() : null;
-    hold.trace = recording.spans ? recording.trace(hold.book) : null;
-    if (tally.lastSite != hold.site) {
-      tally.lastSite = hold.site;
+  /** Begins to time a sample. The clock is read last, so that the work here is not in it. */
+  void open(Hold hold, @Nullable CallStack stack) {
+    hold.stack(stack);
+    hold.trace(recording.spans ? recording.trace(hold.thread) : null);
+    hold.resume(clock.now());
+  }
+
+  /** Records a hold of a lock or monitor that its own thread ends now. */
+  void closeOwn(Hold hold, Sampler sampler, long now) {
+    long nanos = close(hold, 1, now);
+    if (hold.weight > 0) {
+      sampler.timed(nanos, hold.weight);
     }
-    hold.resumed = recording.ticks.now();
+    if (nanos >= recording.slowNanos) {
+      TraceContext trace = hold.trace() != null ? hold.trace() : recording.trace(hold.thread);
+      slowHold(hold, trace, nanos, now);
+    }
   }
 
-  void suspend(Hold hold, long now) {
-    hold.earlier += now - began(hold, now);
-    hold.detailed = true;
-    hold.suspended = true;
+  @Override
+  public void ended(PermitHold hold, long calls, long time) {
+    long nanos = close(hold, calls, time);
+    if (hold.weight > 0) {
+      hold.stats.sampler.timed(hold.share(nanos), hold.weight);
+    }
+    if (nanos >= recording.slowNanos) {
+      slowHold(hold, hold.trace(), nanos, time);
+    }
   }
 
-  void resume(Hold hold, long now) {
-    hold.resumed = now;
-    hold.suspended = false;
-  }
-
-  private long began(Hold hold, long now) {
-    return hold.resumed != 0 ? hold.resumed : recording.ticks.began(hold.stamp, now);
-  }
-
-  /** Records a hold that ends now, and returns its length, or zero if that is not known. */
-  long close(Hold hold, Tally tally, long now) {
-    long nanos = Math.max(0, hold.earlier + now - began(hold, now));
-    if (recording.ticks.atLeast(hold.stamp, now) >= Ticks.LONG) {
-      tally.holds.add(nanos, 1);
+  /** Returns the hold's length, or zero if that is not known. */
+  private long close(Hold hold, long calls, long now) {
+    long nanos = hold.length(clock, now);
+    if (clock.atLeast(hold.stamp, now) >= Clock.LONG) {
+      hold.stats.holds.add(nanos, calls);
     } else if (hold.weight > 0) {
-      tally.holds.add(nanos, Math.max(1, Math.min(hold.weight, MOST_FROM_A_SAMPLE / (nanos + 1))));
+      long own = hold instanceof PermitHold permits ? permits.share(nanos) : nanos;
+      long weight = Math.max(1, Math.min(hold.weight, MOST_FROM_A_SAMPLE / (own + 1)));
+      hold.stats.holds.add(nanos, weight * calls);
     } else {
       return 0;
-    }
-    if (hold.weight > 0) {
-      tally.sampler.timed(nanos, hold.weight);
     }
     return nanos;
   }
 
-  /**
-   * Follows up a hold of {@code slow} or more, on the thread that ends it.
-   *
-   * @param sync the synchronizer; null for a monitor, whose waiters only the watchdog sees
-   */
-  void slowHold(
-      @Nullable Book book, Hold hold, Tally tally, @Nullable Object sync, long nanos, long now) {
-    Obstacle obstacle = hold.obstacle();
-    Book own = book == hold.book ? book : null;
-    if (obstacle == null && sync != null && recording.pressure.during(hold, sync)) {
-      obstacle =
-          new Obstacle(hold.since(), hold.book.name(), recording.places.get(hold.site), hold.stack);
+  private void slowHold(Hold hold, @Nullable TraceContext trace, long nanos, long now) {
+    BlockingHold blocking = hold.blocking();
+    Object lock = hold.lock();
+    // A monitor's waiters are seen by the watchdog alone.
+    if (blocking == null
+        && lock != null
+        && hold.stats.kind != Kind.MONITOR
+        && recording.demand.since(hold.sinceAtMost(), lock)) {
+      Call acquire = new Call(hold.thread.name(), hold.place, hold.stack(), trace);
+      blocking = new BlockingHold(hold.since(), acquire);
     }
-    TraceContext trace = hold.trace != null || own == null ? hold.trace : recording.trace(own);
-    long start = Math.max(now - nanos, hold.earlier > 0 ? hold.resumed : 0);
-    slowHold(own, tally, obstacle, trace, start, nanos, now);
+    boolean own = hold.thread.refersTo(Thread.currentThread());
+    long start = Math.max(now - nanos, hold.since());
+    slowHold(own ? hold.thread : null, hold.stats, blocking, trace, start, nanos, now);
   }
 
-  void slowHold(
-      @Nullable Book holder,
-      Tally tally,
-      @Nullable Obstacle obstacle,
+  /** Records a long hold of the current thread's, of which only a token in a local knew. */
+  void closeUnrecorded(
+      ThreadState thread,
+      Object lock,
+      LockStats stats,
+      long stamp,
+      long now,
+      @Nullable BlockingHold blocking) {
+    int identity = System.identityHashCode(lock);
+    long nanos = thread.recentWaits().held(identity, clock.began(stamp, now), now);
+    if (nanos < Clock.LONG) {
+      return;
+    }
+    long already =
+        stats.kind == Kind.MONITOR ? thread.recentWaits().record(identity, stamp, nanos) : 0;
+    if (already > 0) {
+      stats.holds.extend(nanos - already);
+      return;
+    }
+    stats.holds.add(nanos, 1);
+    if (nanos >= recording.slowNanos) {
+      slowHold(thread, stats, blocking, recording.trace(thread), now - nanos, nanos, now);
+    }
+  }
+
+  /** The holder is given if it is the current thread. */
+  private void slowHold(
+      @Nullable ThreadState holder,
+      LockStats stats,
+      @Nullable BlockingHold blocking,
       @Nullable TraceContext trace,
       long start,
       long nanos,
       long now) {
-    tally.notable = true;
-    exemplify(tally.holds, nanos, now, trace);
-    if (obstacle == null) {
+    stats.markNotable();
+    exemplify(stats.holds, nanos, now, trace);
+    if (blocking == null) {
       return;
     }
-    obstacle.trace = trace;
-    obstacle.ended = now;
-    if (!admitsSpan(tally.holdSpans, trace, now)) {
+    blocking.end(now, trace);
+    if (!admitsSpan(stats.holdSpans, trace, now)) {
       return;
     }
-    Capture stack = obstacle.acquired;
+    Call acquire = blocking.acquire;
+    CallStack stack = acquire.stack();
     if (holder != null) {
-      Capture here = stack == null || obstacle.holding == null ? Capture.here() : stack;
-      stack = stack == null ? here : stack;
-      if (obstacle.holding == null) {
-        obstacle.holding = here;
+      if (stack == null || blocking.holding() == null) {
+        CallStack here = CallStack.here();
+        stack = stack == null ? here : stack;
+        blocking.holding(Objects.requireNonNullElse(blocking.holding(), here));
       }
-      holder.obstacle = obstacle;
+      holder.blocking(blocking);
     }
-    Event.Call call = new Event.Call(obstacle.thread, obstacle.place, stack, trace);
+    Call call = new Call(acquire.thread(), acquire.place(), stack, trace);
     recording.events.add(
-        new Event.SlowHold(tally, start, now, Math.max(1, obstacle.waiters), call));
+        new Event.SlowHold(stats, start, now, Math.max(1, blocking.waiters()), call));
   }
 
-  /** Records a wait of the current thread whose length is known. */
-  void waited(Book book, Wait wait, Tally tally, long start, long now, Outcome outcome) {
+  /** Records a named wait of the current thread whose length is known. */
+  void waited(ThreadState thread, Wait wait, long start, long now, Outcome outcome) {
+    LockStats stats = Objects.requireNonNull(wait.stats());
     long nanos = now - start;
-    tally.waits.add(nanos, 1);
-    blame(wait, tally, Math.min(nanos, wait.unblamed(now) + wait.period / 2));
+    stats.waits.add(nanos, 1);
+    blame(wait, stats, Math.min(nanos, wait.takeUnblamed(now) + Math.max(0, wait.since - start)));
     if (nanos < recording.slowNanos && outcome != Outcome.TIMEOUT) {
       return;
     }
-    TraceContext trace = recording.trace(book);
-    exemplify(tally.waits, nanos, now, trace);
-    if (admitsSpan(tally.waitSpans, trace, now)) {
-      Event.Call call = new Event.Call(book.name(), wait.place, Capture.here(), trace);
+    TraceContext trace = recording.trace(thread);
+    exemplify(stats.waits, nanos, now, trace);
+    if (admitsSpan(stats.waitSpans, trace, now)) {
+      Call call = new Call(thread.name(), wait.place(), CallStack.here(), trace);
       recording.events.add(
-          new Event.SlowWait(tally, start, now, outcome, call, obstacle(wait, start)));
+          new Event.SlowWait(stats, start, now, outcome, call, behind(wait, start)));
     }
   }
 
@@ -142,63 +187,66 @@ public final class Timings {
    * shorter than the period is seen with a chance in proportion to its length, so each one that is
    * seen stands for one period of waiting.
    */
-  void glimpsed(Book book, Wait wait, Tally tally, long atLeast, long period, long now) {
+  void glimpsed(ThreadState thread, Wait wait, long atLeast, long period, long now) {
+    LockStats stats = Objects.requireNonNull(wait.stats());
     if (atLeast >= period) {
-      waited(book, wait, tally, now - atLeast - period / 2, now, Outcome.ACQUIRED);
+      waited(thread, wait, now - atLeast - period / 2, now, Outcome.ACQUIRED);
     } else if (atLeast >= SHORTEST_WAIT) {
       long weight = Math.max(1, Math.round(period / (2.0 * atLeast)));
-      tally.waits.add(period / weight, weight);
-      blame(wait, tally, period);
+      stats.waits.add(period / weight, weight);
+      blame(wait, stats, period);
     }
   }
 
   /** Records a wait that the watchdog saw end, or named afterwards. */
-  public void observed(
-      Tally tally,
-      long start,
-      long end,
-      Outcome outcome,
-      Event.Call call,
-      @Nullable Obstacle obstacle) {
-    tally.waits.add(end - start, 1);
-    exemplify(tally.waits, end - start, end, call.trace());
-    if (end - start >= recording.slowNanos && admitsSpan(tally.waitSpans, call.trace(), end)) {
-      recording.events.add(new Event.SlowWait(tally, start, end, outcome, call, obstacle));
+  public void observed(Event.SlowWait wait) {
+    LockStats stats = wait.stats();
+    long nanos = wait.end() - wait.start();
+    TraceContext trace = wait.call().trace();
+    stats.waits.add(nanos, 1);
+    exemplify(stats.waits, nanos, wait.end(), trace);
+    if (nanos >= recording.slowNanos && admitsSpan(stats.waitSpans, trace, wait.end())) {
+      recording.events.add(wait);
     }
   }
 
-  private void blame(Wait wait, Tally tally, long nanos) {
-    Blame.Share[] shares = wait.shares;
+  /** A wait too short for the watchdog to have seen is charged to whoever held as it began. */
+  private void blame(Wait wait, LockStats stats, long nanos) {
+    Blame.Share[] shares = wait.shares();
+    Hold first = wait.firstHold();
     if (shares != null) {
-      tally.blame.charge(shares, nanos);
-    } else if (tally.held) {
-      Place holder = recording.places.get(wait.firstHolderSite);
-      tally.blame.charge(holder == null ? Tallies.OTHER : holder.site.function(), (double) nanos);
+      stats.blame.charge(shares, nanos);
+    } else if (first != null && first.place != null && !first.place.wrapper) {
+      stats.blame.charge(first.place.site.function(), (double) nanos);
+    } else if (stats.hasHolds()) {
+      stats.blame.charge(stats.likelyHolder(), (double) nanos);
     }
   }
 
-  private @Nullable Obstacle obstacle(Wait wait, long start) {
-    Book holder = wait.firstHolder;
-    if (wait.obstacle != null || holder == null) {
-      return wait.obstacle;
+  private static @Nullable BlockingHold behind(Wait wait, long start) {
+    ThreadState holder = wait.firstHolder();
+    if (wait.behind() != null || holder == null) {
+      return wait.behind();
     }
-    Obstacle last = holder.obstacle;
-    if (last != null && last.since <= start && last.ended > start) {
+    BlockingHold last = holder.blocking();
+    if (last != null && last.spanned(start)) {
       return last;
     }
-    Obstacle first =
-        new Obstacle(start, holder.name(), recording.places.get(wait.firstHolderSite), null);
-    first.trace = wait.firstHolderTrace;
-    return first;
+    Hold hold = wait.firstHold();
+    return new BlockingHold(
+        start,
+        hold == null
+            ? new Call(holder.name(), null, null, null)
+            : new Call(holder.name(), hold.place, hold.stack(), hold.trace()));
   }
 
   private void exemplify(Durations durations, long nanos, long now, @Nullable TraceContext trace) {
     if (trace != null && trace.sampled()) {
-      durations.exemplify(nanos, recording.ticks.epochNanos(now), trace);
+      durations.exemplify(nanos, clock.epochNanos(now), trace);
     }
   }
 
-  private boolean admitsSpan(Allowance perLock, @Nullable TraceContext parent, long now) {
+  private boolean admitsSpan(RateLimit perLock, @Nullable TraceContext parent, long now) {
     if (!recording.spans || (parent != null && !parent.sampled())) {
       return false;
     }

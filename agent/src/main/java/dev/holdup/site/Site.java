@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  *     that encloses it
  * @param line -1 if unknown
  * @param bci the instruction's index in the original method
- * @param resizes whether permits taken or returned here change the limit instead
  * @param permits for {@link Operation#CREATE}, the constructor's argument if it is a constant
  */
 public record Site(
@@ -28,7 +27,7 @@ public record Site(
     @Nullable String file,
     int line,
     int bci,
-    boolean resizes,
+    Resize resize,
     @Nullable Integer permits) {
 
   /** What happens at a site. */
@@ -36,10 +35,17 @@ public record Site(
     BLOCK,
     METHOD,
     LOCK,
-    /** Never hooked: it only names the lock in the stack of an unlock that failed. */
     UNLOCK,
     CREATE,
     ACQUIRE,
     RELEASE
+  }
+
+  /** Whether the permits taken or returned at a site change the semaphore's limit instead. */
+  public enum Resize {
+    NEVER,
+    /** The code around this release also shrinks the semaphore. */
+    UNLESS_RETURNING,
+    ALWAYS
   }
 }

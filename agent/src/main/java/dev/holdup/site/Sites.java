@@ -67,7 +67,7 @@ public final class Sites {
     return one.operation() == other.operation()
         && one.bci() == other.bci()
         && one.line() == other.line()
-        && one.resizes() == other.resizes()
+        && one.resize() == other.resize()
         && one.descriptor().equals(other.descriptor())
         && one.lock().equals(other.lock());
   }

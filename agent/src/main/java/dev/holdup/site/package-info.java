@@ -1,4 +1,4 @@
-/** The places in the application's code that lock, as the rewriter found them. */
+/** The places in the code that lock, the stacks that lead there, and how both are shown. */
 @NullMarked
 package dev.holdup.site;
 

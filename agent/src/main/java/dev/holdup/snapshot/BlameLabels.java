@@ -1,6 +1,6 @@
 package dev.holdup.snapshot;
 
-import dev.holdup.record.Tallies;
+import dev.holdup.stats.StatsTable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,10 +27,12 @@ final class BlameLabels {
               double more = total.getValue() - counted.getOrDefault(holder, 0.0);
               if (more > 0) {
                 counted.put(holder, total.getValue());
-                int labels = shown.size() - (shown.containsKey(Tallies.OTHER) ? 1 : 0);
+                int labels = shown.size() - (shown.containsKey(StatsTable.OTHER) ? 1 : 0);
                 boolean room = labels < (total.getValue() >= matters ? MOST : FREELY_GIVEN);
                 shown.merge(
-                    room || shown.containsKey(holder) ? holder : Tallies.OTHER, more, Double::sum);
+                    room || shown.containsKey(holder) ? holder : StatsTable.OTHER,
+                    more,
+                    Double::sum);
               }
             });
     return new LinkedHashMap<>(shown);

@@ -1,13 +1,15 @@
 package dev.holdup.snapshot;
 
+import dev.holdup.diagnose.Findings;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Outcome;
-import dev.holdup.observe.Holder;
 import dev.holdup.observe.Waiter;
-import dev.holdup.observe.Where;
-import dev.holdup.record.Tally;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Series {
   private static final int MOST_LISTED = 32;
 
-  final List<Tally> tallies = new ArrayList<>();
+  final List<LockStats> names = new ArrayList<>();
 
   private final String name;
   private final Kind kind;
@@ -37,8 +40,11 @@ final class Series {
   }
 
   LockSnapshot read(
-      Map<Tally, Gauges> standing, ToLongFunction<Tally> leaked, long now, double slowSeconds) {
-    List<Gauges> gauges = tallies.stream().map(standing::get).filter(Objects::nonNull).toList();
+      Map<LockStats, Gauges> standing,
+      Findings findings,
+      LongToDoubleFunction age,
+      double slowSeconds) {
+    List<Gauges> gauges = names.stream().map(standing::get).filter(Objects::nonNull).toList();
     List<Holder> holders =
         gauges.stream()
             .flatMap(one -> one.holders.stream())
@@ -52,35 +58,35 @@ final class Series {
             .toList();
     Map<Outcome, Long> failures = new EnumMap<>(Outcome.class);
     for (Outcome outcome : List.of(Outcome.TIMEOUT, Outcome.REJECTED, Outcome.INTERRUPTED)) {
-      failures.put(outcome, sum(tallies, tally -> tally.failures(outcome)));
+      failures.put(outcome, sum(names, stats -> stats.failures(outcome)));
     }
     Map<String, Double> blamed = new HashMap<>();
-    tallies.forEach(
-        tally ->
-            tally
+    names.forEach(
+        stats ->
+            stats
                 .blame
                 .read()
                 .forEach((holder, seconds) -> blamed.merge(holder, seconds, Double::sum)));
-    boolean held = tallies.stream().anyMatch(tally -> tally.held);
+    boolean held = names.stream().anyMatch(stats -> stats.hasHolds());
     return new LockSnapshot(
         name,
         kind,
-        sum(tallies, tally -> tally.acquisitions.sum()),
+        sum(names, stats -> stats.acquisitions.sum()),
         failures,
-        sum(tallies, tally -> tally.unmatched.get()),
-        histogram(tally -> tally.waits.read()),
-        held ? histogram(tally -> tally.holds.read()) : null,
+        sum(names, stats -> stats.unmatched.get()),
+        histogram(stats -> stats.waits.read()),
+        held ? histogram(stats -> stats.holds.read()) : null,
         waiters.size(),
-        waiters.isEmpty() ? 0 : age(waiters.get(0).since(), now),
-        holders.isEmpty() || !held ? 0 : age(holders.get(0).since(), now),
+        waiters.isEmpty() ? 0 : age.applyAsDouble(waiters.get(0).since()),
+        holders.isEmpty() || !held ? 0 : age.applyAsDouble(holders.get(0).since()),
         blame.update(blamed, slowSeconds),
-        permits(gauges, leaked),
+        permits(gauges, findings),
         holders.stream()
             .map(
                 one ->
                     new LockSnapshot.Party(
-                        one.thread(),
-                        age(one.since(), now),
+                        one.threadName(),
+                        age.applyAsDouble(one.since()),
                         Where.text(Where.site(one.place(), one.stack())),
                         one.count()))
             .toList(),
@@ -89,38 +95,41 @@ final class Series {
             .map(
                 one ->
                     new LockSnapshot.Party(
-                        one.book().name(),
-                        age(one.since(), now),
-                        Where.text(Where.site(one.place(), one.pending().stack)),
+                        one.thread().name(),
+                        age.applyAsDouble(one.since()),
+                        Where.text(Where.site(one.place(), one.stack())),
                         one.permits()))
             .toList());
   }
 
-  private LockSnapshot.@Nullable Permits permits(
-      List<Gauges> gauges, ToLongFunction<Tally> leaked) {
-    if (tallies.stream().noneMatch(tally -> tally.limits)) {
+  private LockSnapshot.@Nullable Permits permits(List<Gauges> gauges, Findings findings) {
+    List<PermitCounts> live =
+        gauges.stream().map(one -> one.permits).filter(Objects::nonNull).toList();
+    if (live.isEmpty() && names.stream().noneMatch(LockStats::hasLimits)) {
       return null;
     }
+    PermitCounts all = live.stream().reduce(PermitCounts.NONE, PermitCounts::plus);
     return new LockSnapshot.Permits(
-        sum(gauges, one -> one.limit),
-        sum(gauges, one -> one.available),
-        sum(gauges, one -> one.used),
-        sum(gauges, one -> one.exhausted),
-        sum(gauges, one -> one.excess),
-        sum(tallies, leaked),
-        gauges.stream().anyMatch(one -> one.estimated),
-        gauges.stream().anyMatch(one -> one.holdersUnknown));
+        all.limit(),
+        all.available(),
+        all.used(),
+        all.exhausted(),
+        all.excess(),
+        sum(names, findings::leaked),
+        sum(names, findings::overdue),
+        all.estimated(),
+        all.holdersUnknown());
   }
 
-  private Histogram histogram(Function<Tally, Histogram> part) {
-    if (tallies.size() == 1) {
-      return part.apply(tallies.get(0));
+  private Histogram histogram(Function<LockStats, Histogram> part) {
+    if (names.size() == 1) {
+      return part.apply(names.get(0));
     }
     long[] counts = new long[Histogram.BOUNDS.size() + 1];
     double seconds = 0;
     Map<Integer, Histogram.Exemplar> exemplars = new TreeMap<>();
-    for (Tally tally : tallies) {
-      Histogram one = part.apply(tally);
+    for (LockStats stats : names) {
+      Histogram one = part.apply(stats);
       Arrays.setAll(counts, bucket -> counts[bucket] + one.counts().get(bucket));
       seconds += one.sumSeconds();
       one.exemplars()
@@ -141,9 +150,5 @@ final class Series {
       total += value.applyAsLong(part);
     }
     return total;
-  }
-
-  private static double age(long since, long now) {
-    return Math.max(0, now - since) / 1e9;
   }
 }

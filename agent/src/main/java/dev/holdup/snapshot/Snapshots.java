@@ -7,15 +7,13 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.Snapshot;
-import dev.holdup.observe.Contest;
-import dev.holdup.observe.Holder;
-import dev.holdup.observe.Scene;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
-import dev.holdup.record.Ledger;
-import dev.holdup.record.Memory;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Tallies;
-import dev.holdup.record.Tally;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongToDoubleFunction;
 
 /**
  * Decides which locks have series, and reads them. A lock that is folded into "other" stays there,
@@ -40,10 +39,10 @@ public final class Snapshots {
   private final Findings findings;
   private final Tuning tuning;
   private final Instant started = Instant.now();
-  private final Map<Tally, Series> own = new LinkedHashMap<>();
+  private final Map<LockStats, Series> own = new LinkedHashMap<>();
   private final Map<Kind, Series> others = new EnumMap<>(Kind.class);
-  private final Set<Tally> folded = new HashSet<>();
-  private final Set<Tally> waitedFor = new HashSet<>();
+  private final Set<LockStats> folded = new HashSet<>();
+  private final Set<LockStats> waitedFor = new HashSet<>();
 
   public Snapshots(Recording recording, Findings findings) {
     this.recording = recording;
@@ -51,34 +50,31 @@ public final class Snapshots {
     this.tuning = recording.tuning;
   }
 
-  /** The scene must be a full one. */
-  public Snapshot take(Scene scene) {
-    Map<Tally, Gauges> gauges = gauges(scene);
-    admit(gauges, scene.now());
+  public Snapshot take(Scan scan) {
+    Map<LockStats, Gauges> gauges = gauges(scan);
+    admit(gauges, scan.now());
+    LongToDoubleFunction age = since -> recording.clock.age(since, scan.now()) / 1e9;
     double slow = recording.slowNanos / 1e9;
     List<LockSnapshot> series = new ArrayList<>();
-    own.values().forEach(one -> series.add(one.read(gauges, findings::leaked, scene.now(), slow)));
+    own.values().forEach(one -> series.add(one.read(gauges, findings, age, slow)));
     List<LockSnapshot> listed = new ArrayList<>(series);
-    others
-        .values()
-        .forEach(one -> series.add(one.read(gauges, findings::leaked, scene.now(), slow)));
-    Set<Tally> more = new HashSet<>(folded);
+    others.values().forEach(one -> series.add(one.read(gauges, findings, age, slow)));
+    Set<LockStats> more = new HashSet<>(folded);
     gauges.forEach(
-        (tally, standing) -> {
-          if (!own.containsKey(tally)
-              && !tally.options.ignore()
+        (stats, standing) -> {
+          if (!own.containsKey(stats)
+              && !stats.options.ignore()
               && !(standing.holders.isEmpty() && standing.waiters.isEmpty())) {
-            more.add(tally);
+            more.add(stats);
           }
         });
     more.stream()
         .sorted(
-            Comparator.comparing((Tally tally) -> !tally.suspected)
-                .thenComparing(tally -> gauges.getOrDefault(tally, new Gauges()).waiters.isEmpty())
-                .thenComparingDouble(tally -> -tally.waits.sumSeconds()))
+            Comparator.comparing((LockStats stats) -> !stats.isSuspected())
+                .thenComparing(stats -> gauges.getOrDefault(stats, new Gauges()).waiters.isEmpty())
+                .thenComparingDouble(stats -> -stats.waits.sumSeconds()))
         .limit(Math.max(MOST_LISTED / 2, MOST_LISTED - listed.size()))
-        .forEach(
-            tally -> listed.add(alone(tally).read(gauges, findings::leaked, scene.now(), slow)));
+        .forEach(stats -> listed.add(alone(stats).read(gauges, findings, age, slow)));
     listed.sort(
         Comparator.comparingDouble(
             lock -> -(lock.waits().sumSeconds() + lock.oldestWaitSeconds())));
@@ -86,64 +82,54 @@ public final class Snapshots {
         Instant.now(), started, series, listed, findings.list(), recording.health.read());
   }
 
-  private static Series alone(Tally tally) {
-    Series series = new Series(tally.name, tally.kind);
-    series.tallies.add(tally);
+  private static Series alone(LockStats stats) {
+    Series series = new Series(stats.name, stats.kind);
+    series.names.add(stats);
     return series;
   }
 
-  private Map<Tally, Gauges> gauges(Scene scene) {
-    Map<Tally, Gauges> gauges = new HashMap<>();
-    Map<Ledger, Long> booked = new HashMap<>();
-    for (Holder holder : scene.holders()) {
-      if (holder.tally() != null) {
-        gauges.computeIfAbsent(holder.tally(), tally -> new Gauges()).holders.add(holder);
-      }
-      if (holder.lock() instanceof Ledger ledger && ledger.older) {
-        booked.merge(ledger, holder.count(), Long::sum);
+  private Map<LockStats, Gauges> gauges(Scan scan) {
+    Map<LockStats, Gauges> gauges = new HashMap<>();
+    for (Holder holder : scan.holders()) {
+      if (holder.stats() != null) {
+        gauges.computeIfAbsent(holder.stats(), stats -> new Gauges()).holders.add(holder);
       }
     }
-    for (Contest contest : scene.contests()) {
-      for (Waiter waiter : contest.waiters) {
-        if (waiter.tally() != null && waiter.counted()) {
-          gauges.computeIfAbsent(waiter.tally(), tally -> new Gauges()).waiters.add(waiter);
+    for (ContendedLock lock : scan.contended()) {
+      for (Waiter waiter : lock.waiters()) {
+        if (waiter.stats() != null && waiter.counted()) {
+          gauges.computeIfAbsent(waiter.stats(), stats -> new Gauges()).waiters.add(waiter);
         }
       }
     }
-    recording.ledgers.table.forEach(
-        ledger -> {
-          Object sync = ledger.get();
-          if (sync != null && ledger.role == Ledger.Role.LIMIT) {
-            gauges
-                .computeIfAbsent(ledger.tally, tally -> new Gauges())
-                .add(ledger, Memory.state(sync), booked.getOrDefault(ledger, 0L));
-          }
-        });
+    scan.permits()
+        .forEach(
+            (stats, counts) -> gauges.computeIfAbsent(stats, any -> new Gauges()).permits = counts);
     return gauges;
   }
 
   /** Of those that have earned series since the last snapshot, the worst get the free places. */
-  private void admit(Map<Tally, Gauges> gauges, long now) {
+  private void admit(Map<LockStats, Gauges> gauges, long now) {
     waitedFor.clear();
     gauges.forEach(
-        (tally, standing) -> {
+        (stats, standing) -> {
           if (!standing.waiters.isEmpty()) {
-            waitedFor.add(tally);
+            waitedFor.add(stats);
           }
         });
-    Map<Tally, Double> earned = new LinkedHashMap<>();
-    for (Tally tally : recording.tallies.all()) {
-      if (!own.containsKey(tally) && !folded.contains(tally) && !tally.options.ignore()) {
-        double waited = tally.waits.sumSeconds();
-        Gauges standing = gauges.get(tally);
+    Map<LockStats, Double> earned = new LinkedHashMap<>();
+    for (LockStats stats : recording.stats.all()) {
+      if (!own.containsKey(stats) && !folded.contains(stats) && !stats.options.ignore()) {
+        double waited = stats.waits.sumSeconds();
+        Gauges standing = gauges.get(stats);
         for (Waiter waiter : standing == null ? List.<Waiter>of() : standing.waiters) {
           waited += (now - waiter.since()) / 1e9;
         }
         boolean atOnce =
-            tally.application
-                && (tally.kind == Kind.SEMAPHORE || tuning.exportAll() || isNamed(tally));
-        if (atOnce || tally.notable || waited >= recording.slowNanos / 1e9) {
-          earned.put(tally, waited + (tally.suspected ? 1e9 : 0));
+            stats.isApplications()
+                && (stats.kind == Kind.SEMAPHORE || tuning.exportAll() || isNamed(stats));
+        if (atOnce || stats.isNotable() || waited >= recording.slowNanos / 1e9) {
+          earned.put(stats, waited + (stats.isSuspected() ? 1e9 : 0));
         }
       }
     }
@@ -152,34 +138,34 @@ public final class Snapshots {
         .forEach(one -> place(one.getKey()));
   }
 
-  private boolean isNamed(Tally tally) {
-    return tuning.locks().containsKey(tally.key) || tuning.locks().containsKey(tally.name);
+  private boolean isNamed(LockStats stats) {
+    return tuning.locks().containsKey(stats.key) || tuning.locks().containsKey(stats.name);
   }
 
-  private void place(Tally tally) {
-    if (!tally.name.equals(Tallies.OTHER) && (isNamed(tally) || makeRoom(tally))) {
-      own.put(tally, alone(tally));
+  private void place(LockStats stats) {
+    if (!stats.name.equals(StatsTable.OTHER) && (isNamed(stats) || makeRoom(stats))) {
+      own.put(stats, alone(stats));
     } else {
-      fold(tally);
+      fold(stats);
     }
   }
 
-  private boolean makeRoom(Tally tally) {
-    boolean semaphore = tally.kind == Kind.SEMAPHORE;
-    List<Tally> rivals =
+  private boolean makeRoom(LockStats stats) {
+    boolean semaphore = stats.kind == Kind.SEMAPHORE;
+    List<LockStats> rivals =
         own.keySet().stream()
             .filter(one -> (one.kind == Kind.SEMAPHORE) == semaphore && !isNamed(one))
             .toList();
     if (rivals.size() < tuning.maxLocks()) {
       return true;
     }
-    Tally least =
+    LockStats least =
         rivals.stream()
             .min(
                 Comparator.comparingInt(this::rank)
                     .thenComparingLong(one -> one.acquisitions.sum()))
             .orElse(null);
-    if (least == null || semaphore || rank(least) >= rank(tally)) {
+    if (least == null || semaphore || rank(least) >= rank(stats)) {
       return false;
     }
     own.remove(least);
@@ -188,17 +174,17 @@ public final class Snapshots {
   }
 
   /** Two for a finding, one for having kept threads waiting or turned them away, else zero. */
-  private int rank(Tally tally) {
+  private int rank(LockStats stats) {
     boolean inTheWay =
-        tally.waits.sumSeconds() >= recording.slowNanos / 1e9
-            || waitedFor.contains(tally)
-            || tally.failures(Outcome.TIMEOUT) + tally.failures(Outcome.REJECTED) > 0;
-    return tally.suspected ? 2 : inTheWay ? 1 : 0;
+        stats.waits.sumSeconds() >= recording.slowNanos / 1e9
+            || waitedFor.contains(stats)
+            || stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED) > 0;
+    return stats.isSuspected() ? 2 : inTheWay ? 1 : 0;
   }
 
-  private void fold(Tally tally) {
-    folded.add(tally);
-    others.computeIfAbsent(tally.kind, kind -> new Series(Tallies.OTHER, kind)).tallies.add(tally);
+  private void fold(LockStats stats) {
+    folded.add(stats);
+    others.computeIfAbsent(stats.kind, kind -> new Series(StatsTable.OTHER, kind)).names.add(stats);
     recording.health.add(Health.Count.NAMES_FOLDED, 1);
   }
 }

@@ -10,16 +10,17 @@ import org.jspecify.annotations.Nullable;
  * The application's current span, from whichever copies of a tracing library it has loaded.
  *
  * <p>Three kinds of thread meet here. Those that load classes report the few names that give a
- * library away. The {@link Scout}'s thread waits until the application has set that library up,
- * then links a {@link SpanReader} to it. Those in lock hooks only call finished readers, so they
- * load nothing and wait for nothing; with no tracing library they read one empty array.
+ * library away. The {@link TracerDiscovery}'s thread waits until the application has set that
+ * library up, then links a {@link SpanReader} to it. Those in lock hooks only call finished
+ * readers, so they load nothing and wait for nothing; with no tracing library they read one empty
+ * array.
  */
 public final class ApplicationTraces implements TraceSource, ClassFileTransformer, AutoCloseable {
   /** Of JDK types only, so that no application thread refers to the agent's loader. */
   @SuppressWarnings("ThreadLocalUsage") // It must go with the agent at detach.
   private final ThreadLocal<boolean[]> reading = new ThreadLocal<>();
 
-  private final Scout scout = Scout.start();
+  private final TracerDiscovery discovery = TracerDiscovery.start();
 
   public ApplicationTraces() {
     // A transformer must not be the first to need a class.
@@ -28,7 +29,7 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
 
   @Override
   public @Nullable TraceContext current() {
-    SpanReader[] readers = scout.readers();
+    SpanReader[] readers = discovery.readers();
     return readers.length == 0 ? null : firstOf(readers);
   }
 
@@ -60,7 +61,7 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
   public void lookAt(Class<?>[] loaded) {
     for (Class<?> type : loaded) {
       if (Library.isLandmark(type.getName())) {
-        scout.sighted(type.getName(), type.getClassLoader());
+        discovery.sighted(type.getName(), type.getClassLoader());
       }
     }
   }
@@ -74,7 +75,7 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
     if (redefined == null && internalName != null && Library.isLandmark(internalName)) {
-      scout.sighted(internalName.replace('/', '.'), loader);
+      discovery.sighted(internalName.replace('/', '.'), loader);
     }
     return null;
   }
@@ -82,6 +83,6 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
   /** Ends the thread that links readers. */
   @Override
   public void close() {
-    scout.close();
+    discovery.close();
   }
 }

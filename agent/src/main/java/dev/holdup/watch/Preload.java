@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 
 /**
@@ -28,12 +29,14 @@ final class Preload {
           "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
           "java.util.ComparableTimSort");
 
+  private static final Pattern REACHED =
+      Pattern.compile("dev\\.holdup\\.(record|permits|state|site|stats|clock|jdk|library)\\..*");
+
   private Preload() {}
 
-  /** Follows the constant pools from the recorder through its package. */
+  /** Follows the constant pools from the recorder through the packages that hooks reach. */
   static void recorder() {
     ClassLoader loader = Preload.class.getClassLoader();
-    String inside = HookRecorder.class.getPackageName() + '.';
     Set<String> seen = new HashSet<>(LATE);
     Deque<String> next = new ArrayDeque<>(LATE);
     next.add(HookRecorder.class.getName());
@@ -41,7 +44,7 @@ final class Preload {
       while (!next.isEmpty()) {
         String name = next.pop();
         Class.forName(name, true, loader);
-        if (name.startsWith(inside) || name.startsWith("dev.holdup.site.")) {
+        if (REACHED.matcher(name).matches()) {
           addReferences(loader, name, seen, next);
         }
       }
@@ -59,8 +62,7 @@ final class Preload {
         int offset = reader.getItem(item);
         if (offset > 0 && reader.readByte(offset - 1) == CLASS_CONSTANT) {
           String referenced = reader.readUTF8(offset, buffer).replace('/', '.');
-          // A use of a constant leaves the hooks' old name behind in the pool, where nothing reads
-          // it.
+          // A use of a hook's constant leaves the hook's name from before the build moved it.
           if (!referenced.contains(".hooks.") && seen.add(referenced)) {
             next.add(referenced);
           }

@@ -1,77 +1,95 @@
 package dev.holdup.watch;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Diagnosis;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.observe.Attribution;
-import dev.holdup.observe.Census;
-import dev.holdup.observe.Inherited;
+import dev.holdup.observe.LockScanner;
 import dev.holdup.observe.Naming;
-import dev.holdup.observe.Scene;
-import dev.holdup.observe.Stacks;
+import dev.holdup.observe.PreAttachWaits;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.Sweep;
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Ticks;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.snapshot.Snapshots;
-import java.util.HashMap;
-import java.util.Map;
+import dev.holdup.stats.LockStats;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
+  final Naming naming;
+
   private final Recording recording;
-  private final Inherited inherited;
-  private final Census census;
+  private final PreAttachWaits preAttach;
+  private final Sweep sweep;
+  private final LockScanner scanner;
   private final Attribution attribution;
   private final Diagnosis diagnosis;
   private final Snapshots snapshots;
-  private final Map<Tally, Traffic> traffic = new HashMap<>();
   private long lastReview;
   private long lastRates;
   private int hookErrors = Hooks.errors;
 
   Rounds(Recording recording, SiteFinder finder, Listener listener) {
     this.recording = recording;
-    Naming naming = new Naming(recording, finder);
-    Stacks stacks = new Stacks(recording.ticks);
-    inherited = new Inherited(recording, naming);
-    census = new Census(recording, naming, inherited, stacks);
+    naming = new Naming(recording, finder);
+    ThreadStacks stacks = new ThreadStacks(recording.clock);
+    preAttach = new PreAttachWaits(recording, naming);
+    sweep = new Sweep(recording);
+    scanner = new LockScanner(recording, naming, preAttach, stacks, sweep);
     attribution = new Attribution(recording, stacks);
-    diagnosis = new Diagnosis(recording, census, naming, stacks, listener);
+    diagnosis =
+        new Diagnosis(recording.places, recording.clock, recording.health, stacks, listener);
     snapshots = new Snapshots(recording, diagnosis.findings);
-    lastReview = recording.ticks.now();
+    lastReview = recording.clock.now();
     lastRates = lastReview;
   }
 
+  /** For the thread that attaches. */
   synchronized void discover() {
-    inherited.discover();
+    preAttach.discover();
   }
 
+  /** For the thread that attaches. */
   synchronized void nameDiscovered() {
-    inherited.name();
+    preAttach.name();
   }
 
   /** Looks at the locks that are waited for. */
   synchronized void glance() {
-    attribution.look(census.take(false));
+    long now = recording.clock.now();
+    attribution.look(scanner.contended(), now);
   }
 
   /** Looks at everything, and brings the findings up to date. */
-  synchronized Scene inspect() {
-    census.sweep();
-    Scene scene = census.take(true);
-    attribution.look(scene);
-    diagnosis.judge(scene);
+  synchronized Scan inspect() {
+    Scan scan = scanner.scan();
+    attribution.look(scan.contended(), scan.now());
+    // Only the events that are queued now, and not those that come meanwhile.
+    for (int left = recording.events.size(); left > 0; left--) {
+      Event event = recording.events.poll();
+      if (event instanceof Event.JdkWait wait) {
+        naming.record(wait);
+      } else if (event != null) {
+        if (event instanceof Event.Nesting nesting) {
+          sweep.resolveSoon(nesting.call().stack(), scan.now());
+        }
+        diagnosis.take(event);
+      }
+    }
+    diagnosis.judge(scan);
     int errors = Hooks.errors;
     recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
     hookErrors = Math.max(errors, hookErrors);
-    return scene;
+    return scan;
   }
 
   synchronized boolean isUnsure() {
-    return diagnosis.isUnsure(recording.ticks.now());
+    return diagnosis.isUnsure(recording.clock.now());
   }
 
   synchronized Snapshot snapshot() {
@@ -80,21 +98,16 @@ final class Rounds {
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */
   synchronized boolean review() {
-    long now = recording.ticks.now();
+    long now = recording.clock.now();
     long elapsed = Math.max(1, now - lastReview);
     lastReview = now;
     long sinceRates = now - lastRates;
-    boolean rates = sinceRates >= Ticks.SECONDS;
-    lastRates = rates ? now : lastRates;
+    lastRates = sinceRates >= Clock.SECONDS ? now : lastRates;
     boolean anyHot = false;
-    for (Tally tally : recording.tallies.all()) {
-      anyHot |= tally.sampler.review(elapsed, now);
-      if (rates) {
-        Traffic its = traffic.computeIfAbsent(tally, key -> new Traffic());
-        tally.busy = its.isBusy(tally.acquisitions.sum(), sinceRates);
-        tally.steady = its.isSteady();
-      } else if (tally.sampler.isHot()) {
-        tally.busy = true;
+    for (LockStats stats : recording.stats.all()) {
+      anyHot |= stats.reviewSampling(elapsed, now);
+      if (lastRates == now) {
+        stats.reviewTraffic(sinceRates);
       }
     }
     return anyHot;

@@ -1,8 +1,12 @@
 package dev.holdup.watch;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
+import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.hooks.Lane;
+import dev.holdup.hooks.Monitors;
+import dev.holdup.hooks.Slot;
+import dev.holdup.hooks.Syncs;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -11,10 +15,10 @@ import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceSource;
 import dev.holdup.record.HookRecorder;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Ticks;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -49,7 +53,7 @@ public final class Watch implements AutoCloseable {
     this.mode = mode;
     Preload.recorder();
     recording =
-        new Recording(tuning, sites, new Ticks(System::nanoTime), health, traces, mode.spans);
+        new Recording(tuning, sites, new Clock(System::nanoTime), health, traces, mode.spans);
     recorder = new HookRecorder(recording, sites, finder);
     rounds = new Rounds(recording, finder, listener);
     watchdog = new Watchdog(recording, rounds, log);
@@ -74,23 +78,30 @@ public final class Watch implements AutoCloseable {
   public void installed() {
     if (recording.tuning.kinds().contains(Kind.SEMAPHORE)) {
       Semaphore semaphore = new Semaphore(1);
-      require(recorder.hears(semaphore::acquireUninterruptibly), "Semaphore");
+      require(
+          recorder.hears(
+              Objects.requireNonNull(Syncs.ofSemaphore(semaphore)),
+              semaphore::acquireUninterruptibly),
+          "Semaphore");
     }
     if (recording.tuning.kinds().contains(Kind.REENTRANT_LOCK)) {
       ReentrantLock lock = new ReentrantLock();
-      require(recorder.hears(lock::lock), "ReentrantLock");
+      require(
+          recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
     }
     if (mode.attached) {
       // Those that began to wait while the classes were being rewritten.
       rounds.discover();
     }
-    recording.sitesKnown = true;
+    recording.markSitesKnown();
     rounds.nameDiscovered();
     if (mode.attached) {
-      // Long enough for blocked threads to be marked and named, and for a cycle to be seen twice.
-      for (int look = 0; look < 3 && (look == 0 || Hooks.marked || rounds.isUnsure()); look++) {
-        LockSupport.parkNanos(look == 0 ? 2 * Ticks.LONGEST : 110 * Ticks.MILLIS);
-        rounds.inspect();
+      // Long enough for blocked threads to be found and named, and for a cycle to be seen twice.
+      for (int look = 0;
+          look < 3 && (look == 0 || Monitors.anyBlocked || rounds.isUnsure());
+          look++) {
+        LockSupport.parkNanos(look == 0 ? 2 * Clock.LONGEST : 110 * Clock.MILLIS);
+        watchdog.snapshot();
       }
     }
   }
@@ -104,9 +115,9 @@ public final class Watch implements AutoCloseable {
     }
   }
 
-  /** How things stand now. Any of the agent's threads may ask. */
+  /** How things stand now. Any of the agent's threads may ask, and waits for the watchdog. */
   public Snapshot snapshot() {
-    return rounds.snapshot();
+    return watchdog.snapshot();
   }
 
   @Override
@@ -115,9 +126,10 @@ public final class Watch implements AutoCloseable {
       Hooks.recorder = null;
     }
     watchdog.stop();
-    Lane.closeAll();
-    Hooks.marked = false;
+    Slot.withdrawAll();
+    Cells.clear();
+    Monitors.anyBlocked = false;
     Hooks.nextSite = sites.next();
-    Arrays.fill(Hooks.MASKS, (char) 0);
+    Arrays.fill(Hooks.HALVINGS, (byte) 0);
   }
 }

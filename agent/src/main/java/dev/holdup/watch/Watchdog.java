@@ -1,12 +1,12 @@
 package dev.holdup.watch;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
-import dev.holdup.model.Kind;
-import dev.holdup.observe.Poll;
+import dev.holdup.model.Snapshot;
+import dev.holdup.observe.ThreadPoll;
 import dev.holdup.record.Recording;
-import dev.holdup.record.Ticks;
 import dev.holdup.thread.AgentThreads;
 import java.util.concurrent.locks.LockSupport;
 
@@ -16,10 +16,12 @@ import java.util.concurrent.locks.LockSupport;
  * so that more threads or locks mean rarer rounds and not more CPU.
  */
 final class Watchdog {
-  private static final long CONTENDED_TICK = 5 * Ticks.MILLIS;
-  private static final long BUSY_TICK = 10 * Ticks.MILLIS;
-  private static final long REVIEW = 200 * Ticks.MILLIS;
-  private static final long INSPECTION = Ticks.SECONDS;
+  private static final long CONTENDED_TICK = 5 * Clock.MILLIS;
+  private static final long BUSY_TICK = 10 * Clock.MILLIS;
+  private static final long REVIEW = 200 * Clock.MILLIS;
+  private static final long INSPECTION = Clock.SECONDS;
+
+  private static final int EVENTS_PILING_UP = 1024;
 
   /** Work of this length earns a rest this many times as long. */
   private static final int REST = 50;
@@ -30,6 +32,7 @@ final class Watchdog {
   private final long inspectionPeriod;
   private final Thread clock = AgentThreads.create("clock", this::keepTime);
   private final Thread watchdog = AgentThreads.create("watchdog", this::keepWatch);
+  private final Publication publication = new Publication();
   private volatile boolean stopped;
   private volatile boolean due;
   private volatile long nextGlance;
@@ -43,7 +46,7 @@ final class Watchdog {
     for (LockOptions lock : recording.tuning.locks().values()) {
       leak = lock.leak() == null ? leak : Math.min(leak, lock.leak().toNanos());
     }
-    inspectionPeriod = Math.max(50 * Ticks.MILLIS, Math.min(INSPECTION, leak / 8));
+    inspectionPeriod = Math.max(50 * Clock.MILLIS, Math.min(INSPECTION, leak / 8));
   }
 
   void start() {
@@ -51,31 +54,35 @@ final class Watchdog {
     watchdog.start();
   }
 
+  Snapshot snapshot() {
+    return publication.fresh(watchdog);
+  }
+
   private void keepTime() {
-    Poll poll = new Poll(recording, recording.tuning.kinds().contains(Kind.MONITOR));
+    ThreadPoll poll = new ThreadPoll(recording, rounds.naming);
     long nextPoll = 0;
     long cost = 0;
     while (!stopped) {
-      long period = Ticks.LONGEST;
+      long period = Clock.LONGEST;
       try {
-        recording.ticks.advance();
-        long now = recording.ticks.now();
+        recording.clock.advance();
+        long now = recording.clock.now();
         if (now >= nextPoll) {
-          boolean waiting = poll.run(now, Math.max(Ticks.LONGEST, cost * REST));
+          boolean waiting = poll.run(now, Math.max(Clock.LONGEST, cost * REST));
           // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
-          cost = Math.min(recording.ticks.now() - now, cost + cost / 2 + 10_000);
+          cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
           nextPoll = now + cost * REST / 2;
           if (waiting && now >= nextGlance) {
             due = true;
             LockSupport.unpark(watchdog);
           }
         }
-        if (recording.events.size() > 1024) {
+        if (recording.events.size() > EVENTS_PILING_UP) {
           LockSupport.unpark(watchdog);
         }
-        if (now - poll.lastNewMark() < Ticks.SECONDS / 10) {
+        if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
           period = CONTENDED_TICK;
-        } else if (now - poll.lastYoungWait() < Ticks.SECONDS / 2) {
+        } else if (now - poll.lastYoungWait() < Clock.SECONDS / 2) {
           period = BUSY_TICK;
         }
       } catch (Throwable e) {
@@ -87,37 +94,52 @@ final class Watchdog {
 
   private void keepWatch() {
     long nextReview = 0;
-    long nextInspection = recording.ticks.now() + inspectionPeriod;
+    long nextInspection = recording.clock.now() + inspectionPeriod;
     long earliestInspection = 0;
     while (!stopped) {
-      long now = recording.ticks.now();
+      long now = recording.clock.now();
       try {
         if (now >= nextReview) {
           nextReview = now + INSPECTION;
           nextReview =
               now + (rounds.review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
         }
-        if (now >= nextInspection
-            || (recording.events.size() > 1024 && now >= earliestInspection)) {
+        long ticket = publication.wanted();
+        boolean asked = ticket != 0 || recording.events.size() > EVENTS_PILING_UP;
+        if (now >= nextInspection || (asked && now >= earliestInspection)) {
           nextInspection = now + inspectionPeriod;
           earliestInspection = nextInspection;
           due = false;
-          rounds.inspect();
-          long cost = recording.ticks.now() - now;
-          earliestInspection = now + cost * 10;
+          inspect(ticket);
+          long cost = recording.clock.now() - now;
+          earliestInspection = now + Math.min(cost * 4, cost + INSPECTION / 2);
           long period = rounds.isUnsure() ? REVIEW : inspectionPeriod;
           nextInspection =
               now + Math.max(period, Math.min(cost * REST, 2 * inspectionPeriod + cost * 4));
         } else if (due) {
           due = false;
           rounds.glance();
-          long cost = recording.ticks.now() - now;
-          nextGlance = now + Math.min(cost * REST, 2 * Ticks.LONGEST + cost * 2);
+          long cost = recording.clock.now() - now;
+          nextGlance = now + Math.min(cost * REST, 2 * Clock.LONGEST + cost * 2);
         }
       } catch (Throwable e) {
         failed(e);
       }
-      rest(Math.min(nextReview, nextInspection) - recording.ticks.now());
+      long next = publication.wanted() != 0 ? earliestInspection : nextInspection;
+      rest(Math.min(nextReview, next) - recording.clock.now());
+    }
+  }
+
+  private void inspect(long ticket) {
+    if (ticket == 0) {
+      rounds.inspect();
+      return;
+    }
+    Snapshot snapshot = null;
+    try {
+      snapshot = rounds.snapshot();
+    } finally {
+      publication.publish(ticket, snapshot);
     }
   }
 

@@ -1,4 +1,4 @@
-/** Sets the books, the detectors and the snapshots to work, on two threads. */
+/** Sets the recorder, the detectors and the snapshots to work, on two threads. */
 @NullMarked
 package dev.holdup.watch;
 

@@ -43,7 +43,7 @@ class OverviewTest {
         age,
         0,
         Map.of(),
-        new Permits(20, 0, 20, 1, 0, 0, true, true),
+        new Permits(20, 0, 20, 1, 0, 0, 0, true, true),
         List.of(),
         Collections.nCopies(Math.min(2, waiters), new Party("http", age, SITE, 1)));
   }
@@ -74,7 +74,7 @@ class OverviewTest {
 
   @Test
   void aSemaphoreThatWasOnlyEverSeenEmptyHasNoLimitToShow() {
-    assertThat(Figures.permits(new Permits(0, 0, 0, 1, 0, 0, true, true))).isEqualTo("?/?");
+    assertThat(Figures.permits(new Permits(0, 0, 0, 1, 0, 0, 0, true, true))).isEqualTo("?/?");
   }
 
   @Test

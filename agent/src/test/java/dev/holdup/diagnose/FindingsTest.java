@@ -9,9 +9,9 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.model.TraceContext;
-import dev.holdup.observe.Where;
 import dev.holdup.record.Simulation;
-import dev.holdup.record.Tally;
+import dev.holdup.site.Where;
+import dev.holdup.stats.LockStats;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 class FindingsTest implements Listener {
   private final Simulation simulation = new Simulation();
   private final Findings findings =
-      new Findings(simulation.recording.ticks, simulation.recording.health, this);
-  private final Tally tally = simulation.recording.tallies.named("pool:a b", Kind.SEMAPHORE);
+      new Findings(simulation.recording.clock, simulation.recording.health, this);
+  private final LockStats stats = simulation.recording.stats.named("pool:a b", Kind.SEMAPHORE);
   private final List<Finding> announced = new ArrayList<>();
 
   @Override
@@ -35,7 +35,15 @@ class FindingsTest implements Listener {
   private Fault fault(FindingType type, String site, Confidence confidence) {
     Where where = new Where(site, site, List.of(site));
     return new Fault(
-        type, tally, confidence, 2, where, Finding.Evidence.NONE, null, count -> count + " lost.");
+        type,
+        stats,
+        confidence,
+        Fault.Basis.KNOWN_LINE,
+        2,
+        where,
+        Finding.Evidence.NONE,
+        null,
+        count -> count + " lost.");
   }
 
   @Test
@@ -50,11 +58,11 @@ class FindingsTest implements Listener {
         .singleElement()
         .returns(Confidence.CONFIRMED, Finding::confidence)
         .returns("4 lost. To silence this: lock.pool\\:a\\ b.mute=permit_leak", Finding::message);
-    assertThat(findings.leaked(tally)).isEqualTo(4);
+    assertThat(findings.leaked(stats)).isEqualTo(4);
 
     findings.stand(List.of(), Map.of());
     assertThat(findings.list()).singleElement().returns(false, Finding::active);
-    assertThat(findings.leaked(tally)).isZero();
+    assertThat(findings.leaked(stats)).isZero();
   }
 
   @Test
@@ -64,7 +72,7 @@ class FindingsTest implements Listener {
     findings.stand(List.of(), Map.of());
     assertThat(findings.list().get(0).active()).isTrue();
     simulation.pass(Duration.ofMinutes(2));
-    findings.stand(List.of(), Map.of(FindingType.UNMATCHED_RELEASE, Set.of(tally)));
+    findings.stand(List.of(), Map.of(FindingType.UNMATCHED_RELEASE, Set.of(stats)));
     assertThat(findings.list().get(0).active()).isTrue();
     findings.stand(List.of(), Map.of());
     assertThat(findings.list().get(0).active()).isFalse();

@@ -12,6 +12,8 @@ class OrderGraphTest {
   private final Use b = exclusive();
   private final Use c = exclusive();
 
+  private long time;
+
   private static Use exclusive() {
     return new Use(new Object(), false);
   }
@@ -21,9 +23,43 @@ class OrderGraphTest {
   }
 
   /** The thread takes the last lock under the one before it, holding all the others. */
+  private void once(long thread, Use... locks) {
+    List<Use> held = List.of(locks).subList(0, locks.length - 1);
+    long now = ++time;
+    graph.add(
+        thread,
+        held,
+        locks[locks.length - 2].lock(),
+        locks[locks.length - 1],
+        thread,
+        now,
+        () -> now);
+  }
+
+  /** The same, and it goes on doing so. Returns the cycle that this makes, if any. */
   private List<Long> take(long thread, Use... locks) {
     List<Use> held = List.of(locks).subList(0, locks.length - 1);
-    return graph.add(thread, held, locks[locks.length - 2].lock(), locks[locks.length - 1], thread);
+    graph.add(
+        thread,
+        held,
+        locks[locks.length - 2].lock(),
+        locks[locks.length - 1],
+        thread,
+        ++time,
+        () -> time + 1);
+    return graph.recurring().stream().findFirst().orElse(List.of());
+  }
+
+  @Test
+  void eachOrderMustComeAgainAfterTheOther() {
+    once(1, a, b);
+    once(1, a, b);
+    once(2, b, a);
+    once(2, b, a);
+    assertThat(graph.recurring()).isEmpty();
+    once(3, a, b);
+    assertThat(graph.recurring()).hasSize(1);
+    assertThat(graph.recurring()).as("until it has gone on for a while").isEmpty();
   }
 
   @Test

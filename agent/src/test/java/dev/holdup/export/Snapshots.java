@@ -66,7 +66,7 @@ public final class Snapshots {
         0.05,
         61.5,
         Map.of("com.acme.Client.call", 3.25),
-        new Permits(20, 5, 17, 1, 2, 3, true, false),
+        new Permits(20, 5, 17, 1, 2, 3, 3, true, false),
         List.of(new Party("http-7", 61.5, SITE, 2)),
         List.of(new Party(AWKWARD, 0.05, SITE, 1)));
   }

@@ -36,7 +36,8 @@ record Outcome(Source source, Truth truth, List<Finding> findings, Scrape metric
   private boolean excused(Finding finding) {
     return !finding.confirmed()
         && switch (finding.type()) {
-          case Fault.LEAK -> truth.longestMillis() >= ABOUT_LEAK_MILLIS;
+          case Fault.LEAK ->
+              truth.longestMillis() >= ABOUT_LEAK_MILLIS || source.swapsPermitsInACall();
           case Fault.EXTRA -> olderPermitCameLate();
           default -> false;
         };

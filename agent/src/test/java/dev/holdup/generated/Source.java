@@ -95,6 +95,15 @@ record Source(Choices choices, List<String> lines) {
     return List.copyOf(lines);
   }
 
+  /**
+   * Whether one method takes a permit and then returns an older one, over and over. Its first calls
+   * keep their permits and each later one takes and returns, which is just what a method does that
+   * leaks on an early return.
+   */
+  boolean swapsPermitsInACall() {
+    return lines.stream().anyMatch(line -> line.contains("private void step"));
+  }
+
   /** The simple name of the class, which is also the name of its bulkhead. */
   String name() {
     return name(choices.seed());

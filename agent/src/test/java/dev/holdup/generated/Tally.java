@@ -49,7 +49,7 @@ record Tally(List<Outcome> outcomes, List<Finding> strays) {
             !one.wronglyConfirmed().isEmpty()
                 && one.wronglyConfirmed().stream().allMatch(one::guiltyCandidate);
     return """
-        correct: %s, with findings: %s, with wrong metrics: %s, excused by a long hold: %s
+        correct: %s, with findings: %s, with wrong metrics: %s, excused as ambiguous: %s
         faulty: %s, named: %s, innocent confirmed: %s (%s of them with a guilty candidate)
         longest hold: %s ms"""
         .formatted(

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -130,7 +131,12 @@ final class Bench {
         }
         ClassWriter writer = new ClassWriter(0);
         SimpleRemapper scripted =
-            new SimpleRemapper(Opcodes.ASM9, Code.HOOKS, Type.getInternalName(ScriptedHooks.class));
+            new SimpleRemapper(
+                Opcodes.ASM9,
+                Stream.of(Code.HOOKS, Code.MONITORS, Code.LOCKS, Code.PERMITS)
+                    .collect(
+                        Collectors.toMap(
+                            hooks -> hooks, hooks -> Type.getInternalName(ScriptedHooks.class))));
         new ClassReader(classes.get(name)).accept(new ClassRemapper(writer, scripted), 0);
         byte[] bytes = writer.toByteArray();
         return defineClass(name, bytes, 0, bytes.length);

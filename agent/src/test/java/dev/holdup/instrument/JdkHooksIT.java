@@ -33,18 +33,18 @@ class JdkHooksIT {
   private static final String SEMAPHORES =
       """
       create: 2 | created 2
-      acquire: done | acquired 2
-      try: true | acquired 1
+      acquire: done | acquired 2 -1
+      try: true | acquired 1 -1
       try empty: false | refused 0 2
       try zero: false | refused 0 2
       try timed: false | queueing 0 2 true, dequeued 0 2 1
-      release: done | releasing 3, released
-      try timed free: true | acquired 1
+      release: done | releasing 3
+      try timed free: true | acquired 1 -1
       negative acquire: IllegalArgumentException |
       negative release: IllegalArgumentException |
       null unit: NullPointerException |
-      overflow: Error | releasing 2147483647, released
-      uninterruptibly: done | acquired 1
+      overflow: Error | releasing 2147483647
+      uninterruptibly: done | acquired 1 -1
       interrupted: InterruptedException | refused 0 3
       drain: 1 | drained 1
       interrupted in queue: InterruptedException | queueing 0 1 false, dequeued 0 1 3
@@ -59,9 +59,9 @@ class JdkHooksIT {
       NAME again: done | locked MODE false
       NAME try: true | locked MODE true
       NAME try timed: true | locked MODE true
-      NAME unlock: done |INNER
-      NAME unlock: done |INNER
-      NAME unlock: done |INNER
+      NAME unlock: done | unlocking MODE
+      NAME unlock: done | unlocking MODE
+      NAME unlock: done | unlocking MODE
       NAME unlock: done | unlocking MODE
       NAME unlock unheld: IllegalMonitorStateException | unlocking MODE, unlockRefused MODE
       NAME interrupted: InterruptedException | refused MODE 3
@@ -133,10 +133,7 @@ class JdkHooksIT {
   }
 
   private static String lock(String name, int mode) {
-    return LOCK.replace("NAME", name)
-        // The inner unlocks of a ReentrantLock end no hold, and stop short of the recorder.
-        .replace("INNER", mode == Hooks.EXCLUSIVE ? "" : " unlocking MODE")
-        .replace("MODE", String.valueOf(mode));
+    return LOCK.replace("NAME", name).replace("MODE", String.valueOf(mode));
   }
 
   private static String silent(String lines) {

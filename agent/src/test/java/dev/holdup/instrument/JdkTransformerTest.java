@@ -20,7 +20,7 @@ class JdkTransformerTest {
   private final JdkTransformer transformer = new JdkTransformer(EnumSet.allOf(Kind.class), health);
 
   @Test
-  void everyLockingMethodWithoutATimeoutStaysSmallEnoughToInline() {
+  void everyLockingMethodStaysSmallEnoughToInline() {
     for (Class<?> type : transformer.classes()) {
       byte[] woven = weave(type, type, new ClassFiles(null).of(type));
 
@@ -30,7 +30,7 @@ class JdkTransformerTest {
       ClassScan sizes = new ClassScan(new ClassReader(woven), new Bench().calls);
       for (int i = 0; i < node.methods.size(); i++) {
         String name = node.methods.get(i).name;
-        if (!name.startsWith("await") && !node.methods.get(i).desc.contains("TimeUnit")) {
+        if (!name.startsWith("await")) {
           assertThat(sizes.codeSize(i)).as("%s.%s", type, name).isLessThanOrEqualTo(INLINED);
         }
       }

@@ -75,7 +75,7 @@ class NamesTest {
         }
         void take() throws Exception { permits.tryAcquire(2, 1, TimeUnit.DAYS); } // ACQUIRE a.C.permits
         void give() { gate.release(); } // RELEASE a.C.gate
-        Runnable reference() { return permits::release; } // RELEASE a.C.permits
+        Runnable reference() { return lock::lock; } // LOCK a.C.lock
         void field() { lock.lock(); lock.unlock(); } // LOCK a.C.lock, UNLOCK a.C.lock
         void local() { Lock l = lock; l.tryLock(); } // LOCK a.C.lock
         void cast() { ((Lock) Objects.requireNonNull(any)).lock(); } // LOCK a.C.any
@@ -197,6 +197,6 @@ class NamesTest {
         + " "
         + site.lock()
         + (site.permits() == null ? "" : " " + site.permits())
-        + (site.resizes() ? " resizes" : "");
+        + (site.resize() != Site.Resize.NEVER ? " resizes" : "");
   }
 }

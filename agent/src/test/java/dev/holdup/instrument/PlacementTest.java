@@ -52,6 +52,19 @@ class PlacementTest {
           return s.availablePermits();
         }
         public static void lock() { Lock l = new ReentrantLock(); l.lock(); l.unlock(); }
+        static final Lock guard = new ReentrantLock();
+        static final Semaphore slots = new Semaphore(99);
+        public static int keepsLocked() {
+          for (int i = 0; i < 2; i++) guard.lock();
+          if (none != null) guard.unlock();
+          return 7;
+        }
+        public static void locksOnly() { Runnable later = guard::lock; guard.lock(); }
+        public static long bulkhead() throws Exception {
+          slots.acquire();
+          try { return 1L << 40; } finally { slots.release(); }
+        }
+        public static void leaks() throws Exception { slots.acquire(); fail(); slots.release(); }
         public static boolean collected() {
           WeakReference<Object> weak;
           {
@@ -84,13 +97,17 @@ class PlacementTest {
           method       | enteredMethod held, exited held
           methodThrows | enteredMethod held, exited held
           nullMonitor  | entering null
-          permits      | creating null, at, introduce
-          lock         | at
+          permits      | creating null, calling null
+          lock         | locking, unlocking, leaving
+          keepsLocked  | locking, locking again, leaving locked
+          locksOnly    | introduce, locking for another
+          bulkhead     | acquiring, releasing token, returning token
+          leaks        | acquiring, throwing token
           """)
   void hooksRunInOrder(String method, String calls) throws Exception {
-    ScriptedHooks.reset(() -> false);
+    ClassLoader loader = initialised(new Bench());
 
-    outcome(new Bench().load(folder), method);
+    outcome(loader, method);
 
     assertThat(String.join(", ", ScriptedHooks.calls)).isEqualTo(calls);
     assertThat(ScriptedHooks.faults).isEmpty();
@@ -110,6 +127,9 @@ class PlacementTest {
         "nullPermits",
         "nullInside",
         "permits",
+        "keepsLocked",
+        "bulkhead",
+        "leaks",
         "collected"
       })
   void resultsMessagesAndLinesStayTheSameEvenIfEveryHookOverflows(String method) throws Exception {
@@ -123,9 +143,9 @@ class PlacementTest {
 
   @Test
   void idsBeyondAShortReachTheHooks() throws Exception {
-    ScriptedHooks.reset(() -> false);
+    ClassLoader loader = initialised(new Bench(EnumSet.allOf(Kind.class), Scope.ALL, 100_000));
 
-    outcome(new Bench(EnumSet.allOf(Kind.class), Scope.ALL, 100_000).load(folder), "nested");
+    outcome(loader, "nested");
 
     assertThat(ScriptedHooks.calls).hasSize(6);
     assertThat(ScriptedHooks.faults).isEmpty();
@@ -158,11 +178,19 @@ class PlacementTest {
     type.getMethod("releasePermission").invoke(bulkhead);
 
     assertThat(ScriptedHooks.calls)
-        .containsSubsequence(List.of("creating payments", "at payments"));
+        .containsSubsequence(List.of("creating payments", "calling payments"));
     assertThat(bench.registered())
-        .filteredOn(Site::resizes)
+        .filteredOn(site -> site.resize() == Site.Resize.ALWAYS)
         .map(Site::methodName)
         .containsOnly("changeConfig");
+  }
+
+  /** Leaves the hooks of the class's own initialiser out of the list. */
+  private static ClassLoader initialised(Bench bench) throws Exception {
+    ClassLoader loader = bench.load(folder);
+    Class.forName("P", true, loader);
+    ScriptedHooks.reset(() -> false);
+    return loader;
   }
 
   private static String outcome(ClassLoader loader, String method) throws Exception {

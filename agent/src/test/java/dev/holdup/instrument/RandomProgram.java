@@ -41,6 +41,7 @@ final class RandomProgram {
           public static long trail;
           static final Object[] monitors = {new Object(), new Object(), new Object()};
           final java.util.concurrent.Semaphore permits = new java.util.concurrent.Semaphore(9);
+          final java.util.concurrent.locks.Lock lock = new java.util.concurrent.locks.ReentrantLock();
           static R one = new R();
           static boolean step(int n) { trail = trail * 31 + n; return (trail >>> 3) %% 3 == 0; }
           %s
@@ -82,13 +83,15 @@ final class RandomProgram {
 
   private String simple(boolean inLoop) {
     String test = "if (step(" + random.nextInt(99) + ")) ";
-    return switch (random.nextInt(7)) {
+    return switch (random.nextInt(8)) {
       case 0 -> test + "return " + result + ";";
       case 1 -> test + "throw new IllegalStateException();";
       case 2 -> test + (inLoop ? "break;" : "x++;");
       case 3 -> test + (inLoop ? "continue;" : "d /= 2;");
       case 4 -> "if (one.permits.tryAcquire(2)) one.permits.release(2);";
       case 5 -> "long w%d = trail; d += w%<d & 7;".formatted(names++);
+      case 6 ->
+          "one.lock.lock(); try { %s } finally { one.lock.unlock(); }".formatted(simple(inLoop));
       default -> "x++;";
     };
   }

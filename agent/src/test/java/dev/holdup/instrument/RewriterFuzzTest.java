@@ -26,7 +26,8 @@ class RewriterFuzzTest {
 
     ScriptedHooks.reset(() -> false);
     assertThat(run(bench.load(folder))).isEqualTo(plain);
-    assertThat(ScriptedHooks.calls).contains("entered held", "enteredMethod held", "at");
+    assertThat(ScriptedHooks.calls)
+        .contains("entered held", "enteredMethod held", "releasing token", "unlocking");
     assertThat(ScriptedHooks.faults).isEmpty();
     assertThat(ScriptedHooks.allExited()).isTrue();
     assertThat(bench.count(Count.METHODS_SKIPPED)).isZero();

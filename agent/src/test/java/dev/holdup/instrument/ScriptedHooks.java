@@ -57,12 +57,48 @@ public final class ScriptedHooks {
     }
   }
 
-  public static void at(Object target, int site) {
-    calls.add("at");
+  public static long locking(Object target, Object held, int site, long token) {
+    calls.add(held == null ? "locking" : "locking again");
+    return site;
   }
 
-  public static void at(Object target, int site, String label) {
-    calls.add("at " + label);
+  public static void locking(Object target, int site) {
+    calls.add("locking for another");
+  }
+
+  public static Object unlocking(Object target, Object held, int site, long token) {
+    if (held != null && token != site) {
+      faults.add("unlocking got another site's token");
+    }
+    calls.add(target == held ? "unlocking" : "unlocking another");
+    return target == held ? null : held;
+  }
+
+  public static void leaving(Object held, int site, long token) {
+    overflowIfTold();
+    calls.add(held == null ? "leaving" : "leaving locked");
+  }
+
+  public static Object acquiring(Object target, Object token, int site) {
+    calls.add("acquiring");
+    return "token";
+  }
+
+  public static void releasing(Object target, Object token, int site) {
+    calls.add("releasing " + token);
+  }
+
+  public static void leaving(Object token, boolean thrown) {
+    overflowIfTold();
+    calls.add((thrown ? "throwing " : "returning ") + token);
+  }
+
+  public static void calling(Object target, int site, String label, Object owner) {
+    calls.add("calling " + label);
+  }
+
+  public static void resizing(Object target, int site, String label, Object owner) {
+    calls.add("resizing " + label);
   }
 
   public static void creating(int site, String label) {
@@ -83,10 +119,14 @@ public final class ScriptedHooks {
     return tokens;
   }
 
-  private static void note(String hook, Object monitor) {
+  private static void overflowIfTold() {
     if (overflows.getAsBoolean()) {
       throw new StackOverflowError();
     }
+  }
+
+  private static void note(String hook, Object monitor) {
+    overflowIfTold();
     calls.add(hook + (monitor == null ? " null" : Thread.holdsLock(monitor) ? " held" : " free"));
   }
 }

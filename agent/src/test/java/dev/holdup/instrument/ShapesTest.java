@@ -134,7 +134,19 @@ class ShapesTest {
   void aFullRegistryLeavesClassesAlone() {
     for (int i = 0; i < Hooks.MAX_SITES; i++) {
       bench.sites.register(
-          new Site(Site.Operation.BLOCK, "", false, "F", "m" + i, "", "", null, 0, 0, false, null));
+          new Site(
+              Site.Operation.BLOCK,
+              "",
+              false,
+              "F",
+              "m" + i,
+              "",
+              "",
+              null,
+              0,
+              0,
+              Site.Resize.NEVER,
+              null));
     }
 
     assertThat(bench.rewrite(generate("a/G", V17, 0, code -> pad(code, 2)))).isNull();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdup.control.Address;
+import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Jdks;
@@ -63,6 +64,23 @@ class AttachIT {
       assertThatThrownBy(child::metrics).isInstanceOf(ConnectException.class);
       assertThat(Cli.run("detach", child.pid()).status()).isEqualTo(4);
       assertThat(child.stdout().lines()).containsExactly("@ready ");
+    }
+  }
+
+  /** The hooks of the first stay in the JVM for good, and its frames go on calling them. */
+  @Test
+  void aReleaseWithOtherHooksAttachesAfterThisOneHasDetached() throws Exception {
+    Path later = AgentJar.withOtherHooks(folder.resolve("later.jar"));
+    try (Child child = service().flags("-verbose:class").start()) {
+      child.runTo("ready");
+      Cli.attach(child, "");
+      Cli.run("detach", child.pid()).succeeded();
+
+      Cli.run(Cli.launchFrom(later, "attach", child.pid(), "port=" + child.port())).succeeded();
+      assertWatched(child);
+      assertThat(child.stdout().lines())
+          .filteredOn(line -> line.matches(".*] java.lang.Holdup\\w+_Hooks .*"))
+          .hasSize(2);
     }
   }
 

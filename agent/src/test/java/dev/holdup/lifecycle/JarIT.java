@@ -2,6 +2,7 @@ package dev.holdup.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.util.List;
@@ -41,11 +42,16 @@ class JarIT {
 
   @Test
   void everyClassForJavaLangGetsDefined() throws IOException {
+    String prefix = AgentJar.hooksPrefix();
     assertThat(entries())
         .filteredOn(name -> name.startsWith("holdup/java/"))
         .containsExactlyInAnyOrderElementsOf(
             JavaBase.HOOKS.stream()
-                .map(name -> "holdup/" + name.replace('.', '/') + ".class.hidden")
+                .map(
+                    name ->
+                        "holdup/"
+                            + name.replace("dev.holdup.hooks.", prefix).replace('.', '/')
+                            + ".class.hidden")
                 .toList());
   }
 

@@ -176,7 +176,7 @@ class RefusalIT {
         Child child = ready(Launch.of(Service.class).flags("-verbose:class"))) {
       Launch command = Cli.launch("attach", child.pid(), "port=" + taken.getLocalPort());
       assertRefused(command, 1, "cannot listen", "port=0");
-      assertThat(child.stdout()).doesNotContain("java.lang.HoldupHooks");
+      assertThat(child.stdout()).doesNotContain("java.lang.Holdup");
       child.runTo("noted");
       assertThat(child.runTo("census")).as("the agent's loaders and threads").startsWith("0 0 ");
       assertThat(Cli.attach(child, "")).contains("Attached");

@@ -4,6 +4,7 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.control.Address;
+import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Jdks;
@@ -51,7 +52,7 @@ class StartUpIT {
   void loadsNoExporterThatIsNotUsedAndNoSecurityProvider() throws Exception {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
-      assertThat(loaded(child, "java.lang.HoldupHooks")).hasSize(1);
+      assertThat(loaded(child, AgentJar.hooksPrefix() + "Hooks")).hasSize(1);
       assertThat(loaded(child, "dev.holdup.export.otlp|dev.holdup.shaded|io.micrometer|picocli"))
           .isEmpty();
       assertThat(loaded(child, "sun.security.jca.Providers")).isEmpty();

@@ -1,8 +1,10 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
+import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -24,7 +26,6 @@ import java.util.concurrent.locks.AbstractQueuedSynchronizer;
  */
 public final class Simulation {
   public static final Duration LEAK = Duration.ofSeconds(10);
-
   public static final SiteFinder NO_CLASS_FILES =
       new SiteFinder() {
         @Override
@@ -53,7 +54,7 @@ public final class Simulation {
 
   private Simulation(
       int maxLocks, Map<String, LockOptions> locks, TraceSource traces, boolean spans) {
-    Arrays.fill(Hooks.MASKS, (char) 0);
+    Arrays.fill(Hooks.HALVINGS, (byte) 0);
     Tuning tuning =
         new Tuning(
             EnumSet.allOf(Kind.class),
@@ -63,9 +64,10 @@ public final class Simulation {
             false,
             maxLocks,
             locks);
-    recording =
-        new Recording(tuning, sites, new Ticks(nanos::get), new Health("test"), traces, spans);
-    recording.sitesKnown = true;
+    // Each reading takes a microsecond, so that what happens later has a later time.
+    Clock clock = new Clock(() -> nanos.addAndGet(1000));
+    recording = new Recording(tuning, sites, clock, new Health("test"), traces, spans);
+    recording.markSitesKnown();
     recorder = new HookRecorder(recording, sites, NO_CLASS_FILES);
   }
 
@@ -74,20 +76,23 @@ public final class Simulation {
   }
 
   public void pass(Duration time) {
-    for (long left = time.toNanos(); left > 0; left -= Ticks.LONGEST) {
-      nanos.addAndGet(Math.min(left, Ticks.LONGEST));
-      recording.ticks.advance();
+    for (long left = time.toNanos(); left > 0; left -= Clock.LONGEST) {
+      nanos.addAndGet(Math.min(left, Clock.LONGEST));
+      recording.clock.advance();
     }
   }
 
-  /** A site in a method of this class, which counts as part of {@code enclosing}. */
+  /** The whole JVM stands still, the clock's thread too. */
+  public void freeze(Duration time) {
+    nanos.addAndGet(time.toNanos());
+  }
+
+  public int site(Operation operation, String lock, Class<?> type, String method) {
+    return site(operation, lock, type, method, Site.Resize.NEVER);
+  }
+
   public int site(
-      Operation operation,
-      String lock,
-      Class<?> type,
-      String method,
-      String enclosing,
-      boolean resizes) {
+      Operation operation, String lock, Class<?> type, String method, Site.Resize resize) {
     String name = type.getName();
     return sites.register(
         new Site(
@@ -97,17 +102,17 @@ public final class Simulation {
             name,
             method,
             "()V",
-            name + '.' + enclosing,
+            name + '.' + method,
             "Test.java",
             1,
             0,
-            resizes,
+            resize,
             null));
   }
 
   /** A rewritten block, whose thread runs {@code delay} between the entry and its hook. */
   public void synchronize(Object monitor, int site, Runnable delay, Runnable inside) {
-    long token = recorder.entering(monitor, site);
+    long token = recorder.entering(monitor, site, 1);
     synchronized (monitor) {
       delay.run();
       token = recorder.entered(monitor, site, token);
@@ -117,22 +122,31 @@ public final class Simulation {
   }
 
   /** A semaphore whose creation the recorder sees. */
-  public Permits create(String name, int permits) {
-    Permits semaphore = new Permits(permits);
-    recorder.at(site(Operation.CREATE, name, Simulation.class, "create", "create", false), null);
+  public Counter create(String name, int permits) {
+    Counter semaphore = new Counter(permits);
+    recorder.creating(site(Operation.CREATE, name, Simulation.class, "create"), null);
     recorder.created(semaphore, semaphore, permits);
     return semaphore;
   }
 
   /** A semaphore that is older than the recorder. */
-  public Permits older(int available) {
-    return new Permits(available);
+  public Counter preAttach(int available) {
+    return new Counter(available);
   }
 
-  /** For one thread at a time. */
+  /** The method with this token ends. */
+  public void leave(CallToken call, boolean thrown) {
+    if (call.held != 0) {
+      recorder.keptPermits(call, thrown);
+    }
+  }
+
+  /**
+   * Stands in for a semaphore, for one thread at a time. A null token is a method's that has none.
+   */
   @SuppressWarnings("serial")
-  public final class Permits extends AbstractQueuedSynchronizer {
-    Permits(int permits) {
+  public final class Counter extends AbstractQueuedSynchronizer {
+    Counter(int permits) {
       setState(permits);
     }
 
@@ -141,29 +155,42 @@ public final class Simulation {
     }
 
     public boolean take(int site, int permits) {
-      recorder.at(site, null);
+      return take(site, permits, null);
+    }
+
+    public boolean take(int site, int permits, CallToken call) {
+      recorder.calling(this, site, call, null, null);
       if (getState() < permits) {
         recorder.refused(this, Hooks.PERMITS, Hooks.REJECTED);
         return false;
       }
       setState(getState() - permits);
-      recorder.acquired(this, permits);
+      recorder.acquired(this, permits, Hooks.UNDRAWN);
       return true;
     }
 
-    public void give(int site, int permits) {
-      give(site, permits, () -> {});
+    /** Queues, and gets in once {@code meanwhile} has run. */
+    public void await(int site, int permits, Runnable meanwhile) {
+      recorder.calling(this, site, null, null, null);
+      recorder.queueing(this, Hooks.PERMITS, permits, false);
+      meanwhile.run();
+      setState(getState() - permits);
+      recorder.dequeued(this, Hooks.PERMITS, permits, Hooks.ACQUIRED);
     }
 
-    /** Runs {@code meanwhile} after the release is booked and before its permits appear. */
-    public void give(int site, int permits, Runnable meanwhile) {
-      recorder.at(site, null);
-      Object token = recorder.releasing(this, permits);
-      meanwhile.run();
+    public void give(int site, int permits) {
+      give(site, permits, null);
+    }
+
+    public void give(int site, int permits, CallToken call) {
+      recorder.calling(this, site, call, null, null);
+      recorder.releasing(this, permits);
       setState(getState() + permits);
-      if (token != null) {
-        recorder.released(token);
-      }
+    }
+
+    /** A call whose hook failed. */
+    public void changeUnseen(int by) {
+      setState(getState() + by);
     }
 
     public void reduce(int permits) {

@@ -5,6 +5,7 @@ import static dev.holdup.safety.Signs.assertStillWatching;
 import static dev.holdup.safety.Signs.errors;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.util.Map;
@@ -54,7 +55,10 @@ class FailuresIT {
 
   @Test
   void anExceptionInTheRecorderIsCountedAndInventsNoFinding() throws Exception {
-    try (Child child = Launch.of(BrokenRecorder.class).options("leak=1s").start()) {
+    try (Child child =
+        Launch.of(BrokenRecorder.class, AgentJar.hooksPrefix() + "Hooks")
+            .options("leak=1s")
+            .start()) {
       assertStillWatching(child);
       assertThat(errors(child, "recorder")).isPositive();
     }

@@ -155,7 +155,7 @@ class FindingsIT {
       child.runTo("stuck");
       attach(child, "");
       String returned = Departing.class.getName() + ".RETURNED";
-      // Each scrape takes a census, which races with the owners' ends.
+      // Each scrape asks for a scan, which races with the owners' ends.
       eventually(
           () ->
               assertThat(child.metrics().of("holdup_acquisitions_total", returned))
@@ -211,7 +211,7 @@ class FindingsIT {
           () ->
               assertThat(active(child))
                   .containsExactly(
-                      "permit_leak resilience4j.bulkhead:leaky confirmed Libraries.completeUnless"));
+                      "permit_leak resilience4j.bulkhead:leaky suspected Libraries.completeUnless"));
       assertThat(child.metrics().of("holdup_permits_limit", "resilience4j.bulkhead:resized"))
           .isEqualTo(5);
       assertThat(child.metrics().of("holdup_acquisitions_total", "resilience4j.ratelimiter:api"))

@@ -30,7 +30,7 @@ class HistoriesTest {
         assertThat(history.snapshot().series().get(0).permits().used())
             .as("seed %d", seed)
             .isEqualTo(history.inUse());
-        history.drain();
+        history.drain(10);
         LockSnapshot lock = history.snapshot().series().get(0);
         assertThat(history.snapshot().findings()).as("seed %d", seed).isEmpty();
         assertThat(lock.acquisitions()).isEqualTo(history.acquisitions);
@@ -51,7 +51,7 @@ class HistoriesTest {
           history.releaseExtra();
         }
         history.play(60);
-        history.drain();
+        history.drain(10);
         assertThat(history.snapshot().findings())
             .as("seed %d", seed)
             .singleElement()
@@ -73,6 +73,8 @@ class HistoriesTest {
           history.leak();
         }
         history.play(130);
+        // Among hand-offs, a few lost permits have no age until the traffic stops.
+        history.drain(style == Style.CONFINED ? 0 : 110);
         assertThat(history.snapshot().findings())
             .as("seed %d", seed)
             .singleElement()

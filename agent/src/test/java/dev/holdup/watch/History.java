@@ -2,9 +2,11 @@ package dev.holdup.watch;
 
 import static java.util.concurrent.CompletableFuture.runAsync;
 
+import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.record.Simulation;
+import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ final class History implements AutoCloseable {
     EVENT_LOOP
   }
 
-  private record Call(int thread, int permits, int due) {}
+  private record Call(int thread, int permits, int due, CallToken token) {}
 
   private static final String LOCK = "pool";
   private static final Duration STEP = Duration.ofMillis(100);
@@ -49,7 +51,7 @@ final class History implements AutoCloseable {
   private final Style style;
   private final int mostPermits;
   private final boolean resized;
-  private final Simulation.Permits permits;
+  private final Simulation.Counter permits;
   private int step;
 
   History(long seed, Style style) {
@@ -60,9 +62,13 @@ final class History implements AutoCloseable {
     permits = simulation.create(LOCK, (int) limit);
   }
 
-  private int site(Operation operation, String method, String enclosing) {
+  private int site(Operation operation, String method) {
     return simulation.site(
-        operation, LOCK, History.class, method, enclosing, method.equals("resize"));
+        operation,
+        LOCK,
+        History.class,
+        method,
+        method.equals("resize") ? Site.Resize.ALWAYS : Site.Resize.NEVER);
   }
 
   private void on(int thread, Runnable work) {
@@ -80,7 +86,9 @@ final class History implements AutoCloseable {
       int thread = style == Style.EVENT_LOOP ? 0 : random.nextInt(threads.size());
       if (style != Style.CONFINED || isFree(thread)) {
         int wanted = 1 + random.nextInt(mostPermits);
-        on(thread, () -> begin(new Call(thread, wanted, step + 1 + random.nextInt(9))));
+        on(
+            thread,
+            () -> begin(new Call(thread, wanted, step + 1 + random.nextInt(9), new CallToken())));
       }
       if (resized && random.nextInt(40) == 0) {
         on(random.nextInt(threads.size()), this::resize);
@@ -101,7 +109,7 @@ final class History implements AutoCloseable {
   }
 
   private void begin(Call call) {
-    if (style == Style.CONFINED ? call(call.permits, true) : submit(call.permits)) {
+    if (style == Style.CONFINED ? call(call, true) : submit(call.permits)) {
       acquisitions++;
       open.add(call);
     }
@@ -110,26 +118,26 @@ final class History implements AutoCloseable {
   private void end(Call call) {
     open.remove(call);
     switch (style) {
-      case CONFINED -> on(call.thread, () -> call(call.permits, false));
+      case CONFINED -> on(call.thread, () -> call(call, false));
       case HANDED_OFF -> on(random.nextInt(threads.size()), () -> complete(call.permits));
       case EVENT_LOOP -> on(call.thread, () -> complete(call.permits));
     }
   }
 
-  private boolean call(int count, boolean entering) {
+  private boolean call(Call call, boolean entering) {
     if (entering) {
-      return permits.take(site(Operation.ACQUIRE, "call", "call"), count);
+      return permits.take(site(Operation.ACQUIRE, "call"), call.permits, call.token);
     }
-    permits.give(site(Operation.RELEASE, "call", "call"), count);
+    permits.give(site(Operation.RELEASE, "call"), call.permits, call.token);
     return true;
   }
 
   private boolean submit(int count) {
-    return permits.take(site(Operation.ACQUIRE, "submit", "submit"), count);
+    return permits.take(site(Operation.ACQUIRE, "submit"), count);
   }
 
   private void complete(int count) {
-    permits.give(site(Operation.RELEASE, "complete", "submit"), count);
+    permits.give(site(Operation.RELEASE, "complete"), count);
   }
 
   private void resize() {
@@ -139,7 +147,7 @@ final class History implements AutoCloseable {
       permits.reduce(by);
     } else {
       limit += by;
-      permits.give(site(Operation.RELEASE, "resize", "resize"), by);
+      permits.give(site(Operation.RELEASE, "resize"), by);
     }
   }
 
@@ -151,7 +159,7 @@ final class History implements AutoCloseable {
   }
 
   private void extraRelease() {
-    permits.give(site(Operation.RELEASE, "extraRelease", "extraRelease"), 1);
+    permits.give(site(Operation.RELEASE, "extraRelease"), 1);
   }
 
   /** A call loses its permit, and the next one there on that thread does not. */
@@ -167,10 +175,12 @@ final class History implements AutoCloseable {
   }
 
   private void leakyCall(boolean fails) {
-    permits.take(site(Operation.ACQUIRE, "leakyCall", "leakyCall"), 1);
+    CallToken token = new CallToken();
+    permits.take(site(Operation.ACQUIRE, "leakyCall"), 1, token);
     if (!fails) {
-      permits.give(site(Operation.RELEASE, "leakyCall", "leakyCall"), 1);
+      permits.give(site(Operation.RELEASE, "leakyCall"), 1, token);
     }
+    simulation.leave(token, fails);
   }
 
   private int freeThread() {
@@ -181,10 +191,10 @@ final class History implements AutoCloseable {
     return thread;
   }
 
-  /** Lets every call end. */
-  void drain() {
+  /** Lets every call end, and this many tenths of a second pass. */
+  void drain(int steps) {
     List.copyOf(open).forEach(this::end);
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < steps; i++) {
       advance();
     }
   }

@@ -3,6 +3,7 @@ package dev.holdup.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -10,9 +11,8 @@ import dev.holdup.model.Listener;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
 import dev.holdup.record.Simulation;
-import dev.holdup.record.Tally;
-import dev.holdup.record.Ticks;
 import dev.holdup.site.Site.Operation;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +31,11 @@ class SeriesRuleTest {
 
   @Test
   void pastTheCapNamesFoldAndTotalsStayRight() {
-    List<Simulation.Permits> alive = new ArrayList<>();
+    List<Simulation.Counter> alive = new ArrayList<>();
     for (String name : List.of("first", "second", "third", "named", "ignored")) {
-      Simulation.Permits permits = simulation.create(name, 3);
+      Simulation.Counter permits = simulation.create(name, 3);
       alive.add(permits);
-      permits.take(simulation.site(Operation.ACQUIRE, name, getClass(), "use", "use", false), 1);
+      permits.take(simulation.site(Operation.ACQUIRE, name, getClass(), "use"), 1);
       rounds.snapshot();
     }
     Snapshot snapshot = rounds.snapshot();
@@ -51,13 +51,13 @@ class SeriesRuleTest {
 
   @Test
   void aLockThatNobodyWaitedForMakesWayForOneThatMatters() {
-    Tally startUp = simulation.recording.tallies.named("start-up", Kind.MONITOR);
+    LockStats startUp = simulation.recording.stats.named("start-up", Kind.MONITOR);
     startUp.acquisitions.add(1);
-    startUp.notable = true;
+    startUp.markNotable();
     assertThat(rounds.snapshot().series())
         .extracting(LockSnapshot::lock)
         .containsExactly("start-up");
-    simulation.recording.tallies.named("cache", Kind.MONITOR).waits.add(Ticks.SECONDS, 1);
+    simulation.recording.stats.named("cache", Kind.MONITOR).waits.add(Clock.SECONDS, 1);
     assertThat(rounds.snapshot().series())
         .extracting(LockSnapshot::lock, LockSnapshot::acquisitions)
         .containsExactly(tuple("cache", 0L), tuple("other", 1L));
@@ -65,12 +65,12 @@ class SeriesRuleTest {
 
   @Test
   void aLockGetsSeriesWithItsTotalsOnceItsWaitsAddUp() {
-    Tally tally = simulation.recording.tallies.named("cache", Kind.MONITOR);
-    tally.use(true);
-    tally.acquisitions.add(7);
-    tally.waits.add(15 * Ticks.MILLIS, 1);
+    LockStats stats = simulation.recording.stats.named("cache", Kind.MONITOR);
+    stats.use(true);
+    stats.acquisitions.add(7);
+    stats.waits.add(15 * Clock.MILLIS, 1);
     assertThat(rounds.snapshot().series()).isEmpty();
-    tally.waits.add(15 * Ticks.MILLIS, 1);
+    stats.waits.add(15 * Clock.MILLIS, 1);
     assertThat(rounds.snapshot().series()).singleElement().returns(7L, LockSnapshot::acquisitions);
   }
 }

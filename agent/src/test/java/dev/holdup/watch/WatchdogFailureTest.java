@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Locks;
+import dev.holdup.hooks.Syncs;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.model.TraceContext;
-import dev.holdup.record.Memory;
 import dev.holdup.site.Site;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
-import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +26,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 
-/** The real threads over real books, with the test calling the hooks as rewritten code would. */
+/**
+ * The real threads over a real recorder, with the test calling the hooks as rewritten code would.
+ */
 class WatchdogFailureTest {
   private final Sites sites = new Sites(Hooks.nextSite);
   private final Health health = new Health("test");
@@ -99,17 +101,15 @@ class WatchdogFailureTest {
                 null,
                 1,
                 0,
-                false,
+                Site.Resize.NEVER,
                 null));
     ReentrantLock lock = new ReentrantLock();
     alive.add(lock);
-    Method syncOf = Memory.class.getDeclaredMethod("syncOf", Object.class);
-    syncOf.setAccessible(true);
-    Object sync = syncOf.invoke(null, lock);
+    Object sync = Syncs.ofLock(lock);
     Thread leaker =
         new Thread(
             () -> {
-              Hooks.at(lock, site);
+              Locks.locking(lock, site);
               lock.lock();
               Hooks.recorder.locked(sync, Hooks.EXCLUSIVE, false);
             });

@@ -84,6 +84,11 @@ public final class Instruments {
           permits("exhausted", "{semaphore}", "Instances with no permit left.", Permits::exhausted),
           permits("excess", "{permit}", "Permits that exist beyond the limit.", Permits::excess),
           permits("leaked", "{permit}", "Permits in active permit_leak findings.", Permits::leaked),
+          permits(
+              "overdue",
+              "{permit}",
+              "Leaked permits that have been out for the whole leak period.",
+              Permits::overdue),
           new Instrument(
               "holdup.unmatched_releases",
               "{release}",

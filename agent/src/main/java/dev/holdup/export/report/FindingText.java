@@ -1,5 +1,6 @@
 package dev.holdup.export.report;
 
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Finding.Candidate;
@@ -55,7 +56,8 @@ public final class FindingText {
       stack(evidence.stacks().get(i), finding.site());
     }
     for (Candidate candidate : evidence.candidates()) {
-      lines.add("  candidate release (" + candidate.count() + " seen):");
+      String call = finding.type() == FindingType.PERMIT_LEAK ? "acquire" : "release";
+      lines.add("  candidate " + call + " (" + candidate.count() + " seen):");
       stack(candidate.stack(), candidate.site());
     }
     if (!evidence.holderStack().isEmpty()) {
@@ -65,12 +67,23 @@ public final class FindingText {
   }
 
   private void stack(List<String> stack, String site) {
-    int shown = Math.min(stack.size(), Math.max(frames, stack.indexOf(site) + 1));
+    int last = Math.max(stack.indexOf(site), firstOfTheApplication(stack));
+    int shown = Math.min(stack.size(), Math.max(frames, last + 1));
     for (String frame : stack.subList(0, shown)) {
       lines.add("    at " + frame);
     }
     if (shown < stack.size()) {
       lines.add("    ... " + (stack.size() - shown) + " more");
     }
+  }
+
+  /** The site of a stack that is not the finding's own, such as another thread's in a deadlock. */
+  private static int firstOfTheApplication(List<String> stack) {
+    for (int i = 0; i < stack.size(); i++) {
+      if (KnownLibraries.isApplication(stack.get(i).replaceFirst("\\.[^.(]*\\(.*", ""))) {
+        return i;
+      }
+    }
+    return -1;
   }
 }

@@ -63,6 +63,7 @@ final class LockJson {
     json.name("exhausted").value(permits.exhausted());
     json.name("excess").value(permits.excess());
     json.name("leaked").value(permits.leaked());
+    json.name("overdue").value(permits.overdue());
     json.name("estimated").value(permits.estimated());
     json.name("holdersUnknown").value(permits.holdersUnknown()).endObject();
   }
@@ -121,6 +122,7 @@ final class LockJson {
         permits.get("exhausted").whole(),
         permits.get("excess").whole(),
         permits.get("leaked").whole(),
+        permits.get(permits.has("overdue") ? "overdue" : "leaked").whole(),
         permits.get("estimated").truth(),
         permits.get("holdersUnknown").truth());
   }

@@ -54,7 +54,7 @@ function card(finding, report, open) {
     html('div.evidence', {},
       stacks.length + candidates.length === 0 && stack('Stack', finding.stack, finding.site, open),
       stacks.map((frames, i) => stack(titleOfStack(i), frames, finding.site, open && i < 2)),
-      candidates.map((one, i) => stack([`Candidate release, seen ${plural(one.count, 'time')}: `, name(one.site)], one.stack, one.site, open && i === 0)),
+      candidates.map((one, i) => stack([`Candidate ${finding.type === 'permit_leak' ? 'acquire' : 'release'}, seen ${plural(one.count, 'time')}: `, name(one.site)], one.stack, one.site, open && i === 0)),
       stack('Where the holder is now', holderStack, finding.site, open)));
 }
 

@@ -1,0 +1,183 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.config.LockOptions;
+import dev.holdup.model.Confidence;
+import dev.holdup.model.FindingType;
+import dev.holdup.permits.CallState;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.Origin;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.site.Call;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Puts into words what is known of a leak, and what is only guessed. */
+final class LeakReports {
+  /** What became of a call that kept its permit, where no correct program has that history. */
+  enum Proof {
+    THREW("that call ended by an exception."),
+    THREAD_ENDED("has ended."),
+    PILING_UP("that call returned without releasing, as later ones go on doing.");
+
+    private final String text;
+
+    Proof(String text) {
+      this.text = text;
+    }
+  }
+
+  private static final int MOST_COMPARED = 64;
+
+  private static final String ADVICE =
+      " Look for a path, such as a failure or a cancellation, that never releases.";
+
+  private final Places places;
+  private final Clock clock;
+
+  LeakReports(Places places, Clock clock) {
+    this.places = places;
+    this.clock = clock;
+  }
+
+  /** The example is one of the overdue holders of that line, and has the proof if any has. */
+  Fault atKnownLine(
+      LimitReading limit,
+      PermitHolder example,
+      @Nullable Proof proof,
+      long permits,
+      long oldest,
+      long now) {
+    Holder holder = example.holder();
+    String thread = " Thread \"" + holder.threadName() + '"';
+    String reason;
+    if (proof != null) {
+      reason =
+          thread
+              + " took one, and "
+              + proof.text
+              + " No permit of this name has ever come back from outside the call that took it."
+              + inUse(limit)
+              + " Release it in a finally block.";
+    } else if (example.call() == CallState.RUNNING) {
+      reason = thread + " is still in the call that took one." + inUse(limit) + ifSlow(limit);
+    } else {
+      reason = thread + " took one." + inUse(limit) + ADVICE + ifSlow(limit);
+    }
+    String age = Fault.duration(clock.age(oldest, now));
+    return new Fault(
+        FindingType.PERMIT_LEAK,
+        limit.stats(),
+        proof != null ? Confidence.CONFIRMED : Confidence.SUSPECTED,
+        Fault.Basis.KNOWN_LINE,
+        permits,
+        Where.of(places, holder.place(), holder.stack()),
+        Fault.evidence(holder.threadName(), List.of(), List.of(), 0),
+        holder.trace(),
+        count -> notBack(count, " taken here", age) + reason);
+  }
+
+  Fault atUnknownLine(LimitReading limit, List<Holder> overdue, long permits, long now) {
+    Set<List<String>> leftOver = new HashSet<>();
+    if (limit.pattern().reach() != Reach.ANYWHERE) {
+      overdue.stream()
+          .limit(MOST_COMPARED)
+          .forEach(one -> leftOver.add(Where.of(places, one.place(), one.stack()).stack()));
+    }
+    long since = overdue.isEmpty() ? limit.lastHandOn() : overdue.get(0).since();
+    String age = Fault.duration(clock.age(since, now));
+    return guess(
+        limit,
+        Fault.Basis.GUESSED_LINE,
+        permits,
+        leftOver,
+        count -> notBack(count, "", age) + inUse(limit),
+        ADVICE + ifSlow(limit));
+  }
+
+  Fault rising(LimitReading limit, FloorTrend trend) {
+    String standing = trend.floor() + " of " + limit.counts().limit();
+    return guess(
+        limit,
+        Fault.Basis.TREND,
+        trend.leaked(),
+        Set.of(),
+        count ->
+            "The least number of permits in use keeps rising, by "
+                + count
+                + " so far to "
+                + standing
+                + ", and more calls do not explain it. That is a leak, or work that keeps getting slower.",
+        ADVICE);
+  }
+
+  private Fault guess(
+      LimitReading limit,
+      Fault.Basis basis,
+      long permits,
+      Set<List<String>> preferred,
+      LongFunction<String> facts,
+      String advice) {
+    List<Origin> origins = new ArrayList<>(limit.takers());
+    if (origins.isEmpty()) {
+      for (PermitHolder one : limit.holders()) {
+        Holder holder = one.holder();
+        Call call = new Call(holder.threadName(), holder.place(), holder.stack(), holder.trace());
+        origins.add(new Origin(call, holder.since(), holder.count(), 0));
+      }
+    }
+    Candidates candidates = new Candidates(places, origins, permits, preferred);
+    Candidates.Ranked first = Objects.requireNonNull(candidates.likeliest());
+    String line =
+        candidates.lines() == 1
+            ? " All that are out were taken here."
+            : " A permit has no identity, so this line is a guess among "
+                + candidates.lines()
+                + " candidates.";
+    return new Fault(
+        FindingType.PERMIT_LEAK,
+        limit.stats(),
+        Confidence.SUSPECTED,
+        basis,
+        permits,
+        first.where(),
+        Fault.evidence(first.origin().call().thread(), candidates.list(), List.of(), 0),
+        null,
+        count -> facts.apply(count) + line + advice);
+  }
+
+  private static String notBack(long count, String which, String age) {
+    return Fault.counted(count, "permit")
+        + which
+        + (count == 1 ? " has" : " have")
+        + " not come back, for "
+        + age
+        + " so far.";
+  }
+
+  private static String inUse(LimitReading limit) {
+    PermitCounts counts = limit.counts();
+    return " "
+        + counts.used()
+        + " of "
+        + (counts.estimated() ? "about " : "")
+        + counts.limit()
+        + " are in use.";
+  }
+
+  private static String ifSlow(LimitReading limit) {
+    return " If the work really takes this long, set "
+        + LockOptions.line(limit.stats().key, "leak", "10m")
+        + ".";
+  }
+}

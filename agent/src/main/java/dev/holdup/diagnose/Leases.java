@@ -1,0 +1,77 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.site.CallStack;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a permit that leaked behind a wrapper from one that is still wanted. On a busy thread both
+ * have the same history as taking each lease before closing the last. What differs is whether the
+ * method that asked for the permit, and would have given it back, is still on the thread's stack.
+ */
+final class Leases {
+  private record Lease(long thread, long since) {}
+
+  private final ThreadStacks stacks;
+  private final Map<ThreadState, Optional<CallStack>> looks = new HashMap<>();
+  private Set<Lease> outlivedBefore = new HashSet<>();
+  private Set<Lease> outlived = new HashSet<>();
+
+  Leases(ThreadStacks stacks) {
+    this.stacks = stacks;
+  }
+
+  void beginPass() {
+    looks.clear();
+    outlivedBefore = outlived;
+    outlived = new HashSet<>();
+  }
+
+  /**
+   * One sight of the thread outside that method is enough, and is remembered.
+   *
+   * @param callers the methods that are known to call both an acquire and its release
+   */
+  boolean hasOutlivedItsCaller(Holder holder, List<StackTraceElement> callers) {
+    ThreadState thread = holder.thread();
+    if (thread == null || thread.hasEnded()) {
+      return true;
+    }
+    Lease lease = new Lease(thread.id(), holder.since());
+    boolean gone = outlivedBefore.contains(lease) || isOutside(thread, holder.stack(), callers);
+    if (gone) {
+      outlived.add(lease);
+    }
+    return gone;
+  }
+
+  private boolean isOutside(
+      ThreadState thread, @Nullable CallStack acquire, List<StackTraceElement> callers) {
+    // Of a hold with no stack, any of them may be the caller.
+    List<StackTraceElement> its =
+        acquire == null
+            ? callers
+            : Arrays.stream(acquire.frames())
+                .filter(frame -> isAmong(frame, callers))
+                .limit(1)
+                .toList();
+    return looks
+        .computeIfAbsent(thread, any -> Optional.ofNullable(stacks.asEvidence(thread)))
+        .filter(CallStack::isWhole)
+        .map(now -> Arrays.stream(now.frames()).noneMatch(frame -> isAmong(frame, its)))
+        .orElse(false);
+  }
+
+  private static boolean isAmong(StackTraceElement frame, List<StackTraceElement> methods) {
+    return methods.stream().anyMatch(method -> CallStack.isSameMethod(frame, method));
+  }
+}

@@ -1,0 +1,233 @@
+package dev.holdup.hooks;
+
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hooks of semaphores, and the whole path of a hot one.
+ *
+ * <p>The hooks inside the JDK's methods do the counting, so that no call is missed. A rewritten
+ * call site only tells them its site and its {@link CallToken} beforehand: through the thread's
+ * {@link Slot} if the semaphore is hot, and through the recorder otherwise. Tokens are typed as
+ * objects, so that verifying a rewritten method loads no class.
+ */
+public final class Permits {
+  private Permits() {}
+
+  /** Before a call that may acquire, in a method that releases too. Returns the call's token. */
+  @ForceInline
+  public static @Nullable Object acquiring(
+      @Nullable Object target, @Nullable Object token, int site) {
+    Object sync = Syncs.ofSemaphore(target);
+    if (sync == null) {
+      return token;
+    }
+    Slot slot = Slot.of(sync);
+    if (slot != null
+        && slot.halvings > 0
+        && slot.held == 0
+        && (token == null || ((CallToken) token).held == 0)) {
+      slot.site = -site;
+      return slot;
+    }
+    return acquiringSlowly(sync, (CallToken) token, site);
+  }
+
+  @DontInline
+  private static @Nullable Object acquiringSlowly(
+      Object sync, @Nullable CallToken token, int site) {
+    try {
+      CallToken call = token == null || token.held == 0 ? new CallToken() : token;
+      announce(sync, site, call, null, null);
+      return call;
+    } catch (Throwable e) {
+      Hooks.errors += e instanceof StackOverflowError ? 0 : 1;
+      return token;
+    }
+  }
+
+  /** Before a call that may release, in a method that acquires too. */
+  @ForceInline
+  public static void releasing(@Nullable Object target, @Nullable Object token, int site) {
+    Object sync = Syncs.ofSemaphore(target);
+    if (sync == null) {
+      return;
+    }
+    if (token instanceof Slot slot && slot.sync == sync && slot.callStamp != 0) {
+      slot.site = -site;
+    } else {
+      announce(sync, site, (CallToken) token, null, null);
+    }
+  }
+
+  /** On every way out of a method that has a token. */
+  @ForceInline
+  public static void leaving(@Nullable Object token, boolean thrown) {
+    if (token != null && ((CallToken) token).held != 0) {
+      leavingSlowly((CallToken) token, thrown);
+    }
+  }
+
+  @DontInline
+  private static void leavingSlowly(CallToken token, boolean thrown) {
+    Recorder to = Hooks.recorder;
+    try {
+      if (to != null) {
+        to.keptPermits(token, thrown);
+      }
+    } catch (Throwable e) {
+      Hooks.errors += e instanceof StackOverflowError ? 0 : 1;
+    }
+  }
+
+  /**
+   * Before a call that may acquire or release, in a method that does not do both.
+   *
+   * @param label the name that a known library gives the instance
+   * @param owner the object of that library's that has the semaphore
+   */
+  @DontInline // Wrappers are deep call chains, which the JIT stops inlining once they grow.
+  public static void calling(
+      @Nullable Object target, int site, @Nullable String label, @Nullable Object owner) {
+    Object sync = Syncs.ofSemaphore(target);
+    if (sync == null) {
+      return;
+    }
+    Slot slot = Slot.of(sync);
+    if (slot != null && slot.halvings > 0) {
+      slot.site = site;
+    } else {
+      announce(sync, site, null, label, owner);
+    }
+  }
+
+  /** Before a call that may change the limit, which the recorder must hear of. */
+  public static void resizing(
+      @Nullable Object target, int site, @Nullable String label, @Nullable Object owner) {
+    Object sync = Syncs.ofSemaphore(target);
+    if (sync != null) {
+      announce(sync, site, null, label, owner);
+    }
+  }
+
+  @DontInline
+  private static void announce(
+      Object sync,
+      int site,
+      @Nullable CallToken token,
+      @Nullable String label,
+      @Nullable Object owner) {
+    Recorder to = Hooks.recorder;
+    try {
+      Slot slot = Slot.of(sync);
+      if (slot != null) {
+        slot.site = Slot.ANNOUNCED;
+      }
+      if (to != null) {
+        to.calling(sync, site, token, label, owner);
+      }
+    } catch (Throwable e) {
+      Hooks.errors += e instanceof StackOverflowError ? 0 : 1;
+    }
+  }
+
+  /** Inside the JDK: see {@link Recorder#acquired}. */
+  @ForceInline
+  static void acquired(Object sync, int permits) {
+    Slot slot = Slot.of(sync);
+    int halvings = Hooks.UNDRAWN;
+    if (slot != null && permits != 0 && canTake(slot)) {
+      halvings = slot.halvings;
+      if (!Hooks.draw(halvings)) {
+        take(slot, permits);
+        return;
+      }
+    }
+    acquiredSlowly(sync, permits, halvings);
+  }
+
+  @ForceInline
+  private static void take(Slot slot, int permits) {
+    int site = slot.site;
+    slot.site = 0;
+    if (site < 0) {
+      slot.held = 1;
+      slot.calls++;
+      slot.callSite = -site;
+      slot.callPermits = permits;
+      slot.callStamp = Hooks.tick;
+    } else {
+      slot.stamp = Hooks.tick;
+      slot.takes++;
+      slot.takeSite = site;
+      slot.permitsTaken += permits;
+    }
+  }
+
+  @ForceInline
+  private static boolean canTake(Slot slot) {
+    int site = slot.site;
+    if (site < 0) {
+      return site != Slot.ANNOUNCED;
+    }
+    return ((slot.knownSites >>> site) & 1) != 0
+        && (slot.mode == Slot.PAIRED
+            ? slot.permitsTaken == slot.permitsReturned
+            : slot.mode == Slot.COUNTED && slot.stamp == Hooks.tick);
+  }
+
+  /** Inside the JDK: see {@link Recorder#releasing}. */
+  @ForceInline
+  public static void releasing(@Nullable Object sync, int permits) {
+    if (sync == null) {
+      return;
+    }
+    Slot slot = Slot.of(sync);
+    if (slot == null
+        || (long) Syncs.count(sync, Hooks.PERMITS) + permits > slot.ceiling
+        || !giveBack(slot, permits)) {
+      releasingSlowly(sync, permits);
+    }
+  }
+
+  @ForceInline
+  private static boolean giveBack(Slot slot, int permits) {
+    int site = slot.site;
+    if (site < 0) {
+      if (site == Slot.ANNOUNCED || slot.callStamp != Hooks.tick || slot.callPermits != permits) {
+        return false;
+      }
+      slot.held--;
+      slot.callStamp = 0;
+      slot.callReleaseSite = -site;
+    } else {
+      if (((slot.knownSites >>> site) & 1) == 0
+          || slot.stamp != Hooks.tick
+          || (slot.mode == Slot.PAIRED
+              ? slot.permitsTaken - slot.permitsReturned != permits
+              : slot.mode != Slot.COUNTED)) {
+        return false;
+      }
+      slot.permitsReturned += permits;
+    }
+    slot.site = 0;
+    return true;
+  }
+
+  @DontInline
+  private static void acquiredSlowly(Object sync, int permits, int halvings) {
+    Recorder to = Hooks.recorder;
+    if (to != null) {
+      to.acquired(sync, permits, halvings == Hooks.UNDRAWN ? halvings : Hooks.weight(halvings));
+    }
+  }
+
+  @DontInline
+  private static void releasingSlowly(Object sync, int permits) {
+    Recorder to = Hooks.recorder;
+    if (to != null) {
+      to.releasing(sync, permits);
+    }
+  }
+}

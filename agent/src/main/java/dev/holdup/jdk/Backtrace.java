@@ -1,0 +1,66 @@
+package dev.holdup.jdk;
+
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a throwable's stack in the form in which HotSpot stores it. That takes a tenth of a
+ * microsecond where {@code getStackTrace} takes tens, and it has each frame's bytecode index.
+ *
+ * <p>The stack is a chain of chunks of 32 frames. A chunk is an array of the frames' method numbers
+ * ({@code short[]}), their bytecode indexes ({@code int[]}), their classes, their methods' names
+ * ({@code long[]}), and the next chunk.
+ */
+public final class Backtrace {
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long FIRST_CHUNK = UNSAFE.objectFieldOffset(Throwable.class, "backtrace");
+
+  private Backtrace() {}
+
+  /** A hash of the innermost frames, at least this many. Equal stacks have equal ones. */
+  public static long fingerprint(Throwable stack, int frames) {
+    long hash = 0;
+    Object[] chunk = chunk(UNSAFE.getReference(stack, FIRST_CHUNK));
+    for (int seen = 0; chunk != null && seen < frames; chunk = next(chunk)) {
+      int[] indexes = (int[]) chunk[1];
+      long[] names = (long[]) chunk[3];
+      for (int i = 0; i < indexes.length; i++) {
+        hash = (hash * 31 + indexes[i]) * 0x9E3779B97F4A7C15L + names[i];
+      }
+      seen += indexes.length;
+    }
+    return hash;
+  }
+
+  /** The bytecode indexes of this many frames, innermost first. */
+  public static int[] bytecodeIndexes(Throwable stack, int frames) {
+    int[] all = new int[frames];
+    Object[] chunk = chunk(UNSAFE.getReference(stack, FIRST_CHUNK));
+    for (int at = 0; chunk != null && at < frames; chunk = next(chunk)) {
+      for (int withVersion : (int[]) chunk[1]) {
+        if (at < frames) {
+          all[at++] = withVersion >>> 16;
+        }
+      }
+    }
+    return all;
+  }
+
+  private static Object @Nullable [] chunk(@Nullable Object any) {
+    return any instanceof Object[] chunk
+            && chunk.length > 4
+            && chunk[1] instanceof int[]
+            && chunk[3] instanceof long[]
+        ? chunk
+        : null;
+  }
+
+  /** Its place in the chunk differs between Java releases. */
+  private static Object @Nullable [] next(Object[] chunk) {
+    Object[] next = null;
+    for (int i = 4; i < chunk.length && next == null; i++) {
+      next = chunk(chunk[i]);
+    }
+    return next;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.holdup.jdk;
+
+import dev.holdup.hooks.Hooks;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bounded table whose entries refer weakly to the objects they describe.
+ *
+ * <p>Lookups are plain reads. Any thread inserts, by a compare-and-set on the head of a chain. Only
+ * the watchdog removes, and it leaves a removed entry's link intact, so a reader on its way through
+ * a chain loses nothing. No reference queue is polled: that takes a lock.
+ */
+public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
+  /** What the table holds. */
+  public abstract static class Entry<T, E extends Entry<T, E>> extends WeakReference<T> {
+    final long key;
+    volatile @Nullable E next;
+
+    protected Entry(@Nullable T described, long key) {
+      super(described);
+      this.key = key;
+    }
+
+    protected final long key() {
+      return key;
+    }
+  }
+
+  private static final int BUCKETS = 1 << 15;
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long BASE = Hooks.arrayBase(Object[].class);
+  private static final long SCALE = UNSAFE.arrayIndexScale(Object[].class);
+
+  private final @Nullable Entry<?, ?>[] buckets = new Entry<?, ?>[BUCKETS];
+
+  /** A bit for each bucket in use, so that going through a nearly empty table is nearly free. */
+  private final AtomicLongArray used = new AtomicLongArray(BUCKETS / Long.SIZE);
+
+  private final Sieve sieve = new Sieve(BUCKETS);
+  private final AtomicInteger size = new AtomicInteger();
+  private final int capacity;
+
+  public WeakTable(int capacity) {
+    this.capacity = capacity;
+  }
+
+  @SuppressWarnings("unchecked") // Only entries of type E are stored.
+  private @Nullable E head(long key) {
+    return (E) buckets[(int) key & (BUCKETS - 1)];
+  }
+
+  /** The entry with a key that no two objects share. */
+  public @Nullable E byKey(long key) {
+    E entry = head(key);
+    while (entry != null && entry.key != key) {
+      entry = entry.next;
+    }
+    return entry;
+  }
+
+  /** The entry of an object that is keyed by its identity hash. */
+  public @Nullable E byIdentity(T described) {
+    int hash = System.identityHashCode(described);
+    return sieve.mayHave(hash) ? in(head(hash), hash, described) : null;
+  }
+
+  private @Nullable E in(@Nullable E chain, long key, @Nullable T described) {
+    E entry = chain;
+    while (entry != null && (entry.key != key || entry.get() != described)) {
+      entry = entry.next;
+    }
+    return entry;
+  }
+
+  public int size() {
+    return size.get();
+  }
+
+  public boolean isFull() {
+    return size.get() >= capacity;
+  }
+
+  /** Adds the entry, unless its object has one. Returns the one that stands. */
+  public E add(E entry) {
+    while (true) {
+      E head = head(entry.key);
+      E rival = in(head, entry.key, entry.get());
+      if (rival != null) {
+        sieve.note(rival.key);
+        return rival;
+      }
+      entry.next = head;
+      if (swap(entry.key, head, entry)) {
+        sieve.note(entry.key);
+        size.incrementAndGet();
+        mark((int) entry.key & (BUCKETS - 1), true);
+        return entry;
+      }
+    }
+  }
+
+  private boolean swap(long bucket, @Nullable E expected, @Nullable E entry) {
+    return UNSAFE.compareAndSetReference(
+        buckets, BASE + SCALE * (bucket & (BUCKETS - 1)), expected, entry);
+  }
+
+  private void mark(int bucket, boolean inUse) {
+    int word = bucket / Long.SIZE;
+    long bits;
+    long wanted;
+    do {
+      bits = used.get(word);
+      wanted = inUse ? bits | (1L << bucket) : bits & ~(1L << bucket);
+    } while (bits != wanted && !used.compareAndSet(word, bits, wanted));
+  }
+
+  /** The first bucket in use from this one on, or {@link #BUCKETS}. */
+  private int nextUsed(int from) {
+    for (int at = from; at < BUCKETS; at = (at | (Long.SIZE - 1)) + 1) {
+      long bits = used.get(at / Long.SIZE) >>> at;
+      if (bits != 0) {
+        return at + Long.numberOfTrailingZeros(bits);
+      }
+    }
+    return BUCKETS;
+  }
+
+  public void forEach(Consumer<E> action) {
+    for (int bucket = nextUsed(0); bucket < BUCKETS; bucket = nextUsed(bucket + 1)) {
+      for (E entry = head(bucket); entry != null; entry = entry.next) {
+        action.accept(entry);
+      }
+    }
+  }
+
+  /** Asks once about each entry. For the watchdog alone. */
+  public void removeIf(Predicate<E> gone) {
+    for (int bucket = nextUsed(0); bucket < BUCKETS; bucket = nextUsed(bucket + 1)) {
+      long word = sieve.word(bucket);
+      long bits = 0;
+      E kept = null;
+      for (E entry = head(bucket); entry != null; entry = entry.next) {
+        if (!gone.test(entry)) {
+          bits |= sieve.bit(entry.key);
+          kept = entry;
+          continue;
+        }
+        if (kept == null && !swap(bucket, entry, entry.next)) {
+          kept = head(bucket);
+          while (kept != null && kept.next != entry) {
+            kept = kept.next;
+          }
+        }
+        if (kept != null) {
+          kept.next = entry.next;
+        }
+        size.decrementAndGet();
+      }
+      sieve.keepOnly(bucket, word, bits);
+      if (head(bucket) == null) {
+        mark(bucket, false);
+        // An entry may have come just before its mark was cleared.
+        if (head(bucket) != null) {
+          mark(bucket, true);
+        }
+      }
+    }
+  }
+}

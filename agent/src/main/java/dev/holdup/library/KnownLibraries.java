@@ -1,0 +1,155 @@
+package dev.holdup.library;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that Holdup knows about particular libraries. Nothing else names one. */
+public final class KnownLibraries {
+  /**
+   * A class that owns a semaphore and has a name for it.
+   *
+   * @param prefix put before the value of {@code nameField} to name an instance
+   * @param nameField the class's String field with the configured name
+   * @param limitGetters the chain of its public getters that gives the limit, if it has one
+   * @param resizers the methods whose acquires and releases change the limit
+   */
+  public record Owner(
+      String className,
+      String prefix,
+      String nameField,
+      List<String> limitGetters,
+      List<String> resizers) {}
+
+  private static final List<Owner> OWNERS =
+      List.of(
+          new Owner(
+              "io.github.resilience4j.bulkhead.internal.SemaphoreBulkhead",
+              "resilience4j.bulkhead:",
+              "name",
+              List.of("getBulkheadConfig", "getMaxConcurrentCalls"),
+              List.of("changeConfig")),
+          new Owner(
+              "io.github.resilience4j.ratelimiter.internal.SemaphoreBasedRateLimiter",
+              "resilience4j.ratelimiter:",
+              "name",
+              List.of(),
+              List.of()));
+
+  /**
+   * How the names begin of semaphores whose permits nobody holds: rate limiters, pause gates, and
+   * flags that stay taken for as long as a connection is idle.
+   */
+  private static final List<String> SIGNALS =
+      List.of(
+          "io.github.resilience4j.ratelimiter.",
+          "com.zaxxer.hikari.util.SuspendResumeLock.",
+          "org.apache.activemq.artemis.core.io.buffer.TimedBuffer.",
+          "org.apache.tomcat.util.net.SocketWrapperBase.");
+
+  /** Code that runs a callback on the caller's thread if it can, and on another if it cannot. */
+  private static final List<String> DISPATCHERS =
+      List.of(
+          "java.util.concurrent.",
+          "reactor.",
+          "io.reactivex.",
+          "rx.",
+          "com.google.common.util.concurrent.");
+
+  /** Other code that locks on its caller's behalf, so that the line to fix is further out. */
+  private static final List<String> WRAPPERS =
+      List.of(
+          "io.github.resilience4j.",
+          "io.vavr.",
+          "org.aspectj.",
+          "org.springframework.aop.",
+          "org.springframework.cglib.",
+          "org.springframework.jdbc.",
+          "org.springframework.transaction.",
+          "net.sf.cglib.",
+          "javassist.util.proxy.",
+          "com.google.inject.internal.",
+          "org.jboss.weld.",
+          "io.quarkus.arc.",
+          "io.micronaut.aop.");
+
+  /** What the names of generated proxy classes contain. */
+  private static final List<String> PROXY_MARKS =
+      List.of(
+          "$Proxy",
+          "CGLIB$$",
+          "$$EnhancerBy",
+          "$$FastClassBy",
+          "$ByteBuddy$",
+          "$HibernateProxy",
+          "_$$_",
+          "_ClientProxy",
+          "_Subclass",
+          "$Intercepted");
+
+  private KnownLibraries() {}
+
+  public static @Nullable Owner owner(String className) {
+    for (Owner owner : OWNERS) {
+      if (owner.className().equals(className)) {
+        return owner;
+      }
+    }
+    return null;
+  }
+
+  /** The limit that an owner is configured with, or zero. This runs the library's code. */
+  public static int configuredLimit(Object instance) {
+    Owner owner = owner(instance.getClass().getName());
+    Object value = instance;
+    try {
+      for (String getter : owner == null ? List.<String>of() : owner.limitGetters) {
+        value = value.getClass().getMethod(getter).invoke(value);
+      }
+    } catch (ReflectiveOperationException anotherVersion) {
+      return 0;
+    }
+    return value instanceof Integer limit ? limit : 0;
+  }
+
+  /** Takes the name that the code gives a semaphore, before any that its library has for it. */
+  public static boolean isSignal(String lockName) {
+    return startsWithAny(lockName, SIGNALS);
+  }
+
+  public static boolean isDispatcher(String className) {
+    return startsWithAny(className, DISPATCHERS) && !JdkCode.isLockMachinery(className);
+  }
+
+  /** Whether a frame of this class can be the line to fix. */
+  public static boolean isApplication(String className) {
+    return !JdkCode.isClass(className)
+        && !startsWithAny(className, DISPATCHERS)
+        && !startsWithAny(className, WRAPPERS)
+        && !isProxy(className);
+  }
+
+  private static boolean isProxy(String className) {
+    for (String mark : PROXY_MARKS) {
+      int at = className.lastIndexOf(mark);
+      int after = at + mark.length();
+      // A nested class such as Pool$ProxyFactory is somebody's own.
+      if (at >= 0 && (!mark.equals("$Proxy") || isDigitAt(className, after))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isDigitAt(String text, int index) {
+    return index < text.length() && Character.isDigit(text.charAt(index));
+  }
+
+  private static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.holdup.observe;
+
+import dev.holdup.jdk.SyncInternals;
+import dev.holdup.state.Holder;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** The locks whose holders have ended, for as long as the application keeps the locks. */
+final class AbandonedLocks {
+  private static final int MOST = 1024;
+
+  private record Entry(WeakReference<Object> sync, Holder holder) {}
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<Holder> fresh = new ArrayList<>();
+
+  /**
+   * Keeps the hold without its thread and its lock, either of which would keep the thread alive.
+   */
+  void add(Object sync, Holder was) {
+    Holder holder =
+        new Holder(
+            null,
+            was.threadName(),
+            null,
+            null,
+            was.kind(),
+            was.count(),
+            was.since(),
+            was.stats(),
+            was.place(),
+            was.stack());
+    if (entries.size() == MOST) {
+      entries.remove(0);
+    }
+    entries.add(new Entry(new WeakReference<>(sync), holder));
+    if (fresh.size() < MOST) {
+      fresh.add(holder);
+    }
+  }
+
+  void forEach(BiConsumer<Object, Holder> action) {
+    entries.removeIf(
+        entry -> {
+          Object sync = entry.sync.get();
+          if (sync == null || SyncInternals.holdCount(sync, entry.holder.kind()) == 0) {
+            return true;
+          }
+          action.accept(sync, entry.holder);
+          return false;
+        });
+  }
+
+  /** Those found since the last call. */
+  List<Holder> takeFresh() {
+    List<Holder> taken = List.copyOf(fresh);
+    fresh.clear();
+    return taken;
+  }
+}

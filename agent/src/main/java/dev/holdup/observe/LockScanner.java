@@ -1,0 +1,193 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Kind;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.record.Recording;
+import dev.holdup.state.FoundHold;
+import dev.holdup.state.Hold;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Matches each waiter with the holders of its lock. For the watchdog alone. */
+public final class LockScanner {
+  /** How far back a refusal counts as somebody wanting the lock. */
+  private static final long RECENT = 2 * Clock.SECONDS;
+
+  private final Recording recording;
+  private final Sweep sweep;
+  private final AbandonedLocks abandoned = new AbandonedLocks();
+  private final RecordedHolds recorded;
+  private final UnrecordedHolds unrecorded;
+  private final ContendedMonitors monitors;
+  private final Waiters waiters;
+
+  public LockScanner(
+      Recording recording,
+      Naming naming,
+      PreAttachWaits preAttach,
+      ThreadStacks stacks,
+      Sweep sweep) {
+    this.recording = recording;
+    this.sweep = sweep;
+    recorded = new RecordedHolds(stacks);
+    unrecorded = new UnrecordedHolds(recording, stacks);
+    monitors = new ContendedMonitors(recording, naming, preAttach, stacks);
+    waiters = new Waiters(recording, naming, preAttach, stacks, monitors);
+  }
+
+  /** Looks only at the locks that are waited for. */
+  public List<ContendedLock> contended() {
+    long now = recording.clock.now();
+    Map<Object, ContendedLock> locks = waiters.find(now, false);
+    for (ContendedLock lock : locks.values()) {
+      if (lock.limit() != null) {
+        lock.limit().holders(now).forEach(one -> lock.holders().add(one.holder()));
+      }
+    }
+    findHolders(locks, now, false);
+    return locks.values().stream().map(ContendedLock::finished).toList();
+  }
+
+  /** Looks at everything. */
+  public Scan scan() {
+    long now = recording.clock.now();
+    sweep.threads(
+        recorded, now, holder -> abandoned.add(Objects.requireNonNull(holder.lock()), holder));
+    Map<Object, ContendedLock> locks = waiters.find(now, true);
+    List<Holder> holders = findHolders(locks, now, true);
+    findHoldersOfRefused(locks, holders, now);
+    List<Holder> wanted = holders.stream().filter(this::wasWanted).toList();
+
+    Map<Object, ContendedLock> byLimit = new HashMap<>();
+    locks.values().forEach(lock -> byLimit.put(lock.limit(), lock));
+    List<LimitReading> limits = new ArrayList<>();
+    Map<LockStats, PermitCounts> permits = new HashMap<>();
+    recording.semaphores.readAll(
+        now,
+        (reading, exists) -> {
+          if (exists) {
+            permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
+          }
+          if (!exists && !reading.surpluses().isEmpty()) {
+            limits.add(reading.surplusesOnly());
+          } else if (exists && reading.isEventful()) {
+            limits.add(reading);
+            sweep.limit(reading, now);
+            List<Holder> own = reading.holders().stream().map(PermitHolder::holder).toList();
+            holders.addAll(own);
+            ContendedLock lock = byLimit.get(reading.limit());
+            if (lock != null) {
+              lock.holders().addAll(own);
+            }
+          }
+        });
+    return new Scan(
+        now,
+        locks.values().stream().map(ContendedLock::finished).toList(),
+        List.copyOf(holders),
+        wanted,
+        List.copyOf(limits),
+        Map.copyOf(permits),
+        abandoned.takeFresh());
+  }
+
+  private boolean wasWanted(Holder holder) {
+    Hold hold = holder.hold();
+    Object lock = holder.lock();
+    return hold instanceof FoundHold
+        || (hold != null
+            && lock != null
+            && holder.kind() != Kind.MONITOR
+            && recording.demand.since(hold.sinceAtMost(), lock));
+  }
+
+  /** Gives the locks and monitors their holders, and returns all that are known, wanted or not. */
+  private List<Holder> findHolders(Map<Object, ContendedLock> locks, long now, boolean thoroughly) {
+    List<Holder> holders = new ArrayList<>();
+    recording.threads.forEach(thread -> recorded.read(thread, now, holders::add));
+    if (!locks.isEmpty()) {
+      holders.forEach(holder -> match(locks, holder));
+    }
+    abandoned.forEach(
+        (sync, holder) -> {
+          holders.add(holder);
+          add(locks.get(sync), holder);
+        });
+    splitByName(locks);
+    holders.addAll(monitors.complete(locks, now));
+    locks.forEach(
+        (key, lock) -> {
+          List<Holder> more =
+              unrecorded.of(key, lock.stats(), lock.holders(), lock.oldestWait(), thoroughly);
+          lock.holders().addAll(more);
+          holders.addAll(more);
+        });
+    return holders;
+  }
+
+  /** A lock that only turns threads away has no waiter to lead to it. */
+  private void findHoldersOfRefused(
+      Map<Object, ContendedLock> locks, List<Holder> holders, long now) {
+    Map<Object, List<Holder>> known = new HashMap<>();
+    holders.forEach(one -> known.computeIfAbsent(one.lock(), any -> new ArrayList<>()).add(one));
+    abandoned.forEach(
+        (sync, one) -> known.computeIfAbsent(sync, any -> new ArrayList<>()).add(one));
+    recording.knownLocks.review(
+        (sync, place) -> {
+          Kind kind =
+              recording.demand.since(now - RECENT, sync) ? SyncInternals.kindOf(sync) : null;
+          if (kind != null && !locks.containsKey(sync)) {
+            List<Holder> its = known.getOrDefault(sync, List.of());
+            holders.addAll(unrecorded.of(sync, place.stats(kind), its, 0, true));
+          }
+        });
+  }
+
+  private static void match(Map<Object, ContendedLock> locks, Holder holder) {
+    Object lock = holder.lock();
+    if (lock == null || holder.kind() != Kind.MONITOR) {
+      add(locks.get(lock), holder);
+    } else if (lock instanceof LockStats || SyncInternals.isInflated(lock)) {
+      add(locks.get(MonitorId.of(lock)), holder);
+      add(locks.get(holder.stats()), holder);
+    }
+  }
+
+  private static void add(@Nullable ContendedLock lock, Holder holder) {
+    if (lock != null) {
+      lock.holders().add(holder);
+    }
+  }
+
+  /** Where only a monitor's name is known, its holder is known if one other thread holds one. */
+  @SuppressWarnings("ReferenceEquality") // States are identities.
+  private static void splitByName(Map<Object, ContendedLock> locks) {
+    for (Object key : List.copyOf(locks.keySet())) {
+      if (!(key instanceof LockStats name)) {
+        continue;
+      }
+      ContendedLock all = Objects.requireNonNull(locks.remove(key));
+      for (Waiter waiter : all.waiters()) {
+        List<Holder> others =
+            all.holders().stream().filter(one -> one.thread() != waiter.thread()).limit(2).toList();
+        Holder only = others.size() == 1 && !name.sampler.isHot() ? others.get(0) : null;
+        Object part = only == null || only.hold() == null ? key : only.hold();
+        ContendedLock lock = locks.computeIfAbsent(part, any -> ContendedLock.of(null));
+        lock.waiters().add(waiter);
+        if (only != null && lock.holders().isEmpty()) {
+          lock.holders().add(only);
+        }
+      }
+    }
+  }
+}

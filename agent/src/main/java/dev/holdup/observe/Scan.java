@@ -1,0 +1,27 @@
+package dev.holdup.observe;
+
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitCounts;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Who waits and who holds. The threads were not stopped for it, so a conclusion that needs several
+ * of its parts to be true at once must be drawn twice.
+ *
+ * @param holders every known hold, waited for or not
+ * @param wanted the holds of locks during which another thread has queued or been refused
+ * @param limits the readings of those limits in which a detector could find something
+ * @param permits the gauges of all limits, by name
+ * @param abandoned the locks that were found, since the last scan, to have outlived their holders
+ */
+public record Scan(
+    long now,
+    List<ContendedLock> contended,
+    List<Holder> holders,
+    List<Holder> wanted,
+    List<LimitReading> limits,
+    Map<LockStats, PermitCounts> permits,
+    List<Holder> abandoned) {}

@@ -1,0 +1,105 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Kind;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.Origin;
+import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
+import dev.holdup.state.BlockingHold;
+import dev.holdup.state.Hold;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes sure that the agent keeps nothing of the application's alive. It drops the states of
+ * threads that have ended, and turns the stacks that stay into frames, which lets go of their
+ * classes.
+ */
+public final class Sweep {
+  /** Most stacks are dropped before this age, and never cost the work. */
+  private static final long RESOLVE_AFTER = 1500 * Clock.MILLIS;
+
+  private static final int MOST_SHARED = 512;
+
+  private record Pending(CallStack stack, long since) {}
+
+  private final Recording recording;
+  private final Map<Long, CallStack> shared = new HashMap<>();
+  private final Deque<Pending> pending = new ArrayDeque<>();
+
+  public Sweep(Recording recording) {
+    this.recording = recording;
+  }
+
+  /** For a stack that is kept for long, and that nothing else here will come across. */
+  public void resolveSoon(@Nullable CallStack stack, long now) {
+    if (stack != null) {
+      pending.addLast(new Pending(stack, now));
+    }
+  }
+
+  /** Hands the holds of each thread that has ended to the action, and forgets the thread. */
+  void threads(RecordedHolds holds, long now, Consumer<Holder> abandoned) {
+    if (shared.size() > MOST_SHARED) {
+      shared.clear();
+    }
+    while (!pending.isEmpty() && now - pending.getFirst().since >= RESOLVE_AFTER) {
+      pending.removeFirst().stack.resolve(shared);
+    }
+    holds.forgetEnded();
+    recording.threads.removeIf(
+        thread -> {
+          boolean ended = thread.hasEnded();
+          if (ended) {
+            holds.read(thread, now, abandoned);
+          }
+          tidy(thread, ended, now);
+          return ended;
+        });
+    recording.semaphores.releasers().forEach(origin -> resolve(origin, now));
+  }
+
+  private void tidy(ThreadState thread, boolean ended, long now) {
+    for (int i = 0; i < thread.holds.size(); i++) {
+      Hold hold = thread.holds.at(i);
+      if (hold != null) {
+        resolve(hold.stack(), ended ? 0 : hold.stamp, now);
+      }
+      if (hold != null && ended && hold.stats.kind != Kind.SEMAPHORE) {
+        hold.end();
+      }
+    }
+    BlockingHold blocking = thread.blocking();
+    if (blocking != null) {
+      resolve(blocking.acquire.stack(), 0, now);
+      resolve(blocking.holding(), 0, now);
+    }
+    if (ended) {
+      Arrays.stream(thread.found()).forEach(Hold::end);
+      thread.close();
+    }
+  }
+
+  void limit(LimitReading reading, long now) {
+    reading.holders().forEach(one -> resolve(one.holder().stack(), one.holder().since(), now));
+    reading.takers().forEach(origin -> resolve(origin, now));
+  }
+
+  private void resolve(Origin origin, long now) {
+    resolve(origin.call().stack(), origin.since(), now);
+  }
+
+  private void resolve(@Nullable CallStack stack, long since, long now) {
+    if (stack != null && (since == 0 || now - since >= RESOLVE_AFTER)) {
+      stack.resolve(shared);
+    }
+  }
+}

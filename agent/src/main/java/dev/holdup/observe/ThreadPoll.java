@@ -1,0 +1,148 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.hooks.Monitors;
+import dev.holdup.model.Kind;
+import dev.holdup.record.Recording;
+import dev.holdup.state.PolledWait;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Finds the waits that no hook can see begin: at a synchronized method, at a hot block, and inside
+ * the JDK. It gives each thread that it finds blocked a {@link PolledWait}. The hook that the
+ * thread meets next ends that wait, on the right thread; where there is no hook, a later poll does.
+ * Runs on the clock's thread, and reads nothing but thread states.
+ */
+public final class ThreadPoll implements Consumer<Thread> {
+  /** A wait that no hook ended counts from this length; a shorter one may be several. */
+  private static final long SHORTEST_UNHOOKED = 15 * Clock.MILLIS;
+
+  /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
+  private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
+
+  private record Blocked(ThreadState thread, PolledWait pending) {}
+
+  private final Recording recording;
+  private final Naming naming;
+  private final boolean monitors;
+  private final AllThreads threads = new AllThreads();
+  private final List<Blocked> blocked = new ArrayList<>();
+  private long now;
+  private long period;
+  private long lastNewlyBlocked;
+  private long lastYoungWait;
+  private boolean checkQueued;
+  private boolean due;
+
+  public ThreadPoll(Recording recording, Naming naming) {
+    this.recording = recording;
+    this.naming = naming;
+    this.monitors = recording.tuning.kinds().contains(Kind.MONITOR);
+    now = recording.clock.now();
+  }
+
+  /** Looks at every thread. Returns whether a wait is due for the watchdog's attention. */
+  public boolean run(long time, long longestPeriod) {
+    period = Math.min(time - now, longestPeriod);
+    now = time;
+    due = false;
+    checkQueued = recording.takeQueued();
+    blocked.removeIf(this::isOver);
+    threads.forEach(this);
+    if (Monitors.anyBlocked == blocked.isEmpty()) {
+      Monitors.anyBlocked = !blocked.isEmpty();
+    }
+    return due;
+  }
+
+  /** When a thread was last found newly blocked. */
+  public long lastNewlyBlocked() {
+    return lastNewlyBlocked;
+  }
+
+  /** When a thread was last found in a wait that had only just begun. */
+  public long lastYoungWait() {
+    return lastYoungWait;
+  }
+
+  @Override
+  public void accept(Thread thread) {
+    boolean isBlocked = monitors && thread.getState() == Thread.State.BLOCKED;
+    if (!isBlocked && !checkQueued) {
+      return;
+    }
+    ThreadState state = recording.threads.peek(thread);
+    Wait wait = state == null ? null : state.waiting();
+    if (wait != null) {
+      if (wait.request.kind() != Kind.MONITOR) {
+        recording.markQueued();
+      }
+      due |= wait.isDueForALook(now);
+      LockStats stats = wait.stats();
+      boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
+      lastYoungWait = young && stats != null && stats.hasHolds() ? now : lastYoungWait;
+    } else if (isBlocked && !ThreadTable.isExempt(thread)) {
+      foundBlocked(thread);
+    }
+  }
+
+  private void foundBlocked(Thread thread) {
+    ThreadState state = recording.threads.of(thread);
+    PolledWait wait = state == null ? null : state.polled();
+    if (state == null || (wait != null && !wait.isOver())) {
+      due |= wait != null && wait.isDueForALook(now);
+      return;
+    }
+    wait = new PolledWait(now, period);
+    wait.reentering(state.isIdle());
+    Monitors.anyBlocked = true;
+    state.polled(wait);
+    blocked.add(new Blocked(state, wait));
+    lastNewlyBlocked = wait.isReentering() ? lastNewlyBlocked : now;
+    // The thread may have met its hook before the wait was there.
+    if (thread.getState() != Thread.State.BLOCKED) {
+      wait.end();
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Waits are identities.
+  private boolean isOver(Blocked one) {
+    PolledWait wait = one.pending;
+    Thread thread = one.thread.get();
+    if (!wait.isOver() && thread != null && mayGoOn(thread, wait)) {
+      return false;
+    }
+    if (one.thread.polled() == wait) {
+      one.thread.polled(null);
+    }
+    long start = wait.since - wait.period / 2;
+    long end = wait.seenRunning() == 0 ? now : wait.seenRunning();
+    if (wait.end() && end - start >= SHORTEST_UNHOOKED) {
+      naming.record(one.thread, wait, start, end);
+    }
+    return true;
+  }
+
+  private boolean mayGoOn(Thread thread, PolledWait wait) {
+    Thread.State state = thread.getState();
+    boolean virtual = AllThreads.isVirtual(thread);
+    if (state == Thread.State.BLOCKED
+        && (wait.seenRunning() == 0 || virtual)
+        && !wait.isSuperseded()) {
+      wait.seenRunning(0);
+      return true;
+    }
+    if (wait.seenRunning() == 0) {
+      // Leaves the thread's own hook a moment to come first.
+      wait.seenRunning(now - period / 2);
+      return true;
+    }
+    return virtual && state == Thread.State.RUNNABLE && now - wait.seenRunning() < VIRTUAL_GRACE;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.hooks.Cells;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Kind;
+import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.site.Where;
+import dev.holdup.state.FoundHold;
+import dev.holdup.state.Hold;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds who holds a wanted lock when no hook has recorded that: the lock is hot, and held by way of
+ * a token, or it was taken before an attach, or it is the JDK's own. The lock itself knows the
+ * thread, and the thread's stack shows the place. From then on the hooks watch for that hold's end.
+ */
+final class UnrecordedHolds {
+  /** A wait that is younger will probably end before a stack could be taken. */
+  private static final long EXAMINE_AFTER = 10 * Clock.MILLIS;
+
+  private final Recording recording;
+  private final ThreadStacks stacks;
+  private final AllThreads threads = new AllThreads();
+
+  UnrecordedHolds(Recording recording, ThreadStacks stacks) {
+    this.recording = recording;
+    this.stacks = stacks;
+  }
+
+  /**
+   * The holders of the lock beyond those that are known.
+   *
+   * @param named the lock's name, under any of its kinds
+   * @param wanted since when another thread has wanted it
+   * @param readers whether to look for readers, for which every thread has to be asked
+   */
+  List<Holder> of(
+      Object sync, @Nullable LockStats named, List<Holder> known, long wanted, boolean readers) {
+    Kind kind = SyncInternals.kindOf(sync);
+    long now = recording.clock.now();
+    boolean examine = named != null && named.hasHolds() && now - wanted >= EXAMINE_AFTER;
+    List<Holder> found = new ArrayList<>();
+    Thread owner = kind == null || kind == Kind.SEMAPHORE ? null : Syncs.owner(sync);
+    if (kind != null && owner != null && known.stream().noneMatch(one -> one.kind() == kind)) {
+      add(found, owner, sync, stats(named, kind), kind, examine);
+    }
+    long counted =
+        known.stream().filter(one -> one.kind() == Kind.READ_LOCK).mapToLong(Holder::count).sum();
+    if (kind == Kind.WRITE_LOCK
+        && readers
+        && examine
+        && SyncInternals.holdCount(sync, Kind.READ_LOCK) > counted) {
+      threads.forEach(
+          thread -> {
+            if (SyncInternals.holdCount(sync, Kind.READ_LOCK, thread) > 0
+                && !isKnownReader(thread, known)) {
+              add(found, thread, sync, stats(named, Kind.READ_LOCK), Kind.READ_LOCK, true);
+            }
+          });
+    }
+    return found;
+  }
+
+  private static boolean isKnownReader(Thread thread, List<Holder> known) {
+    return known.stream()
+        .anyMatch(
+            one ->
+                one.kind() == Kind.READ_LOCK
+                    && one.thread() != null
+                    && one.thread().refersTo(thread));
+  }
+
+  private @Nullable LockStats stats(@Nullable LockStats named, Kind kind) {
+    if (named == null || named.kind == kind || !named.hasHolds()) {
+      return named;
+    }
+    LockStats other = recording.stats.named(named.key, kind);
+    other.use(true);
+    return other;
+  }
+
+  private void add(
+      List<Holder> found,
+      Thread thread,
+      Object sync,
+      @Nullable LockStats stats,
+      Kind kind,
+      boolean examine) {
+    boolean alive = thread.isAlive();
+    ThreadState state = alive ? recording.threads.of(thread) : recording.threads.peek(thread);
+    boolean opened = kind != Kind.READ_LOCK && Cells.stamp(sync, thread) != 0;
+    Place inCell = opened ? recording.places.get(Cells.site(Cells.of(sync))) : null;
+    Hold hold =
+        examine && stats != null && state != null ? follow(state, sync, stats, inCell) : null;
+    // Read last, since the thread may have unlocked and then ended.
+    int count = SyncInternals.holdCount(sync, kind, thread);
+    long now = recording.clock.now();
+    if (hold != null && count > 0) {
+      found.add(Holder.of(hold, sync, count));
+    } else if (hold != null) {
+      hold.end();
+    } else if (count > 0 && alive == (state != null)) {
+      // A thread that has ended, and still has its state, is the sweep's to report.
+      String name = ThreadState.nameOf(thread);
+      found.add(new Holder(state, name, null, sync, kind, count, now, stats, inCell, null));
+    }
+  }
+
+  private @Nullable Hold follow(
+      ThreadState thread, Object sync, LockStats stats, @Nullable Place known) {
+    CallStack stack = stacks.of(thread);
+    if (stack == null) {
+      return null;
+    }
+    Place place = known != null ? known : placeIn(stack, stats);
+    Hold hold = new FoundHold(new Hold.Start(thread, sync, stats, place, recording.clock.now(), 0));
+    hold.stack(place == null ? null : Where.acquireIn(stack, place));
+    int cell = Cells.of(sync);
+    Cells.watch(cell, 1);
+    hold.watching(cell);
+    thread.found(
+        Stream.concat(Arrays.stream(thread.found()).filter(one -> !one.isOver()), Stream.of(hold))
+            .toArray(Hold[]::new));
+    return hold;
+  }
+
+  /** The last line before its frame's own that takes this lock, in the outermost frame with one. */
+  private @Nullable Place placeIn(CallStack stack, LockStats stats) {
+    Place outermost = null;
+    for (StackTraceElement frame : stack.frames()) {
+      for (Place place : recording.places.in(frame, Operation.LOCK)) {
+        boolean passed = frame.getLineNumber() < 0 || place.site.line() <= frame.getLineNumber();
+        outermost = passed && place.site.lock().equals(stats.key) ? place : outermost;
+      }
+    }
+    return outermost;
+  }
+}

@@ -1,0 +1,12 @@
+package dev.holdup.permits;
+
+/** How the call that took a permit stands. In any state but the first, the permit is handed on. */
+public enum CallState {
+  RUNNING,
+  /** It ended normally with the permit still out, although it has a release of its own. */
+  RETURNED,
+  /** It ended by an exception, with the permit still out. */
+  THREW,
+  /** Its method has no release, or it gives its permits to other code. */
+  DELEGATES
+}

@@ -1,0 +1,19 @@
+package dev.holdup.permits;
+
+import dev.holdup.stats.LockStats;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that lets a limited number through, as the watchdog sees it. Gauges, blame and the
+ * detectors know a limit only by this.
+ */
+public interface Limit {
+  LockStats stats();
+
+  /** Who holds its permits now, oldest first. */
+  List<PermitHolder> holders(long now);
+
+  /** How it stands, and what has happened since the last reading. Null if it is no limit. */
+  @Nullable LimitReading read(long now);
+}

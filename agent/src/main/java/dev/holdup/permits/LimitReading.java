@@ -1,0 +1,49 @@
+package dev.holdup.permits;
+
+import dev.holdup.stats.LockStats;
+import java.util.List;
+
+/**
+ * One limit at one moment.
+ *
+ * @param limit tells this instance's readings from those of the others
+ * @param judged false if it may as well be a signal, which gets no findings
+ * @param leastUsed the fewest permits in use since the last reading
+ * @param returned how many permits have ever come back
+ * @param lastHandOn when a permit last outlived the call that took it
+ * @param takers the acquires that have handed permits on since none was out
+ */
+public record LimitReading(
+    Object limit,
+    LockStats stats,
+    PermitCounts counts,
+    boolean judged,
+    ReturnPattern.Reading pattern,
+    long leastUsed,
+    long returned,
+    long lastHandOn,
+    List<PermitHolder> holders,
+    List<Origin> takers,
+    List<Surplus> surpluses) {
+
+  /** For a limit that has been collected, whose permits nobody can miss any more. */
+  public LimitReading surplusesOnly() {
+    return new LimitReading(
+        limit,
+        stats,
+        counts,
+        judged,
+        pattern,
+        0,
+        returned,
+        lastHandOn,
+        List.of(),
+        List.of(),
+        surpluses);
+  }
+
+  /** Whether a detector could find anything in it. */
+  public boolean isEventful() {
+    return counts.used() > 0 || !holders.isEmpty() || !surpluses.isEmpty();
+  }
+}

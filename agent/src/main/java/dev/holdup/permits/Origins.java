@@ -1,0 +1,77 @@
+package dev.holdup.permits;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts calls by their stacks. They are the candidates when the guilty line cannot be known. */
+final class Origins {
+  /** Past this many, a stack counts with the first of its place. */
+  private static final int MOST_STACKS = 96;
+
+  private static final int MOST = 128;
+
+  private static final class Entry {
+    final Call call;
+    final long since;
+    long permits;
+    long odd;
+
+    Entry(Call call, long since) {
+      this.call = call;
+      this.since = since;
+    }
+  }
+
+  @GuardedBy("this")
+  private final List<Entry> entries = new ArrayList<>(2);
+
+  /** Returns how many permits this origin has had so far. */
+  synchronized long add(Call call, long permits, boolean odd, long now) {
+    Entry entry = find(call);
+    if (entry == null && entries.size() < MOST) {
+      entry = new Entry(call, now);
+      entries.add(entry);
+    }
+    if (entry == null) {
+      return permits;
+    }
+    entry.permits += permits;
+    entry.odd += odd ? permits : 0;
+    return entry.permits;
+  }
+
+  /** A call without a stack counts with the commonest of its place. */
+  @GuardedBy("this")
+  @SuppressWarnings("ReferenceEquality") // Places are identities.
+  private @Nullable Entry find(Call call) {
+    CallStack stack = call.stack();
+    Entry commonest = null;
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      if (entry.call.place() == call.place()) {
+        CallStack its = entry.call.stack();
+        if (stack != null && its != null && stack.fingerprint() == its.fingerprint()) {
+          return entry;
+        }
+        commonest = commonest == null || entry.permits > commonest.permits ? entry : commonest;
+      }
+    }
+    return stack == null || entries.size() >= MOST_STACKS ? commonest : null;
+  }
+
+  synchronized void clear() {
+    entries.clear();
+  }
+
+  synchronized List<Origin> list() {
+    List<Origin> all = new ArrayList<>(entries.size());
+    for (Entry entry : entries) {
+      all.add(new Origin(entry.call, entry.since, entry.permits, entry.odd));
+    }
+    return all;
+  }
+}

@@ -1,0 +1,235 @@
+package dev.holdup.permits;
+
+import dev.holdup.config.LockOptions;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.library.KnownLibraries;
+import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.site.Sites;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
+public final class SemaphoreTable {
+  private static final int MOST = 65_536;
+
+  /** So that one name's short-lived instances leave room for the others. */
+  private static final int MOST_OF_A_NAME = MOST / 2;
+
+  private static final int MOST_FOREIGN = MOST / 4;
+
+  /** With this many holds in all books together, further ones are merged. */
+  private static final int MOST_HOLDS = 100_000;
+
+  private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(MOST);
+  private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
+  private final Sites sites;
+  private final StatsTable stats;
+  private final Health health;
+  private final HoldListener listener;
+
+  /** For the semaphores that are not the application's. */
+  private final SemaphoreName foreign;
+
+  /** Written by the watchdog. */
+  private volatile boolean crowded;
+
+  public SemaphoreTable(Sites sites, StatsTable stats, Health health, HoldListener listener) {
+    this.sites = sites;
+    this.stats = stats;
+    this.health = health;
+    this.listener = listener;
+    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), listener);
+  }
+
+  public @Nullable WatchedSemaphore get(Object sync) {
+    return table.byIdentity(sync);
+  }
+
+  public boolean isCrowded() {
+    return crowded;
+  }
+
+  /** For a semaphore that the application has just created at this place. */
+  public void created(Object sync, int permits, Place place, @Nullable String label) {
+    SemaphoreName name = name(place, label);
+    if (!takeRoom(name)) {
+      health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
+      name.overflowed.set(true);
+      return;
+    }
+    LockOptions options = options(name, place, label);
+    Long stated = options.limit();
+    Capacity capacity = null;
+    if (isStatedLimit(options)) {
+      capacity =
+          stated == null && permits <= 0
+              ? Capacity.estimate(0, 0)
+              : Capacity.known(stated == null ? permits : stated, false);
+    } else if (mayBeLimit(options, place) && permits > 0) {
+      capacity = Capacity.known(permits, false);
+    }
+    WatchedSemaphore semaphore =
+        new WatchedSemaphore(sync, name, options, role(options, capacity, Role.LIMIT), capacity);
+    if (capacity == null && mayBeLimit(options, place) && permits == 0) {
+      semaphore.filler(place);
+    }
+    table.add(semaphore);
+  }
+
+  /**
+   * For a semaphore whose creation was not seen, on its first use.
+   *
+   * @param hadSpare whether the use is an acquire that left permits over, as a signal's seldom does
+   * @param configured the limit that its library gives, or zero
+   */
+  public WatchedSemaphore found(
+      Object sync, Place place, @Nullable String label, boolean hadSpare, int configured) {
+    SemaphoreName name = name(place, label);
+    if (!takeRoom(name)) {
+      // Each use of an untracked one comes here, and nothing tells the instances apart.
+      if (!name.overflowed.get() && !name.overflowed.getAndSet(true)) {
+        health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
+      }
+      return name.overflow;
+    }
+    LockOptions options = options(name, place, label);
+    Long stated = options.limit();
+    boolean owned = KnownLibraries.owner(place.site.className()) != null;
+    Integer inCode =
+        isFilledByConstructor(place.site) ? null : sites.createdWith(place.site.lock());
+    boolean declared = isStatedLimit(options);
+    Capacity capacity = null;
+    if (declared || (mayBeLimit(options, place) && (inCode == null || inCode > 0))) {
+      capacity =
+          stated != null
+              ? Capacity.known(stated, true)
+              : Capacity.estimate(
+                  Syncs.count(sync, Hooks.PERMITS), inCode == null ? configured : inCode);
+    }
+    boolean sure = declared || inCode != null || owned || hadSpare;
+    Role role = role(options, capacity, sure ? Role.LIMIT : Role.MAYBE_SIGNAL);
+    WatchedSemaphore fresh = new WatchedSemaphore(sync, name, options, role, capacity);
+    if (!namesWell(place, label)) {
+      fresh.markStopgapName();
+    }
+    return table.add(fresh);
+  }
+
+  /** For a semaphore of the JDK's own, or of code that is not watched. */
+  public void foreign(Object sync, Role role) {
+    if (!table.isFull() && foreign.instances.get() < MOST_FOREIGN) {
+      foreign.instances.incrementAndGet();
+      table.add(new WatchedSemaphore(sync, foreign, LockOptions.NONE, role, null));
+    }
+  }
+
+  /**
+   * Whether a call gives a semaphore the name of its field, or that which its library has for it.
+   */
+  public static boolean namesWell(Place place, @Nullable String label) {
+    return KnownLibraries.owner(place.site.className()) != null
+        ? label != null
+        : place.site.field();
+  }
+
+  private static Role role(LockOptions options, @Nullable Capacity capacity, Role ifLimit) {
+    return options.ignore() ? Role.IGNORED : capacity == null ? Role.SIGNAL : ifLimit;
+  }
+
+  private SemaphoreName name(Place place, @Nullable String label) {
+    String given = libraryName(place, label);
+    LockStats its =
+        given == null ? place.stats(Kind.SEMAPHORE) : stats.named(given, Kind.SEMAPHORE);
+    SemaphoreName known = names.get(its);
+    if (known == null) {
+      SemaphoreName fresh = new SemaphoreName(its, listener);
+      known = names.putIfAbsent(its, fresh);
+      return known == null ? fresh : known;
+    }
+    return known;
+  }
+
+  /** Names that share an alias share their totals, and keep their own options. */
+  private LockOptions options(SemaphoreName name, Place place, @Nullable String label) {
+    String given = libraryName(place, label);
+    String key = given == null ? place.site.lock() : given;
+    return key.equals(name.stats.key) ? name.stats.options : stats.options(key);
+  }
+
+  private static @Nullable String libraryName(Place place, @Nullable String label) {
+    KnownLibraries.Owner owner =
+        label == null ? null : KnownLibraries.owner(place.site.className());
+    return owner == null ? null : owner.prefix() + label;
+  }
+
+  private boolean takeRoom(SemaphoreName name) {
+    if (table.isFull() || name.instances.get() >= MOST_OF_A_NAME) {
+      name.stats.use(false);
+      return false;
+    }
+    name.instances.incrementAndGet();
+    return true;
+  }
+
+  private static boolean isStatedLimit(LockOptions options) {
+    return options.role() == LockOptions.Role.LIMIT
+        || (options.role() == null && options.limit() != null);
+  }
+
+  private static boolean mayBeLimit(LockOptions options, Place place) {
+    return options.role() == null && !KnownLibraries.isSignal(place.site.lock());
+  }
+
+  private boolean isFilledByConstructor(Site use) {
+    for (int id : sites.in(use.className(), "<init>")) {
+      Site site = sites.get(id);
+      if (site != null && site.operation() == Operation.RELEASE && site.lock().equals(use.lock())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The watchdog's turn: reads every limit, and forgets the semaphores that have been collected.
+   *
+   * @param action gets each reading, and whether its semaphore still exists
+   */
+  public void readAll(long now, BiConsumer<LimitReading, Boolean> action) {
+    long[] holds = {0};
+    table.removeIf(
+        semaphore -> {
+          boolean gone = semaphore.refersTo(null);
+          LimitReading reading = semaphore.read(now);
+          if (reading != null) {
+            holds[0] += reading.holders().size();
+            action.accept(reading, !gone);
+          }
+          if (gone) {
+            semaphore.name.instances.decrementAndGet();
+            semaphore.closeBooks(now);
+          }
+          return gone;
+        });
+    crowded = holds[0] >= MOST_HOLDS;
+  }
+
+  /** The releases that are remembered for all names. */
+  public List<Origin> releasers() {
+    List<Origin> all = new ArrayList<>();
+    names.values().forEach(name -> all.addAll(name.releasers.list()));
+    return all;
+  }
+}

@@ -1,0 +1,304 @@
+package dev.holdup.permits;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.config.LockOptions;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Slot;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One semaphore: what it is for and, if it is a limit, its books.
+ *
+ * <p>There is no count of permits in use: that follows from the semaphore's own state. A limit is
+ * raised before its permits appear and lowered after they are gone, and a hold leaves the books
+ * before its permits are available. So nothing read under this monitor overstates how many permits
+ * exist. Nothing under it waits, or calls the application.
+ */
+public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemaphore>
+    implements Limit {
+  /** A thread, and a semaphore, must each have been this busy to be worth a slot. */
+  private static final int WORTH_A_SLOT = 16;
+
+  private static final int MANY_HOLDS = 256;
+
+  public final LockOptions options;
+  final SemaphoreName name;
+
+  private volatile Role role;
+
+  private volatile @Nullable Place filler;
+
+  private volatile boolean stopgapName;
+
+  @GuardedBy("this")
+  private @Nullable Ledger ledger;
+
+  @GuardedBy("this")
+  private @Nullable Slots slots;
+
+  @GuardedBy("this")
+  private int uses;
+
+  WatchedSemaphore(
+      @Nullable Object sync,
+      SemaphoreName name,
+      LockOptions options,
+      Role role,
+      @Nullable Capacity capacity) {
+    super(sync, System.identityHashCode(sync));
+    this.name = name;
+    this.options = options;
+    this.role = role;
+    this.ledger = capacity == null ? null : new Ledger(name, capacity);
+    if (role.isCounted() && sync != null) {
+      name.stats.use(capacity != null);
+    }
+    if (role.isCounted() && capacity != null) {
+      name.stats.limits(true);
+    }
+  }
+
+  @Override
+  public LockStats stats() {
+    return name.stats;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  /** Whether it has books. */
+  public boolean isLimit() {
+    Role now = role;
+    return now == Role.LIMIT || now == Role.MAYBE_SIGNAL;
+  }
+
+  /** The constructor that created it empty, while that may yet fill it. */
+  public @Nullable Place filler() {
+    return filler;
+  }
+
+  public void filler(@Nullable Place creator) {
+    filler = creator;
+  }
+
+  /**
+   * Whether it is older than the agent and has only just been met, in a call that could not name it
+   * well: a waiter's, or a method reference's. It is then met anew in the first call that can.
+   */
+  public boolean hasStopgapName(long now) {
+    return stopgapName && isJustMet(now);
+  }
+
+  private synchronized boolean isJustMet(long now) {
+    return ledger == null || ledger.capacity.expectsOlderPermits(now);
+  }
+
+  void markStopgapName() {
+    stopgapName = true;
+  }
+
+  /** Makes it count as collected. */
+  public void forget(long now) {
+    closeBooks(now);
+    clear();
+  }
+
+  /** Its creating constructor gives it permits, which makes it a limit. */
+  public synchronized void fill(long permits) {
+    if (ledger == null) {
+      ledger = new Ledger(name, Capacity.known(0, false));
+      role = Role.LIMIT;
+      name.stats.use(true);
+      name.stats.limits(true);
+    }
+    resize(permits);
+  }
+
+  public synchronized void resize(long by) {
+    if (ledger != null) {
+      ledger.capacity.resize(by);
+    }
+    if (slots != null) {
+      slots.lowerCeilings();
+    }
+  }
+
+  /** Whether this thread, about to wait, would wait for the one permit, which it took itself. */
+  @SuppressWarnings("ReferenceEquality") // States are identities.
+  public synchronized boolean isShutBy(ThreadState thread) {
+    PermitHold only = newestHold();
+    return ledger != null
+        && ledger.capacity.limit() == 1
+        && ledger.account.size() == 1
+        && only != null
+        && only.thread == thread
+        && options.role() == null
+        && options.limit() == null;
+  }
+
+  /** Another thread let that one through, so this is a gate and its permit is nobody's. */
+  public void becomeGate(long now) {
+    name.stats.limits(false);
+    closeBooks(now);
+  }
+
+  synchronized void closeBooks(long now) {
+    role = Role.SIGNAL;
+    if (slots != null) {
+      slots.withdrawAll(now);
+      slots = null;
+    }
+    if (ledger != null) {
+      ledger.account.writeOff(Long.MAX_VALUE);
+    }
+  }
+
+  /** Whether it keeps all but one thread out, as a lock does. */
+  public synchronized boolean isMutex() {
+    return ledger != null && ledger.capacity.limit() == 1;
+  }
+
+  /** Whether each of its holds can afford to keep a stack. */
+  public synchronized boolean hasFewHolds() {
+    return ledger == null || ledger.account.size() < MANY_HOLDS;
+  }
+
+  /** The best guess at who is in a waiter's way. */
+  public synchronized @Nullable PermitHold newestHold() {
+    return ledger == null ? null : ledger.account.newest();
+  }
+
+  /** Brings the current thread's slot into the books. */
+  public synchronized void spill(Slot slot, long now) {
+    if (slots != null) {
+      slots.spill(slot, now);
+    }
+  }
+
+  /** Books the current thread's acquisition. Returns false if the books had no room for it. */
+  public synchronized boolean take(PermitHold hold, boolean crowded) {
+    Ledger books = inUse(hold.since());
+    Object sync = get();
+    if (books == null || sync == null) {
+      return true;
+    }
+    if (slots != null && hold.weight > 0 && hold.token == null) {
+      slots.sampled(hold, hold.since());
+    }
+    boolean own = books.add(hold, crowded);
+    if (own && (hold.token != null || name.pattern.reach() != Reach.ANYWHERE)) {
+      hold.thread.holds.add(hold);
+    }
+    if (books.capacity.isEstimate()) {
+      books.surpluses.check(available(sync), hold.since(), true, role == Role.MAYBE_SIGNAL);
+    }
+    return own;
+  }
+
+  /** The current thread's call will not return this hold. */
+  synchronized void handOn(PermitHold hold, CallState how) {
+    if (ledger != null) {
+      ledger.handOn(hold, how);
+    }
+  }
+
+  /**
+   * Whether a call that already holds permits, and takes more, has shown that it gives them away.
+   */
+  synchronized boolean mayHaveHandedOn() {
+    return name.pattern.reach() == Reach.ANYWHERE
+        || (ledger != null && !ledger.account.debts().isEmpty());
+  }
+
+  /** Books a release, before its permits appear. */
+  public synchronized void release(Release release, Object sync) {
+    Ledger books = inUse(release.now());
+    if (books == null) {
+      return;
+    }
+    // Nobody sends a signal to a semaphore that they have just taken one from.
+    if (role == Role.MAYBE_SIGNAL
+        && (release.call() == null || books.heldBy(release.thread()) != null)) {
+      role = Role.LIMIT;
+    }
+    boolean routine = release.book(this, books);
+    long available = available(sync) + release.permits();
+    books.surpluses.check(available, release.now(), routine, role == Role.MAYBE_SIGNAL);
+    books.seeAvailable(available);
+  }
+
+  @GuardedBy("this")
+  private @Nullable Ledger inUse(long now) {
+    if (ledger != null) {
+      ledger.use(now);
+    }
+    return isLimit() ? ledger : null;
+  }
+
+  /**
+   * Gives the current thread a slot, if the name is hot.
+   *
+   * @param site where it has just handed on or returned a permit; negative for a call's own
+   */
+  public void arm(ThreadState thread, Object sync, int site, Places places, long now) {
+    if (name.stats.sampler.isHot() && thread.lastPermitCall().acquisitions() >= WORTH_A_SLOT) {
+      armHot(thread, sync, site, places, now);
+    }
+  }
+
+  private synchronized void armHot(
+      ThreadState thread, Object sync, int site, Places places, long now) {
+    uses = Math.min(uses + 1, WORTH_A_SLOT);
+    if (ledger != null
+        && uses == WORTH_A_SLOT
+        && role == Role.LIMIT
+        && options.resize().isEmpty()) {
+      slots = slots == null ? new Slots(this, ledger, places) : slots;
+      slots.arm(thread, sync, site, name.pattern.reach(), now);
+    }
+  }
+
+  private static long available(Object sync) {
+    return Syncs.count(sync, Hooks.PERMITS);
+  }
+
+  @Override
+  public synchronized List<PermitHolder> holders(long now) {
+    if (ledger == null || !isLimit()) {
+      return List.of();
+    }
+    if (slots != null) {
+      slots.collect(now);
+    }
+    return ledger.account.holders(slots == null ? List.of() : slots.inCall());
+  }
+
+  @Override
+  public synchronized @Nullable LimitReading read(long now) {
+    if (slots != null) {
+      slots.review(now);
+    }
+    Ledger books = ledger;
+    if (books == null || !isLimit()) {
+      return null;
+    }
+    Object sync = get();
+    List<PermitHold> inSlots = slots == null ? List.of() : slots.inCall();
+    long available = sync == null ? 0 : available(sync);
+    if (sync != null) {
+      // A slot may also have an acquisition of this tick, which is not among those.
+      long unseenSince = slots == null ? Long.MAX_VALUE : Hooks.tick;
+      books.review(available, inSlots, unseenSince, role == Role.MAYBE_SIGNAL, now);
+    }
+    return books.read(this, available, inSlots, role == Role.LIMIT);
+  }
+}

@@ -1,0 +1,223 @@
+package dev.holdup.record;
+
+import dev.holdup.hooks.CallToken;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Slot;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Outcome;
+import dev.holdup.model.TraceContext;
+import dev.holdup.permits.PermitHold;
+import dev.holdup.permits.Release;
+import dev.holdup.permits.Role;
+import dev.holdup.permits.RunningCall;
+import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.state.Hold;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
+import org.jspecify.annotations.Nullable;
+
+/** Records the calls of semaphores that a thread's {@link Slot} has not dealt with. */
+final class PermitRecorder {
+  /** A queued attempt, and whether its thread waits for the permit that it took itself. */
+  private record Attempt(SemaphoreCall call, boolean shutItself) {}
+
+  private final Recording recording;
+  private final SemaphoreCalls calls;
+
+  PermitRecorder(Recording recording, SemaphoreCalls calls) {
+    this.recording = recording;
+    this.calls = calls;
+  }
+
+  private @Nullable SemaphoreCall begin(Object sync, Operation operation, boolean took) {
+    ThreadState thread = recording.threads.current();
+    return thread == null ? null : calls.begin(thread, sync, operation, took);
+  }
+
+  void acquired(Object sync, int permits, int drawn) {
+    SemaphoreCall call = begin(sync, Operation.ACQUIRE, true);
+    if (call != null) {
+      taken(call, sync, permits, drawn);
+    } else {
+      countWithoutState(sync, Outcome.ACQUIRED);
+    }
+  }
+
+  private void taken(SemaphoreCall call, Object sync, int permits, int drawn) {
+    WatchedSemaphore semaphore = call.semaphore();
+    if (semaphore.filler() != null) {
+      semaphore.filler(null);
+    }
+    if (semaphore.isLimit() && calls.resizes(call)) {
+      semaphore.resize(-(long) permits);
+      return;
+    }
+    LockStats stats = semaphore.stats();
+    if (semaphore.role().isCounted()) {
+      stats.acquisitions.increment();
+    }
+    if (!semaphore.isLimit() || permits == 0) {
+      return;
+    }
+    ThreadState thread = call.thread();
+    thread.lastPermitCall().acquired();
+    thread.takeQueuedAtAttach(sync);
+    int weight = stats.sampler.weigh(drawn);
+    CallToken token =
+        call.token() == null ? null : RunningCall.takes(thread, call.token(), semaphore);
+    Hold.Start start = new Hold.Start(thread, semaphore, stats, call.place(), Hooks.tick, weight);
+    PermitHold hold = new PermitHold(start, permits, token);
+    if (weight > 0) {
+      // A call that ends with its permit still out gives its stack then.
+      boolean callersMatter = token == null && semaphore.hasFewHolds();
+      recording.timings.open(hold, Place.stack(call.place(), stats, callersMatter));
+    } else {
+      hold.resume(recording.clock.now());
+    }
+    if (call.place() != null && !call.place().wrapper) {
+      stats.likelyHolder(call.place().site.function());
+    }
+    if (!semaphore.take(hold, recording.semaphores.isCrowded())) {
+      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    }
+    semaphore.arm(thread, sync, token == null ? call.site() : -1, recording.places, hold.since());
+  }
+
+  void drained(Object sync, int permits) {
+    if (permits > 0) {
+      acquired(sync, permits, Hooks.UNDRAWN);
+    } else {
+      // Draining a negative count forgives the debt.
+      resized(sync, -(long) permits);
+    }
+  }
+
+  void resized(Object sync, long by) {
+    WatchedSemaphore semaphore = recording.semaphores.get(sync);
+    if (semaphore != null && semaphore.isLimit()) {
+      semaphore.resize(by);
+      begin(sync, Operation.RELEASE, false);
+    }
+  }
+
+  void releasing(Object sync, int permits) {
+    ThreadState thread = recording.threads.current();
+    // Read first: the bookkeeping would otherwise count as holding, times the sample's weight.
+    long early = thread != null && thread.holds.size() > 0 ? recording.clock.now() : 0;
+    SemaphoreCall call =
+        thread == null ? null : calls.begin(thread, sync, Operation.RELEASE, false);
+    // Past the largest int, the release throws and nothing changes.
+    if (call == null
+        || permits == 0
+        || Syncs.count(sync, Hooks.PERMITS) > Integer.MAX_VALUE - permits) {
+      return;
+    }
+    WatchedSemaphore semaphore = call.semaphore();
+    if (SemaphoreCalls.isFilling(semaphore)) {
+      semaphore.fill(permits);
+    } else if (semaphore.isLimit() && calls.resizes(call)) {
+      semaphore.resize(permits);
+    } else if (semaphore.isLimit()) {
+      release(call, sync, permits, early != 0 ? early : recording.clock.now());
+    }
+  }
+
+  private void release(SemaphoreCall call, Object sync, int permits, long now) {
+    ThreadState thread = call.thread();
+    WatchedSemaphore semaphore = call.semaphore();
+    boolean own = Release.isAllOwn(thread, call.token(), semaphore, permits);
+    Hold newest = thread.holds.find(semaphore, Kind.SEMAPHORE);
+    if (own
+        && newest != null
+        && newest.trace() == null
+        && now - newest.since() >= recording.slowNanos) {
+      // Under the semaphore's monitor, where the hold ends, the application must not be called.
+      newest.trace(recording.trace(thread));
+    }
+    Call details = null;
+    if (!own) {
+      CallStack stack = Place.stack(call.place(), semaphore.stats(), true);
+      TraceContext trace = stack != null && recording.spans ? recording.trace(thread) : null;
+      details = new Call(thread.name(), call.place(), stack, trace);
+    }
+    boolean queued = !own && thread.takeQueuedAtAttach(sync);
+    semaphore.release(
+        new Release(thread, call.token(), call.place(), permits, details, queued, now), sync);
+    semaphore.arm(thread, sync, own ? -1 : call.site(), recording.places, now);
+  }
+
+  void kept(CallToken token, boolean thrown) {
+    ThreadState thread = recording.threads.current();
+    Object sync = token instanceof Slot slot ? slot.sync : null;
+    WatchedSemaphore semaphore = sync == null ? null : recording.semaphores.get(sync);
+    if (semaphore != null && token instanceof Slot slot) {
+      semaphore.spill(slot, recording.clock.now());
+    }
+    if (thread != null) {
+      RunningCall.ends(thread, token, thrown);
+    }
+  }
+
+  void queueing(Object sync, int permits, boolean timed) {
+    SemaphoreCall call = begin(sync, Operation.ACQUIRE, false);
+    if (call == null || call.semaphore().role() == Role.IGNORED) {
+      return;
+    }
+    WatchedSemaphore semaphore = call.semaphore();
+    Wait wait =
+        new Wait(new Wait.Request(sync, Kind.SEMAPHORE, permits, timed), recording.clock.now());
+    if (semaphore.role().isCounted()) {
+      PermitHold newest = semaphore.isLimit() ? semaphore.newestHold() : null;
+      boolean shutItself = newest != null && semaphore.isShutBy(call.thread());
+      wait.name(semaphore.stats(), call.place()).attempt(new Attempt(call, shutItself));
+      wait.firstBehind(newest == null ? null : newest.thread, newest);
+      recording.demand.note(semaphore, wait.since);
+    }
+    recording.queue(call.thread(), wait);
+  }
+
+  /** The attempt that queued is over. Its wait is recorded by the caller. */
+  void dequeued(Wait wait, Object sync, int permits, Outcome outcome, long now) {
+    if (!(wait.attempt() instanceof Attempt attempt)) {
+      return;
+    }
+    SemaphoreCall call = attempt.call;
+    if (outcome != Outcome.ACQUIRED) {
+      call.thread().lastPermitCall().refused(call.semaphore());
+      return;
+    }
+    if (attempt.shutItself) {
+      call.semaphore().becomeGate(now);
+    }
+    taken(call, sync, permits, Hooks.UNDRAWN);
+  }
+
+  void refused(Object sync, Outcome outcome) {
+    SemaphoreCall call = begin(sync, Operation.ACQUIRE, false);
+    if (call == null) {
+      countWithoutState(sync, outcome);
+    } else if (call.semaphore().role().isCounted()) {
+      call.semaphore().stats().failed(outcome);
+      recording.demand.note(call.semaphore(), recording.clock.now());
+      call.thread().lastPermitCall().refused(call.semaphore());
+    }
+  }
+
+  /** A thread that there is no room for still counts. */
+  void countWithoutState(Object sync, Outcome outcome) {
+    boolean stateless = recording.threads.peek(Thread.currentThread()) == null;
+    WatchedSemaphore semaphore = stateless ? recording.semaphores.get(sync) : null;
+    if (semaphore != null && outcome == Outcome.ACQUIRED) {
+      semaphore.stats().acquisitions.increment();
+    } else if (semaphore != null) {
+      semaphore.stats().failed(outcome);
+    }
+  }
+}

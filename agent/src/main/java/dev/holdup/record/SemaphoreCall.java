@@ -1,0 +1,21 @@
+package dev.holdup.record;
+
+import dev.holdup.hooks.CallToken;
+import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.site.Place;
+import dev.holdup.state.ThreadState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The call of a semaphore that a hook has interrupted.
+ *
+ * @param place null if no site announced it, and no stack could be afforded
+ * @param token of the running call, if its method both acquires and releases
+ * @param site as announced, or zero
+ */
+record SemaphoreCall(
+    ThreadState thread,
+    WatchedSemaphore semaphore,
+    @Nullable Place place,
+    @Nullable CallToken token,
+    int site) {}

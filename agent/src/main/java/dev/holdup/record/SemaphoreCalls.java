@@ -1,0 +1,176 @@
+package dev.holdup.record;
+
+import dev.holdup.clock.RateLimit;
+import dev.holdup.hooks.CallToken;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Slot;
+import dev.holdup.hooks.Syncs;
+import dev.holdup.library.KnownLibraries;
+import dev.holdup.permits.Role;
+import dev.holdup.permits.SemaphoreTable;
+import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Callers;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.site.SiteFinder;
+import dev.holdup.site.Sites;
+import dev.holdup.state.Announcement;
+import dev.holdup.state.ThreadState;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out which semaphore a call is about and where it comes from, and meets new semaphores. */
+final class SemaphoreCalls {
+  private final Recording recording;
+  private final Sites sites;
+  private final SiteFinder finder;
+  private final RateLimit walks = new RateLimit(2000, 4000);
+
+  SemaphoreCalls(Recording recording, Sites sites, SiteFinder finder) {
+    this.recording = recording;
+    this.sites = sites;
+    this.finder = finder;
+  }
+
+  void created(ThreadState thread, Object semaphore, Object sync, int permits) {
+    Place place = recording.places.get(thread.announcement.siteFor(null));
+    String label = place == null ? null : thread.announcement.label();
+    thread.announcement.clear();
+    if (place == null) {
+      Callers.Caller caller = recording.areSitesKnown() ? recording.caller(thread) : null;
+      if (caller != null && caller.origin() != Callers.Origin.APPLICATION) {
+        Role role = caller.origin() == Callers.Origin.JDK ? Role.JDK : Role.IGNORED;
+        recording.semaphores.foreign(sync, role);
+      } else if (caller != null) {
+        place = creation(thread, caller, semaphore.getClass());
+      }
+    }
+    if (place != null) {
+      recording.semaphores.created(sync, permits, place, label);
+    }
+  }
+
+  private @Nullable Place creation(ThreadState thread, Callers.Caller caller, Class<?> type) {
+    StackTraceElement frame = caller.frame();
+    if (type == Semaphore.class) {
+      return recording.places.at(frame, caller.bci(), Operation.CREATE);
+    }
+    thread.inAgent(true);
+    try {
+      Site site =
+          finder.creation(caller.type(), frame.getMethodName(), frame.getLineNumber(), type);
+      return site == null
+          ? recording.places.unnamed(frame, Operation.CREATE)
+          : recording.places.get(sites.register(site));
+    } finally {
+      thread.inAgent(false);
+    }
+  }
+
+  /**
+   * Takes up what the call site announced, and empties the thread's slot into the books. Null for a
+   * semaphore that has no name yet.
+   *
+   * @param took whether the call has just taken permits
+   */
+  @Nullable SemaphoreCall begin(
+      ThreadState thread, Object sync, Operation operation, boolean took) {
+    Announcement announcement = thread.announcement;
+    int site = announcement.siteFor(sync);
+    CallToken token = site == 0 ? null : announcement.token();
+    String label = site == 0 ? null : announcement.label();
+    Object owner = site == 0 ? null : announcement.owner();
+    announcement.clear();
+    WatchedSemaphore semaphore = recording.semaphores.get(sync);
+    Slot slot = Slot.of(sync);
+    if (slot != null && semaphore != null) {
+      if (slot.site != Slot.ANNOUNCED) {
+        site = Math.abs(slot.site);
+        token = slot.site < 0 ? slot : null;
+      }
+      slot.site = 0;
+      if (slot.callReleaseSite != 0 && operation == Operation.RELEASE && slot.callStamp == 0) {
+        thread.lastPermitCall().returned(semaphore, recording.places.get(slot.callReleaseSite));
+      }
+      slot.callReleaseSite = 0;
+      semaphore.spill(slot, recording.clock.now());
+    }
+    Place place = recording.places.get(site);
+    if (place == null) {
+      site = 0;
+      token = null;
+      label = null;
+      place = fromStack(thread, semaphore, operation);
+    }
+    boolean renamed =
+        semaphore != null
+            && place != null
+            && semaphore.hasStopgapName(Hooks.tick)
+            && SemaphoreTable.namesWell(place, label);
+    if ((semaphore == null || renamed) && place != null && recording.areSitesKnown()) {
+      if (semaphore != null) {
+        semaphore.forget(recording.clock.now());
+      }
+      boolean hadSpare = took && Syncs.count(sync, Hooks.PERMITS) > 0;
+      semaphore =
+          recording.semaphores.found(sync, place, label, hadSpare, configuredLimit(thread, owner));
+    }
+    return semaphore == null ? null : new SemaphoreCall(thread, semaphore, place, token, site);
+  }
+
+  private static int configuredLimit(ThreadState thread, @Nullable Object owner) {
+    thread.inAgent(true);
+    try {
+      return owner == null ? 0 : KnownLibraries.configuredLimit(owner);
+    } finally {
+      thread.inAgent(false);
+    }
+  }
+
+  private @Nullable Place fromStack(
+      ThreadState thread, @Nullable WatchedSemaphore semaphore, Operation operation) {
+    long now = Hooks.tick;
+    boolean wanted =
+        semaphore == null
+            || (semaphore.isLimit()
+                && (!semaphore.stats().isBusy() || semaphore.stats().affordsStack(true, now)));
+    return wanted && recording.areSitesKnown() && walks.take(now)
+        ? recording.place(recording.caller(thread), operation)
+        : null;
+  }
+
+  /** Whether the constructor that created the semaphore empty is making this release. */
+  static boolean isFilling(WatchedSemaphore semaphore) {
+    Place creator = semaphore.filler();
+    if (creator == null) {
+      return false;
+    }
+    boolean constructing = creator.site.methodName().startsWith("<");
+    for (StackTraceElement frame : CallStack.here().frames()) {
+      if (creator.isIn(frame) && constructing) {
+        return true;
+      }
+      // A subclass's own constructor, called by any method.
+      constructing |= frame.getMethodName().equals("<init>");
+    }
+    semaphore.filler(null);
+    return false;
+  }
+
+  /** Whether the call changes the limit, as the table of libraries or an option says. */
+  boolean resizes(SemaphoreCall call) {
+    List<String> resizers = call.semaphore().options.resize();
+    if (!resizers.isEmpty()) {
+      for (StackTraceElement frame : CallStack.here().frames()) {
+        if (resizers.contains(recording.places.function(frame))) {
+          return true;
+        }
+      }
+    }
+    Place place = call.place();
+    return place != null && place.site.resize() == Site.Resize.ALWAYS;
+  }
+}

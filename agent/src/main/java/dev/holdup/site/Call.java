@@ -1,0 +1,11 @@
+package dev.holdup.site;
+
+import dev.holdup.model.TraceContext;
+import org.jspecify.annotations.Nullable;
+
+/** The thread, place, stack and span of one call. */
+public record Call(
+    String thread,
+    @Nullable Place place,
+    @Nullable CallStack stack,
+    @Nullable TraceContext trace) {}

@@ -1,0 +1,181 @@
+package dev.holdup.site;
+
+import dev.holdup.jdk.Backtrace;
+import dev.holdup.library.JdkCode;
+import dev.holdup.library.KnownLibraries;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stack, taken cheaply and turned into frames only if somebody looks. Until then it keeps its
+ * classes alive, so the watchdog resolves any that stay.
+ */
+public final class CallStack {
+  /** The most frames that are shown. More are kept only where the site lies deeper. */
+  public static final int DEPTH = 64;
+
+  /** How many of the site's callers are kept then. */
+  static final int CALLERS = 8;
+
+  /** No hook's own frames go deeper than this. */
+  private static final int AGENT_DEPTH = 24;
+
+  /**
+   * The frames without the agent's own.
+   *
+   * @param indexes each frame's bytecode index, if known
+   * @param depth how deep the stack was, also beyond the frames kept
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
+  private record Resolved(
+      StackTraceElement[] frames, int @Nullable [] indexes, int depth, boolean inAgent) {}
+
+  private final long fingerprint;
+  private final @Nullable Place innermost;
+
+  /** A throwable, or what it resolves to. */
+  private volatile Object content;
+
+  private CallStack(Object content, long fingerprint, @Nullable Place innermost) {
+    this.content = content;
+    this.fingerprint = fingerprint;
+    this.innermost = innermost;
+  }
+
+  public static CallStack here() {
+    return asIfAt(null);
+  }
+
+  /** For a method that is past this place: the stack that it had there. */
+  public static CallStack asIfAt(@Nullable Place place) {
+    Throwable raw = new Throwable();
+    return new CallStack(raw, Backtrace.fingerprint(raw, DEPTH), place);
+  }
+
+  public static CallStack of(StackTraceElement... frames) {
+    // Another thread's stack has the frames of lambdas and method handles, which a throwable hides.
+    List<StackTraceElement> shown = new ArrayList<>(frames.length);
+    for (StackTraceElement frame : frames) {
+      if (!frame.getClassName().contains("/") && !frame.getClassName().endsWith("Handle$Holder")) {
+        shown.add(frame);
+      }
+    }
+    return new CallStack(
+        trim(shown.toArray(new StackTraceElement[0]), null), shown.hashCode(), null);
+  }
+
+  /** For another thread's stack: whether that thread was inside a hook. */
+  public boolean isInAgent() {
+    return resolved().inAgent;
+  }
+
+  /** Whether it was shallow enough to keep all its frames. */
+  public boolean isWhole() {
+    Resolved all = resolved();
+    return all.frames.length == all.depth;
+  }
+
+  /** The same for stacks of the same calls, and known without resolving them. */
+  public long fingerprint() {
+    return fingerprint;
+  }
+
+  /** Innermost first, and always as far as the site. */
+  public StackTraceElement[] frames() {
+    return resolved().frames;
+  }
+
+  /** Lets go of the stack's classes, and shares its frames with an equal one that did so before. */
+  public void resolve(Map<Long, CallStack> resolved) {
+    if (content instanceof Throwable) {
+      CallStack like = innermost == null ? resolved.putIfAbsent(fingerprint, this) : null;
+      Resolved own = resolved();
+      Resolved shared = like == null ? own : like.resolved();
+      content =
+          shared.depth == own.depth && Arrays.equals(shared.frames, own.frames) ? shared : own;
+    }
+  }
+
+  private Resolved resolved() {
+    Object now = content;
+    if (now instanceof Throwable raw) {
+      Resolved own = trim(raw.getStackTrace(), raw);
+      if (innermost != null && own.frames.length > 0 && innermost.isIn(own.frames[0])) {
+        own.frames[0] = innermost.frame();
+      }
+      content = own;
+      return own;
+    }
+    return (Resolved) now;
+  }
+
+  private static Resolved trim(StackTraceElement[] all, @Nullable Throwable raw) {
+    int first = 0;
+    for (int i = 0; i < Math.min(all.length, AGENT_DEPTH); i++) {
+      first = isAgent(all[i].getClassName()) ? i + 1 : first;
+    }
+    int site = Where.siteIndex(all, first);
+    int end = Math.min(all.length, Math.max(first + DEPTH, site + 1 + CALLERS));
+    int[] indexes =
+        raw == null ? null : Arrays.copyOfRange(Backtrace.bytecodeIndexes(raw, end), first, end);
+    return new Resolved(
+        Arrays.copyOfRange(all, first, end), indexes, all.length - first, first > 0);
+  }
+
+  static boolean isAgent(String className) {
+    return className.startsWith("java.lang.Holdup")
+        || className.startsWith("dev.holdup.record.")
+        || className.equals(CallStack.class.getName())
+        || className.equals(Place.class.getName());
+  }
+
+  /**
+   * The method that, as far as two stacks of one thread can show, made this call and then went on
+   * to make the later one itself. The stacks then part inside that method, the later one further
+   * down its code. Null if they part anywhere else, as those of two tasks on an event loop do, or
+   * if the later call is a callback that only happened to run on this thread.
+   */
+  public @Nullable StackTraceElement sharedCaller(CallStack later) {
+    Resolved one = resolved();
+    Resolved other = later.resolved();
+    int shift = other.depth - one.depth;
+    int outermost = Math.min(one.frames.length - 1, other.frames.length - 1 - shift);
+    for (int i = outermost; i >= Math.max(0, -shift); i--) {
+      StackTraceElement frame = one.frames[i];
+      if (!isSameMethod(frame, other.frames[i + shift])) {
+        return null;
+      }
+      int progress =
+          one.indexes != null && other.indexes != null
+              ? other.indexes[i + shift] - one.indexes[i]
+              : other.frames[i + shift].getLineNumber() - frame.getLineNumber();
+      if (progress != 0) {
+        return progress > 0
+                && !JdkCode.isClass(frame.getClassName())
+                && !isCallback(later, i + shift)
+            ? frame
+            : null;
+      }
+    }
+    return null;
+  }
+
+  /** Whether any frame up to this one runs callbacks. */
+  private static boolean isCallback(CallStack stack, int outermost) {
+    StackTraceElement[] frames = stack.frames();
+    for (int i = 0; i <= outermost; i++) {
+      if (KnownLibraries.isDispatcher(frames[i].getClassName())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
+    return one.getClassName().equals(other.getClassName())
+        && one.getMethodName().equals(other.getMethodName());
+  }
+}

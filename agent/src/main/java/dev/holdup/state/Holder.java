@@ -1,0 +1,56 @@
+package dev.holdup.state;
+
+import dev.holdup.model.Kind;
+import dev.holdup.model.TraceContext;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.stats.LockStats;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hold, as the watchdog found it.
+ *
+ * @param thread the one that took it; null if that has ended and is forgotten
+ * @param hold null if it was not recorded, and {@code since} is then when it was first seen
+ * @param lock the monitor, synchronizer or semaphore, if known
+ * @param count permits, or the hold count
+ */
+public record Holder(
+    @Nullable ThreadState thread,
+    String threadName,
+    @Nullable Hold hold,
+    @Nullable Object lock,
+    Kind kind,
+    long count,
+    long since,
+    @Nullable LockStats stats,
+    @Nullable Place place,
+    @Nullable CallStack stack) {
+
+  public static Holder of(Hold hold, Object lock, long count) {
+    return new Holder(
+        hold.thread,
+        hold.thread.name(),
+        hold,
+        lock,
+        hold.stats.kind,
+        count,
+        hold.since(),
+        hold.stats,
+        hold.place,
+        hold.stack());
+  }
+
+  /** Whether its start is known. */
+  public boolean isRecorded() {
+    return hold != null && !(hold instanceof FoundHold);
+  }
+
+  public @Nullable TraceContext trace() {
+    return hold == null ? null : hold.trace();
+  }
+
+  public boolean threadHasEnded() {
+    return thread == null || thread.hasEnded();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.holdup.state;
+
+import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Health;
+import dev.holdup.thread.AgentThreads;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The states of all threads that have needed one. */
+public final class ThreadTable {
+  private static final int MOST_THREADS = 200_000;
+
+  private final WeakTable<Thread, ThreadState> table = new WeakTable<>(MOST_THREADS);
+  private final Health health;
+
+  public ThreadTable(Health health) {
+    this.health = health;
+  }
+
+  /** The thread's state, if it has one. */
+  public @Nullable ThreadState peek(Thread thread) {
+    return table.byKey(Hooks.id(thread));
+  }
+
+  /** The thread's state, made if need be; null when there is no room. */
+  public @Nullable ThreadState of(Thread thread) {
+    ThreadState state = peek(thread);
+    if (state != null) {
+      return state;
+    }
+    if (table.isFull()) {
+      health.add(Health.Count.UNTRACKED_THREADS, 1);
+      return null;
+    }
+    return table.add(new ThreadState(thread));
+  }
+
+  /** The current thread's state, unless what it locks just now is not the application's doing. */
+  public @Nullable ThreadState current() {
+    ThreadState state = of(Thread.currentThread());
+    return state == null || state.isInAgent() ? null : state;
+  }
+
+  /** The same, but only if it has one already. */
+  public @Nullable ThreadState currentIfAny() {
+    ThreadState state = peek(Thread.currentThread());
+    return state == null || state.isInAgent() ? null : state;
+  }
+
+  public void forEach(Consumer<ThreadState> action) {
+    table.forEach(action);
+  }
+
+  /** For the watchdog alone. */
+  public void removeIf(Predicate<ThreadState> gone) {
+    table.removeIf(gone);
+  }
+
+  /** The agent's own threads, and those that carry virtual threads. */
+  public static boolean isExempt(Thread thread) {
+    return AgentThreads.owns(thread)
+        || thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+  }
+}

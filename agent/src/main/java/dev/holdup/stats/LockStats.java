@@ -1,0 +1,182 @@
+package dev.holdup.stats;
+
+import dev.holdup.clock.RateLimit;
+import dev.holdup.clock.Sampler;
+import dev.holdup.clock.Traffic;
+import dev.holdup.config.LockOptions;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Outcome;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The totals of all instances that share a name and a kind. They outlive the instances. */
+public final class LockStats {
+  /** The name in metrics and reports, which is the alias if there is one. */
+  public final String name;
+
+  /** The name to write in a per-lock option. */
+  public final String key;
+
+  public final Kind kind;
+  public final LockOptions options;
+  public final long leakNanos;
+  public final LongAdder acquisitions = new LongAdder();
+  public final AtomicLong unmatched = new AtomicLong();
+  public final Durations waits = new Durations();
+  public final Durations holds = new Durations();
+  public final Blame blame = new Blame();
+  public final RateLimit waitSpans = new RateLimit(10, 50);
+  public final RateLimit holdSpans = new RateLimit(10, 50);
+
+  /** For monitors and semaphores. A lock has one for each site instead. */
+  public final Sampler sampler = new Sampler();
+
+  private final AtomicLongArray failures = new AtomicLongArray(Outcome.values().length);
+  private final Queue<Sampler> siteSamplers = new ConcurrentLinkedQueue<>();
+  private final Traffic traffic = new Traffic();
+  private final RateLimit everyStack = new RateLimit(1100, 2000);
+  private final RateLimit someStacks = new RateLimit(50, 100);
+  private final RateLimit fewStacks = new RateLimit(20, 200);
+
+  // Each of these only ever turns true.
+  private volatile boolean application;
+  private volatile boolean held;
+  private volatile boolean notable;
+  private volatile boolean suspected;
+
+  private volatile boolean limits;
+
+  /** Written by the watchdog alone. */
+  private volatile boolean busy;
+
+  private @Nullable String likelyHolder;
+
+  LockStats(String name, String key, Kind kind, LockOptions options, long leakNanos) {
+    this.name = name;
+    this.key = key;
+    this.kind = kind;
+    this.options = options;
+    this.leakNanos = leakNanos;
+  }
+
+  /** Notes that the application uses the lock, and whether in a way that has holds. */
+  public void use(boolean withHolds) {
+    if (!application) {
+      application = true;
+    }
+    if (withHolds && !held) {
+      held = true;
+    }
+  }
+
+  /** Whether the application created or used an instance, and not the JDK alone. */
+  public boolean isApplications() {
+    return application;
+  }
+
+  /** Whether any instance has holds: it is not a signal, and not one of the JDK's own. */
+  public boolean hasHolds() {
+    return held;
+  }
+
+  /** Notes whether the instance seen last is a limit, or has turned out not to be one. */
+  public void limits(boolean limit) {
+    if (limits != limit) {
+      limits = limit;
+    }
+  }
+
+  /** Whether it keeps its permit gauges while no instance exists. */
+  public boolean hasLimits() {
+    return limits;
+  }
+
+  public void failed(Outcome outcome) {
+    failures.incrementAndGet(outcome.ordinal());
+    markNotable();
+  }
+
+  public long failures(Outcome outcome) {
+    return failures.get(outcome.ordinal());
+  }
+
+  /** It has had a failure, a finding or a slow hold. */
+  public void markNotable() {
+    if (!notable) {
+      notable = true;
+    }
+  }
+
+  public boolean isNotable() {
+    return notable;
+  }
+
+  /** It has had a finding, and is worth more stacks. */
+  public void markSuspected() {
+    suspected = true;
+  }
+
+  public boolean isSuspected() {
+    return suspected;
+  }
+
+  /** Whether it is acquired more than 1,000 times a second. */
+  public boolean isBusy() {
+    return busy;
+  }
+
+  /** Notes whom to blame for a wait whose real holder was not recorded, as {@code Class.method}. */
+  @SuppressWarnings("ReferenceEquality") // Only saves a write to a shared cache line.
+  public void likelyHolder(String function) {
+    if (likelyHolder != function) {
+      likelyHolder = function;
+    }
+  }
+
+  public String likelyHolder() {
+    String function = likelyHolder;
+    return function == null ? StatsTable.OTHER : function;
+  }
+
+  /**
+   * Whether a stack may be taken. One costs as much as a thousand uncontended locks.
+   *
+   * @param essential whether nothing else can show the line to fix. Then the answer is always yes
+   *     at the rate up to which all is exact.
+   */
+  public boolean affordsStack(boolean essential, long now) {
+    if ((busy || sampler.isHot()) && !suspected) {
+      return essential && someStacks.take(now);
+    }
+    return (essential ? everyStack : fewStacks).take(now);
+  }
+
+  public Sampler newSiteSampler() {
+    Sampler own = new Sampler();
+    siteSamplers.add(own);
+    return own;
+  }
+
+  /** The watchdog adapts the sampling. Returns whether it is wanted again soon. */
+  public boolean reviewSampling(long elapsed, long now) {
+    boolean again = sampler.review(elapsed, now);
+    boolean hot = sampler.isHot();
+    for (Sampler own : siteSamplers) {
+      again |= own.review(elapsed, now);
+      hot |= own.isHot();
+    }
+    if (hot) {
+      busy = true;
+    }
+    return again;
+  }
+
+  /** The watchdog measures the rate, over a second or more. */
+  public void reviewTraffic(long elapsed) {
+    busy = traffic.isBusy(acquisitions.sum(), elapsed);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.holdup.watch;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Snapshot;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Where the watchdog leaves its snapshots, and where exporters ask for a fresh one and read it. */
+final class Publication {
+  /** After this long an exporter makes do with the last one. */
+  private static final long PATIENCE = 2 * Clock.SECONDS;
+
+  @GuardedBy("this")
+  private @Nullable Snapshot latest;
+
+  @GuardedBy("this")
+  private long asked;
+
+  @GuardedBy("this")
+  private long answered;
+
+  /** Waits for a snapshot that is taken after this call, unless the watchdog fails or has ended. */
+  synchronized Snapshot fresh(Thread watchdog) {
+    long ticket = ++asked;
+    LockSupport.unpark(watchdog);
+    long deadline = System.nanoTime() + PATIENCE;
+    try {
+      while (answered < ticket
+          && watchdog.isAlive()
+          && (latest == null || System.nanoTime() - deadline < 0)) {
+        wait(100);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (latest == null) {
+      throw new IllegalStateException("the watchdog has not been able to take a snapshot");
+    }
+    return latest;
+  }
+
+  /** The ticket of the newest request that has had no answer, or zero. */
+  synchronized long wanted() {
+    return asked > answered ? asked : 0;
+  }
+
+  /** Answers the requests up to this ticket; with no snapshot if taking one failed. */
+  synchronized void publish(long ticket, @Nullable Snapshot snapshot) {
+    latest = snapshot == null ? latest : snapshot;
+    answered = ticket;
+    notifyAll();
+  }
+}
