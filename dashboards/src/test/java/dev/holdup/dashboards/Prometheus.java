@@ -16,40 +16,57 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
-/**
- * A real Prometheus on loopback that scrapes one agent and evaluates the shipped rules.
- *
- * <p>Time runs {@link #SPEED} times as fast: the scrape interval of 30 s and every window and
- * {@code for} in the rules are divided by it. Nothing else in the rules changes.
- */
+/** A real Prometheus on loopback that scrapes agents and evaluates the shipped rules. */
 final class Prometheus implements AutoCloseable {
   static final int SPEED = 30;
 
+  private static final Duration INTERVAL = Duration.ofSeconds(30);
   private static final Pattern MINUTES = Pattern.compile("(?<=\\[|for: )(\\d+)m\\b");
   private static final String CONFIG =
       """
-      global: {scrape_interval: %1$s, evaluation_interval: %1$s}
+      global: {scrape_interval: %1$dms, evaluation_interval: %1$dms}
       rule_files: [rules.yml]
       scrape_configs:
-        - job_name: sample
-          static_configs: [{targets: ["127.0.0.1:%2$d"]}]
+      """;
+  private static final String JOB =
+      """
+        - job_name: %s
+          static_configs: [{targets: ["127.0.0.1:%d"]}]
       """;
 
   private final Instant started = Instant.now();
   private final Loopback api = new Loopback(Launch.freePort());
+  private final Duration interval;
   private final Process process;
 
-  Prometheus(Path folder, int agentPort) throws IOException {
-    Files.writeString(
-        folder.resolve("rules.yml"),
+  /**
+   * Scrapes one agent while time runs {@link #SPEED} times as fast: the scrape interval of 30 s and
+   * every window and {@code for} in the rules are divided by it. Nothing else in the rules changes.
+   */
+  static Prometheus spedUp(Path folder, int agentPort) throws IOException {
+    String rules =
         MINUTES
             .matcher(Files.readString(Shipped.RULES))
-            .replaceAll(match -> scaled(Duration.ofMinutes(Long.parseLong(match.group(1))))));
-    Files.writeString(
-        folder.resolve("prometheus.yml"),
-        CONFIG.formatted(scaled(Duration.ofSeconds(30)), agentPort));
+            .replaceAll(match -> scaled(Duration.ofMinutes(Long.parseLong(match.group(1)))));
+    return new Prometheus(folder, rules, INTERVAL.dividedBy(SPEED), Map.of("sample", agentPort));
+  }
+
+  /** Scrapes each agent as a job of its own, with the rules exactly as they are shipped. */
+  static Prometheus inRealTime(Path folder, Duration interval, Map<String, Integer> portsByJob)
+      throws IOException {
+    return new Prometheus(folder, Files.readString(Shipped.RULES), interval, portsByJob);
+  }
+
+  private Prometheus(Path folder, String rules, Duration interval, Map<String, Integer> portsByJob)
+      throws IOException {
+    this.interval = interval;
+    StringBuilder config = new StringBuilder(CONFIG.formatted(interval.toMillis()));
+    portsByJob.forEach((job, port) -> config.append(JOB.formatted(job, port)));
+    Files.writeString(folder.resolve("rules.yml"), rules);
+    Files.writeString(folder.resolve("prometheus.yml"), config);
     process =
         new ProcessBuilder(
                 "prometheus",
@@ -62,7 +79,7 @@ final class Prometheus implements AutoCloseable {
             .start();
   }
 
-  /** A real-world duration as this Prometheus should be told it. */
+  /** A real-world duration as a sped-up Prometheus should be told it. */
   static String scaled(Duration duration) {
     return duration.dividedBy(SPEED).toMillis() + "ms";
   }
@@ -106,8 +123,13 @@ final class Prometheus implements AutoCloseable {
   private JsonObject sinceStart(String endpoint, String query)
       throws IOException, InterruptedException {
     return get(
-        "%s?step=500ms&start=%s&end=%s&query=%s"
-            .formatted(endpoint, started, Instant.now(), URLEncoder.encode(query, UTF_8)));
+        "%s?step=%dms&start=%s&end=%s&query=%s"
+            .formatted(
+                endpoint,
+                interval.dividedBy(2).toMillis(),
+                started,
+                Instant.now(),
+                URLEncoder.encode(query, UTF_8)));
   }
 
   private JsonObject get(String path) throws IOException, InterruptedException {

@@ -47,7 +47,7 @@ class ScenesIT {
     // The sample's honest holds last up to two seconds, and longer on a busy machine.
     // There, Spring's own locks also turn slow, and must not crowd the scenes' locks into "other".
     sample = Sample.start("leak=5s,max-locks=200");
-    prometheus = new Prometheus(folder, sample.jvm().port());
+    prometheus = Prometheus.spedUp(folder, sample.jvm().port());
     prometheus.awaitFirstScrape();
   }
 
