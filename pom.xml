@@ -218,6 +218,17 @@
         <module>agent/benchmarks</module>
       </modules>
     </profile>
+    <!-- The long run of real servers, in place of all other tests. With -DskipITs it is only compiled. -->
+    <profile>
+      <id>servers</id>
+      <modules>
+        <module>dashboards/servers</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
     <profile>
       <id>quick</id>
       <activation>

@@ -56,5 +56,23 @@
         </plugins>
       </build>
     </profile>
+    <!-- The long run of real servers starts its Prometheus with the classes of these tests. -->
+    <profile>
+      <id>servers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
