@@ -58,10 +58,12 @@ groups:
             were never released.
           runbook_url: dashboards/runbook.md#holduppermitleak
 
+      # A rising floor alone may be slower work, and never pages. An older agent has no such gauge.
       - alert: HoldupPermitLeakRefusingCallers
         expr: |
           holdup_findings{type="permit_leak", confidence="suspected"} > 0
             and ignoring (type, confidence, site) instance_lock:holdup_refusals:rate3m
+            unless ignoring (type, confidence, site) holdup_permits_overdue == 0
         for: 3m
         labels:
           severity: critical

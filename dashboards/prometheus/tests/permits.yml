@@ -92,6 +92,20 @@ tests:
               description: Client.permits on a refuses callers while permits that Client.call acquired stay out.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
+  - name: a rising floor alone does not page, however many callers are refused
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="Client.permits", kind="semaphore", type="permit_leak", confidence="suspected", site="Client.call"}
+        values: 1x60
+      - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 0x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", reason="rejected"}
+        values: 0+60x60
+    alert_rule_test:
+      - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
+
   - name: labels of the target and of the OTLP route reach the page
     interval: 1m
     input_series:
