@@ -230,6 +230,9 @@ final class Ledger {
       since = Math.min(since, hold.since());
     }
     payStaleDebts(now - leak / 2);
+    if (pattern.reach() == Reach.ANYWHERE) {
+      account.offsetUnexplainedDebts(since);
+    }
     surpluses.review(available, permits(inSlots), since, now, mayBeSignal);
     // A gap of a quarter of the leak period is too long for one between a busy service's calls.
     boolean resting = account.size() == 0 && now - lastUse > leak / 4;

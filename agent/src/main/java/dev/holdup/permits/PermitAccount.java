@@ -152,6 +152,17 @@ final class PermitAccount {
     return owed < before;
   }
 
+  /**
+   * Where any release may return any permit, a debt and a hold cancel out whichever came first:
+   * threads bring their counts to the books in no order. See {@link #unexplainedDebt}.
+   */
+  void offsetUnexplainedDebts(long elsewhere) {
+    UnownedRelease debt;
+    while (handedOn.size() > 0 && (debt = unexplainedDebt(elsewhere)) != null && !debt.preAttach) {
+      settleOldestDebt(takeBackOldest(handedOn, debt.permits, Long.MAX_VALUE, 0));
+    }
+  }
+
   /** Takes up to this many permits off the oldest debt, which must exist. Returns how many. */
   long settleOldestDebt(long most) {
     UnownedRelease debt = debts.get(0);

@@ -119,6 +119,9 @@ final class Surpluses {
       forgiveUpTo(gap, gapSince, true);
     } else if (capacity.isEstimate()) {
       capacity.resize(-gap);
+    } else if (capacity.isPreAttach()) {
+      // More exist than the stated limit, since before the agent came.
+      add(new Surplus(-gap, null, null, List.of()));
     } else {
       account.writeOff(-gap);
     }

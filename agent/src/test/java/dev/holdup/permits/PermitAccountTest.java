@@ -84,6 +84,10 @@ class PermitAccountTest {
     owe(1);
     add(2, 1, null);
     assertThat(account.payDebts()).isFalse();
+
+    account.offsetUnexplainedDebts(Long.MAX_VALUE);
+    assertThat(starts()).as("unless only the counts matter").isEmpty();
+    assertThat(account.debts()).isEmpty();
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.holdup.model.Listener;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.record.Simulation;
 import dev.holdup.site.Site.Operation;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -99,6 +100,17 @@ class PreAttachSemaphoreTest {
         .singleElement()
         .returns(Confidence.CONFIRMED, Finding::confidence)
         .returns(1L, Finding::count);
+  }
+
+  @Test
+  void permitsBeyondAStatedLimitShowWhileTheyAreInUse() {
+    Simulation.Counter permits = simulation.preAttach(10);
+    permits.take(site(Operation.ACQUIRE, "stated", "call"), 5, new CallToken());
+    rounds.inspect();
+    simulation.pass(Duration.ofSeconds(1));
+    assertThat(gauges())
+        .returns(2L, LockSnapshot.Permits::excess)
+        .returns(5L, LockSnapshot.Permits::used);
   }
 
   @Test
