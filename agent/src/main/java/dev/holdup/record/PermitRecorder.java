@@ -88,6 +88,10 @@ final class PermitRecorder {
       recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
     }
     semaphore.arm(thread, sync, token == null ? call.site() : -1, recording.places, hold.since());
+    if (weight > 1) {
+      // The bookkeeping since it was opened would count as holding, times the sample's weight.
+      hold.resume(recording.clock.now());
+    }
   }
 
   void drained(Object sync, int permits) {
