@@ -13,6 +13,7 @@ import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -138,7 +139,8 @@ public final class LockScanner {
   /** A lock that only turns threads away has no waiter to lead to it. */
   private void findHoldersOfRefused(
       Map<Object, ContendedLock> locks, List<Holder> holders, long now) {
-    Map<Object, List<Holder>> known = new HashMap<>();
+    // By identity: a monitor's hashCode is the application's code, and may need that very monitor.
+    IdentityHashMap<Object, List<Holder>> known = new IdentityHashMap<>();
     holders.forEach(one -> known.computeIfAbsent(one.lock(), any -> new ArrayList<>()).add(one));
     abandoned.forEach(
         (sync, one) -> known.computeIfAbsent(sync, any -> new ArrayList<>()).add(one));

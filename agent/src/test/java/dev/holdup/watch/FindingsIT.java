@@ -23,6 +23,7 @@ import programs.core.BusyBulkhead;
 import programs.core.Correct;
 import programs.core.Departing;
 import programs.core.Faulty;
+import programs.core.HeldCollection;
 import programs.core.HotFaults;
 import programs.core.Libraries;
 import programs.core.Virtual;
@@ -62,6 +63,18 @@ class FindingsIT {
     return finding.getAsJsonArray("threads").asList().stream()
         .map(JsonElement::getAsString)
         .toList();
+  }
+
+  @Test
+  void aMonitorWhoseHashCodeLocksDoesNotStopTheWatchdog() throws Exception {
+    try (Child child = Launch.of(HeldCollection.class).options("leak=1s").start()) {
+      child.runTo("held");
+      eventually(
+          () ->
+              assertThat(active(child))
+                  .containsExactly(
+                      "long_hold HeldCollection.ROWS suspected HeldCollection.export"));
+    }
   }
 
   @Test
