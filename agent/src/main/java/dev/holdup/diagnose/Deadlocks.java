@@ -147,7 +147,7 @@ final class Deadlocks {
   private List<ThreadState> permitHolders(LimitReading limit, Map<ThreadState, Waiter> untimed) {
     List<PermitHolder> holders = limit.holders();
     boolean allWait = holders.stream().allMatch(one -> untimed.containsKey(one.holder().thread()));
-    long permits = holders.stream().mapToLong(one -> one.holder().count()).sum();
+    long permits = PermitHolder.permits(holders);
     if (!allWait || permits < limit.counts().used() || limit.pattern().reach() == Reach.ANYWHERE) {
       return List.of();
     }
@@ -175,7 +175,7 @@ final class Deadlocks {
   private boolean isInItsCaller(CallStack acquire, Waiter waiter, List<StackTraceElement> callers) {
     CallStack now = callers.isEmpty() ? null : stack(waiter);
     StackTraceElement caller = now == null ? null : acquire.sharedCaller(now);
-    return caller != null && callers.stream().anyMatch(one -> CallStack.isSameMethod(one, caller));
+    return caller != null && CallStack.isAmong(caller, callers);
   }
 
   private @Nullable Fault describe(List<Stuck> whole) {

@@ -10,7 +10,6 @@ import dev.holdup.permits.Origin;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
-import dev.holdup.site.Call;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -132,8 +131,8 @@ final class LeakReports {
     if (origins.isEmpty()) {
       for (PermitHolder one : limit.holders()) {
         Holder holder = one.holder();
-        Call call = new Call(holder.threadName(), holder.place(), holder.stack(), holder.trace());
-        origins.add(new Origin(call, holder.since(), holder.count(), 0));
+
+        origins.add(new Origin(holder.acquire(), holder.since(), holder.count(), 0));
       }
     }
     Candidates candidates = new Candidates(places, origins, permits, preferred);

@@ -61,17 +61,13 @@ final class Leases {
         acquire == null
             ? callers
             : Arrays.stream(acquire.frames())
-                .filter(frame -> isAmong(frame, callers))
+                .filter(frame -> CallStack.isAmong(frame, callers))
                 .limit(1)
                 .toList();
     return looks
         .computeIfAbsent(thread, any -> Optional.ofNullable(stacks.asEvidence(thread)))
         .filter(CallStack::isWhole)
-        .map(now -> Arrays.stream(now.frames()).noneMatch(frame -> isAmong(frame, its)))
+        .map(now -> Arrays.stream(now.frames()).noneMatch(frame -> CallStack.isAmong(frame, its)))
         .orElse(false);
-  }
-
-  private static boolean isAmong(StackTraceElement frame, List<StackTraceElement> methods) {
-    return methods.stream().anyMatch(method -> CallStack.isSameMethod(frame, method));
   }
 }

@@ -74,7 +74,7 @@ final class PermitLeaks {
     for (List<PermitHolder> group : known.values()) {
       List<PermitHolder> overdue =
           group.stream().filter(one -> isOverdue(limit, one.holder().since(), now)).toList();
-      long permits = Math.min(left, overdue.stream().mapToLong(one -> one.holder().count()).sum());
+      long permits = Math.min(left, PermitHolder.permits(overdue));
       left -= permits;
       if (permits > 0) {
         PermitHolder example =
@@ -139,7 +139,7 @@ final class PermitLeaks {
    * are out. Once nothing has been taken for a whole period, all of those are overdue.
    */
   private long unbooked(LimitReading limit, long now) {
-    long booked = limit.holders().stream().mapToLong(one -> one.holder().count()).sum();
+    long booked = PermitHolder.permits(limit.holders());
     return limit.counts().holdersUnknown()
             && limit.pattern().reach() == Reach.ANYWHERE
             && isOverdue(limit, limit.lastHandOn(), now)

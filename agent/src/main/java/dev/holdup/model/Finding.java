@@ -37,7 +37,7 @@ public record Finding(
    * @param locks the locks of a cycle; in a deadlock thread i waits for lock i, which thread i + 1
    *     holds
    * @param stacks one for each wait of a deadlock, or each order of a lock order
-   * @param candidates the releases that may be the unmatched one, likeliest first
+   * @param candidates the acquires or releases that may be the guilty one, likeliest first
    * @param holderStack where the holder is now
    * @param holdCount how many times the holder has entered the lock
    */
@@ -52,6 +52,6 @@ public record Finding(
         new Evidence(List.of(), List.of(), List.of(), List.of(), List.of(), 0);
   }
 
-  /** One distinct release stack, and how often it was seen. */
+  /** One distinct stack, and how often it was seen. */
   public record Candidate(String site, List<String> stack, long count) {}
 }

@@ -3,7 +3,6 @@ package dev.holdup.observe;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Kind;
 import dev.holdup.record.Recording;
-import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Where;
@@ -158,8 +157,8 @@ public final class Attribution {
     if (known != null && known.since == holder.since()) {
       return known;
     }
-    Call acquire = new Call(holder.threadName(), holder.place(), holder.stack(), holder.trace());
-    BlockingHold blocking = new BlockingHold(holder.since(), acquire);
+
+    BlockingHold blocking = new BlockingHold(holder.since(), holder.acquire());
     if (hold != null) {
       hold.blocking(blocking);
     }

@@ -62,8 +62,4 @@ public final class PermitHold extends Hold {
   public long share(long nanos) {
     return nanos / (1 + ahead);
   }
-
-  Call acquire() {
-    return new Call(thread.name(), place, stack(), trace());
-  }
 }

@@ -234,10 +234,7 @@ public final class Timings implements HoldListener {
     }
     Hold hold = wait.firstHold();
     return new BlockingHold(
-        start,
-        hold == null
-            ? new Call(holder.name(), null, null, null)
-            : new Call(holder.name(), hold.place, hold.stack(), hold.trace()));
+        start, hold == null ? new Call(holder.name(), null, null, null) : hold.acquire());
   }
 
   private void exemplify(Durations durations, long nanos, long now, @Nullable TraceContext trace) {

@@ -174,7 +174,12 @@ public final class CallStack {
     return false;
   }
 
-  public static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
+  /** Whether the frame is in one of these methods, at any line. */
+  public static boolean isAmong(StackTraceElement frame, List<StackTraceElement> methods) {
+    return methods.stream().anyMatch(method -> isSameMethod(frame, method));
+  }
+
+  private static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
     return one.getClassName().equals(other.getClassName())
         && one.getMethodName().equals(other.getMethodName());
   }

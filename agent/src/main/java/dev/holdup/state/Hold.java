@@ -3,6 +3,7 @@ package dev.holdup.state;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Cells;
 import dev.holdup.model.TraceContext;
+import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.stats.LockStats;
@@ -113,6 +114,11 @@ public class Hold {
 
   public final void trace(@Nullable TraceContext span) {
     trace = span;
+  }
+
+  /** The call that took it. */
+  public final Call acquire() {
+    return new Call(thread.name(), place, stack, trace);
   }
 
   /** The hold begins now, or goes on after {@code Object.wait} or {@code Condition.await}. */

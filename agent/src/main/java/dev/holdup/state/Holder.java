@@ -2,6 +2,7 @@ package dev.holdup.state;
 
 import dev.holdup.model.Kind;
 import dev.holdup.model.TraceContext;
+import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.stats.LockStats;
@@ -48,6 +49,11 @@ public record Holder(
 
   public @Nullable TraceContext trace() {
     return hold == null ? null : hold.trace();
+  }
+
+  /** The call that took it. */
+  public Call acquire() {
+    return new Call(threadName, place, stack, trace());
   }
 
   public boolean threadHasEnded() {

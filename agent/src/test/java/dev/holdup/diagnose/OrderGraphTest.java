@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.diagnose.OrderGraph.Use;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
 class OrderGraphTest {
@@ -23,21 +24,7 @@ class OrderGraphTest {
   }
 
   /** The thread takes the last lock under the one before it, holding all the others. */
-  private void once(long thread, Use... locks) {
-    List<Use> held = List.of(locks).subList(0, locks.length - 1);
-    long now = ++time;
-    graph.add(
-        thread,
-        held,
-        locks[locks.length - 2].lock(),
-        locks[locks.length - 1],
-        thread,
-        now,
-        () -> now);
-  }
-
-  /** The same, and it goes on doing so. Returns the cycle that this makes, if any. */
-  private List<Long> take(long thread, Use... locks) {
+  private void add(long thread, LongSupplier latest, Use... locks) {
     List<Use> held = List.of(locks).subList(0, locks.length - 1);
     graph.add(
         thread,
@@ -46,7 +33,17 @@ class OrderGraphTest {
         locks[locks.length - 1],
         thread,
         ++time,
-        () -> time + 1);
+        latest);
+  }
+
+  private void once(long thread, Use... locks) {
+    long only = time + 1;
+    add(thread, () -> only, locks);
+  }
+
+  /** The thread goes on taking them. Returns the cycle that this makes, if any. */
+  private List<Long> take(long thread, Use... locks) {
+    add(thread, () -> time + 1, locks);
     return graph.recurring().stream().findFirst().orElse(List.of());
   }
 
