@@ -350,6 +350,8 @@
             <configuration>
               <includes>
                 <include>dev/holdup/testkit/**</include>
+                <include>programs/Stage*</include>
+                <include>programs/safety/Crowd*</include>
               </includes>
             </configuration>
           </execution>

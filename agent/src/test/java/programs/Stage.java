@@ -46,6 +46,12 @@ public final class Stage {
     return thread;
   }
 
+  /** The same on a virtual thread, by reflection: the tests are compiled for Java 17. */
+  public static Thread startVirtual(Work work) throws ReflectiveOperationException {
+    return (Thread)
+        Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task(work));
+  }
+
   public static Runnable task(Work work) {
     return () -> {
       try {

@@ -39,11 +39,8 @@ public final class Virtual {
     reach("hung");
   }
 
-  /** By reflection: the tests are compiled for Java 17. */
   private static void virtual(String name, Stage.Work work) throws ReflectiveOperationException {
-    Object thread =
-        Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, Stage.task(work));
-    ((Thread) thread).setName(name);
+    Stage.startVirtual(work).setName(name);
   }
 
   private static void queue() throws InterruptedException {

@@ -26,7 +26,8 @@ public final class Diagnosis {
 
   private final PermitLeaks leaks;
   private final UnmatchedReleases releases;
-  private final StuckLocks stuck;
+  private final LongHolds longHolds;
+  private final LockLeaks lockLeaks;
   private final Deadlocks deadlocks;
   private final LockOrders orders;
   private final Episodes episodes;
@@ -36,7 +37,8 @@ public final class Diagnosis {
     findings = new Findings(clock, health, listener);
     leaks = new PermitLeaks(places, clock, stacks);
     releases = new UnmatchedReleases(places);
-    stuck = new StuckLocks(places, clock, stacks);
+    longHolds = new LongHolds(places, clock, stacks);
+    lockLeaks = new LockLeaks(places);
     deadlocks = new Deadlocks(places, stacks);
     orders = new LockOrders(places);
     episodes = new Episodes(places, clock, listener);
@@ -58,10 +60,11 @@ public final class Diagnosis {
   public void judge(Scan scan) {
     List<Fault> standing = new ArrayList<>();
     Set<ThreadState> deadlocked = deadlocks.find(scan, standing);
-    stuck.find(scan, deadlocked, standing);
+    lockLeaks.find(scan, standing);
+    longHolds.find(scan, deadlocked, standing);
     leaks.find(scan, deadlocked, standing);
     orders.find(scan.now(), findings::happened);
-    scan.abandoned().forEach(holder -> findings.happened(stuck.abandoned(holder)));
+    scan.abandoned().forEach(holder -> findings.happened(lockLeaks.of(holder)));
     for (LimitReading limit : scan.limits()) {
       for (Surplus surplus : limit.surpluses()) {
         if (surplus.permits() > 0) {

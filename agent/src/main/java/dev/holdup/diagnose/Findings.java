@@ -6,6 +6,7 @@ import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.model.Listener;
 import dev.holdup.stats.LockStats;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The findings: merged by site, bounded, announced once, and withdrawn when they stop being true.
  */
 public final class Findings {
-  static final int MOST = 200;
+  static final int MOST = HeapShare.entries(4096, 32, 200);
   static final long REMEMBERED = 3600 * Clock.SECONDS;
 
   private record Key(FindingType type, LockStats stats, String site) {

@@ -69,7 +69,12 @@ final class LeakReports {
               + inUse(limit)
               + " Release it in a finally block.";
     } else if (example.call() == CallState.RUNNING) {
-      reason = thread + " is still in the call that took one." + inUse(limit) + ifSlow(limit);
+      reason =
+          thread
+              + " is still in the call that took one."
+              + inUse(limit)
+              + " Find what that call waits for, and give it a timeout."
+              + ifSlow(limit);
     } else {
       reason = thread + " took one." + inUse(limit) + ADVICE + ifSlow(limit);
     }

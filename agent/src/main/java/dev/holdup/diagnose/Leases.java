@@ -1,5 +1,6 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.observe.Need;
 import dev.holdup.observe.ThreadStacks;
 import dev.holdup.site.CallStack;
 import dev.holdup.state.Holder;
@@ -7,6 +8,7 @@ import dev.holdup.state.ThreadState;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +25,8 @@ final class Leases {
 
   private final ThreadStacks stacks;
   private final Map<ThreadState, Optional<CallStack>> looks = new HashMap<>();
+  private final Set<ThreadState> seen = new LinkedHashSet<>();
+  private final Set<ThreadState> missed = new LinkedHashSet<>();
   private Set<Lease> outlivedBefore = new HashSet<>();
   private Set<Lease> outlived = new HashSet<>();
 
@@ -32,6 +36,12 @@ final class Leases {
 
   void beginPass() {
     looks.clear();
+    // One look for all that the last pass asked about, and first those that it could not afford.
+    Set<ThreadState> wanted = new LinkedHashSet<>(missed);
+    wanted.addAll(seen);
+    stacks.of(wanted, Need.EVIDENCE).forEach((thread, now) -> looks.put(thread, Optional.of(now)));
+    missed.clear();
+    seen.clear();
     outlivedBefore = outlived;
     outlived = new HashSet<>();
   }
@@ -64,9 +74,10 @@ final class Leases {
                 .filter(frame -> CallStack.isAmong(frame, callers))
                 .limit(1)
                 .toList();
-    return looks
-        .computeIfAbsent(thread, any -> Optional.ofNullable(stacks.asEvidence(thread)))
-        .filter(CallStack::isWhole)
+    Optional<CallStack> look =
+        looks.computeIfAbsent(thread, any -> Optional.ofNullable(stacks.of(thread, Need.EVIDENCE)));
+    (look.isPresent() ? seen : missed).add(thread);
+    return look.filter(CallStack::isWhole)
         .map(now -> Arrays.stream(now.frames()).noneMatch(frame -> CallStack.isAmong(frame, its)))
         .orElse(false);
   }

@@ -138,7 +138,10 @@ final class LockOrders {
       text.append(" at ").append(calls.get(i).site());
     }
     String message =
-        text + ". If these ever overlap, they deadlock. Take the locks in one order everywhere.";
+        text
+            + ". If these ever overlap, they deadlock. "
+            + DeadlockText.orderAdvice(
+                cycle.stream().allMatch(order -> order.outer.name.equals(order.inner.name)));
     return new Fault(
         FindingType.LOCK_ORDER,
         first.inner,

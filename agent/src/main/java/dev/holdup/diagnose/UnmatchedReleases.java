@@ -115,7 +115,8 @@ final class UnmatchedReleases {
                 + LockOptions.line(key, "limit", Long.toString(total))
                 + "."
             : " If it raises the limit on purpose, set "
-                + LockOptions.line(key, "resize", where.function())
+                + LockOptions.line(
+                    key, "resize", release == null ? "Class.method" : where.function())
                 + ".";
     return new Fault(
         FindingType.UNMATCHED_RELEASE,
@@ -132,6 +133,10 @@ final class UnmatchedReleases {
   Fault of(Event.UnlockByNonOwner unlock) {
     String thread = unlock.call().thread();
     String holder = unlock.owner() == null ? "" : ", which thread \"" + unlock.owner() + "\" held";
+    String handOff =
+        unlock.owner() == null
+            ? ""
+            : " Only its holder can unlock a lock: to release on another thread, use a Semaphore.";
     return new Fault(
         FindingType.UNMATCHED_RELEASE,
         unlock.stats(),
@@ -148,6 +153,7 @@ final class UnmatchedReleases {
                 + holder
                 + ". This has thrown IllegalMonitorStateException "
                 + Fault.counted(count, "time")
-                + ". Look for an unlock() that runs twice, or after a failed tryLock().");
+                + ". Look for an unlock() that runs twice, or after a failed tryLock() or an interrupted lockInterruptibly()."
+                + handOff);
   }
 }

@@ -1,6 +1,8 @@
 package dev.holdup.observe;
 
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.state.Holder;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -9,12 +11,18 @@ import java.util.function.BiConsumer;
 
 /** The locks whose holders have ended, for as long as the application keeps the locks. */
 final class AbandonedLocks {
-  private static final int MOST = 1024;
+  private static final int MOST = HeapShare.entries(1024, 128, 1024);
 
   private record Entry(WeakReference<Object> sync, Holder holder) {}
 
   private final List<Entry> entries = new ArrayList<>();
   private final List<Holder> fresh = new ArrayList<>();
+
+  private final Health health;
+
+  AbandonedLocks(Health health) {
+    this.health = health;
+  }
 
   /**
    * Keeps the hold without its thread and its lock, either of which would keep the thread alive.
@@ -38,6 +46,8 @@ final class AbandonedLocks {
     entries.add(new Entry(new WeakReference<>(sync), holder));
     if (fresh.size() < MOST) {
       fresh.add(holder);
+    } else {
+      health.add(Health.Count.UNTRACKED_FINDINGS, 1);
     }
   }
 

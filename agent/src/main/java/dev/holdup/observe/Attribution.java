@@ -16,6 +16,7 @@ import dev.holdup.stats.LockStats;
 import dev.holdup.stats.StatsTable;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,8 @@ public final class Attribution {
               .sorted(Comparator.comparingLong(Holder::since))
               .limit(MOST_HOLDERS)
               .toList();
-      Blame.Share[] shares = holders.isEmpty() ? null : shares(holders);
+      Blame.Share[] shares =
+          holders.stream().allMatch(Holder::isUnexamined) ? null : shares(holders);
       boolean slow = recording.spans && now - lock.oldestWait() >= recording.slowNanos / 2;
       BlockingHold oldest = slow ? markBlocking(holders, lock.waiters().size()) : null;
       for (Waiter waiter : lock.waiters()) {
@@ -61,6 +63,27 @@ public final class Attribution {
         }
       }
     }
+    takeStacks(contended, now);
+  }
+
+  /** The oldest waiters are the ones that get listed, and some have no site without a stack. */
+  private void takeStacks(List<ContendedLock> contended, long now) {
+    Map<ThreadState, Wait> wanted = new LinkedHashMap<>();
+    contended.stream()
+        .flatMap(lock -> lock.waiters().stream())
+        .filter(waiter -> waiter.stats() != null && waiter.stack() == null)
+        .filter(waiter -> waiter.place() == null || waiter.place().wrapper)
+        .filter(waiter -> now - waiter.since() >= LISTED_AFTER)
+        .sorted(Comparator.comparingLong(Waiter::since))
+        .limit(ThreadStacks.BATCH)
+        .forEach(waiter -> wanted.put(waiter.thread(), waiter.pending()));
+    Map<ThreadState, CallStack> taken = stacks.of(wanted.keySet(), Need.DETAIL);
+    wanted.forEach(
+        (thread, wait) -> {
+          if (taken.containsKey(thread) && !wait.isOver()) {
+            wait.stack(taken.get(thread));
+          }
+        });
   }
 
   private static void charge(Waiter waiter, Blame.Share @Nullable [] shares, long now) {
@@ -94,14 +117,6 @@ public final class Attribution {
     if (oldest != null
         && (earlier == null || (earlier.since != oldest.since && now - oldest.since > age / 2))) {
       wait.behind(oldest);
-    }
-    Place place = waiter.place();
-    if (wait.stack() == null
-        && age >= LISTED_AFTER
-        && stats != null
-        && (place == null || place.wrapper)) {
-      CallStack stack = stacks.of(waiter.thread());
-      wait.stack(wait.isOver() ? null : stack);
     }
   }
 
@@ -140,7 +155,7 @@ public final class Attribution {
       blocking.seenBlocking(waiters);
       Hold hold = holder.hold();
       if (oldest == null && blocking.holding() == null && hold != null) {
-        CallStack stack = stacks.of(holder.thread());
+        CallStack stack = stacks.of(holder.thread(), Need.DETAIL);
         if (stack != null && !hold.isOver() && hold.blocking() == blocking) {
           blocking.holding(stack);
         }

@@ -7,9 +7,12 @@ import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,13 @@ final class JvmMonitors {
   record Blockage(MonitorId monitor, long owner, long count) {}
 
   /** A thread's stack, and for each monitor that it holds the depth of the frame that entered. */
-  record Owned(List<StackTraceElement> stack, Map<MonitorId, Integer> depths) {}
+  record Owned(List<StackTraceElement> stack, Map<MonitorId, Integer> depths) {
+    static final Owned NOTHING = new Owned(List.of(), Map.of());
+
+    int inTopFrame() {
+      return (int) depths.values().stream().filter(depth -> depth == 0).count();
+    }
+  }
 
   private static final boolean MANAGED =
       ModuleLayer.boot().findModule("java.management").isPresent();
@@ -37,61 +46,93 @@ final class JvmMonitors {
           ? AllThreads.jdkClass("jdk.internal.vm.ThreadSnapshot")
           : null;
 
-  private final Map<String, Method> snapshotMethods = new HashMap<>();
+  private JvmMonitors() {}
 
   static boolean seesVirtualThreads() {
     return SNAPSHOT != null;
   }
 
-  /** Stops no thread but the one asked about, and that only if it is virtual. */
-  @Nullable Blockage blockage(Thread thread) {
-    Blockage managed = MANAGED && !AllThreads.isVirtual(thread) ? Managed.blockage(thread) : null;
-    if (managed != null || SNAPSHOT == null || thread.getState() != Thread.State.BLOCKED) {
-      return managed;
-    }
-    Object snapshot = call(null, "of", thread);
-    Object monitor =
-        snapshot != null && call(snapshot, "threadState") == Thread.State.BLOCKED
-            ? call(snapshot, "blockedOn")
-            : null;
-    return monitor == null ? null : new Blockage(MonitorId.of(monitor), -1, -1);
+  /** Whether {@link #owned} stops the whole JVM, and not only the threads that it asks about. */
+  static boolean ownedPauses() {
+    return SNAPSHOT == null && MANAGED;
   }
 
-  /** May bring the JVM to a safepoint. */
-  @Nullable Owned owned(Thread thread) {
-    if (SNAPSHOT == null) {
-      return MANAGED && !AllThreads.isVirtual(thread) ? Managed.owned(thread) : null;
+  /**
+   * Stops no thread but the one asked about, and that only if it is virtual. The JVM goes through
+   * all platform threads to find the owner, which takes 30 µs with 5,000 of them.
+   */
+  static @Nullable Blockage blockage(Thread thread) {
+    Blockage managed = MANAGED && !AllThreads.isVirtual(thread) ? Managed.blockage(thread) : null;
+    return managed != null || SNAPSHOT == null || thread.getState() != Thread.State.BLOCKED
+        ? managed
+        : Snapshots.blockage(thread);
+  }
+
+  /** One answer for each thread. */
+  static List<Owned> owned(List<Thread> threads) {
+    if (SNAPSHOT != null) {
+      return threads.stream().map(Snapshots::owned).toList();
     }
-    Object snapshot = call(null, "of", thread);
-    if (snapshot == null || !(call(snapshot, "stackTrace") instanceof StackTraceElement[] stack)) {
-      return null;
+    return MANAGED ? Managed.owned(threads) : Collections.nCopies(threads.size(), Owned.NOTHING);
+  }
+
+  private static final class Snapshots {
+    private static final Map<String, Method> METHODS = new HashMap<>();
+
+    static {
+      for (Method method : Objects.requireNonNull(SNAPSHOT).getDeclaredMethods()) {
+        method.setAccessible(true);
+        METHODS.put(method.getName(), method);
+      }
     }
-    Map<MonitorId, Integer> depths = new HashMap<>();
-    int frames = Boolean.TRUE.equals(call(snapshot, "ownsMonitors")) ? stack.length : 0;
-    for (int depth = 0; depth < frames; depth++) {
-      if (call(snapshot, "ownedMonitorsAt", depth) instanceof Stream<?> monitors) {
-        for (Object monitor : monitors.toArray()) {
-          if (monitor != null) {
-            depths.put(MonitorId.of(monitor), depth);
+
+    static @Nullable Blockage blockage(Thread thread) {
+      Object snapshot = call(null, "of", thread);
+      Object monitor =
+          snapshot != null && call(snapshot, "threadState") == Thread.State.BLOCKED
+              ? call(snapshot, "blockedOn")
+              : null;
+      return monitor == null ? null : new Blockage(MonitorId.of(monitor), -1, -1);
+    }
+
+    static Owned owned(Thread thread) {
+      Object snapshot = call(null, "of", thread);
+      if (snapshot == null
+          || !(call(snapshot, "stackTrace") instanceof StackTraceElement[] stack)
+          || !Boolean.TRUE.equals(call(snapshot, "ownsMonitors"))) {
+        return Owned.NOTHING;
+      }
+      // The monitor that a thread waits on is listed as if it held it (JDK-8361926).
+      Object state = call(snapshot, "threadState");
+      Object released =
+          state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING
+              ? call(snapshot, "waitingOn")
+              : null;
+      if (released == null && Naming.isInObjectWait(stack)) {
+        // Once the thread is notified, nothing says which of its monitors that is.
+        return Owned.NOTHING;
+      }
+      Map<MonitorId, Integer> depths = new HashMap<>();
+      for (int depth = 0; depth < stack.length; depth++) {
+        if (call(snapshot, "ownedMonitorsAt", depth) instanceof Stream<?> monitors) {
+          for (Object monitor : monitors.toArray()) {
+            if (monitor != null && monitor != released) {
+              depths.put(MonitorId.of(monitor), depth);
+            }
           }
         }
       }
+      return new Owned(List.of(stack), depths);
     }
-    return new Owned(List.of(stack), depths);
-  }
 
-  private @Nullable Object call(@Nullable Object snapshot, String name, Object... arguments) {
-    if (snapshotMethods.isEmpty() && SNAPSHOT != null) {
-      for (Method method : SNAPSHOT.getDeclaredMethods()) {
-        method.setAccessible(true);
-        snapshotMethods.put(method.getName(), method);
+    private static @Nullable Object call(
+        @Nullable Object snapshot, String name, Object... arguments) {
+      try {
+        Method method = METHODS.get(name);
+        return method == null ? null : method.invoke(snapshot, arguments);
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("cannot read a thread's snapshot", e);
       }
-    }
-    try {
-      Method method = snapshotMethods.get(name);
-      return method == null ? null : method.invoke(snapshot, arguments);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot read a thread's snapshot", e);
     }
   }
 
@@ -108,10 +149,14 @@ final class JvmMonitors {
           : new Blockage(id(lock), info.getLockOwnerId(), info.getBlockedCount());
     }
 
-    static @Nullable Owned owned(Thread thread) {
-      ThreadInfo info = THREADS.getThreadInfo(new long[] {Hooks.id(thread)}, true, false)[0];
+    static List<Owned> owned(List<Thread> threads) {
+      long[] ids = threads.stream().mapToLong(Hooks::id).toArray();
+      return Arrays.stream(THREADS.getThreadInfo(ids, true, false)).map(Managed::owned).toList();
+    }
+
+    private static Owned owned(@Nullable ThreadInfo info) {
       if (info == null) {
-        return null;
+        return Owned.NOTHING;
       }
       Map<MonitorId, Integer> depths = new HashMap<>();
       for (MonitorInfo monitor : info.getLockedMonitors()) {

@@ -12,11 +12,13 @@ import dev.holdup.state.Hold;
 import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Matches each waiter with the holders of its lock. For the watchdog alone. */
@@ -26,10 +28,10 @@ public final class LockScanner {
 
   private final Recording recording;
   private final Sweep sweep;
-  private final AbandonedLocks abandoned = new AbandonedLocks();
+  private final AbandonedLocks abandoned;
   private final RecordedHolds recorded;
   private final UnrecordedHolds unrecorded;
-  private final ContendedMonitors monitors;
+  private final MonitorOwners monitors;
   private final Waiters waiters;
 
   public LockScanner(
@@ -40,32 +42,33 @@ public final class LockScanner {
       Sweep sweep) {
     this.recording = recording;
     this.sweep = sweep;
+    abandoned = new AbandonedLocks(recording.health);
     recorded = new RecordedHolds(stacks);
     unrecorded = new UnrecordedHolds(recording, stacks);
-    monitors = new ContendedMonitors(recording, naming, preAttach, stacks);
-    waiters = new Waiters(recording, naming, preAttach, stacks, monitors);
+    monitors = new MonitorOwners(recording, naming, stacks);
+    waiters = new Waiters(recording, naming, preAttach, stacks);
   }
 
   /** Looks only at the locks that are waited for. */
   public List<ContendedLock> contended() {
     long now = recording.clock.now();
-    Map<Object, ContendedLock> locks = waiters.find(now, false);
+    Map<Object, ContendedLock> locks = waiters.find(now, Effort.GLANCE);
     for (ContendedLock lock : locks.values()) {
       if (lock.limit() != null) {
         lock.limit().holders(now).forEach(one -> lock.holders().add(one.holder()));
       }
     }
-    findHolders(locks, now, false);
+    findHolders(locks, now, Effort.GLANCE);
     return locks.values().stream().map(ContendedLock::finished).toList();
   }
 
   /** Looks at everything. */
-  public Scan scan() {
+  public Scan scan(Effort effort) {
     long now = recording.clock.now();
     sweep.threads(
         recorded, now, holder -> abandoned.add(Objects.requireNonNull(holder.lock()), holder));
-    Map<Object, ContendedLock> locks = waiters.find(now, true);
-    List<Holder> holders = findHolders(locks, now, true);
+    Map<Object, ContendedLock> locks = waiters.find(now, effort);
+    List<Holder> holders = findHolders(locks, now, effort);
     findHoldersOfRefused(locks, holders, now);
     List<Holder> wanted = holders.stream().filter(this::wasWanted).toList();
 
@@ -113,7 +116,7 @@ public final class LockScanner {
   }
 
   /** Gives the locks and monitors their holders, and returns all that are known, wanted or not. */
-  private List<Holder> findHolders(Map<Object, ContendedLock> locks, long now, boolean thoroughly) {
+  private List<Holder> findHolders(Map<Object, ContendedLock> locks, long now, Effort effort) {
     List<Holder> holders = new ArrayList<>();
     recording.threads.forEach(thread -> recorded.read(thread, now, holders::add));
     if (!locks.isEmpty()) {
@@ -125,34 +128,52 @@ public final class LockScanner {
           add(locks.get(sync), holder);
         });
     splitByName(locks);
-    holders.addAll(monitors.complete(locks, now));
+    putLongestWaitedForFirst(locks);
+    holders.addAll(monitors.complete(locks, now, effort));
+    unrecorded.beginRound(effort);
     locks.forEach(
         (key, lock) -> {
-          List<Holder> more =
-              unrecorded.of(key, lock.stats(), lock.holders(), lock.oldestWait(), thoroughly);
+          List<Holder> more = unrecorded.of(key, lock.stats(), lock.holders(), lock.oldestWait());
           lock.holders().addAll(more);
           holders.addAll(more);
         });
     return holders;
   }
 
+  /** When a round cannot ask about every lock, one that is stuck must come before the busy ones. */
+  private static void putLongestWaitedForFirst(Map<Object, ContendedLock> locks) {
+    record Line(Object key, ContendedLock lock, long since) {}
+    List<Line> lines = new ArrayList<>(locks.size());
+    locks.forEach((key, lock) -> lines.add(new Line(key, lock, lock.oldestWait())));
+    lines.sort(Comparator.comparingLong(Line::since));
+    locks.clear();
+    lines.forEach(line -> locks.put(line.key, line.lock));
+  }
+
   /** A lock that only turns threads away has no waiter to lead to it. */
   private void findHoldersOfRefused(
       Map<Object, ContendedLock> locks, List<Holder> holders, long now) {
+    record Refused(LockStats stats, List<Holder> known) {}
     // By identity: a monitor's hashCode is the application's code, and may need that very monitor.
-    IdentityHashMap<Object, List<Holder>> known = new IdentityHashMap<>();
-    holders.forEach(one -> known.computeIfAbsent(one.lock(), any -> new ArrayList<>()).add(one));
-    abandoned.forEach(
-        (sync, one) -> known.computeIfAbsent(sync, any -> new ArrayList<>()).add(one));
+    IdentityHashMap<Object, Refused> refused = new IdentityHashMap<>();
     recording.knownLocks.review(
         (sync, place) -> {
           Kind kind =
               recording.demand.since(now - RECENT, sync) ? SyncInternals.kindOf(sync) : null;
           if (kind != null && !locks.containsKey(sync)) {
-            List<Holder> its = known.getOrDefault(sync, List.of());
-            holders.addAll(unrecorded.of(sync, place.stats(kind), its, 0, true));
+            refused.put(sync, new Refused(place.stats(kind), new ArrayList<>()));
           }
         });
+    BiConsumer<@Nullable Object, Holder> note =
+        (sync, holder) -> {
+          Refused lock = refused.get(sync);
+          if (lock != null) {
+            lock.known.add(holder);
+          }
+        };
+    holders.forEach(holder -> note.accept(holder.lock(), holder));
+    abandoned.forEach(note);
+    refused.forEach((sync, lock) -> holders.addAll(unrecorded.of(sync, lock.stats, lock.known, 0)));
   }
 
   private static void match(Map<Object, ContendedLock> locks, Holder holder) {

@@ -143,9 +143,11 @@ public final class Naming {
 
   /** Whether the thread is taking a lock back on its way out of a wait. */
   static boolean isReentering(CallStack stack) {
-    StackTraceElement[] frames = stack.frames();
-    return has(stack, "$ConditionObject")
-        || (frames.length > 0 && frames[0].getClassName().equals(Object.class.getName()));
+    return has(stack, "$ConditionObject") || isInObjectWait(stack.frames());
+  }
+
+  static boolean isInObjectWait(StackTraceElement[] frames) {
+    return frames.length > 0 && frames[0].getClassName().equals(Object.class.getName());
   }
 
   private static boolean has(CallStack stack, String typeEnding) {

@@ -29,7 +29,6 @@ public final class PreAttachWaits {
 
   private final Recording recording;
   private final Naming naming;
-  private final JvmMonitors jvm = new JvmMonitors();
   private final Map<ThreadState, Wait> parked = new HashMap<>();
   private final Map<ThreadState, Blocked> blocked = new HashMap<>();
 
@@ -41,41 +40,67 @@ public final class PreAttachWaits {
   /** Finds the threads that wait now. Those found before keep the stack that they had then. */
   public void discover() {
     review();
-    Map<Object, List<CallStack>> stacks = new HashMap<>();
-    new AllThreads().forEach(thread -> discover(thread, stacks));
+    Map<Object, List<ThreadState>> queues = new HashMap<>();
+    List<ThreadState> atMonitors = new ArrayList<>();
+    new AllThreads().forEach(thread -> sort(thread, queues, atMonitors));
+
+    List<ThreadState> sampled = new ArrayList<>(atMonitors);
+    queues.values().forEach(queue -> queue.stream().limit(STACKS_A_LOCK).forEach(sampled::add));
+    // Its own ration: an attach must not leave the first findings without their stacks.
+    ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
+    Map<ThreadState, CallStack> taken = new HashMap<>();
+    for (int from = 0; from < sampled.size(); from += MOST_BLOCKED) {
+      int to = Math.min(sampled.size(), from + MOST_BLOCKED);
+      taken.putAll(stacks.unrationed(sampled.subList(from, to)));
+    }
+    stacks
+        .unrationedMonitors(atMonitors)
+        .forEach(
+            (state, owned) -> {
+              CallStack stack = taken.get(state);
+              if (stack != null) {
+                blocked.put(state, new Blocked(stack, owned.inTopFrame()));
+              }
+            });
+    queues.forEach(
+        (blocker, queue) ->
+            queue.forEach(
+                state -> park(state, blocker, taken.getOrDefault(state, taken.get(queue.get(0))))));
   }
 
-  private void discover(Thread thread, Map<Object, List<CallStack>> stacks) {
+  private void sort(
+      Thread thread, Map<Object, List<ThreadState>> queues, List<ThreadState> atMonitors) {
     Object blocker = LockSupport.getBlocker(thread);
-    Kind kind = blocker == null ? null : SyncInternals.kindOf(blocker);
-    boolean waiting = kind != null || thread.getState() == Thread.State.BLOCKED;
+    boolean queued = blocker != null && SyncInternals.kindOf(blocker) != null;
+    boolean waiting = queued || thread.getState() == Thread.State.BLOCKED;
     ThreadState state =
         !waiting || ThreadTable.isExempt(thread) ? null : recording.threads.of(thread);
     if (state == null || state.waiting() != null || parked.containsKey(state)) {
       return;
     }
-    if (blocker != null && kind != null) {
-      List<CallStack> taken = stacks.computeIfAbsent(blocker, any -> new ArrayList<>());
-      CallStack stack =
-          taken.size() < STACKS_A_LOCK ? CallStack.of(thread.getStackTrace()) : taken.get(0);
-      taken.add(stack);
-      boolean timed = thread.getState() == Thread.State.TIMED_WAITING;
-      Wait.Request request = new Wait.Request(blocker, Naming.askedFor(kind, stack), 1, timed);
-      Wait wait = new Wait(request, recording.clock.now());
-      wait.reentering(Naming.isReentering(stack));
-      wait.stack(stack);
-      parked.put(state, wait);
-      state.queuedAtAttach(blocker);
-    } else if (blocked.size() < MOST_BLOCKED && !blocked.containsKey(state)) {
-      CallStack stack = CallStack.of(thread.getStackTrace());
-      blocked.put(state, new Blocked(stack, heldInTopFrame(jvm.owned(thread))));
+    if (queued) {
+      queues.computeIfAbsent(blocker, any -> new ArrayList<>()).add(state);
+    } else if (blocked.size() + atMonitors.size() < MOST_BLOCKED && !blocked.containsKey(state)) {
+      atMonitors.add(state);
     }
   }
 
-  static int heldInTopFrame(JvmMonitors.@Nullable Owned owned) {
-    return owned == null
-        ? 0
-        : (int) owned.depths().values().stream().filter(depth -> depth == 0).count();
+  private void park(ThreadState state, Object blocker, @Nullable CallStack stack) {
+    Thread thread = state.get();
+    Kind kind = SyncInternals.kindOf(blocker);
+    if (thread == null
+        || kind == null
+        || stack == null
+        || LockSupport.getBlocker(thread) != blocker) {
+      return;
+    }
+    boolean timed = thread.getState() == Thread.State.TIMED_WAITING;
+    Wait.Request request = new Wait.Request(blocker, Naming.askedFor(kind, stack), 1, timed);
+    Wait wait = new Wait(request, recording.clock.now());
+    wait.reentering(Naming.isReentering(stack));
+    wait.stack(stack);
+    parked.put(state, wait);
+    state.queuedAtAttach(blocker);
   }
 
   /** Names the parked threads' locks, once the sites of all classes are known. */

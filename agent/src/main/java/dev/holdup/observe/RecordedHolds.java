@@ -79,10 +79,11 @@ final class RecordedHolds {
       return false;
     }
     long last = now - since < VERIFY_AFTER ? now : verified.getOrDefault(hold, since);
-    if (last == now || now - last < 2 * (last - since) || !stacks.affordsOne()) {
+    boolean due = last != now && now - last >= 2 * (last - since);
+    StackTraceElement[] frames = due ? stacks.allFrames(hold.thread, Need.DETAIL) : null;
+    if (frames == null) {
       return true;
     }
-    StackTraceElement[] frames = thread.getStackTrace();
     verified.put(hold, now);
     if (frames.length < DEEPEST && Arrays.stream(frames).noneMatch(place::isIn)) {
       // It may have ended properly meanwhile, and its exit hook be about to record it.

@@ -39,6 +39,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   private long lastYoungWait;
   private boolean checkQueued;
   private boolean due;
+  private int seen;
 
   public ThreadPoll(Recording recording, Naming naming) {
     this.recording = recording;
@@ -52,6 +53,7 @@ public final class ThreadPoll implements Consumer<Thread> {
     period = Math.min(time - now, longestPeriod);
     now = time;
     due = false;
+    seen = 0;
     checkQueued = recording.takeQueued();
     blocked.removeIf(this::isOver);
     threads.forEach(this);
@@ -59,6 +61,11 @@ public final class ThreadPoll implements Consumer<Thread> {
       Monitors.anyBlocked = !blocked.isEmpty();
     }
     return due;
+  }
+
+  /** How many threads the last poll looked at. */
+  public int threads() {
+    return seen;
   }
 
   /** When a thread was last found newly blocked. */
@@ -73,6 +80,7 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   @Override
   public void accept(Thread thread) {
+    seen++;
     boolean isBlocked = monitors && thread.getState() == Thread.State.BLOCKED;
     if (!isBlocked && !checkQueued) {
       return;

@@ -2,38 +2,131 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
+import dev.holdup.model.Health;
 import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
+import dev.holdup.thread.AgentThreads;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes other threads' stacks, at a bounded rate: on Java 17 each one is a safepoint. */
+/**
+ * The one way to look at other threads' stacks and monitors. It rations the looks by their number
+ * and, where they stop the JVM, by the time that they take. Ask about many threads at once where
+ * you can: they share one pause.
+ */
 public final class ThreadStacks {
+  /** The most threads in one rationed look. */
+  public static final int BATCH = 64;
+
+  private static final int MOST_SHARED = 256;
+
   private final Clock clock;
-  private final RateLimit routine = new RateLimit(10, 100);
-  private final RateLimit evidence = new RateLimit(10, 200);
+  private final Pauses pauses;
+  private final Map<Need, RateLimit> rations =
+      Map.of(
+          Need.DETAIL, new RateLimit(10, 100),
+          Need.NAME, new RateLimit(20, 200),
+          Need.EVIDENCE, new RateLimit(10, 200));
 
-  public ThreadStacks(Clock clock) {
+  /** A crowd of threads has few different stacks, and each is kept once. */
+  private final Map<Long, CallStack> shared = new HashMap<>();
+
+  public ThreadStacks(Clock clock, Health health) {
     this.clock = clock;
+    pauses = new Pauses(clock, health, () -> AgentThreads.root().activeCount());
   }
 
-  /** For a name, a listing or a span. */
-  @Nullable CallStack of(@Nullable ThreadState thread) {
-    return take(thread, routine);
+  /** Null if the thread has ended, or the ration is used up. */
+  public @Nullable CallStack of(@Nullable ThreadState thread, Need need) {
+    return thread == null ? null : of(List.of(thread), need).get(thread);
   }
 
-  boolean affordsOne() {
-    return routine.take(clock.now());
+  /** The stacks of as many of the first threads as the ration allows. */
+  public Map<ThreadState, CallStack> of(Collection<ThreadState> threads, Need need) {
+    return unrationed(rationed(threads, need, JvmStacks.PAUSE));
   }
 
-  /** For a finding, which busy locks must not starve. */
-  public @Nullable CallStack asEvidence(@Nullable ThreadState thread) {
-    return take(thread, evidence);
+  /** A stack as deep as the JVM gives it. */
+  StackTraceElement @Nullable [] allFrames(ThreadState state, Need need) {
+    Thread thread = state.get();
+    return thread == null || rationed(List.of(state), need, JvmStacks.PAUSE).isEmpty()
+        ? null
+        : frames(List.of(thread)).get(0);
   }
 
-  private @Nullable CallStack take(@Nullable ThreadState state, RateLimit budget) {
-    Thread thread = state == null ? null : state.get();
-    return thread != null && thread.isAlive() && budget.take(clock.now())
-        ? CallStack.of(thread.getStackTrace())
-        : null;
+  /** The monitors of as many of the first threads as the ration allows. */
+  Map<ThreadState, JvmMonitors.Owned> monitorsOf(Collection<ThreadState> threads, Need need) {
+    return unrationedMonitors(rationed(threads, need, JvmMonitors.ownedPauses()));
+  }
+
+  private List<ThreadState> rationed(Collection<ThreadState> threads, Need need, boolean pausing) {
+    if (threads.isEmpty() || (pausing && !pauses.affords(need))) {
+      return List.of();
+    }
+    RateLimit ration = Objects.requireNonNull(rations.get(need));
+    long now = clock.now();
+    List<ThreadState> allowed = new ArrayList<>();
+    for (ThreadState thread : threads) {
+      if (!thread.hasEnded()) {
+        if (allowed.size() == BATCH || !ration.take(now)) {
+          break;
+        }
+        allowed.add(thread);
+      }
+    }
+    return allowed;
+  }
+
+  /** For a look that cannot wait. Its pause is paid for all the same. */
+  Map<ThreadState, CallStack> unrationed(List<ThreadState> threads) {
+    return ask(threads, live -> frames(live).stream().map(this::share).toList());
+  }
+
+  Map<ThreadState, JvmMonitors.Owned> unrationedMonitors(List<ThreadState> threads) {
+    return ask(
+        threads,
+        live ->
+            JvmMonitors.ownedPauses()
+                ? pauses.during(() -> JvmMonitors.owned(live))
+                : JvmMonitors.owned(live));
+  }
+
+  private static <T> Map<ThreadState, T> ask(
+      List<ThreadState> states, Function<List<Thread>, List<T>> question) {
+    List<ThreadState> asked = new ArrayList<>();
+    List<Thread> live = new ArrayList<>();
+    for (ThreadState state : states) {
+      Thread thread = state.get();
+      if (thread != null) {
+        asked.add(state);
+        live.add(thread);
+      }
+    }
+    List<T> answers = live.isEmpty() ? List.of() : question.apply(live);
+    Map<ThreadState, T> byThread = new HashMap<>();
+    for (int i = 0; i < answers.size(); i++) {
+      byThread.put(asked.get(i), answers.get(i));
+    }
+    return byThread;
+  }
+
+  private List<StackTraceElement[]> frames(List<Thread> threads) {
+    return JvmStacks.PAUSE ? pauses.during(() -> JvmStacks.of(threads)) : JvmStacks.of(threads);
+  }
+
+  CallStack share(StackTraceElement[] frames) {
+    if (shared.size() > MOST_SHARED) {
+      shared.clear();
+    }
+    CallStack own = CallStack.of(frames);
+    CallStack like = shared.putIfAbsent(own.fingerprint(), own);
+    return like != null && Arrays.equals(like.frames(), own.frames()) ? like : own;
   }
 }

@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Cells;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Kind;
@@ -17,7 +18,9 @@ import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +37,16 @@ final class UnrecordedHolds {
   private final ThreadStacks stacks;
   private final AllThreads threads = new AllThreads();
 
+  /** When this round stops looking for readers, for which every thread has to be asked. */
+  private long readersUntil;
+
   UnrecordedHolds(Recording recording, ThreadStacks stacks) {
     this.recording = recording;
     this.stacks = stacks;
+  }
+
+  void beginRound(Effort effort) {
+    readersUntil = effort == Effort.GLANCE ? 0 : recording.clock.now() + effort.slice;
   }
 
   /**
@@ -44,10 +54,8 @@ final class UnrecordedHolds {
    *
    * @param named the lock's name, under any of its kinds
    * @param wanted since when another thread has wanted it
-   * @param readers whether to look for readers, for which every thread has to be asked
    */
-  List<Holder> of(
-      Object sync, @Nullable LockStats named, List<Holder> known, long wanted, boolean readers) {
+  List<Holder> of(Object sync, @Nullable LockStats named, List<Holder> known, long wanted) {
     Kind kind = SyncInternals.kindOf(sync);
     long now = recording.clock.now();
     boolean examine = named != null && named.hasHolds() && now - wanted >= EXAMINE_AFTER;
@@ -59,13 +67,14 @@ final class UnrecordedHolds {
     long counted =
         known.stream().filter(one -> one.kind() == Kind.READ_LOCK).mapToLong(Holder::count).sum();
     if (kind == Kind.WRITE_LOCK
-        && readers
+        && now < readersUntil
         && examine
         && SyncInternals.holdCount(sync, Kind.READ_LOCK) > counted) {
+      Set<Long> readers = knownReaders(known);
       threads.forEach(
           thread -> {
             if (SyncInternals.holdCount(sync, Kind.READ_LOCK, thread) > 0
-                && !isKnownReader(thread, known)) {
+                && !readers.contains(Hooks.id(thread))) {
               add(found, thread, sync, stats(named, Kind.READ_LOCK), Kind.READ_LOCK, true);
             }
           });
@@ -73,13 +82,14 @@ final class UnrecordedHolds {
     return found;
   }
 
-  private static boolean isKnownReader(Thread thread, List<Holder> known) {
-    return known.stream()
-        .anyMatch(
-            one ->
-                one.kind() == Kind.READ_LOCK
-                    && one.thread() != null
-                    && one.thread().refersTo(thread));
+  private static Set<Long> knownReaders(List<Holder> known) {
+    Set<Long> ids = new HashSet<>();
+    for (Holder one : known) {
+      if (one.kind() == Kind.READ_LOCK && one.thread() != null) {
+        ids.add(one.thread().id());
+      }
+    }
+    return ids;
   }
 
   private @Nullable LockStats stats(@Nullable LockStats named, Kind kind) {
@@ -120,7 +130,7 @@ final class UnrecordedHolds {
 
   private @Nullable Hold follow(
       ThreadState thread, Object sync, LockStats stats, @Nullable Place known) {
-    CallStack stack = stacks.of(thread);
+    CallStack stack = stacks.of(thread, Need.NAME);
     if (stack == null) {
       return null;
     }

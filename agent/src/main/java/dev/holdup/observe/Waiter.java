@@ -3,6 +3,7 @@ package dev.holdup.observe;
 import dev.holdup.model.Kind;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
@@ -41,5 +42,21 @@ public record Waiter(
         place,
         wait.stack(),
         !wait.isReentering());
+  }
+
+  /**
+   * Whether the wait is as it was found. Where no hook ends a wait for a monitor, the thread may
+   * have gone on to another between two polls, and only the JVM can say.
+   */
+  public boolean stillWaits() {
+    Thread live = thread.get();
+    if (live == null || pending.isOver()) {
+      return false;
+    }
+    if (!(pending instanceof PolledWait polled) || polled.monitor() == null) {
+      return true;
+    }
+    JvmMonitors.Blockage now = JvmMonitors.blockage(live);
+    return now != null && now.monitor().equals(polled.monitor());
   }
 }

@@ -10,8 +10,10 @@ import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -27,29 +29,26 @@ final class Waiters {
   private final Naming naming;
   private final PreAttachWaits preAttach;
   private final ThreadStacks stacks;
-  private final ContendedMonitors monitors;
+  private final BlockedThreads blocked;
 
   /** Signalled threads that wait for their lock inside {@code await}, where no hook sees them. */
   private Map<ThreadState, Wait> reacquiring = new HashMap<>();
 
-  Waiters(
-      Recording recording,
-      Naming naming,
-      PreAttachWaits preAttach,
-      ThreadStacks stacks,
-      ContendedMonitors monitors) {
+  Waiters(Recording recording, Naming naming, PreAttachWaits preAttach, ThreadStacks stacks) {
     this.recording = recording;
     this.naming = naming;
     this.preAttach = preAttach;
     this.stacks = stacks;
-    this.monitors = monitors;
+    blocked = new BlockedThreads(recording, naming, preAttach, stacks);
   }
 
   /**
    * The keys are synchronizers, which compare by identity; {@link MonitorId}s; and the {@link
    * LockStats} of monitors of which only the name is known. The holders are still to be filled in.
    */
-  Map<Object, ContendedLock> find(long now, boolean thoroughly) {
+  Map<Object, ContendedLock> find(long now, Effort effort) {
+    boolean thoroughly = effort != Effort.GLANCE;
+    List<BlockedThreads.Blocked> polled = new ArrayList<>();
     Map<Object, ContendedLock> locks = new LinkedHashMap<>();
     Map<ThreadState, Wait> before = reacquiring;
     reacquiring = thoroughly ? new HashMap<>() : before;
@@ -57,15 +56,25 @@ final class Waiters {
     preAttach.parked().forEach((thread, wait) -> addParked(locks, thread, wait));
     recording.threads.forEach(
         thread -> {
-          add(locks, thread, now);
+          add(locks, polled, thread, now);
           if (thoroughly && thread.isIdle()) {
             addReacquiring(locks, thread, before.get(thread), now);
           }
         });
+    blocked.examine(polled, now, effort);
+    for (BlockedThreads.Blocked one : polled) {
+      PolledWait wait = one.pending();
+      Object key = wait.monitor() != null ? wait.monitor() : wait.stats();
+      addBlocked(locks, one.state(), wait, wait.isSuperseded() ? null : key, now);
+    }
     return locks;
   }
 
-  private void add(Map<Object, ContendedLock> locks, ThreadState state, long now) {
+  private void add(
+      Map<Object, ContendedLock> locks,
+      List<BlockedThreads.Blocked> unhooked,
+      ThreadState state,
+      long now) {
     Thread thread = state.get();
     Wait wait = state.waiting();
     PolledWait polled = state.polled();
@@ -75,7 +84,7 @@ final class Waiters {
     }
     if (wait == null || lock == null) {
       if (polled != null && !polled.isOver() && polled.seenRunning() == 0) {
-        addBlocked(locks, state, polled, monitors.identify(state, polled, now), now);
+        unhooked.add(new BlockedThreads.Blocked(state, thread, polled));
       }
     } else if (wait.request.kind() == Kind.MONITOR) {
       if (now - wait.since >= YOUNGEST && thread.getState() == Thread.State.BLOCKED) {
@@ -87,7 +96,7 @@ final class Waiters {
     } else {
       if (wait.stats() == null && wait.stack() == null && now - wait.since >= NAME_AFTER) {
         // It is one of the JDK's own locks, which only a stack can name.
-        CallStack stack = stacks.of(state);
+        CallStack stack = stacks.of(state, Need.NAME);
         wait.stack(wait.isOver() ? null : stack);
       }
       addParked(locks, state, wait);

@@ -1,6 +1,7 @@
 package dev.holdup.record;
 
 import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounded queue from the hooks to the watchdog. It never makes a hook wait. */
 public final class Events {
-  private static final int CAPACITY = 4096;
+  private static final int CAPACITY = HeapShare.entries(256, 512, 4096);
 
   private final Queue<Event> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
@@ -21,6 +22,11 @@ public final class Events {
   /** Whether there is room for an event that can be done without, and that will come again. */
   boolean hasRoomToSpare() {
     return size.get() < CAPACITY / 2;
+  }
+
+  /** Whether the watchdog should come before its time. */
+  public boolean arePilingUp() {
+    return size.get() > CAPACITY / 4;
   }
 
   void add(Event event) {

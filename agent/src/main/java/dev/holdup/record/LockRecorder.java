@@ -324,7 +324,7 @@ final class LockRecorder {
       }
     }
     if (anyTokens && entering) {
-      thread.recentWaits().begin(System.identityHashCode(sync), now);
+      thread.recentWaits().begin(sync, now);
     } else if (anyTokens && announced) {
       thread.recentWaits().end(now);
     }

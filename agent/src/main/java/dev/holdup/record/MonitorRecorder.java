@@ -231,7 +231,7 @@ final class MonitorRecorder {
     if (hold != null) {
       hold.suspend(recording.clock, now);
     } else {
-      thread.recentWaits().begin(System.identityHashCode(monitor), now);
+      thread.recentWaits().begin(monitor, now);
     }
   }
 

@@ -115,7 +115,7 @@ public final class Timings implements HoldListener {
       long now,
       @Nullable BlockingHold blocking) {
     int identity = System.identityHashCode(lock);
-    long nanos = thread.recentWaits().held(identity, clock.began(stamp, now), now);
+    long nanos = thread.recentWaits().held(lock, clock.began(stamp, now), now);
     if (nanos < Clock.LONG) {
       return;
     }

@@ -47,6 +47,11 @@ public record Holder(
     return hold != null && !(hold instanceof FoundHold);
   }
 
+  /** Whether nothing is known of it but its thread. */
+  public boolean isUnexamined() {
+    return hold == null && place == null;
+  }
+
   public @Nullable TraceContext trace() {
     return hold == null ? null : hold.trace();
   }

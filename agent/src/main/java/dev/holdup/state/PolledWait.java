@@ -16,6 +16,7 @@ public final class PolledWait extends Wait {
   // Written by the watchdog.
   private @Nullable Object monitor;
   private long blockedCount;
+  private long askedAt;
   private boolean superseded;
 
   public PolledWait(long now, long period) {
@@ -40,6 +41,15 @@ public final class PolledWait extends Wait {
   /** The JVM's count of the thread's waits, which tells this one from the next; or -1. */
   public long blockedCount() {
     return blockedCount;
+  }
+
+  /** When the JVM was last asked about this wait, or zero. */
+  public long askedAt() {
+    return askedAt;
+  }
+
+  public void askedAt(long time) {
+    askedAt = time;
   }
 
   public void identify(Object jvmName, long jvmCount) {

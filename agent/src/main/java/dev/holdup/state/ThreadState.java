@@ -3,6 +3,7 @@ package dev.holdup.state;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Kind;
+import dev.holdup.model.UserText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ public final class ThreadState extends WeakTable.Entry<Thread, ThreadState> {
   private static String givenName(Thread thread) {
     String name = thread.getName();
     // A thread that attaches from native code runs its own constructor, before it has a name.
-    return name == null ? "" : name;
+    return name == null ? "" : UserText.cut(name);
   }
 
   public boolean hasEnded() {

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The states of all threads that have needed one. */
 public final class ThreadTable {
-  private static final int MOST_THREADS = 200_000;
+  /**
+   * A thread costs the agent about half a kilobyte, with its wait and its part in a scan. One for
+   * each 4 kB of heap is about half as many virtual threads as the heap could hold by itself.
+   */
+  private static final int MOST_THREADS =
+      (int) Math.min(200_000, Runtime.getRuntime().maxMemory() / 4096);
 
   private final WeakTable<Thread, ThreadState> table = new WeakTable<>(MOST_THREADS);
   private final Health health;

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Snapshot;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where the watchdog leaves its snapshots, and where exporters ask for a fresh one and read it. */
@@ -20,7 +21,7 @@ final class Publication {
   @GuardedBy("this")
   private long answered;
 
-  /** Waits for a snapshot that is taken after this call, unless the watchdog fails or has ended. */
+  /** Waits for a snapshot that is taken after this call, unless the watchdog cannot afford one. */
   synchronized Snapshot fresh(Thread watchdog) {
     long ticket = ++asked;
     LockSupport.unpark(watchdog);
@@ -45,9 +46,25 @@ final class Publication {
     return asked > answered ? asked : 0;
   }
 
-  /** Answers the requests up to this ticket; with no snapshot if taking one failed. */
-  synchronized void publish(long ticket, @Nullable Snapshot snapshot) {
-    latest = snapshot == null ? latest : snapshot;
+  /**
+   * Answers the requests up to this ticket with the successor of the last snapshot. If making that
+   * fails, the last one stands.
+   */
+  void answer(long ticket, UnaryOperator<@Nullable Snapshot> successor) {
+    Snapshot snapshot = latest();
+    try {
+      snapshot = successor.apply(snapshot);
+    } finally {
+      publish(ticket, snapshot);
+    }
+  }
+
+  private synchronized @Nullable Snapshot latest() {
+    return latest;
+  }
+
+  private synchronized void publish(long ticket, @Nullable Snapshot snapshot) {
+    latest = snapshot;
     answered = ticket;
     notifyAll();
   }

@@ -7,6 +7,7 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.observe.Attribution;
+import dev.holdup.observe.Effort;
 import dev.holdup.observe.LockScanner;
 import dev.holdup.observe.Naming;
 import dev.holdup.observe.PreAttachWaits;
@@ -18,6 +19,7 @@ import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.snapshot.Snapshots;
 import dev.holdup.stats.LockStats;
+import dev.holdup.thread.CpuTime;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
@@ -30,6 +32,7 @@ final class Rounds {
   private final Attribution attribution;
   private final Diagnosis diagnosis;
   private final Snapshots snapshots;
+  private final CpuTime cpu = new CpuTime();
   private long lastReview;
   private long lastRates;
   private int hookErrors = Hooks.errors;
@@ -37,7 +40,7 @@ final class Rounds {
   Rounds(Recording recording, SiteFinder finder, Listener listener) {
     this.recording = recording;
     naming = new Naming(recording, finder);
-    ThreadStacks stacks = new ThreadStacks(recording.clock);
+    ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
     preAttach = new PreAttachWaits(recording, naming);
     sweep = new Sweep(recording);
     scanner = new LockScanner(recording, naming, preAttach, stacks, sweep);
@@ -66,8 +69,12 @@ final class Rounds {
   }
 
   /** Looks at everything, and brings the findings up to date. */
-  synchronized Scan inspect() {
-    Scan scan = scanner.scan();
+  synchronized void inspect() {
+    inspect(Effort.INSPECTION);
+  }
+
+  private Scan inspect(Effort effort) {
+    Scan scan = scanner.scan(effort);
     attribution.look(scan.contended(), scan.now());
     // Only the events that are queued now, and not those that come meanwhile.
     for (int left = recording.events.size(); left > 0; left--) {
@@ -93,7 +100,21 @@ final class Rounds {
   }
 
   synchronized Snapshot snapshot() {
-    return snapshots.take(inspect());
+    Scan scan = inspect(Effort.CENSUS);
+    recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    return snapshots.take(scan);
+  }
+
+  /** For when a new snapshot would cost too much. Its locks stay as they were at its time. */
+  synchronized Snapshot withFindingsNow(Snapshot last) {
+    recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    return new Snapshot(
+        last.time(),
+        last.started(),
+        last.series(),
+        last.locks(),
+        diagnosis.findings.list(),
+        recording.health.read());
   }
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */

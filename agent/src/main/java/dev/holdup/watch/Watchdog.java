@@ -8,7 +8,9 @@ import dev.holdup.model.Snapshot;
 import dev.holdup.observe.ThreadPoll;
 import dev.holdup.record.Recording;
 import dev.holdup.thread.AgentThreads;
+import dev.holdup.thread.CpuTime;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /**
  * The agent's two threads. The clock ticks and polls thread states, and does nothing that could
@@ -21,21 +23,28 @@ final class Watchdog {
   private static final long REVIEW = 200 * Clock.MILLIS;
   private static final long INSPECTION = Clock.SECONDS;
 
-  private static final int EVENTS_PILING_UP = 1024;
+  /** A snapshot that is not due within this time is not waited for. */
+  private static final long WORTH_WAITING = 1500 * Clock.MILLIS;
 
-  /** Work of this length earns a rest this many times as long. */
-  private static final int REST = 50;
+  /** A poll earns a rest this many times as long. */
+  private static final int REST = 60;
+
+  /** With up to so many threads no wait of 50 ms may be missed, and polls take up to 4%. */
+  private static final int PROMISED_THREADS = 10_000;
+
+  private static final int LEAST_REST = 25;
 
   private final Recording recording;
   private final Rounds rounds;
   private final Log log;
   private final long inspectionPeriod;
+  private final Schedule schedule;
+  private final FullStores fullStores;
   private final Thread clock = AgentThreads.create("clock", this::keepTime);
   private final Thread watchdog = AgentThreads.create("watchdog", this::keepWatch);
   private final Publication publication = new Publication();
   private volatile boolean stopped;
   private volatile boolean due;
-  private volatile long nextGlance;
   private volatile boolean complained;
 
   Watchdog(Recording recording, Rounds rounds, Log log) {
@@ -47,6 +56,8 @@ final class Watchdog {
       leak = lock.leak() == null ? leak : Math.min(leak, lock.leak().toNanos());
     }
     inspectionPeriod = Math.max(50 * Clock.MILLIS, Math.min(INSPECTION, leak / 8));
+    schedule = new Schedule(inspectionPeriod, recording.clock.now());
+    fullStores = new FullStores(recording.health, log);
   }
 
   void start() {
@@ -71,13 +82,13 @@ final class Watchdog {
           boolean waiting = poll.run(now, Math.max(Clock.LONGEST, cost * REST));
           // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
           cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
-          nextPoll = now + cost * REST / 2;
-          if (waiting && now >= nextGlance) {
+          nextPoll = now + cost * (poll.threads() <= PROMISED_THREADS ? LEAST_REST : REST);
+          if (waiting && now >= schedule.nextGlance()) {
             due = true;
             LockSupport.unpark(watchdog);
           }
         }
-        if (recording.events.size() > EVENTS_PILING_UP) {
+        if (recording.events.arePilingUp()) {
           LockSupport.unpark(watchdog);
         }
         if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
@@ -85,6 +96,7 @@ final class Watchdog {
         } else if (now - poll.lastYoungWait() < Clock.SECONDS / 2) {
           period = BUSY_TICK;
         }
+        period = Math.min(Clock.LONGEST, Math.max(period, cost * REST));
       } catch (Throwable e) {
         failed(e);
       }
@@ -94,8 +106,6 @@ final class Watchdog {
 
   private void keepWatch() {
     long nextReview = 0;
-    long nextInspection = recording.clock.now() + inspectionPeriod;
-    long earliestInspection = 0;
     while (!stopped) {
       long now = recording.clock.now();
       try {
@@ -103,43 +113,51 @@ final class Watchdog {
           nextReview = now + INSPECTION;
           nextReview =
               now + (rounds.review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
+          fullStores.review();
         }
-        long ticket = publication.wanted();
-        boolean asked = ticket != 0 || recording.events.size() > EVENTS_PILING_UP;
-        if (now >= nextInspection || (asked && now >= earliestInspection)) {
-          nextInspection = now + inspectionPeriod;
-          earliestInspection = nextInspection;
-          due = false;
-          inspect(ticket);
-          long cost = recording.clock.now() - now;
-          earliestInspection = now + Math.min(cost * 4, cost + INSPECTION / 2);
-          long period = rounds.isUnsure() ? REVIEW : inspectionPeriod;
-          nextInspection =
-              now + Math.max(period, Math.min(cost * REST, 2 * inspectionPeriod + cost * 4));
-        } else if (due) {
-          due = false;
-          rounds.glance();
-          long cost = recording.clock.now() - now;
-          nextGlance = now + Math.min(cost * REST, 2 * Clock.LONGEST + cost * 2);
-        }
+        runWhatIsDue(now);
       } catch (Throwable e) {
         failed(e);
       }
-      long next = publication.wanted() != 0 ? earliestInspection : nextInspection;
-      rest(Math.min(nextReview, next) - recording.clock.now());
+      long next = Math.min(nextReview, schedule.nextInspection(recording.events.arePilingUp()));
+      if (publication.wanted() != 0) {
+        next = Math.min(next, schedule.earliestSnapshot());
+      }
+      rest(next - recording.clock.now());
     }
   }
 
-  private void inspect(long ticket) {
-    if (ticket == 0) {
-      rounds.inspect();
-      return;
+  private void runWhatIsDue(long now) {
+    long ticket = publication.wanted();
+    if (ticket != 0 && now >= schedule.earliestSnapshot()) {
+      timed(
+          () -> publication.answer(ticket, last -> rounds.snapshot()),
+          cost -> schedule.tookSnapshot(recording.clock.now(), cost, rounds.isUnsure()));
+    } else if (now >= schedule.nextInspection(recording.events.arePilingUp())) {
+      timed(
+          rounds::inspect,
+          cost -> schedule.inspected(recording.clock.now(), cost, rounds.isUnsure()));
+    } else if (due) {
+      timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost));
     }
-    Snapshot snapshot = null;
+    long waiting = publication.wanted();
+    if (waiting != 0 && schedule.earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {
+      publication.answer(waiting, last -> last == null ? null : rounds.withFindingsNow(last));
+    }
+  }
+
+  /** By processor time where that is known: on a busy machine a round is mostly kept waiting. */
+  private void timed(Runnable round, LongConsumer cost) {
+    due = false;
+    long used = CpuTime.ofCurrentThread();
+    long start = recording.clock.now();
     try {
-      snapshot = rounds.snapshot();
+      round.run();
     } finally {
-      publication.publish(ticket, snapshot);
+      cost.accept(
+          used == CpuTime.UNKNOWN
+              ? recording.clock.now() - start
+              : CpuTime.ofCurrentThread() - used);
     }
   }
 

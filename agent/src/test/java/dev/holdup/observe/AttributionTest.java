@@ -28,7 +28,7 @@ class AttributionTest {
   private final Simulation simulation = new Simulation(() -> current);
   private final Recording recording = simulation.recording;
   private final Naming naming = new Naming(recording, Simulation.NO_CLASS_FILES);
-  private final ThreadStacks stacks = new ThreadStacks(recording.clock);
+  private final ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
   private final LockScanner scanner =
       new LockScanner(
           recording, naming, new PreAttachWaits(recording, naming), stacks, new Sweep(recording));

@@ -134,6 +134,24 @@ public final class Instruments {
               COUNTER,
               healthBy("reason", "SPANS_DROPPED_")),
           new Instrument(
+              "holdup.agent.cpu",
+              "s",
+              "Processor time that the agent's own threads have used.",
+              COUNTER,
+              seconds(Count.CPU_NANOS)),
+          new Instrument(
+              "holdup.agent.pauses",
+              "{pause}",
+              "Times that the agent stopped the JVM to look at threads.",
+              COUNTER,
+              health(Count.PAUSES)),
+          new Instrument(
+              "holdup.agent.paused",
+              "s",
+              "How long the JVM stood still for those looks, at most.",
+              COUNTER,
+              seconds(Count.PAUSE_NANOS)),
+          new Instrument(
               "holdup.agent.folded_names",
               "{name}",
               "Lock names past max-locks, which share the series of the lock named other.",
@@ -229,6 +247,11 @@ public final class Instruments {
 
   private static Function<Snapshot, List<Point>> health(Count count) {
     return snapshot -> List.of(counted(snapshot, count, Map.of()));
+  }
+
+  private static Function<Snapshot, List<Point>> seconds(Count nanos) {
+    return snapshot ->
+        List.of(new Value(Map.of(), snapshot.health().counts().getOrDefault(nanos, 0L) / 1e9));
   }
 
   /** One point for each count whose name has this prefix, labelled with the rest of the name. */

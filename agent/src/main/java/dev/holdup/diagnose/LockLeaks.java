@@ -1,0 +1,77 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.model.Confidence;
+import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.Waiter;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import java.util.List;
+import java.util.Objects;
+
+/** Describes the locks whose holders have ended. */
+final class LockLeaks {
+  private final Places places;
+
+  LockLeaks(Places places) {
+    this.places = places;
+  }
+
+  /**
+   * Adds those whose holds no hook recorded, and that came to light because somebody waits. Only
+   * the scan can tell such a lock: by now a holder may have unlocked and ended.
+   */
+  void find(Scan scan, List<Fault> faults) {
+    for (ContendedLock lock : scan.contended()) {
+      for (Holder holder : lock.holders()) {
+        LockStats stats = holder.stats();
+        if (holder.thread() == null
+            && holder.lock() != null
+            && holder.kind() != Kind.SEMAPHORE
+            && stats != null
+            && stats.hasHolds()) {
+          faults.add(holder.place() == null ? unseen(holder, lock.waiters().get(0)) : of(holder));
+        }
+      }
+    }
+  }
+
+  Fault of(Holder holder) {
+    return fault(
+        holder,
+        Where.of(places, holder.place(), holder.stack()),
+        holder.place() == null ? " Its lock() was not seen." : "");
+  }
+
+  private Fault unseen(Holder holder, Waiter waiter) {
+    return fault(
+        holder,
+        Where.of(places, waiter.place(), waiter.stack()),
+        " Its lock() was not seen, so the site is where another thread waits for it.");
+  }
+
+  private static Fault fault(Holder holder, Where where, String aboutTheSite) {
+    String text =
+        "Thread \""
+            + holder.threadName()
+            + "\" ended while it held this lock, with a hold count of "
+            + holder.count()
+            + ". Nothing can unlock it now."
+            + aboutTheSite
+            + " Give each lock() an unlock() in a finally block.";
+    return new Fault(
+        FindingType.LOCK_LEAK,
+        Objects.requireNonNull(holder.stats()),
+        Confidence.CONFIRMED,
+        Fault.Basis.KNOWN_LINE,
+        1,
+        where,
+        Fault.evidence(holder.threadName(), List.of(), List.of(), holder.count()),
+        null,
+        count -> count == 1 ? text : text + " It has happened " + count + " times.");
+  }
+}

@@ -1,0 +1,197 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.config.LockOptions;
+import dev.holdup.model.Confidence;
+import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Need;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds locks and monitors that are held too long in somebody's way. */
+final class LongHolds {
+  /** How long a holder's stack is shown before another is taken. */
+  private static final long FRESH = 2 * Clock.SECONDS;
+
+  private record HoldId(long thread, LockStats stats, long since) {}
+
+  /** Holds of one name from one place. With no place, a hold's thread stands for it. */
+  private record Shape(LockStats stats, Object place) {}
+
+  /** The hold that most threads wait for, which is described for all of its shape. */
+  private record Alike(HoldId id, Holder holder, ThreadState thread, int waiters, int count) {
+    Alike and(Alike other) {
+      Alike worse = other.waiters > waiters ? other : this;
+      return new Alike(worse.id, worse.holder, worse.thread, worse.waiters, count + other.count);
+    }
+  }
+
+  /** The holder's stack at some time. */
+  private record Sight(CallStack stack, long time) {}
+
+  private final Places places;
+  private final Clock clock;
+  private final ThreadStacks stacks;
+
+  /** A hold that has once been in somebody's way stays a finding until it ends. */
+  private Set<HoldId> inTheWay = new HashSet<>();
+
+  private final Map<HoldId, Sight> sights = new HashMap<>();
+
+  LongHolds(Places places, Clock clock, ThreadStacks stacks) {
+    this.places = places;
+    this.clock = clock;
+    this.stacks = stacks;
+  }
+
+  /** Adds the long holds, except those of threads that a deadlock accounts for. */
+  void find(Scan scan, Set<ThreadState> deadlocked, List<Fault> faults) {
+    Collection<Alike> overdue = overdue(scan, deadlocked);
+    sights.keySet().retainAll(overdue.stream().map(Alike::id).collect(Collectors.toSet()));
+    look(overdue, scan.now());
+    for (Alike alike : overdue) {
+      Sight sight = sights.get(alike.id);
+      if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
+        faults.add(describe(alike, sight.stack, clock.age(alike.id.since, scan.now())));
+      }
+    }
+  }
+
+  private Collection<Alike> overdue(Scan scan, Set<ThreadState> deadlocked) {
+    IdentityHashMap<Holder, Integer> wanted = new IdentityHashMap<>();
+    scan.wanted().forEach(holder -> wanted.put(holder, 0));
+    for (ContendedLock lock : scan.contended()) {
+      if (lock.limit() == null) {
+        lock.holders().forEach(holder -> wanted.put(holder, lock.waiters().size()));
+      }
+    }
+    Set<HoldId> before = inTheWay;
+    inTheWay = new HashSet<>();
+    Map<Shape, Alike> shapes = new LinkedHashMap<>();
+    for (Holder holder : scan.holders()) {
+      LockStats stats = holder.stats();
+      ThreadState thread = holder.thread();
+      if (stats == null
+          || !stats.hasHolds()
+          || holder.kind() == Kind.SEMAPHORE
+          || thread == null
+          || clock.age(holder.since(), scan.now()) < stats.leakNanos
+          || thread.hasEnded()
+          || deadlocked.contains(thread)) {
+        continue;
+      }
+      HoldId id = new HoldId(thread.id(), stats, holder.since());
+      if (wanted.containsKey(holder) || before.contains(id)) {
+        inTheWay.add(id);
+        StackTraceElement site = Where.site(holder.place(), holder.stack());
+        Shape shape = new Shape(stats, site != null ? site : thread);
+        if (shapes.size() < Findings.MOST || shapes.containsKey(shape)) {
+          shapes.merge(
+              shape, new Alike(id, holder, thread, wanted.getOrDefault(holder, 0), 1), Alike::and);
+        }
+      }
+    }
+    return shapes.values();
+  }
+
+  /** A first stack is evidence, without which the finding waits. A fresher one is a detail. */
+  private void look(Collection<Alike> overdue, long now) {
+    List<Alike> unseen = overdue.stream().filter(one -> !sights.containsKey(one.id)).toList();
+    List<Alike> due =
+        !unseen.isEmpty()
+            ? unseen
+            : overdue.stream()
+                .filter(one -> now - Objects.requireNonNull(sights.get(one.id)).time > FRESH)
+                .toList();
+    Map<ThreadState, CallStack> taken =
+        stacks.of(
+            due.stream().map(Alike::thread).distinct().toList(),
+            unseen.isEmpty() ? Need.DETAIL : Need.EVIDENCE);
+    for (Alike one : due) {
+      CallStack stack = taken.get(one.thread);
+      if (stack != null) {
+        sights.put(one.id, new Sight(stack, now));
+      }
+    }
+  }
+
+  /** A frame holds a monitor. If that is gone, the hold is one that an overflowed hook left. */
+  private static boolean isLeftBehind(Holder holder, CallStack now) {
+    Place place = holder.place();
+    return holder.kind() == Kind.MONITOR
+        && place != null
+        && now.isWhole()
+        && Where.acquireIn(now, place) == null;
+  }
+
+  private Fault describe(Alike alike, CallStack now, long nanos) {
+    Holder holder = alike.holder;
+    LockStats stats = alike.id.stats;
+    Place place = holder.place();
+    CallStack acquire =
+        holder.stack() != null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
+    String others =
+        alike.waiters == 0
+            ? "another thread has wanted it meanwhile"
+            : Fault.counted(alike.waiters, "thread")
+                + (alike.waiters == 1 ? " waits" : " wait")
+                + " for it";
+    String text =
+        "Thread \""
+            + holder.threadName()
+            + "\" has held this lock for "
+            + (holder.isRecorded() ? "" : "at least ")
+            + Fault.duration(nanos)
+            + ", and "
+            + others
+            + ". The holder is now in "
+            + Where.of(places, null, now).site()
+            + (place == null
+                ? ". Its acquire was not seen, so the site is where it is now. "
+                : ". ")
+            + advice(holder, now)
+            + " If such holds are normal, set "
+            + LockOptions.line(stats.key, "leak", "10m")
+            + ".";
+    return new Fault(
+        FindingType.LONG_HOLD,
+        stats,
+        Confidence.SUSPECTED,
+        Fault.Basis.KNOWN_LINE,
+        alike.count,
+        Where.of(places, place, acquire),
+        Fault.evidence(holder.threadName(), List.of(), Where.text(now), holder.count()),
+        holder.trace(),
+        count -> text);
+  }
+
+  private static String advice(Holder holder, CallStack now) {
+    Place place = holder.place();
+    if (holder.kind() == Kind.MONITOR) {
+      return "Move the slow work out of the synchronized code, or give it a timeout.";
+    }
+    return place != null && now.isWhole() && Where.acquireIn(now, place) == null
+        ? "The method that locked has ended: look for a path that skips unlock(), or for slow work"
+            + " in its caller."
+        : "Move the slow work out of the lock, or look for a path that skips unlock().";
+  }
+}

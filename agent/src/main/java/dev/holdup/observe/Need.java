@@ -1,0 +1,11 @@
+package dev.holdup.observe;
+
+/** What a look at another thread is for, which decides who goes without when looks are scarce. */
+public enum Need {
+  /** A line in a listing or a span. */
+  DETAIL,
+  /** A lock's name, or its holder's place. */
+  NAME,
+  /** A finding, which busy locks must not starve. */
+  EVIDENCE
+}

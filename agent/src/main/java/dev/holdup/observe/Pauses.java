@@ -1,0 +1,69 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Health;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The budget for questions that stop the whole JVM. Time is earned at a steady share and saved up
+ * to a bound, and the less pressing needs must leave some of it to the others.
+ */
+final class Pauses {
+  /** One part in so many of the time, which is half of the 0.5% that the agent promises. */
+  private static final int PARTS = 400;
+
+  private static final long MOST_SAVED = 200 * Clock.MILLIS;
+  private static final long LEAST_SAVED = 15 * Clock.MILLIS;
+
+  /** With more threads each pause is long, and fewer of them may come back to back. */
+  private static final int FEW_THREADS = 500;
+
+  /** A question that took longer has waited for a garbage collection, which is not its doing. */
+  private static final long LONGEST = 50 * Clock.MILLIS;
+
+  private final Clock clock;
+  private final Health health;
+  private final IntSupplier platformThreads;
+  private long ceiling = MOST_SAVED;
+  private long saved = MOST_SAVED;
+  private long reckoned;
+
+  Pauses(Clock clock, Health health, IntSupplier platformThreads) {
+    this.clock = clock;
+    this.health = health;
+    this.platformThreads = platformThreads;
+    reckoned = clock.now();
+  }
+
+  boolean affords(Need need) {
+    earn();
+    return switch (need) {
+      case DETAIL -> saved > ceiling * 2 / 3;
+      case NAME -> saved > ceiling / 3;
+      case EVIDENCE -> saved > 0;
+    };
+  }
+
+  private void earn() {
+    long earned = (clock.now() - reckoned) / PARTS;
+    reckoned += earned * PARTS;
+    saved = Math.min(ceiling, saved + earned);
+  }
+
+  /** Asks, and pays for the whole call: how much of it the JVM stood still cannot be known. */
+  <T> T during(Supplier<T> question) {
+    int threads = Math.max(FEW_THREADS, platformThreads.getAsInt());
+    ceiling = Math.max(LEAST_SAVED, MOST_SAVED * FEW_THREADS / threads);
+    earn();
+    long start = clock.now();
+    try {
+      return question.get();
+    } finally {
+      long nanos = clock.now() - start;
+      saved -= Math.min(nanos, LONGEST);
+      health.add(Health.Count.PAUSES, 1);
+      health.add(Health.Count.PAUSE_NANOS, nanos);
+    }
+  }
+}
