@@ -17,7 +17,8 @@ import picocli.CommandLine.ScopeType;
       HotPathCommand.class,
       ProgramsCommand.class,
       ScaleCommand.class,
-      ScrapeCommand.class
+      ScrapeCommand.class,
+      ThreadsCommand.class
     },
     showDefaultValues = true,
     scope = ScopeType.INHERIT)
