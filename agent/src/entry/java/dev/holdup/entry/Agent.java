@@ -44,7 +44,7 @@ public final class Agent {
       if (running != null) {
         running.accept(arguments);
       } else if (Host.isTooOld()) {
-        System.err.println(Host.tooOld() + "; the application runs unwatched");
+        LastWords.say(Host.tooOld());
       } else {
         IsolatedLoader loader = new IsolatedLoader(jar);
         loader
@@ -60,7 +60,7 @@ public final class Agent {
       }
     } catch (Throwable e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-      System.err.println("holdup: could not start: " + cause + "; the application runs unwatched");
+      LastWords.say("holdup: could not start: " + cause);
     }
   }
 }

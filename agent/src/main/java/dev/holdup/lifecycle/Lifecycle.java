@@ -1,5 +1,6 @@
 package dev.holdup.lifecycle;
 
+import dev.holdup.log.Stderr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.config.Options;
@@ -33,7 +34,8 @@ public final class Lifecycle {
   private final boolean attached;
   private final String version;
   private final AtomicReference<@Nullable Consumer<String>> running;
-  private final Log log = stderr();
+  private final Stderr stderr = new Stderr();
+  private final Log log = new Log(stderr);
   private volatile @Nullable Session session;
   private @Nullable ControlSocket socket;
   private boolean over;
@@ -65,13 +67,13 @@ public final class Lifecycle {
     lifecycle.load(arguments);
   }
 
-  /** Not {@code System.err}: the application may redirect it, or be stuck while it holds it. */
-  private static Log stderr() {
-    PrintStream stream = new PrintStream(new FileOutputStream(FileDescriptor.err), false, UTF_8);
-    return new Log(text -> stream.writeBytes((text + System.lineSeparator()).getBytes(UTF_8)));
+  /** Waits briefly for its lines, so that they come before the application's own, or its end. */
+  private void load(String arguments) {
+    obey(arguments);
+    stderr.flush();
   }
 
-  private synchronized void load(String arguments) {
+  private synchronized void obey(String arguments) {
     if (over) {
       return;
     }
@@ -138,7 +140,8 @@ public final class Lifecycle {
     }
   }
 
-  private static void reply(Wire wire, Wire.Message answer) throws IOException {
+  private void reply(Wire wire, Wire.Message answer) throws IOException {
+    stderr.flush();
     wire.send(answer.word(), answer.text());
   }
 
@@ -206,6 +209,7 @@ public final class Lifecycle {
     if (current != null) {
       current.closeExports();
     }
+    stderr.flush();
   }
 
   private void leaveIfIdle() {

@@ -118,13 +118,16 @@ final class Session {
   }
 
   private void startExporters() {
-    export(new FindingLog(options.log(), log));
+    listeners.add(new FindingLog(options.log(), log));
     if (options.otlp().isPresent()) {
       export(OtlpExport.start(options.otlp().get(), this::snapshot, log, health));
     }
-    // Last, so that at exit it is written before any wait for a collector.
+    // Last, so that at exit it comes before any wait for a collector. Either way a last snapshot is
+    // taken, which finds and logs what a short program did just before its end.
     if (options.report().isPresent()) {
       export(new ReportFile(options.report().get(), this::snapshot, log, health));
+    } else {
+      exports.add(this::snapshot);
     }
   }
 

@@ -8,13 +8,10 @@ import dev.holdup.model.TraceContext;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Logs each new finding once, from its own thread: stderr may be a pipe that nobody reads. */
-public final class FindingLog implements Listener, AutoCloseable {
-  static final int CAPACITY = 256;
+/** Logs each new finding once. */
+public final class FindingLog implements Listener {
   private static final int FRAMES = 12;
 
-  private final Backlog backlog = new Backlog("log", CAPACITY);
-  private final AtomicLong dropped = new AtomicLong();
   private final LogFormat format;
   private final Log log;
 
@@ -25,21 +22,10 @@ public final class FindingLog implements Listener, AutoCloseable {
 
   @Override
   public void found(Finding finding, @Nullable TraceContext parent) {
-    if (format != LogFormat.OFF && !backlog.offer(() -> write(finding, parent))) {
-      dropped.incrementAndGet();
-    }
-  }
-
-  private void write(Finding finding, @Nullable TraceContext parent) {
-    log.verbatim(
-        format == LogFormat.JSON
-            ? json(finding, parent)
-            : "holdup: " + FindingText.of(finding, FRAMES));
-    long lost = dropped.getAndSet(0);
-    if (lost > 0) {
-      log.line(
-          lost
-              + " findings were not logged because stderr was not being read; the report has them");
+    switch (format) {
+      case TEXT -> log.verbatim("holdup: " + FindingText.of(finding, FRAMES));
+      case JSON -> log.verbatim(json(finding, parent));
+      case OFF -> {}
     }
   }
 
@@ -53,10 +39,5 @@ public final class FindingLog implements Listener, AutoCloseable {
           }
           json.endObject();
         });
-  }
-
-  @Override
-  public void close() {
-    backlog.close();
   }
 }

@@ -19,9 +19,7 @@ class FindingLogTest {
   private final List<String> written = new CopyOnWriteArrayList<>();
 
   private List<String> log(LogFormat format, Finding finding) {
-    try (FindingLog log = new FindingLog(format, new Log(written::add))) {
-      log.found(finding, new TraceContext("ab", "cd", true));
-    }
+    new FindingLog(format, new Log(written::add)).found(finding, new TraceContext("ab", "cd", true));
     return written.stream().flatMap(String::lines).toList();
   }
 
@@ -62,26 +60,5 @@ class FindingLogTest {
   @Test
   void offIsSilent() {
     assertThat(log(LogFormat.OFF, Snapshots.deadlock())).isEmpty();
-  }
-
-  @Test
-  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  void blockedStderrCostsLinesAndSaysSo() {
-    CompletableFuture<Void> unblocked = new CompletableFuture<>();
-    Log blocked =
-        new Log(
-            line -> {
-              unblocked.join();
-              written.add(line);
-            });
-    try (FindingLog log = new FindingLog(LogFormat.TEXT, blocked)) {
-      for (int i = 0; i < 1 + FindingLog.CAPACITY + 9; i++) {
-        log.found(Snapshots.leak(i, true), null);
-      }
-      unblocked.complete(null);
-    }
-    assertThat(written)
-        .hasSize(FindingLog.CAPACITY + 2)
-        .anyMatch(line -> line.startsWith("holdup: 9 findings were not logged"));
   }
 }
