@@ -20,7 +20,10 @@ enum Option implements Key {
       "off",
       "an http or https URL, env or off",
       "Pushes spans and metrics over OTLP/HTTP to this base URL, or with `env` to the endpoint in `OTEL_*`"),
-  REPORT("", "a path", "A file that gets the JSON report on each new finding and at exit"),
+  REPORT(
+      "",
+      "a path",
+      "A file that gets the JSON report on each new finding and at exit. `%p` is the pid"),
   LOG("text", "text, json or off", "How findings are logged on stderr"),
   CONFIG("", "a path", "A properties file in UTF-8 with any other option and the per-lock keys"),
   KINDS(

@@ -93,7 +93,7 @@ public final class Options {
         case LEAK -> leak = Values.duration(value);
         case SLOW -> slow = Values.duration(value);
         case OTLP -> otlp = off ? null : value.equalsIgnoreCase("env") ? "env" : Values.url(value);
-        case REPORT -> report = Values.path(setting).toAbsolutePath();
+        case REPORT -> report = Values.pathWithPid(setting).toAbsolutePath();
         case LOG -> log = Values.choice(value, LogFormat.values());
         case CONFIG -> {} // Sources has read it.
         case KINDS -> kinds = Values.kinds(value);

@@ -154,4 +154,10 @@ final class Values {
   static Path path(Setting setting) {
     return setting.folder().resolve(text(setting.value()));
   }
+
+  /** With this process's pid for each {@code %p}, as in the JVM's own file options. */
+  static Path pathWithPid(Setting setting) {
+    String pid = Long.toString(ProcessHandle.current().pid());
+    return setting.folder().resolve(text(setting.value()).replace("%p", pid));
+  }
 }

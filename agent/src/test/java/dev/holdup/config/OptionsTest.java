@@ -64,6 +64,14 @@ class OptionsTest {
   }
 
   @Test
+  void theReportsNameTakesThePidOfTheJvmThatWritesIt() {
+    String forwarded = Arguments.forAttach("report=locks-%p.json", folder, problems::add);
+    assertThat(forwarded).endsWith("locks-%p.json");
+    assertThat(read(forwarded).report())
+        .hasValue(folder.resolve("locks-" + ProcessHandle.current().pid() + ".json"));
+  }
+
+  @Test
   void everyOptionCanBeSet() {
     Options options =
         read(

@@ -55,6 +55,7 @@ record Fields(JsonElement element, String path) {
 
   double number() {
     expect(element instanceof JsonPrimitive value && value.isNumber(), "a number");
+    expect(Double.isFinite(element.getAsDouble()), "a finite number");
     return element.getAsDouble();
   }
 

@@ -5,7 +5,6 @@ import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Listener;
 import dev.holdup.model.TraceContext;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Logs each new finding once. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nothing is written at the start, when the file may still hold what explains the last crash. A
  * write that has not yet begun will see all findings up to then, so a burst needs only one.
+ *
+ * <p>Another run's findings are not lost to this one. They stay in place if the runs overlap and
+ * this one has none, and are otherwise kept in a file beside it.
  */
 public final class ReportFile implements Listener, AutoCloseable {
   private final Backlog backlog = new Backlog("report", 1);
@@ -59,14 +62,17 @@ public final class ReportFile implements Listener, AutoCloseable {
   }
 
   private void write() {
-
     try {
       Path target = target();
+      Snapshot snapshot = snapshots.get();
+      if (!makeWay(target, snapshot)) {
+        return;
+      }
       Path draft = target.resolveSibling(".holdup-" + Long.toHexString(System.nanoTime()) + ".tmp");
       try {
         Files.writeString(
             draft,
-            ReportJson.write(snapshots.get()),
+            ReportJson.write(snapshot),
             StandardOpenOption.CREATE_NEW,
             StandardOpenOption.SYNC);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
@@ -77,6 +83,24 @@ public final class ReportFile implements Listener, AutoCloseable {
     } catch (IOException | RuntimeException | Error e) {
       failed(e);
     }
+  }
+
+  /** Returns whether the file may be replaced. */
+  private boolean makeWay(Path target, Snapshot snapshot) throws IOException {
+    EarlierReport earlier = EarlierReport.in(target, snapshot.started());
+    if (earlier == null) {
+      return true;
+    }
+    boolean shared = earlier.overlaps(snapshot.started());
+    boolean replace = !shared || !snapshot.findings().isEmpty();
+    log.line(
+        "report="
+            + path
+            + " had the findings of another run, with pid "
+            + earlier.pid()
+            + (replace ? "; they are kept in " + earlier.keep() : "; it is left as it is")
+            + (shared ? "; put %p in the name to give each JVM its own file" : ""));
+    return replace;
   }
 
   /** The file to replace: a link is followed, and a device such as /dev/null is never replaced. */

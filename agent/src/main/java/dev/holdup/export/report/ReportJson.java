@@ -11,12 +11,15 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * The report document, both ways. Fields are spelled out rather than reflected from the model, so
@@ -71,18 +74,29 @@ public final class ReportJson {
     try {
       document = JsonParser.parseReader(text);
     } catch (JsonIOException | JsonSyntaxException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      throw new IOException(
-          "not a Holdup report: it is not whole JSON ("
-              + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
-              + ')',
-          e);
+      throw new IOException("not a Holdup report: " + damage(e), e);
+    }
+    if (document.isJsonNull()) {
+      throw new IOException("not a Holdup report: it is empty");
     }
     try {
       return read(new Fields(document, "report"));
     } catch (JsonParseException e) {
       throw new IOException("not a Holdup report: " + e.getMessage(), e);
     }
+  }
+
+  /** Of Gson's message only the place is of use: the rest is advice for a programmer. */
+  private static String damage(JsonParseException failure) {
+    String place =
+        Pattern.compile(" at line \\d+ column \\d+")
+            .matcher(String.valueOf(failure.getMessage()))
+            .results()
+            .map(MatchResult::group)
+            .findFirst()
+            .orElse("");
+    return (failure.getCause() instanceof EOFException ? "it is cut short" : "its JSON breaks off")
+        + place;
   }
 
   private static Snapshot read(Fields report) throws IOException {

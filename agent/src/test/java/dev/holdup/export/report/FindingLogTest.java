@@ -10,16 +10,15 @@ import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.TraceContext;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 class FindingLogTest {
   private final List<String> written = new CopyOnWriteArrayList<>();
 
   private List<String> log(LogFormat format, Finding finding) {
-    new FindingLog(format, new Log(written::add)).found(finding, new TraceContext("ab", "cd", true));
+    new FindingLog(format, new Log(written::add))
+        .found(finding, new TraceContext("ab", "cd", true));
     return written.stream().flatMap(String::lines).toList();
   }
 

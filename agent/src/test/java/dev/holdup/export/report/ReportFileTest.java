@@ -3,14 +3,19 @@ package dev.holdup.export.report;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.holdup.export.Snapshots;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
+import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -20,6 +25,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReportFileTest {
+  private static final Instant BEFORE = Snapshots.STARTED.minusSeconds(1);
+  private static final long NO_PROCESS = Integer.MAX_VALUE;
+
   private final List<Finding> findings = new CopyOnWriteArrayList<>();
   private final List<String> lines = new CopyOnWriteArrayList<>();
   private final Health health = new Health("1");
@@ -87,5 +95,57 @@ class ReportFileTest {
     open(folder).close();
     eventually(() -> assertThat(lines).singleElement().asString().contains("not a regular file"));
     assertThat(folder).isEmptyDirectory();
+  }
+
+  /** The report of another run, with as many findings as its number. */
+  private Path earlierRun(int number, long pid, Instant written) throws IOException {
+    Snapshot snapshot = Snapshots.of(List.of(), Collections.nCopies(number, Snapshots.deadlock()));
+    JsonObject report = JsonParser.parseString(ReportJson.write(snapshot)).getAsJsonObject();
+    report.addProperty("pid", pid);
+    report.addProperty("started", written.minusSeconds(3600).toString());
+    report.addProperty("time", written.toString());
+    return Files.writeString(folder.resolve("report.json"), report.toString());
+  }
+
+  /** In a container every run has the same pid. */
+  @Test
+  void theFindingsOfTheLastFewRunsAreKeptBesideIt() throws Exception {
+    for (int run = 1; run <= EarlierReport.MOST_KEPT + 2; run++) {
+      Path path = earlierRun(run, ProcessHandle.current().pid(), BEFORE);
+      open(path).close();
+      eventually(() -> assertThat(findingsIn(path)).isEmpty());
+    }
+    assertThat(findingsIn(folder.resolve("report.json.kept-1"))).hasSize(7);
+    assertThat(findingsIn(folder.resolve("report.json.kept-5"))).hasSize(3);
+    assertThat(folder.resolve("report.json.kept-6")).doesNotExist();
+    assertThat(lines).hasSize(7).allMatch(line -> line.endsWith("report.json.kept-1"));
+  }
+
+  @Test
+  void aReportWithoutFindingsIsNotKept() throws Exception {
+    Path path = earlierRun(0, NO_PROCESS, BEFORE);
+    open(path).close();
+    eventually(() -> assertThat(path).content().doesNotContain(BEFORE.toString()));
+    assertThat(folder.resolve("report.json.kept-1")).doesNotExist();
+    assertThat(lines).isEmpty();
+  }
+
+  @Test
+  void aRunWithoutFindingsLeavesThoseOfOneThatOverlapsIt() throws Exception {
+    Path path = earlierRun(2, NO_PROCESS, Snapshots.STARTED.plusSeconds(1));
+    open(path).close();
+    eventually(() -> assertThat(lines).singleElement().asString().contains("left as it is", "%p"));
+    assertThat(findingsIn(path)).hasSize(2);
+    findings.add(Snapshots.deadlock());
+    open(path).close();
+    eventually(() -> assertThat(findingsIn(path)).hasSize(1));
+    assertThat(findingsIn(folder.resolve("report.json.kept-1"))).hasSize(2);
+  }
+
+  @Test
+  void aProcessThatStillRunsOverlapsUnlessItOnlyHasThePidOfOneThatEnded() {
+    long parent = ProcessHandle.current().parent().orElseThrow().pid();
+    assertThat(new EarlierReport(folder, parent, Instant.now()).overlaps(Instant.MAX)).isTrue();
+    assertThat(new EarlierReport(folder, parent, Instant.EPOCH).overlaps(Instant.MAX)).isFalse();
   }
 }
