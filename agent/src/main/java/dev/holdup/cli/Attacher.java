@@ -7,17 +7,46 @@ import com.sun.tools.attach.VirtualMachine;
 import dev.holdup.control.Wire;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the agent into a JVM, where it opens its socket and waits for the options. */
 final class Attacher {
   private static final int OLDEST_RELEASE = 17;
+
+  /** Well over the 10 s that the JDK gives a JVM to open its attach socket. */
+  private static final int PATIENCE_SECONDS = 30;
 
   private Attacher() {}
 
   static void summon(Jvm jvm, Path jar) throws Failure, IOException {
     checkModule();
     jvm.checkAttachable(jar);
-    Api.load(jvm, jar);
+    jvm.prepareAttach();
+    FutureTask<@Nullable Void> loading =
+        new FutureTask<>(
+            () -> {
+              Api.load(jvm, jar);
+              return null;
+            });
+    // The JDK's attach has no limit of its own, and cannot be interrupted.
+    Thread thread = new Thread(loading);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      loading.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException e) {
+      throw new Failure(
+          "JVM %d did not take the agent within %d s; it may be collecting garbage, or stuck on its stderr, where Java 21 and later print a warning first; try again when that has passed, or %s"
+              .formatted(jvm.pid(), PATIENCE_SECONDS, restartWith(jar)));
+    } catch (ExecutionException | InterruptedException e) {
+      throw e.getCause() instanceof Failure failure
+          ? failure
+          : explain(String.valueOf(e.getMessage()), jvm, jar);
+    }
   }
 
   static void checkModule() throws Failure {

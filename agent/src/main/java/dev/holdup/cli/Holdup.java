@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Holdup {
   static final String TARGET = "A pid, or an unambiguous part of a main class or jar name.";
+  static final String ALL = "Also list the locks that made nobody wait.";
 
   @Option(
       names = {"-h", "--help"},
@@ -63,7 +64,7 @@ public final class Holdup {
     Log log = new Log(err::println);
     CommandLine line =
         new CommandLine(new Holdup())
-            .addSubcommand(new ListCommand(out))
+            .addSubcommand(new ListCommand(out, log))
             .addSubcommand(new AttachCommand(jar, out, err))
             .addSubcommand(new TopCommand(out))
             .addSubcommand(new ReportCommand(out))
@@ -100,7 +101,10 @@ public final class Holdup {
       return failure.exit().code;
     }
     if (problem instanceof IOException) {
-      log.line("could not read from the target, which may have ended: " + problem);
+      log.line(
+          "could not read from the target: "
+              + problem
+              + "; the list command shows if it still runs");
       return Exit.FAILED.code;
     }
     throw problem;

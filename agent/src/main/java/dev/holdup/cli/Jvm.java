@@ -20,6 +20,9 @@ interface Jvm {
   /** Fails if it is plain from outside that an attach would not work, or would do harm. */
   void checkAttachable(Path jar) throws Failure, IOException;
 
+  /** Does what the JDK's attach needs in order to find this JVM. */
+  void prepareAttach() throws Failure, IOException;
+
   /** Fails if an answer from this JVM's address could not be had, or not be trusted. */
   void checkAddress() throws Failure, IOException;
 

@@ -23,6 +23,8 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
   private static final long SIGQUIT_BIT = 1 << 2;
   private static final int READ = 4;
   private static final int SEARCH = 1;
+  private static final int FIRST_TO_WARN_OF_AGENTS = 21;
+  private static final Path TEMPORARY = Path.of("/tmp");
 
   static LinuxJvm inspect(long pid) throws Failure, IOException {
     Proc proc = Proc.of(pid);
@@ -53,7 +55,7 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     String owner = Files.getOwner(proc.entry()).getName();
     return new Failure(
         "process %d belongs to another user, %s; run the command as that user: sudo -u %s java ..."
-            .formatted(pid, owner, owner));
+            .formatted(pid, owner, owner.equals(proc.user()) ? "'#" + owner + "'" : owner));
   }
 
   private static JavaCommand command(Proc proc) throws IOException {
@@ -98,7 +100,10 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
       Attacher.checkRelease(this, release.getAsInt());
     }
     if (proc.library("libj9vm").isPresent()) {
-      throw new Failure("JVM " + pid + " is OpenJ9; Holdup needs a HotSpot JVM");
+      throw new Failure(
+          "JVM "
+              + pid
+              + " is OpenJ9, and Holdup needs a HotSpot JVM, such as Temurin; jstack shows who waits there");
     }
     List<String> flags = flags();
     if (isSet(flags, "-XX:+DisableAttachMechanism", "-XX:-DisableAttachMechanism")) {
@@ -112,8 +117,40 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
           "JVM %d does not handle SIGQUIT, so an attach would kill it; if it is still starting, try again, or else %s"
               .formatted(pid, Attacher.restartWith(jar)));
     }
+    if (!Files.exists(proc.view(jar))) {
+      throw absent(jar);
+    }
     if (!canRead(jar)) {
       throw Attacher.unreadable(this, jar);
+    }
+    if (release.orElse(0) >= FIRST_TO_WARN_OF_AGENTS
+        && !flags.contains("-XX:+EnableDynamicAgentLoading")
+        && proc.isStderrFull()) {
+      throw new Failure(
+          "JVM %d has a full pipe for stderr, and would hang on the warning that Java prints there for any attach; get the pipe's reader going, or %s"
+              .formatted(pid, Attacher.restartWith(jar)));
+    }
+  }
+
+  private Failure absent(Path jar) {
+    Path shared = TEMPORARY.resolve(jar.getFileName());
+    return new Failure(
+        "JVM %d cannot read %s, because it sees other files than this command; run a copy that has the same path for both: %scp '%s' %s/ && java -jar '%s' attach %d"
+            .formatted(
+                pid,
+                jar,
+                jar.equals(shared) ? "" : "cp '" + jar + "' /tmp/ && ",
+                jar,
+                address.temporary(),
+                shared,
+                pid));
+  }
+
+  @Override
+  public void prepareAttach() throws Failure, IOException {
+    if (pid == address.pid() && Runtime.version().feature() < AttachDetour.NEEDLESS_FROM) {
+      // Not sooner: a second command may be on the same way.
+      AttachDetour.lay(proc, pid, TEMPORARY).forEach(file -> file.toFile().deleteOnExit());
     }
   }
 

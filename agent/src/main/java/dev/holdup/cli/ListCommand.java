@@ -3,6 +3,7 @@ package dev.holdup.cli;
 import dev.holdup.log.Log;
 import java.io.PrintWriter;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -15,14 +16,16 @@ final class ListCommand implements Callable<Integer> {
   private static final String ROW = "%8s  %4s  %-6s  %s%n";
 
   private final PrintWriter out;
+  private final Log log;
 
-  ListCommand(PrintWriter out) {
+  ListCommand(PrintWriter out, Log log) {
     this.out = out;
+    this.log = log;
   }
 
   @Override
   public Integer call() throws Failure {
-    Iterable<Jvm> jvms = Jvms.all();
+    List<Jvm> jvms = Jvms.all();
     out.printf(ROW, "PID", "JAVA", "HOLDUP", "MAIN");
     for (Jvm jvm : jvms) {
       out.printf(
@@ -31,6 +34,10 @@ final class ListCommand implements Callable<Integer> {
           jvm.release().isPresent() ? Integer.toString(jvm.release().getAsInt()) : "?",
           Files.exists(jvm.address().folder()) ? "yes" : "no",
           Log.printable(jvm.main()));
+    }
+    if (jvms.isEmpty()) {
+      log.line(
+          "this user can reach no JVM; run the command as the JVM's user or as root, and in its container or on the host");
     }
     return Exit.OK.code;
   }

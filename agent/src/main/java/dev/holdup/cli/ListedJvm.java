@@ -32,5 +32,8 @@ record ListedJvm(long pid, String main) implements Jvm {
   public void checkAttachable(Path jar) {}
 
   @Override
+  public void prepareAttach() {}
+
+  @Override
   public void checkAddress() {}
 }

@@ -15,12 +15,21 @@ import org.jspecify.annotations.Nullable;
  * {@link #line}, which makes it safe for a terminal and cuts it to the width.
  */
 record Overview(int width, int height, boolean colour) {
-  static final Overview PLAIN = new Overview(80, Integer.MAX_VALUE, false);
+  private static final int ENDLESS = Integer.MAX_VALUE;
+
+  /** For a pipe or a file, where nothing is cut: people search it for whole names. */
+  static final Overview PLAIN = new Overview(ENDLESS, ENDLESS, false);
 
   private static final String FIGURES = " %6s %7s %6s %8s %8s %9s";
   private static final int FIGURES_WIDTH = 50;
   private static final int NARROWEST_NAME = 12;
-  private static final int WIDEST_NAME = 80;
+
+  /** With the figures it makes 80 columns. */
+  private static final int USUAL_NAME = 30;
+
+  /** One longer name in a pipe pushes its own figures aside, rather than those of every row. */
+  private static final int WIDEST_PADDING = 100;
+
   private static final String CUT = "..";
 
   private enum Style {
@@ -39,7 +48,7 @@ record Overview(int width, int height, boolean colour) {
   }
 
   /** Without an earlier snapshot of the same agent, the figures are those since its start. */
-  List<String> of(String source, @Nullable Snapshot before, Snapshot now) {
+  List<String> of(String source, @Nullable Snapshot before, Snapshot now, boolean all) {
     String period = "since the start";
     List<Row> rows = Row.since(now);
     if (before != null && before.started().equals(now.started())) {
@@ -51,35 +60,46 @@ record Overview(int width, int height, boolean colour) {
     String times = "  watched for " + watched + ", showing " + period;
     lines.add(line(Style.BOLD, tail(Log.printable(source), width - times.length()) + times));
     List<String> findings = findings(now.findings(), Math.max(2, height / 2));
-    lines.addAll(table(rows, height - lines.size() - findings.size()));
+    List<Row> shown = all ? rows : Row.notable(rows, now.findings());
+    lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - findings.size()));
     lines.addAll(findings);
     return lines.subList(0, Math.max(0, Math.min(lines.size(), height)));
   }
 
-  /** A heading, and for each lock a line of figures and perhaps one for its holder. */
-  List<String> table(List<Row> rows, int room) {
+  /**
+   * A heading, and for each lock a line of figures and perhaps one for its holder.
+   *
+   * @param quiet how many locks were left out because nobody waited for them
+   */
+  List<String> table(List<Row> rows, int quiet, int room) {
+    int longest = rows.stream().mapToInt(row -> columns(Log.printable(row.name()))).max().orElse(0);
+    int column = Math.min(Math.max(USUAL_NAME, longest), Math.min(WIDEST_PADDING, nameRoom()));
     List<String> lines = new ArrayList<>();
     lines.add(
         line(
             Style.HEADING,
-            name("LOCK and HOLDER")
+            name("LOCK and HOLDER", column)
                 + FIGURES.formatted(
                     "WAIT/S", "WAITERS", "WAITED", "P99 WAIT", "P99 HOLD", "PERMITS")));
     if (rows.isEmpty()) {
-      lines.add(line(Style.FAINT, "No thread has had to wait for a lock or a permit yet."));
+      lines.add(line(Style.FAINT, "No thread had to wait for a lock or a permit in this time."));
     }
     for (int i = 0; i < rows.size(); i++) {
-      List<String> entry = entry(rows.get(i));
+      List<String> entry = entry(rows.get(i), column);
       if (lines.size() + entry.size() + (i + 1 < rows.size() ? 1 : 0) > room) {
         lines.add(line(Style.FAINT, "and " + (rows.size() - i) + " more"));
-        break;
+        return lines;
       }
       lines.addAll(entry);
+    }
+    if (quiet > 0 && lines.size() < room) {
+      String locks = quiet == 1 ? "1 lock" : quiet + " locks";
+      lines.add(line(Style.FAINT, "Left out: " + locks + " with no waiting, which --all lists."));
     }
     return lines;
   }
 
-  private List<String> entry(Row row) {
+  private List<String> entry(Row row, int column) {
     double waiting = row.waitingPerSecond();
     String figures =
         FIGURES.formatted(
@@ -97,7 +117,9 @@ record Overview(int width, int height, boolean colour) {
       notes.add(row.holder());
     }
     String first =
-        line(row.lock().waiters() > 0 ? Style.BOLD : Style.PLAIN, name(row.name()) + figures);
+        line(
+            row.lock().waiters() > 0 ? Style.BOLD : Style.PLAIN,
+            name(row.name(), column) + figures);
     return notes.isEmpty()
         ? List.of(first)
         : List.of(first, line(Style.FAINT, "  " + String.join("; ", notes)));
@@ -138,11 +160,14 @@ record Overview(int width, int height, boolean colour) {
     return finding.type().label() + " (" + finding.confidence().label() + ") on " + finding.lock();
   }
 
-  /** The name's column. A long name loses its start, since the class and field are at its end. */
-  private String name(String name) {
-    int columns = Math.max(NARROWEST_NAME, Math.min(WIDEST_NAME, width - FIGURES_WIDTH));
-    String shown = tail(Log.printable(name), columns);
-    return shown + " ".repeat(Math.max(0, columns - columns(shown)));
+  private int nameRoom() {
+    return Math.max(NARROWEST_NAME, width - FIGURES_WIDTH);
+  }
+
+  /** A name too long for the window loses its start, since the class and field are at its end. */
+  private String name(String name, int column) {
+    String shown = tail(Log.printable(name), width == ENDLESS ? ENDLESS : column);
+    return shown + " ".repeat(Math.max(0, column - columns(shown)));
   }
 
   private String line(Style style, String text) {

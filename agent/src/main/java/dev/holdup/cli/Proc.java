@@ -2,15 +2,27 @@ package dev.holdup.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** One process's entry in Linux's {@code /proc}. Reading it does nothing to the process. */
 record Proc(Path entry) {
   static final Proc SELF = new Proc(Path.of("/proc/self"));
+
+  /** What a pipe holds by default. It is filled by pages, and the end of each may stay empty. */
+  private static final int PIPE_BYTES = 65_536;
+
+  private static final int PAGE_BYTES = 4096;
+  private static final int FILE_TYPE = 0xF000;
+  private static final int PIPE = 0x1000;
+
+  /** A reader that is merely busy takes something in this time. */
+  private static final long STALL_NANOS = 500_000_000;
 
   static Proc of(long pid) {
     return new Proc(Path.of("/proc", Long.toString(pid)));
@@ -51,6 +63,26 @@ record Proc(Path entry) {
         .filter(line -> line.contains("/" + fileName))
         .map(line -> Path.of(line.substring(line.indexOf('/'))))
         .findFirst();
+  }
+
+  /** Whether stderr is a pipe that is full to its last page, and stays so. Nothing is read. */
+  boolean isStderrFull() {
+    Path stderr = entry.resolve("fd/2");
+    try {
+      if (((Integer) Files.getAttribute(stderr, "unix:mode") & FILE_TYPE) != PIPE) {
+        return false;
+      }
+      try (FileInputStream pipe = new FileInputStream(stderr.toFile())) {
+        int unread = pipe.available();
+        if (unread <= PIPE_BYTES - PAGE_BYTES || unread > PIPE_BYTES) {
+          return false;
+        }
+        LockSupport.parkNanos(STALL_NANOS);
+        return pipe.available() == unread;
+      }
+    } catch (IOException closedOrAnotherUsers) {
+      return false;
+    }
   }
 
   /** The file that the process sees under this path, which differs in a container. */

@@ -35,7 +35,7 @@ final class RemoteAgent {
     }
     if (wire == null) {
       throw new Failure(
-          "JVM %d took the agent, but it did not open its socket; the JVM's stderr says why"
+          "JVM %d took the agent, but it did not open its socket; the JVM's stderr says why, and if it says nothing, try again"
               .formatted(jvm.pid()));
     }
     return ask(wire, Wire.ATTACH, options, progress);
@@ -47,7 +47,12 @@ final class RemoteAgent {
   }
 
   Snapshot snapshot() throws Failure, IOException {
-    return ReportJson.read(new StringReader(report()));
+    String document = report();
+    try {
+      return ReportJson.read(new StringReader(document));
+    } catch (IOException e) {
+      throw new Failure("JVM " + jvm.pid() + ": " + e.getMessage());
+    }
   }
 
   void detach() throws Failure, IOException {
@@ -101,13 +106,22 @@ final class RemoteAgent {
           ? new Wire.Message(Wire.DONE, new String(wire.input().readAllBytes(), UTF_8))
           : message;
     } catch (IOException e) {
-      throw new Failure(
-          Thread.interrupted()
-              ? "JVM %d did not answer within %d s; it may be collecting garbage or out of memory"
-                  .formatted(jvm.pid(), patience)
-              : "JVM %d broke off before it answered; it may have ended".formatted(jvm.pid()));
+      if (Thread.interrupted()) {
+        throw new Failure(
+            "JVM %d did not answer within %d s; it may be collecting garbage or out of memory, so try again, or see its threads with: jcmd %d Thread.print"
+                .formatted(jvm.pid(), patience, jvm.pid()));
+      }
+      throw brokeOff();
     } finally {
       timer.cancel();
     }
+  }
+
+  private Failure brokeOff() {
+    return new Failure(
+        ProcessHandle.of(jvm.pid()).isPresent()
+            ? "JVM %d still runs, but broke off before it answered: another command has removed the agent, or the JVM is exiting; try again"
+                .formatted(jvm.pid())
+            : "JVM %d ended before it answered".formatted(jvm.pid()));
   }
 }

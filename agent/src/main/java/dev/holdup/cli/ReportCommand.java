@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -36,12 +37,16 @@ import picocli.CommandLine.Parameters;
     })
 final class ReportCommand implements Callable<Integer> {
   private static final String ANY = "any";
+  private static final String SAVE_AGAIN = "; to save a new one, run: report PID --json > FILE";
 
   @Parameters(paramLabel = "TARGET", description = Holdup.TARGET + " Or a saved report file.")
   String target = "";
 
   @Option(names = "--json", description = "Print the JSON document.")
   boolean json;
+
+  @Option(names = "--all", description = Holdup.ALL)
+  boolean all;
 
   @Option(
       names = "--fail-on",
@@ -83,15 +88,16 @@ final class ReportCommand implements Callable<Integer> {
     try {
       snapshot = ReportJson.read(new StringReader(document));
     } catch (IOException e) {
-      throw new Failure(source + ": " + e.getMessage());
+      throw new Failure(source + ": " + e.getMessage() + (isFile() ? SAVE_AGAIN : ""));
     }
     if (json) {
       out.print(document);
     } else {
-      TextReport.of(source, snapshot).forEach(out::println);
+      TextReport.of(source, snapshot, all).forEach(out::println);
     }
     if (out.checkError()) {
-      throw new Failure("the report could not be written in full");
+      throw new Failure(
+          "the report could not be written in full; the disk is full, or the pipe was closed");
     }
     boolean fails =
         snapshot.findings().stream()
@@ -135,9 +141,11 @@ final class ReportCommand implements Callable<Integer> {
     } catch (NoSuchFileException e) {
       throw new Failure(Exit.NO_TARGET, "there is no file " + target);
     } catch (CharacterCodingException e) {
-      throw new Failure(target + ": not a Holdup report: it is not text in UTF-8");
+      throw new Failure(target + ": not a Holdup report: it is not text in UTF-8" + SAVE_AGAIN);
+    } catch (AccessDeniedException e) {
+      throw new Failure("this user may not read " + target + "; run the command as its owner");
     } catch (IOException e) {
-      throw new Failure("cannot read " + target + ": " + e);
+      throw new Failure("cannot read " + target + ": " + e.getMessage());
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.holdup.cli;
 
+import dev.holdup.model.Finding;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
@@ -13,7 +14,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +106,22 @@ record Row(
     return lock.waits().sumSeconds()
         + listed
         + Math.max(0, lock.waiters() - lock.waiting().size()) * youngest;
+  }
+
+  /** Those where a thread waited or was refused, or that a finding is about. */
+  static List<Row> notable(List<Row> rows, List<Finding> findings) {
+    Set<Key> found =
+        findings.stream()
+            .filter(Finding::active)
+            .map(finding -> new Key(finding.lock(), finding.kind()))
+            .collect(Collectors.toSet());
+    return rows.stream()
+        .filter(row -> row.madeWait() || found.contains(new Key(row.lock.lock(), row.lock.kind())))
+        .toList();
+  }
+
+  private boolean madeWait() {
+    return lock.waiters() > 0 || refused > 0 || Figures.total(waits) > 0;
   }
 
   /** The name, with the side of a read-write lock, whose two sides share one. */

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The report as plain text for a ticket. Outside the table, no name or frame is cut short. */
+/** The report as plain text for a ticket. No name or frame is cut short. */
 final class TextReport {
   private static final int FRAMES = 20;
   private static final int THREADS_A_LINE = 3;
@@ -22,7 +22,7 @@ final class TextReport {
 
   private TextReport() {}
 
-  static List<String> of(String source, Snapshot snapshot) {
+  static List<String> of(String source, Snapshot snapshot, boolean all) {
     TextReport report = new TextReport();
     report.add(
         "Holdup %s report of %s at %s, watched for %s"
@@ -32,9 +32,10 @@ final class TextReport {
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
                 Figures.time(Row.seconds(snapshot.started(), snapshot.time()))));
     report.findings(snapshot.findings());
-    List<Row> rows = Row.since(snapshot);
+    List<Row> every = Row.since(snapshot);
+    List<Row> rows = all ? every : Row.notable(every, snapshot.findings());
     report.add("");
-    report.lines.addAll(Overview.PLAIN.table(rows, Integer.MAX_VALUE));
+    report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
     return report.lines;
   }
@@ -49,7 +50,7 @@ final class TextReport {
     for (Finding finding : Overview.inOrder(findings)) {
       add("");
       lines.addAll(FindingText.of(finding, FRAMES).lines().toList());
-      if (!finding.silence().isEmpty()) {
+      if (!finding.message().contains(finding.silence())) {
         add("  if this is intended: " + finding.silence());
       }
     }

@@ -33,6 +33,9 @@ final class TopCommand implements Callable<Integer> {
       description = "The time that each table covers. The default is 1.")
   double seconds = 1;
 
+  @Option(names = "--all", description = Holdup.ALL)
+  boolean all;
+
   private final PrintWriter out;
 
   TopCommand(PrintWriter out) {
@@ -51,14 +54,14 @@ final class TopCommand implements Callable<Integer> {
     if (!Terminal.isPresent()) {
       Thread.sleep(interval.toMillis());
       Snapshot now = agent.snapshot();
-      Overview.PLAIN.of(jvm.describe(), before, now).forEach(out::println);
+      Overview.PLAIN.of(jvm.describe(), before, now, all).forEach(out::println);
       return Exit.OK.code;
     }
     try (Terminal terminal = new Terminal(out)) {
-      terminal.draw(terminal.overview().of(jvm.describe(), null, before));
+      terminal.draw(terminal.overview().of(jvm.describe(), null, before, all));
       while (!terminal.quitsWithin(interval)) {
         Snapshot now = agent.snapshot();
-        terminal.draw(terminal.overview().of(jvm.describe(), before, now));
+        terminal.draw(terminal.overview().of(jvm.describe(), before, now, all));
         before = now;
       }
     }

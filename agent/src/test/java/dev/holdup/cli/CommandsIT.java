@@ -33,8 +33,9 @@ class CommandsIT {
           () -> {
             String top = Cli.run("top", child.pid(), "--interval", "0.5").succeeded();
             assertThat(top).containsOnlyOnce("WAIT/S").contains("evil\\u001b[2J\\u000aname");
-            assertThat(top.lines().toList().get(2)).contains("Service.PERMITS", "1/1");
-            assertThat(top.lines()).allMatch(line -> line.matches("[ -~]{0,80}"));
+            assertThat(top.lines().toList().get(2))
+                .contains(Service.class.getName() + ".PERMITS", "1/1");
+            assertThat(top.lines()).allMatch(line -> line.matches("[ -~]*"));
           });
       String report = Cli.run("report", child.pid(), "--fail-on", "any").succeeded();
       assertThat(report).contains("No findings", "evil\\u001b").doesNotContain("\033");

@@ -10,6 +10,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +109,37 @@ class HoldupTest {
     Cli run = run("report", saved(text));
     assertThat(run.status()).isOne();
     assertThat(run.err()).contains("report.json: not a Holdup report");
+  }
+
+  @Test
+  void damageAnywhereInAReportGetsOneLineInHoldupsOwnWords() throws IOException {
+    String json = ReportJson.write(Snapshots.full());
+    List<String> debris = List.of("", "\0\0", "\"", "}", "]", ",", "\\u", "-", "e999", "/*", "\n{");
+    Random random = new Random(1);
+    for (int i = 0; i < 300; i++) {
+      int at = random.nextInt(json.length());
+      String rest = i % 5 == 0 ? "" : json.substring(at + 1);
+      Cli run = run("report", saved(json.substring(0, at) + debris.get(i % debris.size()) + rest));
+      if (run.status() != 0) {
+        assertThat(run.err().lines())
+            .singleElement()
+            .asString()
+            .contains("report.json: ", "report PID --json")
+            .doesNotContain("JsonReader", "Strictness", "lenient", "gson", "Exception");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "' '|it is empty",
+        "{\"format\": 1, \"findings\": [|it is cut short at line 1 column 28",
+        "{\"format\": 1} {}|its JSON breaks off at line 1 column 16"
+      })
+  void damageIsPlaced(String text, String cause) throws IOException {
+    assertThat(run("report", saved(text)).err()).contains("not a Holdup report: " + cause + ";");
   }
 
   @Test

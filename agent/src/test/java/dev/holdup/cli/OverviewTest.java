@@ -57,7 +57,7 @@ class OverviewTest {
     LockSnapshot past = lock("past", 10, histogram(8, 10, 500), 0, 0);
     Snapshot before = at(100, past, lock("busy", 1000, histogram(3, 100, 4), 0, 0));
     Snapshot now = at(102, past, lock("busy", 1200, histogram(3, 150, 5.5), 0, 0));
-    List<String> lines = Overview.PLAIN.of("7 (shop.jar)", before, now);
+    List<String> lines = Overview.PLAIN.of("7 (shop.jar)", before, now, true);
     assertThat(lines.get(0)).contains("7 (shop.jar)", "last 2s");
     assertThat(squeezed(lines.get(2))).isEqualTo("busy 750ms 0 25% <50ms - 20/~20");
     assertThat(squeezed(lines.get(4))).isEqualTo("past 0s 0 - - - 20/~20");
@@ -67,7 +67,7 @@ class OverviewTest {
   void waitsThatNeverEndCountAsTheyGo() {
     Snapshot before = at(100, lock("stuck", 0, histogram(0, 0, 0), 180, 30));
     Snapshot now = at(101, lock("stuck", 0, histogram(0, 0, 0), 180, 31));
-    List<String> lines = Overview.PLAIN.of("7", before, now);
+    List<String> lines = Overview.PLAIN.of("7", before, now, false);
     assertThat(squeezed(lines.get(2))).startsWith("stuck 180s 180 ");
     assertThat(lines.get(3)).isEqualTo("  empty, holders unknown");
   }
@@ -86,7 +86,7 @@ class OverviewTest {
 
   @Test
   void findingsAreUnderTheTableAndOnlyActiveOnes() {
-    assertThat(String.join("\n", Overview.PLAIN.of("7", null, Snapshots.full())))
+    assertThat(String.join("\n", Overview.PLAIN.of("7", null, Snapshots.full(), false)))
         .containsSubsequence(
             "held 62s by http-7 at Client.call:60",
             "permit_leak (confirmed) on " + Snapshots.BULKHEAD,
@@ -101,7 +101,7 @@ class OverviewTest {
     List<LockSnapshot> locks =
         IntStream.range(0, 40).mapToObj(i -> Snapshots.limit(AWKWARD.repeat(i) + i)).toList();
     Snapshot crowded = Snapshots.of(locks, Collections.nCopies(30, Snapshots.deadlock()));
-    assertThat(new Overview(width, height, false).of(AWKWARD.repeat(9), null, crowded))
+    assertThat(new Overview(width, height, false).of(AWKWARD.repeat(9), null, crowded, false))
         .hasSizeLessThanOrEqualTo(height)
         .allMatch(
             line -> line.length() <= width && line.chars().noneMatch(Character::isISOControl));
@@ -110,14 +110,61 @@ class OverviewTest {
   @Test
   void aLongNameKeepsItsEndAndWideCharactersKeepTheColumns() {
     LockSnapshot named = Snapshots.limit("com.acme.payments.gateway.client.支払.bulkhead");
-    String row = Overview.PLAIN.of("7", null, at(1, named)).get(2);
+    String row = new Overview(80, 24, false).of("7", null, at(1, named), false).get(2);
     assertThat(row).startsWith("..").contains("支払.bulkhead ").hasSize(78);
   }
 
   @Test
+  void inAPipeNothingIsCutAndTheFiguresStayInLine() {
+    String name = "com.acme.payments.gateway.client.PaymentGatewayClient.bulkhead";
+    String longest = "x".repeat(250);
+    Snapshot now = at(1, Snapshots.limit(name), Snapshots.limit("short"), Snapshots.limit(longest));
+    List<String> lines = Overview.PLAIN.of(longest, null, now, false);
+    assertThat(lines).noneMatch(line -> line.contains(".."));
+    assertThat(lines.get(0)).startsWith(longest);
+    assertThat(lines.get(2)).startsWith(name).hasSameSizeAs(lines.get(1));
+    assertThat(lines.get(4)).startsWith("short").hasSameSizeAs(lines.get(1));
+    assertThat(lines.get(6)).startsWith(longest + " ");
+    assertThat(TextReport.of("7", now, false))
+        .contains(lines.get(1))
+        .noneMatch(line -> line.startsWith(".."));
+  }
+
+  @Test
+  void locksThatMadeNobodyWaitAreOnlyCountedUnlessAFindingIsAboutThem() {
+    Histogram none = histogram(0, 0, 0);
+    List<LockSnapshot> locks =
+        List.of(
+            lock("quiet-1", 9, none, 0, 0),
+            lock("quiet-2", 9, none, 0, 0),
+            lock("awaited", 0, none, 1, 0),
+            lock(Snapshots.BULKHEAD, 9, none, 0, 0));
+    Snapshot now = Snapshots.of(locks, List.of(Snapshots.leak(1, true)));
+    for (List<String> lines :
+        List.of(Overview.PLAIN.of("7", null, now, false), TextReport.of("7", now, false))) {
+      assertThat(lines)
+          .noneMatch(line -> line.contains("quiet"))
+          .anyMatch(line -> line.startsWith("awaited "))
+          .anyMatch(line -> line.startsWith(Snapshots.BULKHEAD + " "))
+          .contains("Left out: 2 locks with no waiting, which --all lists.");
+    }
+    assertThat(TextReport.of("7", now, true))
+        .contains("quiet-1 (semaphore)")
+        .noneMatch(line -> line.startsWith("Left out"));
+  }
+
+  @Test
+  void waitingBeforeTheIntervalEarnsNoRow() {
+    LockSnapshot past = lock("past", 10, histogram(8, 10, 500), 0, 0);
+    assertThat(Overview.PLAIN.of("7", at(100, past), at(101, past), false))
+        .noneMatch(line -> line.contains("past"))
+        .anyMatch(line -> line.startsWith("No thread had to wait"));
+  }
+
+  @Test
   void colourIsOnlyAdded() {
-    List<String> coloured = new Overview(80, 99, true).of("7", null, Snapshots.full());
-    List<String> plain = new Overview(80, 99, false).of("7", null, Snapshots.full());
+    List<String> coloured = new Overview(80, 99, true).of("7", null, Snapshots.full(), false);
+    List<String> plain = new Overview(80, 99, false).of("7", null, Snapshots.full(), false);
     assertThat(coloured)
         .isNotEqualTo(plain)
         .map(line -> line.replaceAll("\033\\[[\\d;]+m", ""))
