@@ -45,6 +45,8 @@ public final class Agent {
         running.accept(arguments);
       } else if (Host.isTooOld()) {
         LastWords.say(Host.tooOld());
+      } else if (Host.isOpenJ9()) {
+        LastWords.say("holdup: needs a HotSpot JVM, such as Temurin, and this is OpenJ9");
       } else {
         IsolatedLoader loader = new IsolatedLoader(jar);
         loader

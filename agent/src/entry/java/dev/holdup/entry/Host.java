@@ -6,7 +6,9 @@ import java.io.IOException;
 /** What the entry points need to know about the JVM that they find themselves in. */
 final class Host {
   private static final int JAVA_17_CLASS_VERSION = 61;
-  private static final String[] INHERITED_FLAGS = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"};
+  private static final String[] INHERITED_FLAGS = {
+    "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"
+  };
 
   /** A main class in one of the JDK's modules, or where Java 8 kept its tools. */
   private static final String JDK_TOOL =
@@ -25,9 +27,14 @@ final class Host {
     return "holdup: needs Java 17 or later, and this is Java " + System.getProperty("java.version");
   }
 
+  /** Eclipse calls it "Eclipse OpenJ9 VM", and IBM "IBM J9 VM". */
+  static boolean isOpenJ9() {
+    return System.getProperty("java.vm.name", "").contains("J9");
+  }
+
   /**
-   * Whether this is Holdup's own command line, or a JDK tool that merely inherited the agent from
-   * the environment. Either would take the application's port and overwrite its report.
+   * Whether this is Holdup's own command line, or a JDK tool or {@code java -version} that merely
+   * inherited the agent from the environment. Either would take the application's port and report.
    */
   static boolean isTool(File jar) {
     String command = System.getProperty("sun.java.command", "");
@@ -38,10 +45,17 @@ final class Host {
     for (String variable : INHERITED_FLAGS) {
       String flags = System.getenv(variable);
       if (flags != null && flags.contains("-javaagent:")) {
-        return command.matches(JDK_TOOL) && !command.contains(SOURCE_LAUNCHER);
+        return command.isEmpty()
+            ? isJavaLauncher()
+            : command.matches(JDK_TOOL) && !command.contains(SOURCE_LAUNCHER);
       }
     }
     return false;
+  }
+
+  /** A program that embeds the JVM has no command either, but is an application. */
+  private static boolean isJavaLauncher() {
+    return "SUN_STANDARD".equals(System.getProperty("sun.java.launcher"));
   }
 
   private static boolean isSame(File one, File other) {

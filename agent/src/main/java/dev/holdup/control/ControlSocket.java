@@ -73,6 +73,11 @@ public final class ControlSocket implements Closeable {
     }
   }
 
+  /** Whether a command can find it, which it cannot once a cleaner has emptied the folder. */
+  public synchronized boolean isInPlace() {
+    return !closed && Files.exists(address.socket());
+  }
+
   private void makeFolder() throws IOException {
     remove(address);
     if (address.folder().getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -28,10 +28,12 @@ final class JavaBase {
           "dev.holdup.hooks.Permits",
           "dev.holdup.hooks.Waits");
 
+  private static final int FIRST_WITH_AOT_CACHE = 24;
+
   private JavaBase() {}
 
   static void prepare(Instrumentation instrumentation)
-      throws IOException, ReflectiveOperationException {
+      throws IOException, ReflectiveOperationException, Refusal {
     Set<Module> agent = Set.of(JavaBase.class.getModule());
     instrumentation.redefineModule(
         Object.class.getModule(),
@@ -40,6 +42,11 @@ final class JavaBase {
         Map.of("java.lang", agent, "java.util.concurrent.locks", agent, "jdk.internal.vm", agent),
         Set.of(),
         Map.of());
+    if (isTraining()) {
+      throw new Refusal(
+          "this JVM records an AOT cache, and would crash at its end with the JDK's locks rewritten;"
+              + " train without Holdup, and with --add-modules java.instrument");
+    }
     for (String name : HOOKS) {
       if (Class.forName(Object.class.getModule(), name) == null) {
         define(name);
@@ -49,6 +56,12 @@ final class JavaBase {
       // Not later, inside some lock and at the end of some stack.
       Class.forName(name, true, null);
     }
+  }
+
+  private static boolean isTraining() throws ReflectiveOperationException {
+    return Runtime.version().feature() >= FIRST_WITH_AOT_CACHE
+        && (Boolean)
+            Class.forName("jdk.internal.misc.CDS").getMethod("isDumpingStaticArchive").invoke(null);
   }
 
   private static void define(String name) throws IOException, IllegalAccessException {

@@ -1,6 +1,5 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.log.Stderr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.config.Options;
@@ -10,10 +9,8 @@ import dev.holdup.control.Wire;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.instrument.Instrumenter;
 import dev.holdup.log.Log;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import dev.holdup.log.Stderr;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +34,7 @@ public final class Lifecycle {
   private final Stderr stderr = new Stderr();
   private final Log log = new Log(stderr);
   private volatile @Nullable Session session;
-  private @Nullable ControlSocket socket;
+  private volatile @Nullable ControlSocket socket;
   private boolean over;
 
   private Lifecycle(
@@ -69,6 +66,11 @@ public final class Lifecycle {
 
   /** Waits briefly for its lines, so that they come before the application's own, or its end. */
   private void load(String arguments) {
+    ControlSocket open = socket;
+    if (arguments.startsWith(Wire.SUMMONS) && open != null && open.isInPlace()) {
+      // Another command came first. Opening the socket afresh would cut it off.
+      return;
+    }
     obey(arguments);
     stderr.flush();
   }
@@ -84,7 +86,8 @@ public final class Lifecycle {
         leaveIfIdle();
       }
     } else if (session != null) {
-      log.line("already running in this JVM; the second agent and its options are ignored");
+      log.line(
+          "already running in this JVM; the second agent and its options are ignored, so give -javaagent once, JAVA_TOOL_OPTIONS included");
     } else {
       try {
         Options options = read(arguments, log::line);
@@ -127,7 +130,11 @@ public final class Lifecycle {
       socket = ControlSocket.open(address, wanted, this::answer);
       return "";
     } catch (IOException | RuntimeException e) {
-      return "the command line cannot reach this JVM: cannot create " + address.folder();
+      return "the command line cannot reach this JVM: cannot create "
+          + address.folder()
+          + ", so give it a writable "
+          + address.temporary()
+          + " or use /api/report";
     }
   }
 
@@ -193,7 +200,10 @@ public final class Lifecycle {
       return new Wire.Message(Wire.IDLE, "");
     }
     if (!failures.isEmpty()) {
-      String trouble = "detached, but not everything was undone: " + failures.get(0);
+      String trouble =
+          "detached, but not everything was undone: "
+              + failures.get(0)
+              + "; only a restart of the JVM removes the rest";
       log.line(trouble);
       return new Wire.Message(Wire.FAILED, trouble);
     }
@@ -222,8 +232,9 @@ public final class Lifecycle {
 
   private void closeSocket() {
     try {
-      if (socket != null) {
-        socket.close();
+      ControlSocket open = socket;
+      if (open != null) {
+        open.close();
       }
     } catch (IOException e) {
       // What is left behind is removed by the next agent that starts on this machine.

@@ -1,5 +1,6 @@
 package dev.holdup.lifecycle;
 
+import dev.holdup.config.MiscasedNames;
 import dev.holdup.config.Options;
 import dev.holdup.export.http.HttpEndpoint;
 import dev.holdup.export.otlp.OtlpExport;
@@ -8,9 +9,12 @@ import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.instrument.Instrumenter;
 import dev.holdup.log.Log;
+import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
+import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.TraceContext;
 import dev.holdup.model.TraceSource;
 import dev.holdup.site.Sites;
 import dev.holdup.trace.ApplicationTraces;
@@ -19,7 +23,9 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +39,7 @@ final class Session {
   private final Log log;
   private final Health health;
   private final Listeners listeners;
+  private final MiscasedNames miscased;
   private final Teardown exports = new Teardown();
   private final Teardown recording = new Teardown();
   private final CountDownLatch settled = new CountDownLatch(1);
@@ -46,6 +53,7 @@ final class Session {
     this.log = log;
     this.health = new Health(version);
     this.listeners = new Listeners(health);
+    this.miscased = new MiscasedNames(options.tuning(), log::line);
   }
 
   /** Binds the port. It comes first, so that an attach that needs it has changed nothing yet. */
@@ -77,7 +85,7 @@ final class Session {
   }
 
   void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
-      throws IOException, ReflectiveOperationException {
+      throws IOException, ReflectiveOperationException, Refusal {
     JavaBase.prepare(instrumentation);
     recording.add(RecordMethods::forget);
     recording.add(new ExitHook(atExit));
@@ -119,6 +127,13 @@ final class Session {
 
   private void startExporters() {
     listeners.add(new FindingLog(options.log(), log));
+    listeners.add(
+        new Listener() {
+          @Override
+          public void found(Finding finding, @Nullable TraceContext parent) {
+            miscased.check(Set.of(finding.lock()));
+          }
+        });
     if (options.otlp().isPresent()) {
       export(OtlpExport.start(options.otlp().get(), this::snapshot, log, health));
     }
@@ -147,7 +162,9 @@ final class Session {
     if (current == null) {
       throw new IllegalStateException("the agent did not start");
     }
-    return current.snapshot();
+    Snapshot snapshot = current.snapshot();
+    miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
+    return snapshot;
   }
 
   /** The start-up line. */

@@ -3,19 +3,25 @@ package dev.holdup.lifecycle;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.tools.attach.VirtualMachine;
 import dev.holdup.control.Address;
+import dev.holdup.control.Wire;
 import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -188,5 +194,61 @@ class AttachIT {
       assertWatched(child);
       Cli.run("detach", pid).succeeded();
     }
+  }
+
+  /** As under systemd's PrivateTmp, where the working folder is read-only too. */
+  @Test
+  void reachesAJvmWithItsOwnTmpAndTheSamePids() throws Exception {
+    Path own = folder.resolve("own");
+    Path jar = Wrapped.openCopy(folder);
+    Path inside = own.resolve(Path.of("/tmp").relativize(folder));
+    assumeTrue(folder.startsWith("/tmp"), "the tests' folders are not in /tmp");
+    Wrapped.openCopy(Files.createDirectories(inside));
+    Path home = Wrapped.withMounts(folder, "cd /proc && mount --bind " + own + " /tmp");
+    Launch launch = Launch.command(Service.class.getName()).classPath(folder).withoutAgent();
+    try (Child child = launch.javaHome(home).start()) {
+      child.runTo("ready");
+      Launch attach = Cli.launchFrom(jar, "attach", child.pid(), "port=" + child.port());
+      Cli.run(attach.javaHome(Jdks.home(17))).succeeded();
+      assertWatched(child);
+      assertThat(Cli.run("list").succeeded()).containsPattern(child.pid() + " +\\S+ +yes");
+      assertThat(Cli.run("top", child.pid()).succeeded()).contains(PERMITS);
+      Cli.run("detach", child.pid()).succeeded();
+      assertThat(child.stdout().lines()).as("no thread dump").containsExactly("@ready ");
+      assertThat(Path.of("/tmp/.java_pid" + child.pid())).doesNotExist();
+      assertThat(own.resolve(".attach_pid" + child.pid())).doesNotExist();
+    }
+  }
+
+  /** Two commands have both found no agent, and the slower one loads it when the other is in. */
+  @Test
+  void ofTwoAttachesAtOnceOneAttachesAndTheOtherHearsThat() throws Exception {
+    try (Child child = service().start()) {
+      child.runTo("ready");
+      Address own = Address.own();
+      Address address = new Address(own.temporary(), own.namespace(), child.pid());
+      try (Wire first = summon(child, address);
+          Wire second = summon(child, address)) {
+        first.send(Wire.ATTACH, "port=off");
+        second.send(Wire.ATTACH, "port=off");
+        assertThat(List.of(answer(first), answer(second)))
+            .containsExactlyInAnyOrder(Wire.DONE, Wire.UNCHANGED);
+      }
+    }
+  }
+
+  private static Wire summon(Child child, Address address) throws Exception {
+    VirtualMachine machine = VirtualMachine.attach(Long.toString(child.pid()));
+    try {
+      machine.loadAgent(Launch.AGENT.toString(), Wire.SUMMONS + Launch.AGENT);
+    } finally {
+      machine.detach();
+    }
+    return Objects.requireNonNull(Wire.connect(address));
+  }
+
+  private static String answer(Wire wire) throws IOException {
+    String word = wire.receive().word();
+    return word.equals(Wire.PROGRESS) ? answer(wire) : word;
   }
 }

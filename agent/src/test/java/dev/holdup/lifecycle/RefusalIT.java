@@ -141,7 +141,10 @@ class RefusalIT {
     Path home = Wrapped.withMounts(folder, "mount -t tmpfs none " + outside);
     try (Child child = ready(Launch.of(Service.class).javaHome(home))) {
       assertRefused(
-          Cli.launchFrom(jar, "attach", child.pid(), "port=off"), 1, "cannot read " + jar);
+          Cli.launchFrom(jar, "attach", child.pid(), "port=off"),
+          1,
+          "cannot read " + jar,
+          "/proc/" + child.pid() + "/root/tmp/");
       assertUntouched(child);
     }
   }

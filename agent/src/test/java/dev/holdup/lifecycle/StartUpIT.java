@@ -15,11 +15,17 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import programs.lifecycle.Brief;
 import programs.lifecycle.Faulty;
+import programs.lifecycle.OpenJ9Disguise;
 import programs.lifecycle.SlowExit;
 
 class StartUpIT {
@@ -135,6 +141,43 @@ class StartUpIT {
   }
 
   @Test
+  void openJ9GetsOneLine() throws Exception {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", OpenJ9Disguise.class.getName());
+    Path disguise = folder.resolve("disguise.jar");
+    new JarOutputStream(Files.newOutputStream(disguise), manifest).close();
+    Cli run = Cli.run(Launch.of(Brief.class).flags("-javaagent:" + disguise));
+    run.succeeded();
+    assertThat(run.err().lines())
+        .containsExactly(
+            "holdup: needs a HotSpot JVM, such as Temurin, and this is OpenJ9; the application runs unwatched",
+            "main runs");
+  }
+
+  @Test
+  void itStaysOutOfATrainingRunWhichItWouldCrash() throws Exception {
+    Launch training =
+        Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")
+            .javaHome(Jdks.home(25))
+            .flags("-XX:AOTMode=record", "-XX:AOTConfiguration=" + folder.resolve("aot"))
+            .flags("-XX:ErrorFile=" + folder.resolve("crash"));
+    Cli run = Cli.run(training);
+    run.succeeded();
+    assertThat(run.err()).contains("records an AOT cache", "--add-modules java.instrument");
+  }
+
+  @Test
+  void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
+    String name = Brief.class.getName() + ".main()";
+    String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
+    assertThat(Cli.run(Launch.of(Brief.class).options(options)).err())
+        .startsWith("holdup: version")
+        .containsSubsequence("main runs", "holdup: unmatched_release (confirmed) on " + name)
+        .containsOnlyOnce("do not apply to " + name);
+  }
+
+  @Test
   void inAContainerItSaysThatLoopbackCannotBeScraped() throws Exception {
     try (Child child = faulty().environment("KUBERNETES_SERVICE_HOST", "api.invalid").start()) {
       child.runTo("done");
@@ -149,7 +192,9 @@ class StartUpIT {
         Files.writeString(
             folder.resolve("Hello.java"), "class Hello { public static void main(String[] a) {} }");
     Launch javac = Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version");
-    for (Launch tool : new Launch[] {javac.withoutAgent(), Cli.launch("--version")}) {
+    Launch version = Launch.command("--version");
+    for (Launch tool :
+        new Launch[] {javac.withoutAgent(), version.withoutAgent(), Cli.launch("--version")}) {
       Cli run = Cli.run(tool.environment("JAVA_TOOL_OPTIONS", inherited));
       assertThat(run.succeeded()).isNotEmpty();
       assertThat(run.err()).doesNotContain("holdup: ");

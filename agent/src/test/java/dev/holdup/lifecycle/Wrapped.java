@@ -29,6 +29,12 @@ final class Wrapped {
     return home(folder, "unshare -rpf --kill-child --mount-proc");
   }
 
+  /** This JDK, with its stderr on a file or a named pipe. */
+  static Path withStderr(Path folder, Path jdk, Path stderr) throws IOException {
+    script(folder, "2>'" + stderr + "'", jdk);
+    return folder.resolve("wrapped");
+  }
+
   /** Copies the jar and the programs to where any user can read them. */
   static Path openCopy(Path folder) throws IOException {
     Path classes = Launch.locationOf(Wrapped.class);
@@ -43,12 +49,16 @@ final class Wrapped {
 
   private static Path home(Path folder, String prefix) throws Exception {
     assumeTrue(Files.exists(Path.of("/proc/self")), "needs Linux");
-    Path java = Files.createDirectories(folder.resolve("wrapped/bin")).resolve("java");
-    Path real = Path.of(System.getProperty("java.home"), "bin/java");
-    Files.writeString(java, "#!/bin/sh\nexec " + prefix + " '" + real + "' \"$@\"\n");
-    Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+    Path java = script(folder, prefix, Path.of(System.getProperty("java.home")));
     Process trial = new ProcessBuilder(java.toString(), "-version").start();
     assumeTrue(trial.waitFor() == 0, "this user may not run: " + prefix);
     return folder.resolve("wrapped");
+  }
+
+  private static Path script(Path folder, String prefix, Path jdk) throws IOException {
+    Path java = Files.createDirectories(folder.resolve("wrapped/bin")).resolve("java");
+    Path real = jdk.resolve("bin/java");
+    Files.writeString(java, "#!/bin/sh\nexec " + prefix + " '" + real + "' \"$@\"\n");
+    return Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
   }
 }
