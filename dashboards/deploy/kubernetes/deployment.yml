@@ -41,6 +41,8 @@ spec:
           image: my-service:1.0.0
           env:
             # This replaces any value that the image sets: repeat its flags here.
+            # With any agent, -XX:ArchiveClassesAtExit and -XX:+AutoCreateSharedArchive stop the JVM,
+            # and an AOT cache is dropped unless it was trained with --add-modules java.instrument.
             - name: JAVA_TOOL_OPTIONS
               value: -javaagent:/holdup/holdup-agent.jar
             # Opens /metrics to the cluster. The page and the report then need a token.
