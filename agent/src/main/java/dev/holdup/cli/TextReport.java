@@ -37,6 +37,7 @@ final class TextReport {
     report.add("");
     report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
+    report.skipped(snapshot.health().skipped());
     return report.lines;
   }
 
@@ -53,6 +54,14 @@ final class TextReport {
       if (!finding.message().contains(finding.silence())) {
         add("  if this is intended: " + finding.silence());
       }
+    }
+  }
+
+  private void skipped(List<String> code) {
+    if (!code.isEmpty()) {
+      add("");
+      add("Code that runs unchanged, so that its locks may be missing above:");
+      code.forEach(line -> add("  " + line));
     }
   }
 

@@ -66,6 +66,19 @@ public final class Sampler {
     publish(calibrating > 0 ? 0 : halvings);
   }
 
+  /** Undoes {@link #govern}, and leaves the entry fit for another site. */
+  public synchronized void dismiss(int index) {
+    int[] fewer = indexes.clone();
+    for (int i = 0; i < fewer.length; i++) {
+      if (fewer[i] == index) {
+        fewer[i] = fewer[fewer.length - 1];
+        indexes = Arrays.copyOf(fewer, fewer.length - 1);
+        break;
+      }
+    }
+    Hooks.HALVINGS[index] = 0;
+  }
+
   /** One acquisition in two to the power of this is a sample. */
   public int halvings() {
     return published;

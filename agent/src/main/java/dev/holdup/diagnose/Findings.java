@@ -184,6 +184,13 @@ public final class Findings {
         .toList();
   }
 
+  /** The locks that have findings, and whether any of a lock's is active. */
+  public Map<LockStats, Boolean> locks() {
+    Map<LockStats, Boolean> locks = new HashMap<>();
+    entries.forEach((key, entry) -> locks.merge(key.stats, entry.active, Boolean::logicalOr));
+    return locks;
+  }
+
   /** The permits in this lock's active leak findings. */
   public long leaked(LockStats stats) {
     return leaked(stats, true);

@@ -4,10 +4,10 @@ import dev.holdup.config.Scope;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
+import dev.holdup.site.Definer;
+import dev.holdup.site.Sites;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
@@ -39,14 +39,13 @@ final class ApplicationTransformer implements ClassFileTransformer {
 
   private final Scope scope;
   private final ClassRewriter rewriter;
+  private final Sites sites;
   private final Health health;
-
-  /** Names only, which keep no class alive. */
-  private final Set<String> rewritten = ConcurrentHashMap.newKeySet();
 
   private volatile boolean skipsNewClasses;
 
-  ApplicationTransformer(Scope scope, ClassRewriter rewriter, Health health) {
+  ApplicationTransformer(Scope scope, ClassRewriter rewriter, Sites sites, Health health) {
+    this.sites = sites;
     this.scope = scope;
     this.rewriter = rewriter;
     this.health = health;
@@ -73,21 +72,27 @@ final class ApplicationTransformer implements ClassFileTransformer {
       }
       ClassReader reader = read(bytes);
       if (reader == null) {
-        health.add(Count.CLASSES_SKIPPED, 1);
+        skipped(internalName, "its class file is too new");
         return null;
       }
       // A loader may define a class without saying its name.
       String name = reader.getClassName().replace('/', '.');
-      byte[] result = covers(name) ? rewriter.rewrite(reader, bytes, domain) : null;
-      if (result != null && (rewritten.add(name) || redefined == null)) {
+      byte[] result = covers(name) ? rewriter.rewrite(reader, bytes, loader, domain) : null;
+      Definer definer = result == null ? null : sites.definer(loader);
+      if (definer != null && (definer.markRewritten(name) || redefined == null)) {
         health.add(Count.CLASSES_REWRITTEN, 1);
       }
       return result;
     } catch (Throwable e) {
-      health.add(Count.CLASSES_SKIPPED, 1);
       health.add(Count.ERRORS_TRANSFORMER, 1);
+      skipped(internalName, e.getClass().getName());
       return null;
     }
+  }
+
+  private void skipped(@Nullable String internalName, String reason) {
+    String name = internalName == null ? "a class without a name" : internalName.replace('/', '.');
+    health.skipped(Count.CLASSES_SKIPPED, name, reason);
   }
 
   /** Null for a class file of a version that is too new, which is no error of the agent's. */
@@ -100,7 +105,7 @@ final class ApplicationTransformer implements ClassFileTransformer {
   }
 
   boolean hasRewritten(Class<?> type) {
-    return covers(type) && rewritten.contains(type.getName());
+    return covers(type) && sites.wasRewritten(type);
   }
 
   boolean covers(Class<?> type) {

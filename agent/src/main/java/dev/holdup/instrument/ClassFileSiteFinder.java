@@ -3,6 +3,7 @@ package dev.holdup.instrument;
 import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
+import dev.holdup.model.HeapShare;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
@@ -17,7 +18,8 @@ import org.objectweb.asm.ClassReader;
 
 /** Reads sites from class files. Its caches hold only text, so they keep no class alive. */
 final class ClassFileSiteFinder implements SiteFinder {
-  private static final int MAX_CREATORS = 4096;
+  private static final int BYTES_A_CREATOR = 1000;
+  private static final int MAX_CREATORS = HeapShare.entries(BYTES_A_CREATOR, 128, 4096);
 
   /** The sites at which a thread can be found waiting. */
   private static final Set<Operation> WAITS =
@@ -84,7 +86,9 @@ final class ClassFileSiteFinder implements SiteFinder {
       byte[] bytes = files.of(type);
       if (bytes != null) {
         ParsedClass parsed = new ParsedClass(bytes, new ClassScan(new ClassReader(bytes), calls));
-        for (MethodSites method : SiteReader.read(parsed, calls, files)) {
+        SiteReader.Found all = SiteReader.read(parsed, calls, files);
+        found.addAll(all.monitors());
+        for (MethodSites method : all.methods()) {
           for (Point point : method.points()) {
             found.add(point.site());
           }

@@ -4,6 +4,8 @@ import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.instrument.ParsedClass.Body;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
+import dev.holdup.site.Definer;
+import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
 import java.security.ProtectionDomain;
@@ -29,6 +31,8 @@ final class ClassRewriter {
   /** HotSpot never compiles a method with more bytes of code than this. */
   static final int HUGE_METHOD = 8000;
 
+  private static final String NO_ROOM = "the table of sites is full";
+
   private final LockCalls calls;
   private final Sites sites;
   private final Health health;
@@ -40,45 +44,67 @@ final class ClassRewriter {
   }
 
   /** The new class file, or null to leave the class alone. */
-  byte @Nullable [] rewrite(ClassReader reader, byte[] bytes, @Nullable ProtectionDomain domain) {
+  byte @Nullable [] rewrite(
+      ClassReader reader,
+      byte[] bytes,
+      @Nullable ClassLoader loader,
+      @Nullable ProtectionDomain domain) {
     ClassScan scan = new ClassScan(reader, calls);
     if (!scan.found()) {
       return null;
     }
-    ParsedClass type = new ParsedClass(bytes, scan);
-    List<MethodSites> methods;
-    try (ClassFiles files = new ClassFiles(domain)) {
-      methods = SiteReader.read(type, calls, files);
+    Definer definer = sites.definer(loader);
+    if (definer == null) {
+      health.add(Count.UNTRACKED_SITES, 1);
+      health.skipped(Count.CLASSES_SKIPPED, LockNames.dotted(reader.getClassName()), NO_ROOM);
+      return null;
     }
-    health.add(Count.METHODS_SKIPPED, type.bodies.size() - methods.size());
+    definer.countClass();
+    ParsedClass type = new ParsedClass(bytes, scan);
+    SiteReader.Found found;
+    try (ClassFiles files = new ClassFiles(domain)) {
+      found = SiteReader.read(type, calls, files);
+    }
+    for (Body body : found.senseless()) {
+      skipped(reader, body, "its values cannot be followed");
+    }
+    for (Site site : found.monitors()) {
+      health.add(Count.UNTRACKED_SITES, sites.register(site, definer) == Sites.NONE ? 1 : 0);
+    }
     List<Body> changed = new ArrayList<>();
-    for (MethodSites method : methods) {
+    for (MethodSites method : found.methods()) {
       try {
-        if (hook(type, method)) {
+        if (hook(type, method, definer)) {
           changed.add(method.body());
         }
       } catch (UnsupportedShape e) {
-        health.add(Count.METHODS_SKIPPED, 1);
+        skipped(reader, method.body(), String.valueOf(e.getMessage()));
       }
     }
     return writeWithinLimits(reader, scan, changed);
   }
 
+  private void skipped(ClassReader reader, Body body, String reason) {
+    String name = LockNames.dotted(reader.getClassName()) + '.' + body.code().name;
+    health.skipped(Count.METHODS_SKIPPED, name, reason);
+  }
+
   /** Returns whether the method changed. */
-  private boolean hook(ParsedClass type, MethodSites method) throws UnsupportedShape {
+  private boolean hook(ParsedClass type, MethodSites method, Definer definer)
+      throws UnsupportedShape {
     List<Point> points = method.points();
     int[] ids = new int[points.size()];
     int untracked = 0;
     boolean changes = !method.timedWaits().isEmpty();
     for (int i = 0; i < ids.length; i++) {
-      ids[i] = sites.register(points.get(i).site());
+      ids[i] = sites.register(points.get(i).site(), definer);
       untracked += ids[i] == Sites.NONE ? 1 : 0;
       Operation operation = points.get(i).site().operation();
       changes |= operation != Operation.UNLOCK;
     }
     if (untracked > 0) {
       health.add(Count.UNTRACKED_SITES, untracked);
-      throw new UnsupportedShape("there are no site ids left");
+      throw new UnsupportedShape(NO_ROOM);
     }
     insert(type, method, ids);
     // The widest hook takes two objects, an int and a long.
@@ -121,6 +147,8 @@ final class ClassRewriter {
           if (after.codeSize(body.index()) <= HUGE_METHOD
               || before.codeSize(body.index()) > HUGE_METHOD) {
             fitting.add(body);
+          } else {
+            skipped(reader, body, "it would grow past what the JIT compiles");
           }
         }
         if (fitting.size() == changed.size()) {
@@ -131,13 +159,15 @@ final class ClassRewriter {
           if (!body.code().name.equals(e.getMethodName())
               || !body.code().desc.equals(e.getDescriptor())) {
             fitting.add(body);
+          } else {
+            skipped(reader, body, "it would grow past what a class file allows");
           }
         }
         if (fitting.size() == changed.size()) {
           throw e;
         }
       }
-      health.add(Count.METHODS_SKIPPED, changed.size() - fitting.size());
+
       changed = fitting;
     }
     return null;

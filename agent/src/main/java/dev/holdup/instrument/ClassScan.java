@@ -68,7 +68,7 @@ final class ClassScan {
     return !locking.isEmpty();
   }
 
-  /** Whether there is more than calls of {@code unlock}, which are sites but get no hook. */
+  /** Whether there is more than native methods and calls of {@code unlock}, which get no hook. */
   boolean needsHooks() {
     return needsHooks;
   }
@@ -134,12 +134,15 @@ final class ClassScan {
   }
 
   private void scanMethod(int method, int start) {
-    boolean flagged = (reader.readUnsignedShort(start) & Opcodes.ACC_SYNCHRONIZED) != 0;
+    boolean flagged =
+        calls.monitors() && (reader.readUnsignedShort(start) & Opcodes.ACC_SYNCHRONIZED) != 0;
+    // A native one has a site, but no code to hook.
+    locking.set(method, flagged);
     int at = start + 8;
     for (int left = reader.readUnsignedShort(start + 6); left > 0; left--) {
       if ("Code".equals(reader.readUTF8(at, buffer))) {
         codeSizes[method] = reader.readInt(at + 10);
-        if ((flagged && calls.monitors()) || hasHook(method, at + 14)) {
+        if (flagged || hasHook(method, at + 14)) {
           locking.set(method);
           needsHooks = true;
         }

@@ -46,7 +46,7 @@ public final class Instrumenter {
     this.rehearsal = AgentThreads.create("start", jdk::rehearse);
     rehearsal.start();
     this.rewriter = new ClassRewriter(calls, sites, health);
-    this.application = new ApplicationTransformer(tuning.scope(), rewriter, health);
+    this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
     this.finder = new ClassFileSiteFinder(calls, sites, health);
   }
 
@@ -141,7 +141,7 @@ public final class Instrumenter {
       progress.report(to, classes.size());
     }
     if (!failures.isEmpty()) {
-      health.add(Count.CLASSES_SKIPPED, failures.size());
+
       log.line(
           "could not "
               + verb
@@ -158,6 +158,7 @@ public final class Instrumenter {
   private void retransform(List<Class<?>> batch, List<String> failures) {
     Throwable refusal = refusal(batch);
     if (refusal != null && batch.size() == 1) {
+      health.skipped(Count.CLASSES_SKIPPED, batch.get(0).getName(), refusal.toString());
       failures.add(batch.get(0).getName() + ": " + refusal);
     } else if (refusal != null) {
       retransform(batch.subList(0, batch.size() / 2), failures);

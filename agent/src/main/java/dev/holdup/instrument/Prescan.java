@@ -31,9 +31,12 @@ final class Prescan implements AutoCloseable {
       }
       ClassReader reader = new ClassReader(bytes);
       ClassScan scan = new ClassScan(reader, calls);
-      // A class that only unlocks stays as it is, but the rewriter has to register its sites.
+      // A class that only unlocks, or locks in native methods, stays as it is. The rewriter has to
+      // register its sites all the same.
       return scan.needsHooks()
-          || (scan.found() && rewriter.rewrite(reader, bytes, type.getProtectionDomain()) != null);
+          || (scan.found()
+              && rewriter.rewrite(reader, bytes, type.getClassLoader(), type.getProtectionDomain())
+                  != null);
     } catch (RuntimeException | LinkageError e) {
       return true;
     }

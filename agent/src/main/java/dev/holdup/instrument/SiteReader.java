@@ -48,22 +48,80 @@ final class SiteReader {
     this.owner = KnownLibraries.owner(className);
   }
 
-  /** One entry for each of the class's bodies, but for those whose code makes no sense. */
-  static List<MethodSites> read(ParsedClass type, LockCalls calls, ClassFiles files) {
+  /**
+   * What one class has.
+   *
+   * @param methods those that can be followed
+   * @param senseless those whose code makes no sense
+   * @param monitors where those take a monitor, and the native methods that do
+   */
+  record Found(List<MethodSites> methods, List<Body> senseless, List<Site> monitors) {}
+
+  static Found read(ParsedClass type, LockCalls calls, ClassFiles files) {
     SiteReader reader = new SiteReader(type, calls, files);
+    Found found = new Found(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     List<Walk> walks = new ArrayList<>();
     for (Body body : type.bodies) {
       try {
-        walks.add(reader.new Walk(body, new Flow(type.name, body.code(), calls.created())));
+        if (body.offsets().isEmpty()) {
+          reader.addMonitors(body, found.monitors);
+        } else {
+          walks.add(reader.new Walk(body, new Flow(type.name, body.code(), calls.created())));
+        }
       } catch (UnsupportedShape e) {
-        // The caller sees that the method is missing.
+        found.senseless.add(body);
+        reader.addMonitors(body, found.monitors);
       }
     }
-    List<MethodSites> methods = new ArrayList<>();
     for (Walk walk : walks) {
-      methods.add(walk.sites());
+      found.methods.add(walk.sites());
     }
-    return methods;
+    return found;
+  }
+
+  /** What the flags and the opcodes alone show. */
+  private void addMonitors(Body body, List<Site> monitors) {
+    MethodNode method = body.code();
+    int line = firstLine(method);
+    if (isSynchronized(method)) {
+      monitors.add(monitor(method, Operation.METHOD, line, 0));
+    }
+    int count = 0;
+    for (AbstractInsnNode instruction : method.instructions) {
+      line = instruction instanceof LineNumberNode number ? number.line : line;
+      if (instruction.getOpcode() == Opcodes.MONITORENTER && calls.monitors()) {
+        monitors.add(monitor(method, Operation.BLOCK, line, body.offsets().get(count)));
+      }
+      count += instruction.getOpcode() >= 0 ? 1 : 0;
+    }
+  }
+
+  private Site monitor(MethodNode method, Operation operation, int line, int bci) {
+    String function = functions.of(type, method.name);
+    String lock = operation == Operation.METHOD ? ownMonitor(method) : function + "()";
+    return new Site(
+        operation,
+        lock,
+        false,
+        className,
+        method.name,
+        method.desc,
+        function,
+        type.sourceFile,
+        line,
+        bci,
+        Site.Resize.NEVER,
+        null);
+  }
+
+  private boolean isSynchronized(MethodNode method) {
+    return calls.monitors()
+        && (method.access & Opcodes.ACC_SYNCHRONIZED) != 0
+        && !method.name.startsWith("<");
+  }
+
+  private String ownMonitor(MethodNode method) {
+    return (method.access & Opcodes.ACC_STATIC) != 0 ? className + ".class" : className;
   }
 
   /** The line of a method's first statement, or -1. */
@@ -120,11 +178,14 @@ final class SiteReader {
 
     MethodSites sites() {
       line = firstLine(method);
-      if (calls.monitors()
-          && (method.access & Opcodes.ACC_SYNCHRONIZED) != 0
-          && !method.name.startsWith("<")) {
-        String lock = isStatic() ? className + ".class" : className;
-        add(method.instructions.getFirst(), Operation.METHOD, null, lock, false, null);
+      if (isSynchronized(method)) {
+        add(
+            method.instructions.getFirst(),
+            Operation.METHOD,
+            null,
+            ownMonitor(method),
+            false,
+            null);
       }
       int count = 0;
       for (AbstractInsnNode instruction : method.instructions) {

@@ -16,6 +16,7 @@ final class WarmUp {
   /** What the sample does not reach: rare instructions and attributes, failures, and contention. */
   private static final String[] RARE = {
     "dev.holdup.instrument.UnsupportedShape",
+    "dev.holdup.model.UserText",
     "java.io.FileNotFoundException",
     "java.net.URI",
     "java.net.URISyntaxException",
@@ -41,6 +42,8 @@ final class WarmUp {
     "org.objectweb.asm.tree.TypeAnnotationNode"
   };
 
+  private static final int SAMPLE_SITES = 64;
+
   private WarmUp() {}
 
   static void run() {
@@ -58,8 +61,9 @@ final class WarmUp {
     }
     Health health = new Health("");
     LockCalls calls = new LockCalls(true, true, true, true, LockCalls.SEMAPHORE);
-    ClassRewriter rewriter = new ClassRewriter(calls, new Sites(1), health);
-    new ApplicationTransformer(Scope.ALL, rewriter, health)
+    Sites sites = new Sites(1, SAMPLE_SITES);
+    ClassRewriter rewriter = new ClassRewriter(calls, sites, health);
+    new ApplicationTransformer(Scope.ALL, rewriter, sites, health)
         .transform(ClassLoader.getSystemClassLoader(), null, null, null, sample);
   }
 

@@ -32,27 +32,31 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     }
   }
 
-  private static final int BUCKETS = 1 << 15;
+  private static final int MOST_BUCKETS = 1 << 15;
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long BASE = Hooks.arrayBase(Object[].class);
   private static final long SCALE = UNSAFE.arrayIndexScale(Object[].class);
 
-  private final @Nullable Entry<?, ?>[] buckets = new Entry<?, ?>[BUCKETS];
+  private final @Nullable Entry<?, ?>[] buckets;
 
   /** A bit for each bucket in use, so that going through a nearly empty table is nearly free. */
-  private final AtomicLongArray used = new AtomicLongArray(BUCKETS / Long.SIZE);
+  private final AtomicLongArray used;
 
-  private final Sieve sieve = new Sieve(BUCKETS);
+  private final Sieve sieve;
   private final AtomicInteger size = new AtomicInteger();
   private final int capacity;
 
   public WeakTable(int capacity) {
     this.capacity = capacity;
+    int count = Math.max(Long.SIZE, Math.min(Integer.highestOneBit(capacity), MOST_BUCKETS));
+    buckets = new Entry<?, ?>[count];
+    used = new AtomicLongArray(count / Long.SIZE);
+    sieve = new Sieve(count);
   }
 
   @SuppressWarnings("unchecked") // Only entries of type E are stored.
   private @Nullable E head(long key) {
-    return (E) buckets[(int) key & (BUCKETS - 1)];
+    return (E) buckets[(int) key & (buckets.length - 1)];
   }
 
   /** The entry with a key that no two objects share. */
@@ -99,7 +103,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
       if (swap(entry.key, head, entry)) {
         sieve.note(entry.key);
         size.incrementAndGet();
-        mark((int) entry.key & (BUCKETS - 1), true);
+        mark((int) entry.key & (buckets.length - 1), true);
         return entry;
       }
     }
@@ -107,7 +111,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   private boolean swap(long bucket, @Nullable E expected, @Nullable E entry) {
     return UNSAFE.compareAndSetReference(
-        buckets, BASE + SCALE * (bucket & (BUCKETS - 1)), expected, entry);
+        buckets, BASE + SCALE * (bucket & (buckets.length - 1)), expected, entry);
   }
 
   private void mark(int bucket, boolean inUse) {
@@ -120,19 +124,19 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     } while (bits != wanted && !used.compareAndSet(word, bits, wanted));
   }
 
-  /** The first bucket in use from this one on, or {@link #BUCKETS}. */
+  /** The first bucket in use from this one on, or the number of buckets. */
   private int nextUsed(int from) {
-    for (int at = from; at < BUCKETS; at = (at | (Long.SIZE - 1)) + 1) {
+    for (int at = from; at < buckets.length; at = (at | (Long.SIZE - 1)) + 1) {
       long bits = used.get(at / Long.SIZE) >>> at;
       if (bits != 0) {
         return at + Long.numberOfTrailingZeros(bits);
       }
     }
-    return BUCKETS;
+    return buckets.length;
   }
 
   public void forEach(Consumer<E> action) {
-    for (int bucket = nextUsed(0); bucket < BUCKETS; bucket = nextUsed(bucket + 1)) {
+    for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
       for (E entry = head(bucket); entry != null; entry = entry.next) {
         action.accept(entry);
       }
@@ -141,7 +145,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   /** Asks once about each entry. For the watchdog alone. */
   public void removeIf(Predicate<E> gone) {
-    for (int bucket = nextUsed(0); bucket < BUCKETS; bucket = nextUsed(bucket + 1)) {
+    for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
       long word = sieve.word(bucket);
       long bits = 0;
       E kept = null;

@@ -31,6 +31,13 @@ public final class JdkCode {
     return PACKAGES.contains(className.substring(0, Math.max(0, className.lastIndexOf('.'))));
   }
 
+  /** A class of the locks, the conditions and the semaphore that the agent watches. */
+  public static boolean isWatchedLock(String className) {
+    return className.startsWith("java.util.concurrent.locks.Reentrant")
+        || className.startsWith("java.util.concurrent.Semaphore")
+        || className.endsWith("Synchronizer$ConditionObject");
+  }
+
   /** The code between a caller's line and the point at which its thread takes a lock, or parks. */
   public static boolean isLockMachinery(String className) {
     return className.startsWith("java.util.concurrent.locks.")

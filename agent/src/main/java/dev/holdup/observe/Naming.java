@@ -11,6 +11,7 @@ import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
+import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
@@ -32,12 +33,17 @@ public final class Naming {
     this.finder = finder;
   }
 
-  /** The place in a parked thread's stack that asked for the lock. */
+  /**
+   * The place in a parked thread's stack that asked for the lock. Null if the thread had moved on
+   * by the time that the stack was taken.
+   */
   @Nullable Place queuedAt(CallStack stack, Kind kind) {
+    boolean inLock = false;
     for (StackTraceElement frame : stack.frames()) {
+      inLock |= JdkCode.isWatchedLock(frame.getClassName());
       if (!JdkCode.isLockMachinery(frame.getClassName())) {
         Operation operation = kind == Kind.SEMAPHORE ? Operation.ACQUIRE : Operation.LOCK;
-        return isWatched(frame) ? recording.places.at(frame, -1, operation) : null;
+        return inLock && isWatched(frame) ? recording.places.at(frame, null, -1, operation) : null;
       }
     }
     return null;
@@ -54,7 +60,8 @@ public final class Naming {
   }
 
   /**
-   * The monitor site that a frame is blocked at, or inside of.
+   * The monitor site that a frame is blocked at, or inside of. Null unless its class file shows a
+   * monitor there: a stack may have been taken when its thread had moved on.
    *
    * @param passed how many of the frame's own monitors to go past, asked only if that decides it
    */
@@ -67,7 +74,7 @@ public final class Naming {
     int line = frame.getLineNumber();
     before.removeIf(place -> line >= 0 && place.site.line() > line);
     if (before.isEmpty()) {
-      return recording.places.unnamed(frame, Operation.BLOCK);
+      return null;
     }
     before.sort((one, other) -> Integer.compare(one.site.line(), other.site.line()));
     Place last = before.get(before.size() - 1);
@@ -79,12 +86,17 @@ public final class Naming {
   }
 
   /** Gives a wait its place and its totals. */
-  void name(Wait wait, @Nullable Place place) {
+  void name(Wait wait, @Nullable Place at) {
     Kind kind = wait.request.kind();
     Object lock = wait.request.lock();
-    if (place == null || !recording.tuning.kinds().contains(kind)) {
+    if (at == null || !recording.tuning.kinds().contains(kind)) {
       return;
     }
+    String type =
+        wait instanceof PolledWait polled && polled.monitor() instanceof MonitorId id
+            ? id.type()
+            : null;
+    Place place = recording.places.lockingOneOf(at, type);
     boolean jdk = JdkCode.isClass(place.site.className());
     WatchedSemaphore semaphore = null;
     if (lock != null && kind == Kind.SEMAPHORE && !jdk) {
@@ -105,9 +117,7 @@ public final class Naming {
 
   /** Null if this kind of lock is not watched. */
   @Nullable LockStats stats(Place place, Kind kind) {
-    return recording.tuning.kinds().contains(kind)
-        ? recording.stats.named(place.site.lock(), kind)
-        : null;
+    return recording.tuning.kinds().contains(kind) ? place.stats(kind) : null;
   }
 
   /** Records a wait that no hook saw end. How it ended is not known. */

@@ -1,5 +1,6 @@
 package dev.holdup.permits;
 
+import dev.holdup.model.HeapShare;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -12,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * the name's permits come back. The semaphore's monitor guards it.
  */
 final class Ledger {
+  /** About what a hold keeps alive. A service may have many thousands, so they have four shares. */
+  static final int BYTES_A_HOLD = 200;
+
   /** Past this many holds, those that are handed on count with the newest. */
-  static final int MOST_HOLDS = 16_384;
+  static final int MOST_HOLDS = HeapShare.entries(BYTES_A_HOLD / 4, 4096, 16_384);
 
   /** A release from one stack is routine once it has returned this many permits. */
   private static final int ROUTINE = 8;
@@ -83,7 +87,7 @@ final class Ledger {
     pattern.handedOn();
     surpluses.distrustDebts(since);
     lastHandOn = Math.max(lastHandOn, since);
-    Origins known = takers == null ? new Origins() : takers;
+    Origins known = takers == null ? new Origins(name.health) : takers;
     takers = known;
     if (account.handedOn().permits() == hold.left && !keepsTakers) {
       // Nothing else is out, so whatever was taken before has all come back.

@@ -1,18 +1,23 @@
 package dev.holdup.permits;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts calls by their stacks. They are the candidates when the guilty line cannot be known. */
 final class Origins {
-  /** Past this many, a stack counts with the first of its place. */
-  private static final int MOST_STACKS = 96;
+  private static final int BYTES_A_STACK = 4000;
 
-  private static final int MOST = 128;
+  /** Past this many, a stack counts with the first of its place. */
+  private static final int MOST_STACKS = HeapShare.entries(BYTES_A_STACK, 32, 96);
+
+  private static final int MOST = MOST_STACKS + 32;
 
   private static final class Entry {
     final Call call;
@@ -29,19 +34,41 @@ final class Origins {
   @GuardedBy("this")
   private final List<Entry> entries = new ArrayList<>(2);
 
+  private final Health health;
+
+  Origins(Health health) {
+    this.health = health;
+  }
+
   /** Returns how many permits this origin has had so far. */
   synchronized long add(Call call, long permits, boolean odd, long now) {
     Entry entry = find(call);
-    if (entry == null && entries.size() < MOST) {
+    if (entry == null && (entries.size() < MOST || dropUnloaded())) {
       entry = new Entry(call, now);
       entries.add(entry);
     }
     if (entry == null) {
+      health.add(Health.Count.UNTRACKED_CANDIDATES, 1);
       return permits;
     }
     entry.permits += permits;
     entry.odd += odd ? permits : 0;
     return entry.permits;
+  }
+
+  /**
+   * Makes room by dropping the newest origin in an unloaded class. Returns whether there was one.
+   */
+  @GuardedBy("this")
+  private boolean dropUnloaded() {
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      Place place = entries.get(i).call.place();
+      if (place != null && place.isForgotten()) {
+        entries.remove(i);
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A call without a stack counts with the commonest of its place. */

@@ -1,11 +1,10 @@
 package dev.holdup.permits;
 
-import dev.holdup.state.Hold;
 import dev.holdup.state.Holder;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class PermitAccount {
   /** Past this many, a debt is added to the newest. */
   static final int MOST_DEBTS = 256;
-
-  private static final Comparator<PermitHold> BY_AGE = Comparator.comparingLong(Hold::since);
 
   private final HoldListener listener;
   private final HoldQueue inCall = new HoldQueue();
@@ -202,12 +199,11 @@ final class PermitAccount {
         all.add(hold);
       }
     }
-    all.sort(BY_AGE);
     List<PermitHolder> holders = new ArrayList<>(all.size());
     Iterator<UnownedRelease> unpaid = debts.iterator();
     UnownedRelease debt = null;
     long due = 0;
-    for (PermitHold hold : all) {
+    for (PermitHold hold : oldestFirst(all)) {
       long left = hold.left;
       while (left > 0 && (due > 0 || unpaid.hasNext())) {
         if (debt == null || due == 0) {
@@ -224,5 +220,14 @@ final class PermitAccount {
       }
     }
     return holders;
+  }
+
+  /** Reads each age once: a thread may reuse its hold meanwhile, which would make a sort throw. */
+  private static List<PermitHold> oldestFirst(List<PermitHold> holds) {
+    return holds.stream()
+        .map(hold -> Map.entry(hold.since(), hold))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.holdup.permits;
 
+import dev.holdup.model.Health;
 import dev.holdup.stats.LockStats;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -8,10 +9,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class SemaphoreName {
   final LockStats stats;
   final HoldListener listener;
+  final Health health;
   final ReturnPattern pattern = new ReturnPattern();
 
   /** Every release from outside the acquiring call: an extra one can stay hidden for any time. */
-  final Origins releasers = new Origins();
+  final Origins releasers;
 
   final AtomicInteger instances = new AtomicInteger();
 
@@ -20,7 +22,9 @@ final class SemaphoreName {
 
   final AtomicBoolean overflowed = new AtomicBoolean();
 
-  SemaphoreName(LockStats stats, HoldListener listener) {
+  SemaphoreName(LockStats stats, HoldListener listener, Health health) {
+    this.health = health;
+    this.releasers = new Origins(health);
     this.stats = stats;
     this.listener = listener;
     Role role = stats.options.ignore() ? Role.IGNORED : Role.SIGNAL;

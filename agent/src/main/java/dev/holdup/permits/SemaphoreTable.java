@@ -6,12 +6,15 @@ import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
+import dev.holdup.model.UserText;
 import dev.holdup.site.Place;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Room;
 import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
 public final class SemaphoreTable {
-  private static final int MOST = 65_536;
+  /** With its books. A semaphore for each connection fills this store, so it has eight shares. */
+  private static final int BYTES_EACH = 600;
+
+  private static final int MOST = HeapShare.entries(BYTES_EACH / 8, 2048, 65_536);
+  private static final Room ROOM = new Room(MOST);
 
   /** So that one name's short-lived instances leave room for the others. */
   private static final int MOST_OF_A_NAME = MOST / 2;
@@ -30,7 +37,7 @@ public final class SemaphoreTable {
   private static final int MOST_FOREIGN = MOST / 4;
 
   /** With this many holds in all books together, further ones are merged. */
-  private static final int MOST_HOLDS = 100_000;
+  private static final int MOST_HOLDS = HeapShare.entries(Ledger.BYTES_A_HOLD / 4, 8192, 100_000);
 
   private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(MOST);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
@@ -50,7 +57,7 @@ public final class SemaphoreTable {
     this.stats = stats;
     this.health = health;
     this.listener = listener;
-    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), listener);
+    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), listener, health);
   }
 
   public @Nullable WatchedSemaphore get(Object sync) {
@@ -64,7 +71,7 @@ public final class SemaphoreTable {
   /** For a semaphore that the application has just created at this place. */
   public void created(Object sync, int permits, Place place, @Nullable String label) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(name)) {
+    if (!takeRoom(name, place)) {
       health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
       name.overflowed.set(true);
       return;
@@ -97,7 +104,7 @@ public final class SemaphoreTable {
   public WatchedSemaphore found(
       Object sync, Place place, @Nullable String label, boolean hadSpare, int configured) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(name)) {
+    if (!takeRoom(name, place)) {
       // Each use of an untracked one comes here, and nothing tells the instances apart.
       if (!name.overflowed.get() && !name.overflowed.getAndSet(true)) {
         health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
@@ -124,14 +131,25 @@ public final class SemaphoreTable {
     if (!namesWell(place, label)) {
       fresh.markStopgapName();
     }
-    return table.add(fresh);
+    return add(fresh);
+  }
+
+  /** Returns the one that stands, should another thread have met the semaphore at the same time. */
+  @SuppressWarnings("ReferenceEquality") // Entries are identities.
+  private WatchedSemaphore add(WatchedSemaphore fresh) {
+    WatchedSemaphore added = table.add(fresh);
+    if (added != fresh) {
+      giveRoomBack(fresh.name);
+    }
+    return added;
   }
 
   /** For a semaphore of the JDK's own, or of code that is not watched. */
   public void foreign(Object sync, Role role) {
     if (!table.isFull() && foreign.instances.get() < MOST_FOREIGN) {
       foreign.instances.incrementAndGet();
-      table.add(new WatchedSemaphore(sync, foreign, LockOptions.NONE, role, null));
+      foreign.stats.retain();
+      add(new WatchedSemaphore(sync, foreign, LockOptions.NONE, role, null));
     }
   }
 
@@ -154,7 +172,7 @@ public final class SemaphoreTable {
         given == null ? place.stats(Kind.SEMAPHORE) : stats.named(given, Kind.SEMAPHORE);
     SemaphoreName known = names.get(its);
     if (known == null) {
-      SemaphoreName fresh = new SemaphoreName(its, listener);
+      SemaphoreName fresh = new SemaphoreName(its, listener, health);
       known = names.putIfAbsent(its, fresh);
       return known == null ? fresh : known;
     }
@@ -169,18 +187,27 @@ public final class SemaphoreTable {
   }
 
   private static @Nullable String libraryName(Place place, @Nullable String label) {
-    KnownLibraries.Owner owner =
-        label == null ? null : KnownLibraries.owner(place.site.className());
-    return owner == null ? null : owner.prefix() + label;
+    if (label == null) {
+      return null;
+    }
+    KnownLibraries.Owner owner = KnownLibraries.owner(place.site.className());
+    return owner == null ? null : UserText.cut(owner.prefix() + UserText.cut(label));
   }
 
-  private boolean takeRoom(SemaphoreName name) {
-    if (table.isFull() || name.instances.get() >= MOST_OF_A_NAME) {
+  private boolean takeRoom(SemaphoreName name, Place place) {
+    if (!ROOM.admits(table.size(), place.isLasting())
+        || name.instances.get() >= MOST_OF_A_NAME
+        || !name.stats.retain()) {
       name.stats.use(false);
       return false;
     }
     name.instances.incrementAndGet();
     return true;
+  }
+
+  private static void giveRoomBack(SemaphoreName name) {
+    name.instances.decrementAndGet();
+    name.stats.release();
   }
 
   private static boolean isStatedLimit(LockOptions options) {
@@ -218,12 +245,13 @@ public final class SemaphoreTable {
             action.accept(reading, !gone);
           }
           if (gone) {
-            semaphore.name.instances.decrementAndGet();
             semaphore.closeBooks(now);
+            giveRoomBack(semaphore.name);
           }
           return gone;
         });
     crowded = holds[0] >= MOST_HOLDS;
+    names.keySet().removeIf(LockStats::isForgotten);
   }
 
   /** The releases that are remembered for all names. */

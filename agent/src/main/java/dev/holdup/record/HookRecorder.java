@@ -10,7 +10,6 @@ import dev.holdup.model.Outcome;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.SiteFinder;
-import dev.holdup.site.Sites;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
@@ -27,12 +26,12 @@ public final class HookRecorder implements Recorder {
   private final SemaphoreCalls semaphoreCalls;
   private final PermitRecorder permits;
 
-  public HookRecorder(Recording recording, Sites sites, SiteFinder finder) {
+  public HookRecorder(Recording recording, SiteFinder finder) {
     this.recording = recording;
     Nestings nestings = new Nestings(recording);
     monitors = new MonitorRecorder(recording, nestings);
     locks = new LockRecorder(recording, nestings);
-    semaphoreCalls = new SemaphoreCalls(recording, sites, finder);
+    semaphoreCalls = new SemaphoreCalls(recording, finder);
     permits = new PermitRecorder(recording, semaphoreCalls);
   }
 

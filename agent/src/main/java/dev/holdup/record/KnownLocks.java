@@ -5,6 +5,8 @@ import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Callers;
 import dev.holdup.site.Place;
@@ -31,7 +33,8 @@ public final class KnownLocks {
   /** The site of a lock that is not watched. */
   static final int UNWATCHED = -2;
 
-  private static final int MOST = 16_384;
+  private static final int BYTES_EACH = 80;
+  private static final int MOST = HeapShare.entries(BYTES_EACH, 2048, 16_384);
 
   /** Each watched lock slows any hot one that happens to share its cell. */
   private static final int MOST_WATCHED_IN_CASE = 256;
@@ -81,12 +84,21 @@ public final class KnownLocks {
   /** This site will take the lock without announcing it. */
   void introduce(Object sync, int site) {
     Known known = table.byIdentity(sync);
-    known = known != null || table.isFull() ? known : table.add(new Known(sync, site));
+    known = known != null || !hasRoom() ? known : table.add(new Known(sync, site));
     if (known != null) {
       known.site = site;
       known.unannounced = true;
       watch(known, true);
     }
+  }
+
+  /** Counts the lock that is turned away, if there is none. */
+  private boolean hasRoom() {
+    boolean full = table.isFull();
+    if (full) {
+      recording.health.add(Health.Count.UNTRACKED_LOCKS, 1);
+    }
+    return !full;
   }
 
   private void watch(Known known, boolean wanted) {
@@ -122,7 +134,7 @@ public final class KnownLocks {
       return known.site;
     }
     boolean affordable = contended ? contendedWalks.take(Hooks.tick) : !met;
-    if (!affordable || !recording.areSitesKnown() || table.isFull()) {
+    if (!affordable || !recording.areSitesKnown()) {
       return JDK;
     }
     ThreadState thread =
@@ -133,6 +145,11 @@ public final class KnownLocks {
     }
     Place place = recording.place(caller, Operation.LOCK);
     int site = place != null ? place.id : caller.origin() == Callers.Origin.JDK ? JDK : UNWATCHED;
+    // The JDK's locks can be many, and to forget one loses nothing. They get half the table at
+    // most.
+    if (place == null ? table.size() >= MOST / 2 : !hasRoom()) {
+      return JDK;
+    }
     table.add(new Known(sync, site));
     // A hot site says nothing if the lock looks free, and may then lose the race for it.
     if (place != null && !(contended && place.sampler(kind).isHot())) {
@@ -156,19 +173,24 @@ public final class KnownLocks {
     }
   }
 
-  /** The watchdog's turn: forgets collected locks, and goes through the application's others. */
+  /**
+   * The watchdog's turn: forgets the locks that are collected, or whose site is unloaded, and goes
+   * through the application's others.
+   */
   public void review(BiConsumer<Object, Place> action) {
     resumeProbing();
     table.removeIf(
         known -> {
           Object sync = known.get();
-          Place place = known.site > 0 ? recording.places.get(known.site) : null;
-          if (sync == null) {
+          int site = known.site;
+          Place place = recording.places.get(site);
+          boolean gone = sync == null || (site > 0 && place == null);
+          if (gone) {
             watch(known, false);
-          } else if (place != null) {
+          } else if (sync != null && place != null) {
             action.accept(sync, place);
           }
-          return sync == null;
+          return gone;
         });
   }
 }

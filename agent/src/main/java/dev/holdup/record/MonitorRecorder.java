@@ -37,7 +37,7 @@ final class MonitorRecorder {
 
   /** A sampled block's token is its weight, negated, until it has entered. */
   long entering(@Nullable Object monitor, int site, int weight) {
-    Place place = watched(site);
+    Place place = watched(site, monitor);
     if (monitor == null || place == null || Thread.holdsLock(monitor)) {
       return 0;
     }
@@ -61,7 +61,7 @@ final class MonitorRecorder {
   }
 
   long entered(Object monitor, int site, long token) {
-    Place place = token == 0 ? null : watched(site);
+    Place place = token == 0 ? null : watched(site, monitor);
     ThreadState thread = place == null ? null : recording.threads.current();
     if (place == null || thread == null) {
       return 0;
@@ -111,7 +111,7 @@ final class MonitorRecorder {
     if (thread == null || (weight == 0 && thread.polled() == null && thread.holds.size() == 0)) {
       return Hooks.tick;
     }
-    Place place = watched(site);
+    Place place = watched(site, object);
     if (place == null) {
       return 0;
     }
@@ -182,7 +182,7 @@ final class MonitorRecorder {
     if (token == 0 || (token > 0 && recording.clock.atLeast(token, now) < Clock.LONG)) {
       return;
     }
-    Place place = watched(site);
+    Place place = watched(site, object);
     ThreadState thread = place == null ? null : recording.threads.current();
     if (place == null || thread == null) {
       return;
@@ -253,8 +253,10 @@ final class MonitorRecorder {
     }
   }
 
-  private @Nullable Place watched(int site) {
-    Place place = recording.places.get(site);
+  private @Nullable Place watched(int site, @Nullable Object monitor) {
+    Place at = recording.places.get(site);
+    Place place =
+        at == null ? null : recording.places.locking(at, monitor, recording.areSitesKnown());
     if (place == null || place.stats(Kind.MONITOR).options.ignore()) {
       return null;
     }

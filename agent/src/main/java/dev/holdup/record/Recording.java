@@ -57,8 +57,8 @@ public final class Recording {
     this.spans = spans;
     slowNanos = tuning.slow().toNanos();
     threads = new ThreadTable(health);
-    stats = new StatsTable(tuning);
-    places = new Places(sites, stats);
+    stats = new StatsTable(tuning, health);
+    places = new Places(sites, stats, health);
     events = new Events(health);
     callers = new Callers(tuning.scope());
     timings = new Timings(this);
@@ -140,6 +140,6 @@ public final class Recording {
   @Nullable Place place(Callers.@Nullable Caller caller, Operation operation) {
     return caller == null || caller.origin() != Callers.Origin.APPLICATION
         ? null
-        : places.at(caller.frame(), caller.bci(), operation);
+        : places.at(caller.frame(), caller.type(), caller.bci(), operation);
   }
 }

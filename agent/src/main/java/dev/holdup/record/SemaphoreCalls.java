@@ -15,7 +15,6 @@ import dev.holdup.site.Place;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
-import dev.holdup.site.Sites;
 import dev.holdup.state.Announcement;
 import dev.holdup.state.ThreadState;
 import java.util.List;
@@ -25,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds out which semaphore a call is about and where it comes from, and meets new semaphores. */
 final class SemaphoreCalls {
   private final Recording recording;
-  private final Sites sites;
+
   private final SiteFinder finder;
   private final RateLimit walks = new RateLimit(2000, 4000);
 
-  SemaphoreCalls(Recording recording, Sites sites, SiteFinder finder) {
+  SemaphoreCalls(Recording recording, SiteFinder finder) {
     this.recording = recording;
-    this.sites = sites;
+
     this.finder = finder;
   }
 
@@ -56,15 +55,15 @@ final class SemaphoreCalls {
   private @Nullable Place creation(ThreadState thread, Callers.Caller caller, Class<?> type) {
     StackTraceElement frame = caller.frame();
     if (type == Semaphore.class) {
-      return recording.places.at(frame, caller.bci(), Operation.CREATE);
+      return recording.places.at(frame, caller.type(), caller.bci(), Operation.CREATE);
     }
     thread.inAgent(true);
     try {
       Site site =
           finder.creation(caller.type(), frame.getMethodName(), frame.getLineNumber(), type);
       return site == null
-          ? recording.places.unnamed(frame, Operation.CREATE)
-          : recording.places.get(sites.register(site));
+          ? recording.places.unnamed(frame, caller.type(), Operation.CREATE)
+          : recording.places.add(site, caller.type().getClassLoader());
     } finally {
       thread.inAgent(false);
     }

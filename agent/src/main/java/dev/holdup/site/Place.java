@@ -3,6 +3,7 @@ package dev.holdup.site;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Site.Operation;
@@ -21,7 +22,18 @@ public final class Place {
   /** For a synchronized method. */
   public final Reentries reentries = new Reentries();
 
+  /** Whether it is a block that may lock an object whose own class has another name for it. */
+  final boolean renamable;
+
+  volatile MonitorNames.@Nullable Route route;
+
   private final StatsTable table;
+
+  /** The site whose class has the name; null for a frame of which no class is known. */
+  private final @Nullable Registration source;
+
+  private volatile boolean forgotten;
+
   private final RateLimit ownStacks = new RateLimit(2, 100);
 
   /** By kind: one line can take several, through the {@code Lock} interface. */
@@ -29,11 +41,58 @@ public final class Place {
 
   private record Totals(LockStats stats, Sampler sampler) {}
 
-  Place(int id, Site site, StatsTable table) {
+  Place(Site site, Registration registration, StatsTable table) {
+    this(registration.id, site, registration, table);
+  }
+
+  /**
+   * For a frame whose loader is not known. It has no id, and keeps nothing from being forgotten.
+   */
+  Place(Site site, StatsTable table) {
+    this(Sites.NONE, site, null, table);
+    forgotten = true;
+  }
+
+  private Place(int id, Site site, @Nullable Registration source, StatsTable table) {
     this.id = id;
     this.site = site;
+    this.source = source;
     this.table = table;
     this.wrapper = !KnownLibraries.isApplication(site.className());
+    this.renamable =
+        site.operation() == Operation.BLOCK
+            && (site.field() || site.lock().endsWith("()"))
+            && !JdkCode.isClass(site.className())
+            && !table.hasOptions(site.lock());
+  }
+
+  /** The same block, for a monitor that has the name of this other site. */
+  Place namedAs(Registration own) {
+    return new Place(id, site.named(own.site.lock()), own, table);
+  }
+
+  /** Whether its class has been unloaded. */
+  public boolean isForgotten() {
+    return forgotten;
+  }
+
+  /** Whether it is in an application's lasting code, and not in a script's. */
+  public boolean isLasting() {
+    return source != null && source.isLasting();
+  }
+
+  /** Gives up its names and its id. What still refers to it can go on reading it. */
+  synchronized void forget() {
+    forgotten = true;
+    route = null;
+    for (Totals totals : byKind) {
+      if (totals != null) {
+        int index = Hooks.index(id, totals.stats.kind == Kind.READ_LOCK);
+        totals.sampler.dismiss(index);
+        totals.stats.dropSiteSampler(totals.sampler);
+        totals.stats.release();
+      }
+    }
   }
 
   /** The totals of the lock that this place names. */
@@ -56,13 +115,20 @@ public final class Place {
 
   private synchronized Totals newTotals(Kind kind) {
     Totals totals = byKind[kind.ordinal()];
-    if (totals == null) {
+    if (totals == null && forgotten) {
       LockStats stats = table.named(site.lock(), kind);
+      return new Totals(stats, stats.sampler);
+    }
+    if (totals == null) {
+      LockStats stats = table.retain(site.lock(), kind, isLasting());
       boolean together = kind == Kind.MONITOR || kind == Kind.SEMAPHORE;
       totals = new Totals(stats, together ? stats.sampler : stats.newSiteSampler());
       int index = Hooks.index(id, kind == Kind.READ_LOCK);
       if (stats.options.ignore()) {
-        Hooks.HALVINGS[index] = Sampler.MOST_HALVINGS;
+        // A block that has the name from one monitor's class may lock others too.
+        if (source != null && source.id == id) {
+          Hooks.HALVINGS[index] = Sampler.MOST_HALVINGS;
+        }
       } else if (kind != Kind.SEMAPHORE) {
         totals.sampler.govern(index, site.operation() == Operation.METHOD);
       }

@@ -1,11 +1,11 @@
 package dev.holdup.site;
 
-import dev.holdup.hooks.Hooks;
+import dev.holdup.library.JdkCode;
+import dev.holdup.model.Health;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a place by the id that rewritten code passes, or by a frame where it passes none. */
@@ -15,30 +15,40 @@ public final class Places {
 
   private final Sites sites;
   private final StatsTable stats;
-  private final AtomicReferenceArray<Place> byIndex = new AtomicReferenceArray<>(Hooks.MAX_SITES);
+  private final Health health;
+  private final MonitorNames monitors;
 
-  public Places(Sites sites, StatsTable stats) {
+  public Places(Sites sites, StatsTable stats, Health health) {
     this.sites = sites;
     this.stats = stats;
+    this.health = health;
+    this.monitors = new MonitorNames(sites, health);
   }
 
-  /** Null for no site, and for a site of an earlier attach. */
+  /** Null for no site, for a site of an earlier attach, and for one of an unloaded class. */
   public @Nullable Place get(int id) {
-    int index = sites.index(id);
-    if (index < 0 || index >= Hooks.MAX_SITES) {
-      return null;
-    }
-    Place place = byIndex.get(index);
-    return place != null ? place : create(id, index);
+    Registration registration = sites.registration(id);
+    return registration == null ? null : registration.place(stats);
   }
 
-  private @Nullable Place create(int id, int index) {
-    Site site = sites.get(id);
-    if (site == null) {
-      return null;
-    }
-    byIndex.compareAndSet(index, null, new Place(id, site, stats));
-    return byIndex.get(index);
+  /**
+   * A monitor's site, under the name that this monitor has by any route.
+   *
+   * @param settled whether the sites of all loaded classes are known
+   */
+  public Place locking(Place place, @Nullable Object monitor, boolean settled) {
+    return place.renamable && monitor != null ? monitors.of(place, monitor, settled) : place;
+  }
+
+  /** The same for a monitor that is known by the name of its class, or not at all. */
+  public Place lockingOneOf(Place place, @Nullable String type) {
+    return place.renamable ? monitors.of(place, type) : place;
+  }
+
+  /** The watchdog's turn: forgets the sites of the classes that have been unloaded. */
+  public void forgetUnloaded() {
+    sites.forgetUnloaded();
+    monitors.forgetUnloaded();
   }
 
   /** The places of one operation in the methods of the frame's name. */
@@ -56,8 +66,11 @@ public final class Places {
   /**
    * The place of a call in this frame. A frame that was running during an attach has lost its line
    * and kept its bytecode index; pass -1 where that is not known.
+   *
+   * @param type the frame's class, if more than its name is known
    */
-  public @Nullable Place at(StackTraceElement frame, int bci, Operation operation) {
+  public @Nullable Place at(
+      StackTraceElement frame, @Nullable Class<?> type, int bci, Operation operation) {
     List<Place> candidates = in(frame, operation);
     int line = frame.getLineNumber();
     Place onLine = null;
@@ -72,7 +85,9 @@ public final class Places {
       return onLine;
     }
     // A frame that still runs an earlier attach's code has neither the line nor the original index.
-    return line < 0 && nameOneLock(candidates) ? candidates.get(0) : unnamed(frame, operation);
+    return line < 0 && nameOneLock(candidates)
+        ? candidates.get(0)
+        : unnamed(frame, type, operation);
   }
 
   private static boolean nameOneLock(List<Place> places) {
@@ -85,23 +100,36 @@ public final class Places {
   }
 
   /** A place for a frame in which no site is known, named after its method. */
-  public @Nullable Place unnamed(StackTraceElement frame, Operation operation) {
+  public @Nullable Place unnamed(
+      StackTraceElement frame, @Nullable Class<?> type, Operation operation) {
     String function = function(frame);
-    return get(
-        sites.register(
-            new Site(
-                operation,
-                function + "()",
-                false,
-                frame.getClassName(),
-                frame.getMethodName(),
-                "",
-                function,
-                frame.getFileName(),
-                frame.getLineNumber(),
-                UNSEEN,
-                Site.Resize.NEVER,
-                null)));
+    Site site =
+        new Site(
+            operation,
+            function + "()",
+            false,
+            frame.getClassName(),
+            frame.getMethodName(),
+            "",
+            function,
+            frame.getFileName(),
+            frame.getLineNumber(),
+            UNSEEN,
+            Site.Resize.NEVER,
+            null);
+    if (type != null) {
+      return add(site, type.getClassLoader());
+    }
+    return JdkCode.isClass(site.className()) ? add(site, null) : new Place(site, stats);
+  }
+
+  /** The place of a site that no rewritten code announces. Null if there is no room for it. */
+  public @Nullable Place add(Site site, @Nullable ClassLoader loader) {
+    int id = sites.register(site, sites.definer(loader));
+    if (id == Sites.NONE) {
+      health.add(Health.Count.UNTRACKED_SITES, 1);
+    }
+    return get(id);
   }
 
   /** The frame's method as {@code Class.method}, a lambda's being the one that encloses it. */

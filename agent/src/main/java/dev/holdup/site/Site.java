@@ -30,6 +30,22 @@ public record Site(
     Resize resize,
     @Nullable Integer permits) {
 
+  Site named(String other) {
+    return new Site(
+        operation,
+        other,
+        false,
+        className,
+        methodName,
+        descriptor,
+        function,
+        file,
+        line,
+        bci,
+        resize,
+        permits);
+  }
+
   /** What happens at a site. */
   public enum Operation {
     BLOCK,

@@ -2,9 +2,11 @@ package dev.holdup.site;
 
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.model.UserText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,9 +101,10 @@ public record Where(String site, String function, List<String> stack) {
     if (frame == null) {
       return UNKNOWN.site;
     }
-    String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+    String file = UserText.cut(Objects.requireNonNullElse(frame.getFileName(), "Unknown Source"));
     String line = frame.getLineNumber() >= 0 ? ":" + frame.getLineNumber() : "";
     String source = frame.isNativeMethod() ? "Native Method" : file + line;
-    return frame.getClassName() + '.' + frame.getMethodName() + '(' + source + ')';
+    String method = UserText.cut(frame.getClassName()) + '.' + UserText.cut(frame.getMethodName());
+    return method + '(' + source + ')';
   }
 }

@@ -4,22 +4,19 @@ import dev.holdup.diagnose.Findings;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
-import dev.holdup.model.Outcome;
 import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +25,58 @@ import org.jspecify.annotations.Nullable;
 final class Series {
   private static final int MOST_LISTED = 32;
 
-  final List<LockStats> names = new ArrayList<>();
+  /** For each name, its counters as far as they are in the totals of this series or of another. */
+  private final Map<LockStats, Totals> counted = new LinkedHashMap<>();
+
+  private final Set<LockStats> names = counted.keySet();
 
   private final String name;
   private final Kind kind;
   private final BlameLabels blame = new BlameLabels();
 
+  private Totals totals = Totals.ZERO;
+
+  /** Stays true when the names that had holds have left, so that their histogram stays too. */
+  private boolean held;
+
   Series(String name, Kind kind) {
     this.name = name;
     this.kind = kind;
+  }
+
+  /** A name's own series, with all its totals since the start. */
+  static Series of(LockStats stats) {
+    return of(stats, Totals.ZERO);
+  }
+
+  private static Series of(LockStats stats, Totals countedElsewhere) {
+    Series series = new Series(stats.name, stats.kind);
+    series.counted.put(stats, countedElsewhere);
+    return series;
+  }
+
+  /** Takes over the other's names and totals. */
+  void absorb(Series other) {
+    counted.putAll(other.counted);
+    totals = totals.plus(Totals.ZERO, other.totals);
+    held |= other.held;
+  }
+
+  /** Returns the name's own series, which goes on from where this one last counted it. */
+  Series splitOff(LockStats stats) {
+    return of(stats, Objects.requireNonNull(counted.remove(stats)));
+  }
+
+  /** Counts the name for the last time. */
+  void retire(LockStats stats) {
+    count(stats, stats.waits.read(), stats.holds.read());
+    counted.remove(stats);
+  }
+
+  private void count(LockStats stats, Histogram waits, Histogram holds) {
+    Totals now = Totals.of(stats, waits, holds);
+    totals = totals.plus(Objects.requireNonNull(counted.put(stats, now)), now);
+    held |= stats.hasHolds();
   }
 
   LockSnapshot read(
@@ -56,30 +96,27 @@ final class Series {
             .flatMap(one -> one.waiters.stream())
             .sorted(Comparator.comparingLong(Waiter::since))
             .toList();
-    Map<Outcome, Long> failures = new EnumMap<>(Outcome.class);
-    for (Outcome outcome : List.of(Outcome.TIMEOUT, Outcome.REJECTED, Outcome.INTERRUPTED)) {
-      failures.put(outcome, sum(names, stats -> stats.failures(outcome)));
+    Map<Integer, Histogram.Exemplar> waitExemplars = new TreeMap<>();
+    Map<Integer, Histogram.Exemplar> holdExemplars = new TreeMap<>();
+    for (LockStats stats : names) {
+      Histogram waits = stats.waits.read();
+      Histogram holds = stats.holds.read();
+      count(stats, waits, holds);
+      keepLatest(waitExemplars, waits);
+      keepLatest(holdExemplars, holds);
     }
-    Map<String, Double> blamed = new HashMap<>();
-    names.forEach(
-        stats ->
-            stats
-                .blame
-                .read()
-                .forEach((holder, seconds) -> blamed.merge(holder, seconds, Double::sum)));
-    boolean held = names.stream().anyMatch(stats -> stats.hasHolds());
     return new LockSnapshot(
         name,
         kind,
-        sum(names, stats -> stats.acquisitions.sum()),
-        failures,
-        sum(names, stats -> stats.unmatched.get()),
-        histogram(stats -> stats.waits.read()),
-        held ? histogram(stats -> stats.holds.read()) : null,
+        totals.acquisitions(),
+        totals.failures(),
+        totals.unmatched(),
+        totals.waits(waitExemplars.values()),
+        held ? totals.holds(holdExemplars.values()) : null,
         waiters.size(),
         waiters.isEmpty() ? 0 : age.applyAsDouble(waiters.get(0).since()),
         holders.isEmpty() || !held ? 0 : age.applyAsDouble(holders.get(0).since()),
-        blame.update(blamed, slowSeconds),
+        blame.update(totals.blamed(), slowSeconds),
         permits(gauges, findings),
         holders.stream()
             .map(
@@ -121,30 +158,13 @@ final class Series {
         all.holdersUnknown());
   }
 
-  private Histogram histogram(Function<LockStats, Histogram> part) {
-    if (names.size() == 1) {
-      return part.apply(names.get(0));
+  private static void keepLatest(Map<Integer, Histogram.Exemplar> byBucket, Histogram histogram) {
+    for (Histogram.Exemplar one : histogram.exemplars()) {
+      byBucket.merge(one.bucket(), one, (a, b) -> a.epochNanos() > b.epochNanos() ? a : b);
     }
-    long[] counts = new long[Histogram.BOUNDS.size() + 1];
-    double seconds = 0;
-    Map<Integer, Histogram.Exemplar> exemplars = new TreeMap<>();
-    for (LockStats stats : names) {
-      Histogram one = part.apply(stats);
-      Arrays.setAll(counts, bucket -> counts[bucket] + one.counts().get(bucket));
-      seconds += one.sumSeconds();
-      one.exemplars()
-          .forEach(
-              example ->
-                  exemplars.merge(
-                      example.bucket(),
-                      example,
-                      (a, b) -> a.epochNanos() > b.epochNanos() ? a : b));
-    }
-    return new Histogram(
-        Arrays.stream(counts).boxed().toList(), seconds, List.copyOf(exemplars.values()));
   }
 
-  private static <T> long sum(List<T> parts, ToLongFunction<T> value) {
+  private static <T> long sum(Collection<T> parts, ToLongFunction<T> value) {
     long total = 0;
     for (T part : parts) {
       total += value.applyAsLong(part);

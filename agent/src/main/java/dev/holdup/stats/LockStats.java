@@ -8,6 +8,7 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The totals of all instances that share a name and a kind. They outlive the instances. */
 public final class LockStats {
+  private static final int FORGOTTEN = Integer.MIN_VALUE / 2;
+
   /** The name in metrics and reports, which is the alias if there is one. */
   public final String name;
 
@@ -42,7 +45,12 @@ public final class LockStats {
   private final RateLimit someStacks = new RateLimit(50, 100);
   private final RateLimit fewStacks = new RateLimit(20, 200);
 
+  /** How many places and semaphores may add to it. Negative once it is forgotten. */
+  private final AtomicInteger users = new AtomicInteger();
+
   // Each of these only ever turns true.
+  private volatile boolean lasting;
+
   private volatile boolean application;
   private volatile boolean held;
   private volatile boolean notable;
@@ -61,6 +69,39 @@ public final class LockStats {
     this.kind = kind;
     this.options = options;
     this.leakNanos = leakNanos;
+  }
+
+  /**
+   * Keeps it from being forgotten, until {@link #release}. Returns false if that comes too late.
+   */
+  public boolean retain() {
+    return users.incrementAndGet() > 0;
+  }
+
+  public void release() {
+    users.decrementAndGet();
+  }
+
+  public boolean isRetained() {
+    return users.get() > 0;
+  }
+
+  /** Returns false if it has just been retained. */
+  boolean forget() {
+    return users.compareAndSet(0, FORGOTTEN);
+  }
+
+  public boolean isForgotten() {
+    return users.get() < 0;
+  }
+
+  void markLasting() {
+    lasting = true;
+  }
+
+  /** Whether an application's lasting code has used the name, and not only scripts. */
+  public boolean isLasting() {
+    return lasting;
   }
 
   /** Notes that the application uses the lock, and whether in a way that has holds. */
@@ -159,6 +200,10 @@ public final class LockStats {
     Sampler own = new Sampler();
     siteSamplers.add(own);
     return own;
+  }
+
+  public void dropSiteSampler(Sampler own) {
+    siteSamplers.remove(own);
   }
 
   /** The watchdog adapts the sampling. Returns whether it is wanted again soon. */

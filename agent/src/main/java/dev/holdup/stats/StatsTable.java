@@ -2,40 +2,78 @@ package dev.holdup.stats;
 
 import dev.holdup.config.LockOptions;
 import dev.holdup.config.Tuning;
+import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Every name seen, with the user's options for it applied. */
+/** Every name in use, with the user's options for it applied. */
 public final class StatsTable {
   /** The name that stands for all that have no room of their own. */
   public static final String OTHER = "other";
 
-  private static final int MOST_NAMES = 10_000;
+  /** With what its series keeps. A large application fills this store, so it has eight shares. */
+  private static final int BYTES_EACH = 2000;
+
+  private static final int MOST = HeapShare.entries(BYTES_EACH / 8, 1024, 10_000);
 
   private final Tuning tuning;
+  private final Health health;
+  private final Room room;
   private final Map<String, LockStats> byName = new ConcurrentHashMap<>();
   private final Queue<LockStats> inOrder = new ConcurrentLinkedQueue<>();
 
-  public StatsTable(Tuning tuning) {
-    this.tuning = tuning;
+  public StatsTable(Tuning tuning, Health health) {
+    this(tuning, health, MOST);
   }
 
+  StatsTable(Tuning tuning, Health health, int most) {
+    this.tuning = tuning;
+    this.health = health;
+    this.room = new Room(most);
+  }
+
+  /**
+   * The totals of this name, kept until they are {@link LockStats#release released}.
+   *
+   * @param lasting whether it may use the {@link Room reserve}
+   */
+  public LockStats retain(String name, Kind kind, boolean lasting) {
+    LockStats stats = named(name, kind, lasting);
+    while (!stats.retain()) {
+      byName.remove(id(stats.name, kind), stats);
+      stats = named(name, kind, lasting);
+    }
+    if (lasting) {
+      stats.markLasting();
+    }
+    return stats;
+  }
+
+  /** The totals of this name, which are forgotten once nothing holds the lock or waits for it. */
   public LockStats named(String name, Kind kind) {
+    return named(name, kind, false);
+  }
+
+  private LockStats named(String name, Kind kind, boolean lasting) {
     LockOptions options = options(name);
     String alias = options.alias();
     String shown = alias == null || options.ignore() ? name : alias;
-    String id = kind.ordinal() + shown;
+    String id = id(shown, kind);
     LockStats known = byName.get(id);
     if (known != null) {
       return known;
     }
-    if (byName.size() >= MOST_NAMES && !name.equals(OTHER) && !tuning.locks().containsKey(name)) {
+    if (!room.admits(byName.size(), lasting) && !name.equals(OTHER) && !hasOptions(name)) {
+      health.add(Health.Count.UNTRACKED_NAMES, 1);
       return named(OTHER, kind);
     }
     Duration leak = options.leak();
@@ -49,10 +87,34 @@ public final class StatsTable {
     return fresh;
   }
 
+  private static String id(String shown, Kind kind) {
+    return kind.ordinal() + shown;
+  }
+
+  /** For the watchdog: forgets those of these names that nothing has retained, and returns them. */
+  public List<LockStats> forget(List<LockStats> unused) {
+    List<LockStats> gone = new ArrayList<>();
+    for (LockStats stats : unused) {
+      if (stats.forget()) {
+        byName.remove(id(stats.name, stats.kind), stats);
+        gone.add(stats);
+      }
+    }
+    if (!gone.isEmpty()) {
+      inOrder.removeIf(LockStats::isForgotten);
+    }
+    return gone;
+  }
+
+  /** Whether the user has written any option under this name. */
+  public boolean hasOptions(String name) {
+    return tuning.locks().containsKey(name);
+  }
+
   /** The totals of this name, if it has any yet. */
   public @Nullable LockStats peek(String name, Kind kind) {
     String alias = options(name).alias();
-    return byName.get(kind.ordinal() + (alias == null ? name : alias));
+    return byName.get(id(alias == null ? name : alias, kind));
   }
 
   /** The options written under this name, and then those written under its alias. */

@@ -4,7 +4,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -19,7 +18,7 @@ public final class CpuTime {
       ModuleLayer.boot().findModule("java.management").isPresent();
 
   /** Each live thread's time at the last reading. */
-  private final Map<Thread, Long> before = new IdentityHashMap<>();
+  private final IdentityHashMap<Thread, Long> before = new IdentityHashMap<>();
 
   public static long ofCurrentThread() {
     return of(Thread.currentThread());

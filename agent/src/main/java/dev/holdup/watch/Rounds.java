@@ -17,6 +17,7 @@ import dev.holdup.observe.ThreadStacks;
 import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
+import dev.holdup.snapshot.SeriesTable;
 import dev.holdup.snapshot.Snapshots;
 import dev.holdup.stats.LockStats;
 import dev.holdup.thread.CpuTime;
@@ -31,6 +32,7 @@ final class Rounds {
   private final LockScanner scanner;
   private final Attribution attribution;
   private final Diagnosis diagnosis;
+  private final SeriesTable series;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
   private long lastReview;
@@ -47,7 +49,8 @@ final class Rounds {
     attribution = new Attribution(recording, stacks);
     diagnosis =
         new Diagnosis(recording.places, recording.clock, recording.health, stacks, listener);
-    snapshots = new Snapshots(recording, diagnosis.findings);
+    series = new SeriesTable(recording, diagnosis.findings);
+    snapshots = new Snapshots(recording, diagnosis.findings, series);
     lastReview = recording.clock.now();
     lastRates = lastReview;
   }
@@ -74,6 +77,7 @@ final class Rounds {
   }
 
   private Scan inspect(Effort effort) {
+    recording.places.forgetUnloaded();
     Scan scan = scanner.scan(effort);
     attribution.look(scan.contended(), scan.now());
     // Only the events that are queued now, and not those that come meanwhile.
@@ -89,6 +93,7 @@ final class Rounds {
       }
     }
     diagnosis.judge(scan);
+    series.review(scan);
     int errors = Hooks.errors;
     recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
     hookErrors = Math.max(errors, hookErrors);

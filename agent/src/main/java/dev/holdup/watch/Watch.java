@@ -54,7 +54,7 @@ public final class Watch implements AutoCloseable {
     Preload.recorder();
     recording =
         new Recording(tuning, sites, new Clock(System::nanoTime), health, traces, mode.spans);
-    recorder = new HookRecorder(recording, sites, finder);
+    recorder = new HookRecorder(recording, finder);
     rounds = new Rounds(recording, finder, listener);
     watchdog = new Watchdog(recording, rounds, log);
   }

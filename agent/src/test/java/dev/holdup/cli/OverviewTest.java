@@ -7,6 +7,7 @@ import static dev.holdup.export.Snapshots.histogram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.export.Snapshots;
+import dev.holdup.model.Health;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
@@ -151,6 +152,16 @@ class OverviewTest {
     assertThat(TextReport.of("7", now, true))
         .contains("quiet-1 (semaphore)")
         .noneMatch(line -> line.startsWith("Left out"));
+  }
+
+  @Test
+  void theReportNamesTheCodeThatWasSkipped() {
+    Snapshot plain = at(1);
+    Health.Reading health = new Health.Reading("1", Map.of(), List.of("com.acme.Big.run: too big"));
+    Snapshot skipping =
+        new Snapshot(plain.time(), plain.started(), List.of(), List.of(), List.of(), health);
+    assertThat(TextReport.of("7", skipping, false)).endsWith("  com.acme.Big.run: too big");
+    assertThat(TextReport.of("7", plain, false)).noneMatch(line -> line.contains("unchanged"));
   }
 
   @Test

@@ -40,6 +40,7 @@ final class Bench {
   final Sites sites;
   final Health health = new Health("test");
   final LockCalls calls;
+  private final int firstId;
   final ApplicationTransformer transformer;
 
   Bench() {
@@ -47,10 +48,11 @@ final class Bench {
   }
 
   Bench(Set<Kind> kinds, Scope scope, int firstId) {
+    this.firstId = firstId;
     sites = new Sites(firstId);
     calls = LockCalls.of(kinds);
     transformer =
-        new ApplicationTransformer(scope, new ClassRewriter(calls, sites, health), health);
+        new ApplicationTransformer(scope, new ClassRewriter(calls, sites, health), sites, health);
   }
 
   /** Compiles one source file into the folder. */
@@ -145,8 +147,7 @@ final class Bench {
   }
 
   List<Site> registered() {
-    int first = -sites.index(0);
-    return IntStream.range(first, sites.next()).mapToObj(sites::get).toList();
+    return IntStream.range(firstId, sites.next()).mapToObj(sites::get).toList();
   }
 
   long count(Count count) {

@@ -14,10 +14,10 @@ import static org.objectweb.asm.Opcodes.V17;
 import static org.objectweb.asm.Opcodes.V1_1;
 
 import dev.holdup.config.Scope;
-import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Site;
+import dev.holdup.site.Sites;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Class files that no Java source gives: every version, odd stacks, and sizes at the limits. */
 class ShapesTest {
@@ -90,6 +91,9 @@ class ShapesTest {
         bench.rewrite(generate("a/G", V17, ACC_SYNCHRONIZED, code -> pad(code, size)));
 
     assertThat(bench.count(Count.METHODS_SKIPPED)).isEqualTo(skipped);
+    assertThat(bench.health.read().skipped())
+        .hasSize(skipped)
+        .allMatch(line -> line.startsWith("a.G.m: it would grow"));
     call(rewritten, "m");
     assertThat(ScriptedHooks.calls).hasSize(skipped == 1 ? 0 : 2);
     call(rewritten, "other");
@@ -132,25 +136,59 @@ class ShapesTest {
 
   @Test
   void aFullRegistryLeavesClassesAlone() {
-    for (int i = 0; i < Hooks.MAX_SITES; i++) {
-      bench.sites.register(
-          new Site(
-              Site.Operation.BLOCK,
-              "",
-              false,
-              "F",
-              "m" + i,
-              "",
-              "",
-              null,
-              0,
-              0,
-              Site.Resize.NEVER,
-              null));
+    int id = 1;
+    for (int i = 0; id != Sites.NONE; i++) {
+      id =
+          bench.sites.register(
+              new Site(
+                  Site.Operation.BLOCK,
+                  "",
+                  false,
+                  "F" + i,
+                  "m",
+                  "",
+                  "",
+                  null,
+                  0,
+                  0,
+                  Site.Resize.NEVER,
+                  null));
     }
 
     assertThat(bench.rewrite(generate("a/G", V17, 0, code -> pad(code, 2)))).isNull();
     assertThat(bench.count(Count.UNTRACKED_SITES)).isOne();
+    assertThat(bench.health.read().skipped())
+        .containsExactly("a.G.other: the table of sites is full");
+  }
+
+  @Test
+  void aNativeSynchronizedMethodHasASiteAndIsNotSkipped() {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(V17, 0, "a/N", null, "java/lang/Object", null);
+    writer.visitMethod(Opcodes.ACC_NATIVE | ACC_SYNCHRONIZED, "m", "()V", null, null).visitEnd();
+
+    assertThat(bench.rewrite(writer.toByteArray())).isNull();
+    assertThat(bench.registered()).map(Site::lock).containsExactly("a.N");
+    assertThat(bench.health.read().skipped()).isEmpty();
+  }
+
+  @Test
+  void aMethodThatMakesNoSenseIsNamedAndItsMonitorIsKnown() {
+    bench.rewrite(
+        generate(
+            "a/G",
+            V17,
+            0,
+            code -> {
+              code.visitInsn(MONITORENTER);
+              pad(code, 2);
+            }));
+
+    assertThat(bench.health.read().skipped())
+        .containsExactly("a.G.m: its values cannot be followed");
+    assertThat(bench.sites.in("a.G", "m"))
+        .map(id -> bench.sites.get(id).lock())
+        .containsExactly("a.G.m()");
   }
 
   @ParameterizedTest

@@ -38,9 +38,10 @@ public final class Simulation {
       };
 
   public final Recording recording;
+  public final Sites sites = new Sites(1);
 
   private final AtomicLong nanos = new AtomicLong();
-  private final Sites sites = new Sites(1);
+
   private final HookRecorder recorder;
 
   public Simulation(int maxLocks, Map<String, LockOptions> locks) {
@@ -68,7 +69,7 @@ public final class Simulation {
     Clock clock = new Clock(() -> nanos.addAndGet(1000));
     recording = new Recording(tuning, sites, clock, new Health("test"), traces, spans);
     recording.markSitesKnown();
-    recorder = new HookRecorder(recording, sites, NO_CLASS_FILES);
+    recorder = new HookRecorder(recording, NO_CLASS_FILES);
   }
 
   public Simulation() {

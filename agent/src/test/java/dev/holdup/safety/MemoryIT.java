@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import programs.safety.Churn;
 import programs.safety.Eviction;
+import programs.safety.Scripts;
 
 /** The agent's memory is bounded, and none of it holds on to the application's. */
 class MemoryIT {
@@ -34,6 +35,40 @@ class MemoryIT {
       assertThat(programsSeries(many)).isNotEmpty().hasSameSizeAs(programsSeries(few));
       assertNoErrors(child);
       assertStillWatching(child);
+    }
+  }
+
+  @Test
+  void generatedClassesAreForgottenAndALeakAmongThemIsStillNamed() throws Exception {
+    try (Child child =
+        Launch.of(Scripts.class)
+            .flags("-Xmx32m", "-XX:+ExitOnOutOfMemoryError")
+            .options("leak=1s")
+            .start()) {
+      child.runTo("full");
+      eventually(
+          () ->
+              assertThat(child.active("permit_leak"))
+                  .map(one -> one.get("lock").getAsString())
+                  .containsExactly("programs.safety.Scripts$Late.PERMITS"));
+      assertThat(child.metrics().sum("holdup_agent_untracked_total", "what=sites")).isPositive();
+      assertThat(child.report().getAsJsonObject("agent").getAsJsonArray("skipped").asList())
+          .hasSizeBetween(1, 100)
+          .allMatch(line -> line.getAsString().startsWith("programs.safety.Scripts$Script"));
+
+      child.runTo("dropped");
+      eventually(() -> assertThat(child.metrics().sum("holdup_agent_folded_names")).isLessThan(10));
+      Scrape before = child.metrics();
+      child.runTo("more");
+      Scrape after = child.metrics();
+
+      assertThat(after.sum("holdup_agent_untracked_total"))
+          .isEqualTo(before.sum("holdup_agent_untracked_total"));
+      assertThat(
+              after.sum(ACQUISITIONS, "kind=semaphore")
+                  - before.sum(ACQUISITIONS, "kind=semaphore"))
+          .isEqualTo(100);
+      assertNoErrors(child);
     }
   }
 

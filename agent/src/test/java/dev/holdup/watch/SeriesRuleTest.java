@@ -9,14 +9,18 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.model.LockSnapshot;
+import dev.holdup.model.Outcome;
 import dev.holdup.model.Snapshot;
 import dev.holdup.record.Simulation;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.stats.LockStats;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class SeriesRuleTest {
@@ -61,6 +65,114 @@ class SeriesRuleTest {
     assertThat(rounds.snapshot().series())
         .extracting(LockSnapshot::lock, LockSnapshot::acquisitions)
         .containsExactly(tuple("cache", 0L), tuple("other", 1L));
+  }
+
+  @Test
+  void aSlowHoldThatNobodyWaitsForHasSeriesOnlyForAWhile() {
+    LockStats startUp = monitor("start-up");
+    startUp.acquisitions.add(3);
+    startUp.markNotable();
+    assertThat(acquisitions()).isEqualTo(Map.of("start-up", 3L));
+
+    simulation.pass(Duration.ofMinutes(3));
+    startUp.markNotable();
+    assertThat(acquisitions()).isEmpty();
+
+    startUp.acquisitions.add(2);
+    startUp.waits.add(Clock.SECONDS, 1);
+    assertThat(acquisitions()).isEqualTo(Map.of("start-up", 5L));
+    assertThat(rounds.snapshot().health().counts()).containsEntry(Health.Count.NAMES_FOLDED, 0L);
+  }
+
+  @Test
+  void anHourOfQuietTakesSeriesBackButNotASemaphoresOrANamedLocks() {
+    Simulation.Counter permits = simulation.create("permits", 1);
+    LockStats cache = monitor("cache");
+    cache.waits.add(Clock.SECONDS, 1);
+    monitor("named");
+    assertThat(acquisitions()).containsOnlyKeys("permits", "cache", "payments");
+
+    simulation.pass(Duration.ofMinutes(59));
+    cache.waits.add(15 * Clock.MILLIS, 1);
+    assertThat(acquisitions()).containsOnlyKeys("permits", "cache", "payments");
+    simulation.pass(Duration.ofMinutes(2));
+    assertThat(acquisitions()).containsOnlyKeys("permits", "payments");
+    cache.waits.add(15 * Clock.MILLIS, 1);
+    assertThat(acquisitions()).containsOnlyKeys("permits", "payments");
+    assertThat(permits.available()).isOne();
+  }
+
+  @Test
+  void locksThatAreAlikeDoNotTakeTurnsAndOldTroubleYields() {
+    LockStats first = monitor("first");
+    LockStats second = monitor("second");
+    first.waits.add(Clock.SECONDS, 1);
+    for (int minute = 0; minute < 20; minute++) {
+      assertThat(acquisitions()).containsKey("first");
+      simulation.pass(Duration.ofMinutes(1));
+      (minute % 2 == 0 ? second : first).waits.add(2 * Clock.SECONDS, 1);
+    }
+    for (int minute = 0; minute < 15; minute++) {
+      simulation.pass(Duration.ofMinutes(1));
+      second.waits.add(Clock.SECONDS, 1);
+      rounds.inspect();
+    }
+    assertThat(acquisitions()).containsOnlyKeys("second", "other");
+  }
+
+  @Test
+  void aSemaphoreThatRefusesTakesThePlaceOfOneThatNeverHas() {
+    List<Simulation.Counter> both =
+        List.of(simulation.create("idle", 1), simulation.create("full", 1));
+    assertThat(acquisitions()).containsOnlyKeys("idle", "other");
+
+    both.get(1).take(simulation.site(Operation.ACQUIRE, "full", getClass(), "use"), 2);
+
+    assertThat(rounds.snapshot().series())
+        .extracting(LockSnapshot::lock, lock -> lock.failures().get(Outcome.REJECTED))
+        .containsExactly(tuple("full", 1L), tuple("other", 0L));
+  }
+
+  @Test
+  void whateverComesAndGoesNoSeriesFallsAndTheirSumIsRight() {
+    Random random = new Random(1);
+    List<LockStats> live = new ArrayList<>();
+    Map<String, Long> before = Map.of();
+    long total = 0;
+    for (int step = 0; step < 400; step++) {
+      if (live.size() < 4) {
+        live.add(monitor("lock" + step));
+      }
+      LockStats stats = live.get(live.size() < 4 ? live.size() - 1 : random.nextInt(live.size()));
+      total += step;
+      stats.acquisitions.add(step);
+      stats.waits.add((20 * Clock.MILLIS) << random.nextInt(12), 1);
+      if (live.size() == 4 && random.nextInt(8) == 0) {
+        live.remove(0).release();
+      }
+      simulation.pass(Duration.ofSeconds(random.nextInt(200)));
+      rounds.inspect();
+      if (random.nextBoolean()) {
+        Map<String, Long> now = acquisitions();
+        before.forEach(
+            (lock, count) ->
+                assertThat(now.getOrDefault(lock, count)).isGreaterThanOrEqualTo(count));
+        assertThat(now.values().stream().mapToLong(Long::longValue).sum()).isEqualTo(total);
+        before = now;
+      }
+    }
+    assertThat(simulation.recording.stats.all()).hasSizeLessThanOrEqualTo(6);
+  }
+
+  private LockStats monitor(String name) {
+    LockStats stats = simulation.recording.stats.retain(name, Kind.MONITOR, true);
+    stats.use(true);
+    return stats;
+  }
+
+  private Map<String, Long> acquisitions() {
+    return rounds.snapshot().series().stream()
+        .collect(Collectors.toMap(LockSnapshot::lock, LockSnapshot::acquisitions));
   }
 
   @Test

@@ -61,7 +61,11 @@ public final class ReportJson {
     for (Health.Count count : Health.Count.values()) {
       json.name(key(count)).value(snapshot.health().counts().getOrDefault(count, 0L));
     }
-    json.endObject().endObject().endObject();
+    json.endObject().name("skipped").beginArray();
+    for (String line : snapshot.health().skipped()) {
+      json.value(line);
+    }
+    json.endArray().endObject().endObject();
   }
 
   /**
@@ -122,7 +126,8 @@ public final class ReportJson {
         List.of(),
         report.get("locks").items(LockJson::read),
         report.get("findings").items(FindingJson::read),
-        new Health.Reading(agent.get("version").text(), counts));
+        new Health.Reading(
+            agent.get("version").text(), counts, agent.list("skipped", Fields::text)));
   }
 
   private static String key(Health.Count count) {

@@ -1,0 +1,169 @@
+package dev.holdup.snapshot;
+
+import dev.holdup.diagnose.Findings;
+import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.Waiter;
+import dev.holdup.record.Recording;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives series to the locks with the best {@link Claim}, takes them back, and forgets the names
+ * that are no longer used. Each event is counted in one series: a lock that is crowded out takes
+ * its totals to "other", and one that leaves "other" leaves behind what has been shown there. So no
+ * series goes down, and their sum stays right. The series of a lock that has merely gone quiet
+ * rest, and go on from their totals if it is in the way again. For the watchdog alone.
+ */
+public final class SeriesTable {
+  private final Recording recording;
+  private final Findings findings;
+  private final Map<LockStats, Claim> claims = new HashMap<>();
+  private final Map<LockStats, Series> own = new LinkedHashMap<>();
+  private final Map<LockStats, Series> resting = new HashMap<>();
+  private final Map<Kind, Series> others = new EnumMap<>(Kind.class);
+  private final Set<LockStats> folded = new HashSet<>();
+
+  public SeriesTable(Recording recording, Findings findings) {
+    this.recording = recording;
+    this.findings = findings;
+  }
+
+  /** The locks that have series of their own. */
+  Map<LockStats, Series> own() {
+    return own;
+  }
+
+  /** The series named "other", one for each kind that needs it. */
+  Collection<Series> others() {
+    return others.values();
+  }
+
+  /** The names that count in those. */
+  Set<LockStats> folded() {
+    return folded;
+  }
+
+  /** Runs after each diagnosis, whether or not anybody asks for a snapshot. */
+  public void review(Scan scan) {
+    Map<LockStats, Long> waiting = waiting(scan);
+    Map<LockStats, Boolean> found = findings.locks();
+    int foldedBefore = folded.size();
+    List<Claim> semaphores = new ArrayList<>();
+    List<Claim> locks = new ArrayList<>();
+    List<LockStats> abandoned = new ArrayList<>();
+    for (LockStats stats : recording.stats.all()) {
+      Claim claim =
+          claims.computeIfAbsent(stats, it -> new Claim(it, recording.tuning, scan.now()));
+      claim.review(scan.now(), waiting.get(stats), found.getOrDefault(stats, false));
+      if (!claim.wantsSeries()) {
+        if (own.containsKey(stats)) {
+          resting.put(stats, own.remove(stats));
+        }
+      } else if (claim.named) {
+        admit(stats);
+      } else if (stats.name.equals(StatsTable.OTHER)) {
+        fold(stats);
+      } else {
+        (stats.kind == Kind.SEMAPHORE ? semaphores : locks).add(claim);
+      }
+      if (claim.isAbandoned() && !found.containsKey(stats)) {
+        abandoned.add(stats);
+      }
+    }
+    share(semaphores);
+    share(locks);
+    abandoned.removeIf(own::containsKey);
+    recording.stats.forget(abandoned).forEach(this::forget);
+    recording.health.add(Health.Count.NAMES_FOLDED, folded.size() - (long) foldedBefore);
+  }
+
+  /** For each name that is held or waited for, the ages of its waits. */
+  private static Map<LockStats, Long> waiting(Scan scan) {
+    Map<LockStats, Long> nanos = new HashMap<>();
+    for (Holder holder : scan.holders()) {
+      if (holder.stats() != null) {
+        nanos.putIfAbsent(holder.stats(), 0L);
+      }
+    }
+    for (ContendedLock lock : scan.contended()) {
+      for (Waiter waiter : lock.waiters()) {
+        if (waiter.stats() != null) {
+          long age = waiter.counted() ? Math.max(0, scan.now() - waiter.since()) : 0;
+          nanos.merge(waiter.stats(), age, SeriesTable::saturatedSum);
+        }
+      }
+    }
+    return nanos;
+  }
+
+  /** 100,000 threads that wait for two days overflow a sum in nanoseconds. */
+  private static long saturatedSum(long one, long other) {
+    return one + Math.min(other, Long.MAX_VALUE - one);
+  }
+
+  /** The strongest newcomers get the free places, and then those of the weakest that they beat. */
+  private void share(List<Claim> rivals) {
+    Deque<Claim> holders = new ArrayDeque<>();
+    List<Claim> newcomers = new ArrayList<>();
+    rivals.sort(Claim.WEAKEST_FIRST);
+    rivals.forEach(claim -> (own.containsKey(claim.stats) ? holders : newcomers).add(claim));
+    newcomers.sort(Claim.WEAKEST_FIRST.reversed());
+    int free = recording.tuning.maxLocks() - holders.size();
+    for (Claim claim : newcomers) {
+      if (free > 0) {
+        free--;
+        admit(claim.stats);
+      } else if (!holders.isEmpty() && claim.beats(holders.getFirst())) {
+        fold(holders.removeFirst().stats);
+        admit(claim.stats);
+      } else {
+        fold(claim.stats);
+      }
+    }
+  }
+
+  private void admit(LockStats stats) {
+    if (!own.containsKey(stats)) {
+      own.put(stats, folded.remove(stats) ? other(stats).splitOff(stats) : take(stats));
+    }
+  }
+
+  private void fold(LockStats stats) {
+    if (folded.add(stats)) {
+      other(stats).absorb(take(stats));
+    }
+  }
+
+  /** Removes and returns the series of a name that is not folded. New ones, if it had none. */
+  private Series take(LockStats stats) {
+    Series its = own.containsKey(stats) ? own.remove(stats) : resting.remove(stats);
+    return its == null ? Series.of(stats) : its;
+  }
+
+  private void forget(LockStats stats) {
+    claims.remove(stats);
+    resting.remove(stats);
+    if (folded.remove(stats)) {
+      other(stats).retire(stats);
+    }
+  }
+
+  private Series other(LockStats stats) {
+    return others.computeIfAbsent(stats.kind, kind -> new Series(StatsTable.OTHER, kind));
+  }
+}

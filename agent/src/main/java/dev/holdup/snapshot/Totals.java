@@ -1,0 +1,94 @@
+package dev.holdup.snapshot;
+
+import dev.holdup.model.Histogram;
+import dev.holdup.model.Outcome;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The counters of one name, or the sums of several, at one moment.
+ *
+ * @param counts the acquisitions, the unmatched releases, the failures by outcome, and then the
+ *     buckets of the waits and those of the holds
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and one is kept for each folded name.
+record Totals(long[] counts, double waited, double held, Map<String, Double> blamed) {
+  private static final List<Outcome> FAILURES =
+      List.of(Outcome.TIMEOUT, Outcome.REJECTED, Outcome.INTERRUPTED);
+  private static final int BUCKETS = Histogram.BOUNDS.size() + 1;
+
+  private static final int ACQUISITIONS = 0;
+  private static final int UNMATCHED = 1;
+  private static final int FIRST_FAILURE = 2;
+  private static final int FIRST_WAIT = FIRST_FAILURE + FAILURES.size();
+  private static final int FIRST_HOLD = FIRST_WAIT + BUCKETS;
+
+  /** More than any one name has. Names come and go, and their holders must not pile up. */
+  private static final int MOST_HOLDERS = 64;
+
+  static final Totals ZERO = new Totals(new long[FIRST_HOLD + BUCKETS], 0, 0, Map.of());
+
+  static Totals of(LockStats stats, Histogram waits, Histogram holds) {
+    long[] counts = ZERO.counts.clone();
+    counts[ACQUISITIONS] = stats.acquisitions.sum();
+    counts[UNMATCHED] = stats.unmatched.get();
+    for (int i = 0; i < FAILURES.size(); i++) {
+      counts[FIRST_FAILURE + i] = stats.failures(FAILURES.get(i));
+    }
+    for (int i = 0; i < BUCKETS; i++) {
+      counts[FIRST_WAIT + i] = waits.counts().get(i);
+      counts[FIRST_HOLD + i] = holds.counts().get(i);
+    }
+    return new Totals(
+        counts, waits.sumSeconds(), holds.sumSeconds(), Map.copyOf(stats.blame.read()));
+  }
+
+  /** These, and what was added between two readings of some others. */
+  Totals plus(Totals before, Totals after) {
+    long[] sums = new long[counts.length];
+    Arrays.setAll(sums, i -> counts[i] + after.counts[i] - before.counts[i]);
+    Map<String, Double> holders = new HashMap<>(blamed);
+    after.blamed.forEach(
+        (holder, seconds) -> {
+          boolean room = holders.size() < MOST_HOLDERS || holders.containsKey(holder);
+          double more = seconds - before.blamed.getOrDefault(holder, 0.0);
+          holders.merge(room ? holder : StatsTable.OTHER, Math.max(0, more), Double::sum);
+        });
+    return new Totals(
+        sums, waited + (after.waited - before.waited), held + (after.held - before.held), holders);
+  }
+
+  long acquisitions() {
+    return counts[ACQUISITIONS];
+  }
+
+  long unmatched() {
+    return counts[UNMATCHED];
+  }
+
+  Map<Outcome, Long> failures() {
+    Map<Outcome, Long> failures = new EnumMap<>(Outcome.class);
+    for (int i = 0; i < FAILURES.size(); i++) {
+      failures.put(FAILURES.get(i), counts[FIRST_FAILURE + i]);
+    }
+    return failures;
+  }
+
+  Histogram waits(Collection<Histogram.Exemplar> exemplars) {
+    return new Histogram(buckets(FIRST_WAIT), waited, List.copyOf(exemplars));
+  }
+
+  Histogram holds(Collection<Histogram.Exemplar> exemplars) {
+    return new Histogram(buckets(FIRST_HOLD), held, List.copyOf(exemplars));
+  }
+
+  private List<Long> buckets(int first) {
+    return Arrays.stream(counts, first, first + BUCKETS).boxed().toList();
+  }
+}

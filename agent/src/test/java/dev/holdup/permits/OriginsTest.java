@@ -1,0 +1,37 @@
+package dev.holdup.permits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdup.model.Health;
+import dev.holdup.record.Simulation;
+import dev.holdup.site.Call;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site.Operation;
+import org.junit.jupiter.api.Test;
+
+class OriginsTest {
+  private final Simulation simulation = new Simulation();
+  private final Origins origins = new Origins(simulation.recording.health);
+
+  @Test
+  void unloadedCodeMakesWayAndWhatIsTurnedAwayIsCounted() {
+    StackTraceElement script = new StackTraceElement("Script", "run", null, 1);
+    for (int i = 0; i < 200; i++) {
+      add(simulation.recording.places.unnamed(script, null, Operation.RELEASE));
+    }
+    int most = origins.list().size();
+    for (int i = 0; i < most + 3; i++) {
+      add(
+          simulation.recording.places.get(
+              simulation.site(Operation.RELEASE, "a", getClass(), "m" + i)));
+    }
+
+    assertThat(origins.list()).hasSize(most).noneMatch(one -> one.call().place().isForgotten());
+    assertThat(simulation.recording.health.read().counts())
+        .containsEntry(Health.Count.UNTRACKED_CANDIDATES, 3L);
+  }
+
+  private void add(Place place) {
+    origins.add(new Call("main", place, null, null), 1, false, 1);
+  }
+}

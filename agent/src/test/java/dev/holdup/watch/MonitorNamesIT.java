@@ -1,0 +1,31 @@
+package dev.holdup.watch;
+
+import static dev.holdup.testkit.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdup.testkit.Child;
+import dev.holdup.testkit.Launch;
+import dev.holdup.testkit.Scrape;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import programs.core.TwoRoutes;
+
+class MonitorNamesIT {
+  private static final String ACCOUNT = "programs.core.TwoRoutes$Account";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"method", "field"})
+  void aMonitorHasOneNameWhicheverRouteComesFirst(String first) throws Exception {
+    try (Child child = Launch.of(TwoRoutes.class, first).options("export=all").start()) {
+      child.runTo("queued");
+      eventually(() -> assertThat(child.metrics().of("holdup_waiters", ACCOUNT)).isEqualTo(2));
+      child.runTo("done");
+      Scrape metrics = child.metrics();
+
+      assertThat(metrics.of("holdup_acquisitions_total", ACCOUNT)).isEqualTo(4);
+      assertThat(metrics.of("holdup_wait_duration_seconds_count", ACCOUNT)).isEqualTo(2);
+      assertThat(metrics.of("holdup_acquisitions_total", "programs.core.TwoRoutes.PLAIN")).isOne();
+      assertThat(metrics.text()).doesNotContain("TwoRoutes.ACCOUNT");
+    }
+  }
+}
