@@ -63,17 +63,25 @@ final class Connection {
 
   private @Nullable ByteBuffer answer(int known, Function<Request, Reply> routes) {
     int end = endOfHead(known);
-    if (end < 0) {
-      return input.hasRemaining()
-          ? null
-          : Reply.error("431 Request Header Fields Too Large", "A request may have 16 KB at most.")
-              .encode(true);
+    if (end < 0 && input.hasRemaining()) {
+      return null;
     }
-    Request request = Request.parse(new String(input.array(), 0, end, ISO_8859_1));
-    if (request == null) {
-      return Reply.error("400 Bad Request", "That is not an HTTP/1.1 request.").encode(true);
-    }
-    return routes.apply(request).encode(!request.method().equals("HEAD"));
+    String head =
+        new String(input.array(), 0, end < 0 ? input.position() : end, ISO_8859_1).stripLeading();
+    return (end < 0 ? tooLong(head) : route(head, routes)).encode(!head.startsWith("HEAD "));
+  }
+
+  private static Reply tooLong(String start) {
+    return Reply.error(
+        start.contains("\n") ? "431 Request Header Fields Too Large" : "414 URI Too Long",
+        "A request may have 16 KB at most.");
+  }
+
+  private static Reply route(String head, Function<Request, Reply> routes) {
+    Request request = Request.parse(head);
+    return request == null
+        ? Reply.error("400 Bad Request", "That is not an HTTP/1.1 request.")
+        : routes.apply(request);
   }
 
   /** Where the first empty line ends, or -1. Looks only at bytes that are new. */

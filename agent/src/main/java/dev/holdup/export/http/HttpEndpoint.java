@@ -63,8 +63,7 @@ public final class HttpEndpoint implements AutoCloseable {
     routes = new Routes(snapshots, history);
     Server.Chore sample = new Server.Chore(History.PERIOD, () -> history.add(snapshots.get()));
     server = new Server(address, Server.Limits.USUAL, this::answer, sample, this::failed);
-    String host = options.host().contains(":") ? '[' + options.host() + ']' : options.host();
-    url = "http://" + host + ':' + server.port() + '/';
+    url = url(options.host(), server.port());
   }
 
   private Reply answer(Request request) {
@@ -89,6 +88,11 @@ public final class HttpEndpoint implements AutoCloseable {
   /** The live page's address, with the port that was really bound and a final slash. */
   public String url() {
     return url;
+  }
+
+  /** The address that the live page has on this host and port. */
+  public static String url(String host, int port) {
+    return "http://" + (host.contains(":") ? '[' + host + ']' : host) + ':' + port + '/';
   }
 
   /** Whether only this machine, or this container, can connect. */

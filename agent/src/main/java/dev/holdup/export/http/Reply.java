@@ -6,6 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -29,7 +34,26 @@ final class Reply {
   private Reply(String status, String type, byte[] body) {
     this.body = body;
     head.append(status).append("\r\n").append(ALWAYS);
+    with("Date", date(Instant.now()));
     with("Content-Type", type);
+  }
+
+  /** By hand, since a formatter's names of days and months would fix the JVM's locale providers. */
+  static String date(Instant time) {
+    OffsetDateTime utc = time.atOffset(ZoneOffset.UTC);
+    String iso = time.truncatedTo(ChronoUnit.SECONDS).toString();
+    return String.join(
+        " ",
+        abbreviation(utc.getDayOfWeek()) + ',',
+        iso.substring(8, 10),
+        abbreviation(utc.getMonth()),
+        iso.substring(0, 4),
+        iso.substring(11, 19),
+        "GMT");
+  }
+
+  private static String abbreviation(Enum<?> word) {
+    return word.name().charAt(0) + word.name().substring(1, 3).toLowerCase(Locale.ROOT);
   }
 
   static Reply ok(String type, byte[] body) {

@@ -14,26 +14,66 @@ import org.jspecify.annotations.Nullable;
  * @param headers by lower-case name, repeats joined with commas
  */
 record Request(String method, String path, Map<String, String> headers) {
-  private static final Pattern FIRST_LINE =
-      Pattern.compile("([A-Z]+) (/[^ ?]*)(?:\\?\\S*)? HTTP/1\\.[01]");
+  private static final String TOKEN = "[\\w!#$%&'*+.^`|~-]+";
+  private static final Pattern FIRST_LINE = Pattern.compile("(" + TOKEN + ") (\\S+) HTTP/1\\.\\d");
+  private static final Pattern FIELD = Pattern.compile("(" + TOKEN + "):([^\\r\\x00]*)");
+
+  /** A path, alone or in a whole URL as a proxy may pass it on. A URL has no user name here. */
+  private static final Pattern TARGET =
+      Pattern.compile("(?:(?i:https?)://([^/?#@:][^/?#@]*)|(?=/))(/[^?]*)?(?:\\?\\S*)?");
+
+  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   /** Null if the text is not a request. */
   static @Nullable Request parse(String head) {
-    List<String> lines = head.strip().lines().toList();
-    Matcher first = FIRST_LINE.matcher(lines.isEmpty() ? "" : lines.get(0));
-    if (!first.matches()) {
+    List<String> lines = List.of(head.strip().split("\r?\n", -1));
+    Matcher first = FIRST_LINE.matcher(lines.get(0));
+    Map<String, String> headers = fields(lines.subList(1, lines.size()));
+    if (!first.matches() || headers == null) {
       return null;
     }
+    String method = first.group(1);
+    Matcher target = TARGET.matcher(first.group(2));
+    if (!target.matches()) {
+      boolean needsNoPath = method.equals("OPTIONS") || method.equals("CONNECT");
+      return needsNoPath ? new Request(method, "", headers) : null;
+    }
+    if (target.group(1) != null) {
+      // RFC 9112, 3.2.2: the URL's host counts, and the header does not.
+      headers.put("host", target.group(1));
+    }
+    return new Request(method, target.group(2) == null ? "/" : plain(target.group(2)), headers);
+  }
+
+  /** Null for fields that a proxy in front might have read in another way. */
+  private static @Nullable Map<String, String> fields(List<String> lines) {
     Map<String, String> headers = new HashMap<>();
-    for (String line : lines.subList(1, lines.size())) {
-      int colon = line.indexOf(':');
-      if (colon <= 0) {
+    for (String line : lines) {
+      Matcher field = FIELD.matcher(line);
+      if (!field.matches()) {
         return null;
       }
-      String name = line.substring(0, colon).toLowerCase(Locale.ROOT);
-      headers.merge(name, line.substring(colon + 1).strip(), (a, b) -> a + ", " + b);
+      String name = field.group(1).toLowerCase(Locale.ROOT);
+      if (name.equals("host") && headers.containsKey(name)) {
+        return null;
+      }
+      headers.merge(name, field.group(2).strip(), (a, b) -> a + ", " + b);
     }
-    return new Request(first.group(1), first.group(2), headers);
+    boolean framed =
+        headers.getOrDefault("content-length", "0").matches("\\d+")
+            && headers.getOrDefault("transfer-encoding", "chunked").matches("(?i)(.*[, ])?chunked");
+    return framed ? headers : null;
+  }
+
+  /** Without the escapes that mean the same as their character. */
+  private static String plain(String path) {
+    return ESCAPE
+        .matcher(path)
+        .replaceAll(
+            escape -> {
+              String character = Character.toString(Integer.parseInt(escape.group(1), 16));
+              return character.matches("[\\w.~-]") ? character : escape.group();
+            });
   }
 
   /** Empty if absent. */

@@ -40,16 +40,16 @@ final class Routes {
           case "/" -> asset("/page/index.html");
           default -> asset(request.path());
         };
-    boolean gzip =
-        request.header("accept-encoding").matches(".*\\bgzip\\b(?! *; *q=0(\\.0*)? *(,|$)).*");
-    return gzip ? reply.gzipped() : reply;
+    boolean gzip = new Preferences(request.header("accept-encoding")).gzip();
+    return (gzip ? reply.gzipped() : reply).with("Vary", "Accept, Accept-Encoding");
   }
 
   private Reply scrape(Request request) throws IOException {
     if (metrics == null) {
       metrics = new PrometheusText(snapshots);
     }
-    String type = PrometheusText.contentTypeFor(request.header("accept"));
+    String type =
+        PrometheusText.contentType(new Preferences(request.header("accept")).openMetrics());
     return Reply.ok(type, metrics.scrape(type));
   }
 

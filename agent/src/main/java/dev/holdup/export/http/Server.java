@@ -1,5 +1,6 @@
 package dev.holdup.export.http;
 
+import dev.holdup.model.HeapShare;
 import dev.holdup.thread.AgentThreads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -39,7 +40,11 @@ final class Server {
    */
   record Limits(int connections, Duration request, Duration reply, long heldBytes) {
     static final Limits USUAL =
-        new Limits(64, Duration.ofSeconds(5), Duration.ofSeconds(15), 4 << 20);
+        new Limits(
+            HeapShare.entries(Connection.MOST_REQUEST_BYTES, 16, 64),
+            Duration.ofSeconds(5),
+            Duration.ofSeconds(15),
+            HeapShare.entries(1, 1 << 20, 4 << 20));
   }
 
   /** Something to do at intervals on the server's thread, which saves it a thread of its own. */
@@ -78,13 +83,15 @@ final class Server {
 
   private static ServerSocketChannel listen(InetSocketAddress address, Selector selector)
       throws IOException {
+    // Either wildcard means every address, in each family that this JVM has.
+    boolean everywhere = address.getAddress().isAnyLocalAddress();
     ServerSocketChannel listener =
-        address.getAddress() instanceof Inet4Address
+        address.getAddress() instanceof Inet4Address && !everywhere
             ? ServerSocketChannel.open(StandardProtocolFamily.INET)
             : ServerSocketChannel.open();
     try {
       listener
-          .bind(address, 256)
+          .bind(everywhere ? new InetSocketAddress(address.getPort()) : address, 256)
           .configureBlocking(false)
           .register(selector, SelectionKey.OP_ACCEPT);
       return listener;

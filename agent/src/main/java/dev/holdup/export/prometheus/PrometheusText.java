@@ -55,9 +55,9 @@ public final class PrometheusText {
     registry.getPrometheusRegistry().register(collector);
   }
 
-  /** OpenMetrics, which alone has exemplars, for a client that accepts it; else the older text. */
-  public static String contentTypeFor(String accept) {
-    return accept.contains("application/openmetrics-text")
+  /** Of OpenMetrics, which alone has exemplars, or of the older text. */
+  public static String contentType(boolean openMetrics) {
+    return openMetrics
         ? OpenMetricsTextFormatWriter.CONTENT_TYPE
         : PrometheusTextFormatWriter.CONTENT_TYPE;
   }

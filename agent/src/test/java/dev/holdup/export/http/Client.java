@@ -12,9 +12,13 @@ final class Client implements AutoCloseable {
   private final Socket socket = new Socket();
 
   Client(int port) throws IOException {
+    this(InetAddress.getLoopbackAddress(), port);
+  }
+
+  Client(InetAddress address, int port) throws IOException {
     socket.setReceiveBufferSize(16 * 1024);
     socket.setSoTimeout(30_000);
-    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    socket.connect(new InetSocketAddress(address, port));
   }
 
   static String exchange(int port, String request) throws IOException {

@@ -13,6 +13,17 @@ import org.junit.jupiter.api.Test;
 
 class HistoryTest {
   @Test
+  void forgetsALockThatHasGone() {
+    History history = new History();
+    history.add(Snapshots.full());
+    for (int i = 0; i < History.SAMPLES; i++) {
+      assertThat(history.json()).contains(Snapshots.BULKHEAD);
+      history.add(Snapshots.of(List.of(), List.of()));
+    }
+    assertThat(history.json()).doesNotContain(Snapshots.BULKHEAD);
+  }
+
+  @Test
   void isBoundedAndKeepsALimitThatRanksLast() {
     List<LockSnapshot> locks = new ArrayList<>();
     for (int i = 0; i < 3 * History.LOCKS; i++) {

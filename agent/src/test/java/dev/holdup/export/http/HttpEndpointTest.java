@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.holdup.config.Options;
 import dev.holdup.export.Snapshots;
@@ -12,9 +13,12 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +119,49 @@ class HttpEndpointTest {
             .readAllBytes();
     assertThat(new String(text, UTF_8)).endsWith("# EOF\n");
     assertThat(get("/metrics", "Accept-Encoding: gzip;q=0")).doesNotContain("Content-Encoding");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          GET http://localhost:1/metrics?a=b HTTP/1.1 | example.test | 200 | holdup_waiters
+          GET HTTP://[::1] HTTP/1.1                   | localhost    | 200 | <title>
+          GET https://localhost?a=/b HTTP/1.1         | localhost    | 200 | <title>
+          GET http://example.test/metrics HTTP/1.1    | localhost    | 403 | Host
+          GET /%6detrics HTTP/1.2                     | localhost    | 200 | holdup_waiters
+          GET /api%2Freport HTTP/1.1                  | localhost    | 404 | serves
+          OPTIONS * HTTP/1.1                          | localhost    | 405 | Allow
+          CONNECT localhost:1 HTTP/1.1                | localhost    | 405 | Allow
+          """)
+  void takesEveryFormOfTarget(String line, String host, String status, String content)
+      throws IOException {
+    open("");
+    assertThat(Client.exchange(port, line + "\r\nHost: " + host + "\r\n\r\n"))
+        .startsWith("HTTP/1.1 " + status)
+        .contains(content);
+  }
+
+  @Test
+  void repliesSayWhenTheyWereMadeAndWhatTheyDependOn() throws IOException {
+    open("");
+    assertThat(get("/metrics")).contains("\r\nDate: ", "\r\nVary: Accept, Accept-Encoding\r\n");
+    assertThat(Reply.date(Instant.parse("2026-09-06T08:00:00.5Z")))
+        .isEqualTo("Sun, 06 Sep 2026 08:00:00 GMT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0.0.0.0", "::"})
+  void aWildcardAnswersInBothFamilies(String host) throws IOException {
+    InetAddress six = InetAddress.getByName("::1");
+    assumeTrue(NetworkInterface.getByInetAddress(six) != null, "this machine has no IPv6");
+    open("host=" + host);
+    for (InetAddress address : List.of(six, InetAddress.getByName("127.0.0.1"))) {
+      try (Client client = new Client(address, port)) {
+        assertThat(client.send("GET /metrics HTTP/1.0\r\n\r\n").rest()).startsWith("HTTP/1.1 200");
+      }
+    }
   }
 
   @Test

@@ -110,6 +110,9 @@ class ServerTest {
   void oversizedRequestIsRefused() throws IOException {
     String request = "GET / HTTP/1.1\r\nA: " + "a".repeat(Connection.MOST_REQUEST_BYTES);
     assertThat(Client.exchange(start(Server.Limits.USUAL), request)).startsWith("HTTP/1.1 431");
+    assertThat(Client.exchange(server.port(), "HEAD /" + "a".repeat(Connection.MOST_REQUEST_BYTES)))
+        .startsWith("HTTP/1.1 414")
+        .endsWith("\r\n\r\n");
   }
 
   @ParameterizedTest
@@ -118,7 +121,16 @@ class ServerTest {
         "\n\n\n",
         "hello\n\n",
         "PRI * HTTP/2.0\r\n\r\n",
-        "GET / HTTP/1.1\r\nno colon\r\n\r\n"
+        "GET / HTTP/1.1\r\nno colon\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost : a\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost: a\r\nhost: b\r\n\r\n",
+        "GET / HTTP/1.1\r\nA: b\r\n folded: c\r\n\r\n",
+        "GET / HTTP/1.1\r\nA: b\rC: d\r\n\r\n",
+        "GET / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n",
+        "GET / HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n",
+        "GET * HTTP/1.1\r\n\r\n",
+        "GET http:///small HTTP/1.1\r\n\r\n",
+        "GET http://me@localhost/ HTTP/1.1\r\n\r\n"
       })
   void nonsenseIsRefused(String request) throws IOException {
     assertThat(Client.exchange(start(Server.Limits.USUAL), request)).startsWith("HTTP/1.1 400");

@@ -26,7 +26,8 @@ class PrometheusTextTest {
   private static Scrape scrape(Snapshot snapshot, String accept) throws IOException {
     return new Scrape(
         new String(
-            new PrometheusText(() -> snapshot).scrape(PrometheusText.contentTypeFor(accept)),
+            new PrometheusText(() -> snapshot)
+                .scrape(PrometheusText.contentType(accept.equals(OPEN_METRICS))),
             UTF_8));
   }
 
@@ -136,7 +137,7 @@ class PrometheusTextTest {
               taken.incrementAndGet();
               return Snapshots.full();
             });
-    text.scrape(PrometheusText.contentTypeFor(""));
+    text.scrape(PrometheusText.contentType(false));
     assertThat(taken).hasValue(1);
   }
 }
