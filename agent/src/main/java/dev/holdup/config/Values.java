@@ -140,9 +140,10 @@ final class Values {
   }
 
   static String url(String text) {
-    URI url = URI.create(text);
-    require(url.getHost() != null && url.getPort() <= 65535);
-    either(String.valueOf(url.getScheme()), "http", "https");
+    // To URI an underscore, as in Docker Compose's names, makes a name no host.
+    URI server = URI.create(text.replace('_', 'x'));
+    require(server.getHost() != null && server.getPort() <= 65535);
+    either(String.valueOf(server.getScheme()), "http", "https");
     return text;
   }
 

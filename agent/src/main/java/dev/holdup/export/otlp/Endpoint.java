@@ -7,7 +7,9 @@ import dev.holdup.thread.AgentThreads;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.common.export.Compressor;
 import io.opentelemetry.sdk.common.export.HttpSenderConfig;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * have no timeout: the caller keeps the deadline, and closes the socket under it.
  */
 final class Endpoint {
+  /** A body follows its head at once. One that never ends must not turn success into a retry. */
+  private static final int BODY_PATIENCE_MILLIS = 500;
+
   private final URI url;
   private final int port;
   private final @Nullable SSLContext tls;
@@ -78,6 +83,10 @@ final class Endpoint {
     return url.getScheme() + "://" + authority() + url.getRawPath();
   }
 
+  int port() {
+    return port;
+  }
+
   private String authority() {
     return url.getRawAuthority().replaceFirst(".*@", "");
   }
@@ -109,7 +118,10 @@ final class Endpoint {
       return post(socket, proxy == null ? url.getRawPath() : name(), body);
     }
     if (proxy != null) {
-      Reply tunnel = request(socket, "CONNECT " + host() + ":" + port, "", new byte[0]);
+      String there = host() + ":" + port;
+      write(socket, "CONNECT " + there, "Host: " + there + "\r\n", new byte[0]);
+      // What follows the head is the tunnel, and no body.
+      Reply tunnel = Reply.read(socket.getInputStream(), InputStream::nullInputStream);
       if (!tunnel.accepted()) {
         return tunnel;
       }
@@ -131,19 +143,32 @@ final class Endpoint {
   }
 
   private Reply post(Socket socket, String target, byte[] body) throws IOException {
-    String all = headers + "Content-Length: " + body.length + "\r\nConnection: close\r\n";
-    return request(socket, "POST " + target, all, body);
+    String lines =
+        "Host: "
+            + authority()
+            + "\r\n"
+            + headers
+            + "Content-Length: "
+            + body.length
+            + "\r\nConnection: close\r\n";
+    write(socket, "POST " + target, lines, body);
+    InputStream in = new BufferedInputStream(socket.getInputStream());
+    return Reply.read(
+        in,
+        () -> {
+          socket.setSoTimeout(BODY_PATIENCE_MILLIS);
+          return in;
+        });
   }
 
-  private Reply request(Socket socket, String start, String lines, byte[] body) throws IOException {
+  private static void write(Socket socket, String start, String lines, byte[] body)
+      throws IOException {
     try {
       OutputStream out = socket.getOutputStream();
-      out.write(
-          (start + " HTTP/1.1\r\nHost: " + authority() + "\r\n" + lines + "\r\n").getBytes(UTF_8));
+      out.write((start + " HTTP/1.1\r\n" + lines + "\r\n").getBytes(UTF_8));
       out.write(body);
     } catch (SocketException hungUp) {
       // A server that refuses a request by its head may hang up early. Its reply says why.
     }
-    return Reply.read(socket.getInputStream());
   }
 }

@@ -2,10 +2,10 @@ package dev.holdup.export.otlp;
 
 import dev.holdup.model.Health;
 import dev.holdup.model.Snapshot;
+import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.metrics.InstrumentType;
 import io.opentelemetry.sdk.metrics.export.MetricExporter;
 import io.opentelemetry.sdk.resources.Resource;
-import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -29,8 +29,7 @@ final class MetricPush {
             exporter.getAggregationTemporality(InstrumentType.HISTOGRAM),
             settings.exemplars());
     this.resource = settings.resource();
-    this.intervalNanos =
-        settings.period("otel.metric.export.interval", Duration.ofMinutes(1)).toNanos();
+    this.intervalNanos = settings.metricInterval().toNanos();
   }
 
   void runUntil(CountDownLatch closing) {
@@ -48,9 +47,12 @@ final class MetricPush {
 
   private void push() {
     try {
-      if (exporter.export(metrics.produce(resource)).isSuccess()) {
+      CompletableResultCode result = exporter.export(metrics.produce(resource));
+      // After a partial success the next delta must not repeat the points that were stored.
+      if (result.isSuccess() || PartlyRejected.itemsIn(result) > 0) {
         metrics.delivered();
-      } else {
+      }
+      if (!result.isSuccess()) {
         health.add(Health.Count.ERRORS_EXPORTER, 1);
       }
     } catch (RuntimeException | VirtualMachineError e) {

@@ -8,8 +8,13 @@ import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceContext;
 import dev.holdup.thread.AgentThreads;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +31,13 @@ public final class OtlpExport implements Listener, AutoCloseable {
   private static final long FLUSH_MILLIS = 1700;
   private static final long ABORT_MILLIS = 100;
 
+  private static final long POLL_MILLIS = 20;
+
+  /** The SDK's usual delay before the first spans, so that this one seldom adds to it. */
+  private static final Duration BEFORE_TLS = Duration.ofSeconds(5);
+
   private final String option;
+  private final BooleanSupplier tooEarly;
   private final Map<String, String> defaults;
   private final Supplier<Snapshot> snapshots;
   private final Log log;
@@ -37,11 +48,13 @@ public final class OtlpExport implements Listener, AutoCloseable {
 
   private OtlpExport(
       String option,
+      BooleanSupplier tooEarly,
       Map<String, String> defaults,
       Supplier<Snapshot> snapshots,
       Log log,
       Health health) {
     this.option = option;
+    this.tooEarly = tooEarly;
     this.defaults = defaults;
     this.snapshots = snapshots;
     this.log = log;
@@ -53,20 +66,26 @@ public final class OtlpExport implements Listener, AutoCloseable {
    * Returns at once. Settings that cannot work get one line in the log.
    *
    * @param option a collector's base URL, or {@code env}
+   * @param tooEarly whether the network must still be left alone; events queue up meanwhile
    */
   public static OtlpExport start(
-      String option, Supplier<Snapshot> snapshots, Log log, Health health) {
-    return start(option, Map.of(), snapshots, log, health);
+      String option,
+      BooleanSupplier tooEarly,
+      Supplier<Snapshot> snapshots,
+      Log log,
+      Health health) {
+    return start(option, tooEarly, Map.of(), snapshots, log, health);
   }
 
   /** The same, with defaults for the settings that the JVM's environment does not have. */
   static OtlpExport start(
       String option,
+      BooleanSupplier tooEarly,
       Map<String, String> defaults,
       Supplier<Snapshot> snapshots,
       Log log,
       Health health) {
-    OtlpExport export = new OtlpExport(option, defaults, snapshots, log, health);
+    OtlpExport export = new OtlpExport(option, tooEarly, defaults, snapshots, log, health);
     export.thread.start();
     return export;
   }
@@ -100,6 +119,21 @@ public final class OtlpExport implements Listener, AutoCloseable {
     }
   }
 
+  /**
+   * The exporter for an https URL sets up the JVM's security providers, and reads its trust store
+   * and TLS settings. So it is made no sooner than there can be something to send.
+   */
+  private void giveWayToMain(Settings settings) throws InterruptedException {
+    Duration wait =
+        settings.secure()
+            ? Collections.min(List.of(BEFORE_TLS, settings.spanDelay(), settings.metricInterval()))
+            : Duration.ZERO;
+    boolean over = closing.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+    while (!over && tooEarly.getAsBoolean()) {
+      over = closing.await(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
   private void run() {
     Warnings warnings = new Warnings(log, System::nanoTime);
     Thread metrics = null;
@@ -107,6 +141,7 @@ public final class OtlpExport implements Listener, AutoCloseable {
       Settings settings =
           Settings.read(
               option, defaults, config -> new Sender(config, closing, warnings), warnings);
+      giveWayToMain(settings);
       SpanPush spans =
           settings.sends(Signal.TRACES) ? new SpanPush(settings, health, warnings) : null;
       if (settings.sends(Signal.METRICS)) {

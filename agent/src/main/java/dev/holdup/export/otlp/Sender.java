@@ -40,7 +40,7 @@ final class Sender implements HttpSender {
     this.endpoint = new Endpoint(config);
     this.closing = closing;
     this.warnings = warnings;
-    if (config.getEndpoint().getPort() == GRPC_PORT) {
+    if (endpoint.port() == GRPC_PORT) {
       warnings.grpcAt(endpoint.name(), "is on gRPC's usual port");
     }
   }
@@ -50,6 +50,11 @@ final class Sender implements HttpSender {
       MessageWriter message, Consumer<HttpResponse> onResponse, Consumer<Throwable> onError) {
     try {
       Reply reply = deliver(encode(message));
+      if (reply.rejected() > 0) {
+        warnings.rejected(endpoint.name(), reply.rejected());
+        onError.accept(new PartlyRejected(reply.rejected()));
+        return;
+      }
       if (reply.accepted()) {
         warnings.succeeded(endpoint.name());
       } else if (reply.grpc()) {

@@ -5,7 +5,6 @@ import io.opentelemetry.exporter.otlp.internal.OtlpMetricExporterProvider;
 import io.opentelemetry.exporter.otlp.internal.OtlpSpanExporterProvider;
 import io.opentelemetry.sdk.autoconfigure.ResourceConfiguration;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
-import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.autoconfigure.spi.internal.DefaultConfigProperties;
 import io.opentelemetry.sdk.common.export.HttpSenderProvider;
 import io.opentelemetry.sdk.metrics.export.MetricExporter;
@@ -16,14 +15,14 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The standard {@code otel.*} properties and {@code OTEL_*} variables, as the SDK's
- * autoconfiguration reads them.
+ * What the standard settings in the {@link Environment} make of the SDK's autoconfiguration.
  *
  * <p>Only its parts for the resource and the OTLP exporters are run. The settings are shared with
  * the application, and the whole of it would refuse those that name a propagator, a sampler or a
@@ -49,7 +48,7 @@ final class Settings {
    */
   static Settings read(
       String option, Map<String, String> defaults, HttpSenderProvider senders, Warnings warnings) {
-    DefaultConfigProperties given = DefaultConfigProperties.create(defaults, only(senders));
+    DefaultConfigProperties given = Environment.read(defaults, only(senders), warnings);
     Map<String, String> overrides = new HashMap<>();
     Set<Signal> signals = EnumSet.noneOf(Signal.class);
     if (given.getBoolean("otel.sdk.disabled", false)) {
@@ -68,7 +67,7 @@ final class Settings {
           .contains("otlp")) {
         String protocol =
             given.getString(own + ".protocol", given.getString(OTLP + "protocol", ""));
-        if (protocol.equalsIgnoreCase("grpc")) {
+        if (protocol.equals("grpc")) {
           grpc = true;
         } else {
           signals.add(signal);
@@ -125,11 +124,17 @@ final class Settings {
   }
 
   SpanLimits spanLimits() {
-    int general = config.getInt("otel.attribute.value.length.limit", Integer.MAX_VALUE);
+    SpanLimits usual = SpanLimits.getDefault();
     return SpanLimits.builder()
         .setMaxAttributeValueLength(
-            config.getInt("otel.span.attribute.value.length.limit", general))
+            limit("attribute.value.length", usual.getMaxAttributeValueLength()))
+        .setMaxNumberOfAttributes(limit("attribute.count", usual.getMaxNumberOfAttributes()))
+        .setMaxNumberOfLinks(count("otel.span.link.count.limit", usual.getMaxNumberOfLinks()))
         .build();
+  }
+
+  private int limit(String what, int fallback) {
+    return count("otel.span." + what + ".limit", count("otel." + what + ".limit", fallback));
   }
 
   boolean exemplars() {
@@ -137,20 +142,22 @@ final class Settings {
   }
 
   int count(String key, int fallback) {
-    int value = config.getInt(key, fallback);
-    requirePositive(key, value);
-    return value;
+    return config.getInt(key, fallback);
   }
 
-  Duration period(String key, Duration fallback) {
-    Duration value = config.getDuration(key, fallback);
-    requirePositive(key, value.toNanos());
-    return value;
+  Duration spanDelay() {
+    return config.getDuration("otel.bsp.schedule.delay", Duration.ofSeconds(5));
   }
 
-  private void requirePositive(String key, long value) {
-    if (value <= 0) {
-      throw new ConfigurationException(key + "=" + config.getString(key) + " must be above zero");
-    }
+  Duration metricInterval() {
+    return config.getDuration("otel.metric.export.interval", Duration.ofMinutes(1));
+  }
+
+  /** Whether a signal goes to an https URL. */
+  boolean secure() {
+    String general = config.getString(OTLP + "endpoint", "");
+    return signals.stream()
+        .map(signal -> config.getString(OTLP + signal.label() + ".endpoint", general))
+        .anyMatch(url -> url.toLowerCase(Locale.ROOT).startsWith("https:"));
   }
 }

@@ -25,6 +25,7 @@ import io.opentelemetry.sdk.resources.Resource;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +36,14 @@ import org.jspecify.annotations.Nullable;
  * The instruments' points in the SDK's form, from one snapshot at a time.
  *
  * <p>A delta is the difference from the last snapshot that was {@linkplain #delivered delivered},
- * so the first push after an outage covers all of it.
+ * so the first push after an outage covers all of it. A total that is lower than before belongs to
+ * a series that was taken back and has begun again, and is a delta as it stands.
  */
 final class SnapshotMetrics implements MetricProducer {
   private final Supplier<Snapshot> snapshots;
   private final AggregationTemporality temporality;
   private final boolean withExemplars;
+  private final RaisedGauges raised = new RaisedGauges();
   private @Nullable Snapshot produced;
   private @Nullable Snapshot base;
 
@@ -54,7 +57,8 @@ final class SnapshotMetrics implements MetricProducer {
   @Override
   public List<MetricData> produce(Resource resource) {
     Snapshot now = snapshots.get();
-    produced = now;
+    produced = temporality == AggregationTemporality.DELTA ? now : null;
+    raised.begin();
     InstrumentationScopeInfo scope =
         InstrumentationScopeInfo.builder(Spans.SCOPE).setVersion(now.health().version()).build();
     return Instruments.ALL.stream()
@@ -65,7 +69,8 @@ final class SnapshotMetrics implements MetricProducer {
 
   /** The collector has accepted what was last produced. */
   void delivered() {
-    base = temporality == AggregationTemporality.DELTA ? produced : null;
+    base = produced;
+    raised.delivered();
   }
 
   private MetricData metric(
@@ -78,7 +83,11 @@ final class SnapshotMetrics implements MetricProducer {
     }
     List<DoublePointData> numbers = new ArrayList<>();
     List<HistogramPointData> histograms = new ArrayList<>();
-    for (Point point : instrument.points(now)) {
+    List<Point> points = instrument.points(now);
+    if (instrument.type() == Instrument.Type.GAUGE) {
+      points = raised.complete(instrument.name(), points);
+    }
+    for (Point point : points) {
       Point before = earlier.get(point.labels());
       if (point instanceof Distribution total) {
         Histogram histogram =
@@ -88,7 +97,9 @@ final class SnapshotMetrics implements MetricProducer {
         histograms.add(histogram(start, end, attributes(point), histogram));
       } else if (point instanceof Value total) {
         double value =
-            instrument.type() == Instrument.Type.COUNTER && before instanceof Value past
+            instrument.type() == Instrument.Type.COUNTER
+                    && before instanceof Value past
+                    && past.value() <= total.value()
                 ? total.value() - past.value()
                 : total.value();
         numbers.add(DoublePointData.create(start, end, attributes(point), value, List.of()));
@@ -119,6 +130,9 @@ final class SnapshotMetrics implements MetricProducer {
     List<Long> counts = new ArrayList<>();
     for (int i = 0; i < total.counts().size(); i++) {
       counts.add(total.counts().get(i) - past.counts().get(i));
+    }
+    if (Collections.min(counts) < 0) {
+      return total;
     }
     return new Histogram(
         counts,

@@ -1,14 +1,16 @@
 package dev.holdup.export.otlp;
 
 import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
+import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.time.Duration;
 import java.util.List;
 
 /** Sends the queue's events as spans, in batches. */
 final class SpanPush {
-  /** A quarter of the SDK's: a span with two deep stacks takes over 10 KB. */
-  private static final int DEFAULT_BATCH = 128;
+  /** At most a quarter of the SDK's: a span with two deep stacks takes over 10 KB. */
+  private static final int DEFAULT_BATCH = HeapShare.entries(SpanQueue.EVENT_BYTES, 32, 128);
 
   private final Health health;
   private final Warnings warnings;
@@ -23,9 +25,11 @@ final class SpanPush {
     this.warnings = warnings;
     this.exporter = settings.spanExporter();
     this.spans = new Spans(settings.resource(), settings.spanLimits(), health.read().version());
-    this.capacity = settings.count("otel.bsp.max.queue.size", SpanQueue.DEFAULT_CAPACITY);
+    this.capacity =
+        Math.min(
+            settings.count("otel.bsp.max.queue.size", SpanQueue.DEFAULT_CAPACITY), SpanQueue.MOST);
     this.batchSize = settings.count("otel.bsp.max.export.batch.size", DEFAULT_BATCH);
-    this.delay = settings.period("otel.bsp.schedule.delay", Duration.ofSeconds(5));
+    this.delay = settings.spanDelay();
   }
 
   /** Runs until the queue is closed and empty, or the thread is interrupted. */
@@ -36,19 +40,26 @@ final class SpanPush {
       if (batch.isEmpty()) {
         return;
       }
-      if (!send(batch)) {
+      if (queue.hasDropped()) {
+        warnings.queueFull(capacity);
+      }
+      int lost = send(batch);
+      if (lost > 0) {
         health.add(Health.Count.ERRORS_EXPORTER, 1);
-        health.add(Health.Count.SPANS_DROPPED_EXPORT, batch.size());
+        health.add(Health.Count.SPANS_DROPPED_EXPORT, lost);
       }
     }
   }
 
-  private boolean send(List<SpanQueue.Event> batch) {
+  /** Returns how many of the spans did not arrive. */
+  private int send(List<SpanQueue.Event> batch) {
     try {
-      return exporter.export(batch.stream().map(spans::of).toList()).isSuccess();
+      CompletableResultCode result = exporter.export(batch.stream().map(spans::of).toList());
+      int rejected = Math.min(PartlyRejected.itemsIn(result), batch.size());
+      return result.isSuccess() || rejected > 0 ? rejected : batch.size();
     } catch (RuntimeException | VirtualMachineError e) {
       warnings.failed("the collector", e.toString());
-      return false;
+      return batch.size();
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.holdup.export.otlp;
 import dev.holdup.model.Episode;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
 import dev.holdup.model.TraceContext;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -14,7 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The events that wait to become spans. When it is full the oldest is dropped and counted. */
 final class SpanQueue {
-  static final int DEFAULT_CAPACITY = 2048;
+  /** An event with a stack of some forty frames. */
+  static final int EVENT_BYTES = 4096;
+
+  /** Whatever the setting says: it was chosen for the application's spans, which are smaller. */
+  static final int MOST = HeapShare.entries(EVENT_BYTES, 128, Integer.MAX_VALUE);
+
+  static final int DEFAULT_CAPACITY = Math.min(MOST, 2048);
 
   sealed interface Event {}
 
@@ -26,6 +33,7 @@ final class SpanQueue {
   private final Queue<Event> events = new ArrayDeque<>();
   private int capacity = DEFAULT_CAPACITY;
   private boolean closed;
+  private boolean dropped;
 
   SpanQueue(Health health) {
     this.health = health;
@@ -47,6 +55,7 @@ final class SpanQueue {
   private void trim() {
     while (events.size() > capacity) {
       events.remove();
+      dropped = true;
       health.add(Health.Count.SPANS_DROPPED_QUEUE, 1);
     }
   }
@@ -70,6 +79,10 @@ final class SpanQueue {
       batch.add(events.remove());
     }
     return batch;
+  }
+
+  synchronized boolean hasDropped() {
+    return dropped;
   }
 
   /** Accepts no more events, and hands out the rest without delay. */

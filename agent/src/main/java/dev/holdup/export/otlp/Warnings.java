@@ -1,6 +1,7 @@
 package dev.holdup.export.otlp;
 
 import dev.holdup.log.Log;
+import dev.holdup.model.UserText;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class Warnings {
   private final Set<String> knownToFail = new HashSet<>();
   private final Set<String> suspectedOfGrpc = new HashSet<>();
   private boolean saidGrpc;
+  private boolean saidQueueFull;
 
   Warnings(Log log, LongSupplier nanoClock) {
     this.log = log;
@@ -29,6 +31,10 @@ final class Warnings {
 
   void unused(String reason) {
     log.line("nothing is sent over OTLP: " + reason);
+  }
+
+  void ignored(String key, String value, String expected) {
+    log.line("ignoring " + key + "=" + UserText.cut(value) + ": expected " + expected);
   }
 
   /** The export could not be set up. */
@@ -61,12 +67,39 @@ final class Warnings {
   }
 
   synchronized void failed(String endpoint, String reason) {
+    if (!suspectedOfGrpc.contains(endpoint)) {
+      warn(endpoint, "cannot send to " + endpoint + ": " + reason + ". Export resumes by itself");
+    }
+  }
+
+  synchronized void rejected(String endpoint, int items) {
+    warn(
+        endpoint,
+        endpoint
+            + " rejected "
+            + items
+            + " of a request's spans or points. The collector's log may say why");
+  }
+
+  private void warn(String endpoint, String line) {
     long now = nanoClock.getAsLong();
     Long last = lastWarned.get(endpoint);
-    if (!suspectedOfGrpc.contains(endpoint) && (last == null || now - last >= QUIET_NANOS)) {
+    if (last == null || now - last >= QUIET_NANOS) {
       lastWarned.put(endpoint, now);
       knownToFail.add(endpoint);
-      log.line("cannot send to " + endpoint + ": " + reason + ". Export resumes by itself");
+      log.line(line);
+    }
+  }
+
+  /** Says it once. */
+  synchronized void queueFull(int capacity) {
+    if (!saidQueueFull) {
+      saidQueueFull = true;
+      log.line(
+          "the queue of "
+              + capacity
+              + " spans is full, and drops the oldest;"
+              + " holdup_agent_spans_dropped_total counts them");
     }
   }
 

@@ -8,7 +8,9 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import io.opentelemetry.proto.collector.trace.v1.ExportTracePartialSuccess;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
@@ -40,6 +42,8 @@ final class Collector implements AutoCloseable {
     HANGING,
     TOO_MANY_REQUESTS,
     UNAVAILABLE,
+    /** Takes each request, and says that it rejected two of its spans or points. */
+    CHOOSY,
     /** Refuses, and quotes the request's credentials in the reply. */
     UNAUTHORIZED
   }
@@ -124,6 +128,11 @@ final class Collector implements AutoCloseable {
           exchange.sendResponseHeaders(401, reply.length);
           exchange.getResponseBody().write(reply);
         }
+        case CHOOSY -> {
+          keep(exchange.getRequestURI().getPath(), message);
+          exchange.sendResponseHeaders(200, 0);
+          exchange.getResponseBody().write(partialSuccess(2));
+        }
         default -> {
           keep(exchange.getRequestURI().getPath(), message);
           exchange.sendResponseHeaders(200, -1);
@@ -132,6 +141,16 @@ final class Collector implements AutoCloseable {
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  static byte[] partialSuccess(long rejected) {
+    return ExportTraceServiceResponse.newBuilder()
+        .setPartialSuccess(
+            ExportTracePartialSuccess.newBuilder()
+                .setRejectedSpans(rejected)
+                .setErrorMessage("s3cret is over its quota"))
+        .build()
+        .toByteArray();
   }
 
   private void keep(String path, byte[] message) throws IOException {

@@ -20,7 +20,7 @@ final class Rig {
       defaults.put("otel." + pair[0], pair[1]);
     }
     return OtlpExport.start(
-        option, defaults, () -> Samples.snapshot(10, 1), new Log(lines::add), health);
+        option, () -> false, defaults, () -> Samples.snapshot(10, 1), new Log(lines::add), health);
   }
 
   /** Starts an export, hands it one hold, and closes it once it has had time to load the SDK. */

@@ -37,13 +37,17 @@ final class Samples {
   }
 
   static Finding finding() {
+    return finding(Confidence.CONFIRMED);
+  }
+
+  static Finding finding(Confidence confidence) {
     return new Finding(
         1,
         FindingType.LOCK_LEAK,
         LOCK,
         Kind.REENTRANT_LOCK,
         true,
-        Confidence.CONFIRMED,
+        confidence,
         1,
         "never unlocked",
         STACK.get(0),

@@ -1,6 +1,7 @@
 package dev.holdup.export.otlp;
 
 import static dev.holdup.testkit.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.export.otlp.Collector.Mood;
@@ -35,6 +36,55 @@ class SenderTest {
   }
 
   @Test
+  void whatTheCollectorRejectsIsCountedAndNotSentAgain() throws Exception {
+    try (Collector collector = new Collector()) {
+      collector.become(Mood.CHOOSY);
+      OtlpExport export = rig.start(collector.url(), "bsp.schedule.delay=1h");
+      for (int i = 0; i < 5; i++) {
+        export.happened(Samples.hold());
+      }
+      export.finish(30_000);
+      assertThat(collector.requests).hasSize(2);
+    }
+    assertThat(rig.count(Count.SPANS_DROPPED_EXPORT)).isEqualTo(2);
+    assertThat(rig.count(Count.ERRORS_EXPORTER)).isEqualTo(2);
+    assertThat(rig.lines)
+        .hasSize(2)
+        .allMatch(line -> line.contains("rejected 2 ") && !line.contains("s3"));
+  }
+
+  @Test
+  void aDeltaDoesNotRepeatWhatAPartialSuccessStored() throws Exception {
+    try (Collector collector = new Collector()) {
+      collector.become(Mood.CHOOSY);
+      OtlpExport export =
+          rig.start(
+              collector.url(),
+              "metric.export.interval=10",
+              "exporter.otlp.metrics.temporality.preference=Delta");
+      eventually(() -> assertThat(collector.metrics).hasSizeGreaterThan(1));
+      export.finish(30_000);
+      assertThat(
+              collector.metrics.stream()
+                  .flatMap(push -> Collector.metricsOf(push).stream())
+                  .filter(metric -> metric.getName().equals("holdup.acquisitions"))
+                  .mapToDouble(metric -> metric.getSum().getDataPoints(0).getAsDouble())
+                  .sum())
+          .isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aReplyWhoseBodyNeverEndsIsStillASuccess() throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> greet(server, "HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8))).start();
+      rig.sendOne("http://127.0.0.1:" + server.getLocalPort());
+    }
+    assertThat(rig.count(Count.ERRORS_EXPORTER)).isZero();
+    assertThat(rig.lines).isEmpty();
+  }
+
+  @Test
   void behindAHangingCollectorTheQueueIsBoundedAndClosingEndsEveryThread() throws Exception {
     try (Collector collector = new Collector()) {
       collector.become(Mood.HANGING);
@@ -56,17 +106,18 @@ class SenderTest {
 
   @Test
   void aGrpcServerOnAnyPortGetsOneLine() throws Exception {
+    byte[] settingsFrame = {0, 0, 0, 4, 0, 0, 0, 0, 0};
     try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-      new Thread(() -> greetWithSettingsFrames(server)).start();
+      new Thread(() -> greet(server, settingsFrame)).start();
       rig.sendOne("http://127.0.0.1:" + server.getLocalPort());
     }
     assertThat(rig.lines).singleElement().asString().contains("like a gRPC server", ":4318");
   }
 
-  private static void greetWithSettingsFrames(ServerSocket server) {
+  private static void greet(ServerSocket server, byte[] greeting) {
     while (!server.isClosed()) {
       try (Socket client = server.accept()) {
-        client.getOutputStream().write(new byte[] {0, 0, 0, 4, 0, 0, 0, 0, 0});
+        client.getOutputStream().write(greeting);
         client.getInputStream().readAllBytes();
       } catch (IOException hungUp) {
         // The next client, or the end.

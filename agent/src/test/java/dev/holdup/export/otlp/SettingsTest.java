@@ -90,8 +90,6 @@ class SettingsTest {
   @CsvSource({
     "sdk.disabled=true, OTEL_SDK_DISABLED",
     "exporter.otlp.protocol=grpc, OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-    "metric.export.interval=0, otel.metric.export.interval=0 must be above zero",
-    "bsp.max.queue.size=many, otel.bsp.max.queue.size=many",
     "exporter.otlp.certificate=missing.pem, missing.pem"
   })
   void whatStopsTheExportGetsOneLine(String setting, String words) throws Exception {
@@ -99,6 +97,58 @@ class SettingsTest {
 
     assertThat(collector.requests).isEmpty();
     assertThat(rig.lines).singleElement().asString().contains(words);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "metric.export.interval=0",
+        "bsp.schedule.delay=-1",
+        "bsp.max.queue.size=many",
+        "bsp.max.export.batch.size=0",
+        "exporter.otlp.timeout=-5",
+        "exporter.otlp.traces.timeout=soon",
+        "exporter.otlp.compression=zstd",
+        "exporter.otlp.protocol=udp",
+        "exporter.otlp.metrics.temporality.preference=both",
+        "metrics.exemplar.filter=some",
+        "attribute.value.length.limit=-1",
+        "resource.attributes=team",
+        "sdk.disabled=yes"
+      })
+  void aBadNumberOrWordGetsOneLineAndItsDefault(String setting) throws Exception {
+    rig.sendOne("env", endpoint, setting);
+    assertThat(collector.paths()).containsExactlyInAnyOrder("/v1/traces", "/v1/metrics");
+    assertThat(rig.lines).singleElement().asString().contains("otel." + setting + ": expected ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bsp.schedule.delay=0",
+        "bsp.max.queue.size=2147483647",
+        "exporter.otlp.traces.endpoint=",
+        "exporter.otlp.certificate=",
+        "exporter.otlp.client.key= ",
+        "exporter.otlp.compression=",
+        "exporter.otlp.metrics.temporality.preference=",
+        "exporter.otlp.metrics.default.histogram.aggregation=any",
+        "service.name=",
+        "exporter.otlp.compression=GZIP",
+        "traces.exporter=OTLP"
+      })
+  void whatTheSpecificationAllowsIsTaken(String setting) throws Exception {
+    rig.sendOne("env", endpoint, setting);
+    assertThat(collector.paths()).containsExactlyInAnyOrder("/v1/traces", "/v1/metrics");
+    assertThat(rig.lines).isEmpty();
+    assertThat(attributes(collector.metrics.get(0).getResource().getAttributesList()))
+        .containsEntry("service.name", "unknown_service:java");
+  }
+
+  @Test
+  void theLimitOnAttributesApplies() throws Exception {
+    rig.sendOne("env", endpoint, "attribute.count.limit=4", "span.attribute.count.limit=2");
+    assertThat(attributes(collector.spans().get(0))).containsOnlyKeys("holdup.lock", "holdup.kind");
   }
 
   @Test

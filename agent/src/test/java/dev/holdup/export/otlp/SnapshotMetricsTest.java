@@ -7,16 +7,23 @@ import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.CUMULATIV
 import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.DELTA;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.export.Snapshots;
+import dev.holdup.export.instruments.Instrument;
+import dev.holdup.model.Confidence;
 import dev.holdup.model.Histogram.Exemplar;
 import dev.holdup.model.Snapshot;
+import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.sdk.metrics.data.AggregationTemporality;
 import io.opentelemetry.sdk.metrics.data.DoublePointData;
 import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.MetricData;
 import io.opentelemetry.sdk.metrics.data.PointData;
 import io.opentelemetry.sdk.resources.Resource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class SnapshotMetricsTest {
@@ -54,6 +61,69 @@ class SnapshotMetricsTest {
   @Test
   void exemplarsCanBeTurnedOff() {
     assertThat(waits(thirdPushAfterALostOne(CUMULATIVE, false)).getExemplars()).isEmpty();
+  }
+
+  @Test
+  void aFindingThatTurnsConfirmedIsNoLongerSuspected() {
+    SnapshotMetrics metrics = new SnapshotMetrics(() -> now, CUMULATIVE, true);
+    now = Snapshots.of(List.of(), List.of(Samples.finding(Confidence.SUSPECTED)));
+    assertThat(gauge(metrics, "holdup.findings", "confidence")).isEqualTo(Map.of("suspected", 1.0));
+    // With no reply to that push, the collector may have it all the same.
+    now = Snapshots.of(List.of(), List.of(Samples.finding(Confidence.CONFIRMED)));
+    assertThat(gauge(metrics, "holdup.findings", "confidence"))
+        .isEqualTo(Map.of("suspected", 0.0, "confirmed", 1.0));
+    metrics.delivered();
+    now = Snapshots.of(List.of(), List.of());
+    assertThat(gauge(metrics, "holdup.findings", "confidence")).isEqualTo(Map.of("confirmed", 0.0));
+  }
+
+  @Test
+  void aSeriesThatIsTakenBackReadsZeroUntilThatHasArrivedAndIsThenForgotten() {
+    SnapshotMetrics metrics = new SnapshotMetrics(() -> now, CUMULATIVE, true);
+    metrics.produce(Resource.empty());
+    metrics.delivered();
+    now = Snapshots.of(List.of(), List.of());
+    for (int lost = 0; lost < 3; lost++) {
+      assertThat(gauge(metrics, "holdup.waiters", "lock")).isEqualTo(Map.of(Samples.LOCK, 0.0));
+    }
+    metrics.delivered();
+    assertThat(gauge(metrics, "holdup.waiters", "lock")).isEmpty();
+  }
+
+  @Test
+  void seriesThatComeAndGoDuringAnOutageDoNotPileUp() {
+    RaisedGauges raised = new RaisedGauges();
+    for (int push = 0; push < 3; push++) {
+      List<Instrument.Point> points = new ArrayList<>();
+      for (int i = 0; i < RaisedGauges.MOST_UNCONFIRMED; i++) {
+        points.add(new Instrument.Value(Map.of("lock", push + "." + i), 1));
+      }
+      raised.complete("gauge", points);
+      raised.begin();
+    }
+    assertThat(raised.complete("gauge", List.of())).hasSize(RaisedGauges.MOST_UNCONFIRMED);
+  }
+
+  @Test
+  void aSeriesThatBeginsAgainHasNoNegativeDelta() {
+    SnapshotMetrics metrics = new SnapshotMetrics(() -> now, DELTA, true);
+    metrics.produce(Resource.empty());
+    metrics.delivered();
+    now = snapshot(20, 1);
+    List<MetricData> push = metrics.produce(Resource.empty());
+    assertThat(number(push, "holdup.acquisitions").getValue()).isEqualTo(1);
+    assertThat(waits(push).getCount()).isEqualTo(1);
+  }
+
+  /** One gauge in the next push, by one of its labels. */
+  private static Map<String, Double> gauge(SnapshotMetrics metrics, String name, String label) {
+    return metrics.produce(Resource.empty()).stream()
+        .filter(metric -> metric.getName().equals(name))
+        .flatMap(metric -> metric.getDoubleGaugeData().getPoints().stream())
+        .collect(
+            Collectors.toMap(
+                point -> point.getAttributes().get(AttributeKey.stringKey(label)),
+                DoublePointData::getValue));
   }
 
   private List<MetricData> thirdPushAfterALostOne(

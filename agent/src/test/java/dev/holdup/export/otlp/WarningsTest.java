@@ -29,6 +29,13 @@ class WarningsTest {
   }
 
   @Test
+  void aFullQueueGetsOneLine() {
+    warnings.queueFull(128);
+    warnings.queueFull(128);
+    assertThat(lines).singleElement().asString().contains("128 spans is full");
+  }
+
+  @Test
   void grpcsPortGetsOneLineBeforeAnythingIsSent() {
     Settings settings =
         Settings.read(

@@ -1,0 +1,63 @@
+package dev.holdup.export.otlp;
+
+import dev.holdup.export.instruments.Instrument.Point;
+import dev.holdup.export.instruments.Instrument.Value;
+import dev.holdup.model.HeapShare;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The series of gauges whose last value at the collector may be other than zero.
+ *
+ * <p>A scrape tells Prometheus that a series has gone. A push cannot, and the last value would
+ * stand as true. So a series that leaves the snapshot is sent as zero until that has arrived, and
+ * is then forgotten.
+ */
+final class RaisedGauges {
+  /** Bounds what piles up while no push arrives. An entry keeps its labels alive. */
+  static final int MOST_UNCONFIRMED = HeapShare.entries(512, 256, 16_384);
+
+  private record Series(String instrument, Map<String, String> labels) {}
+
+  private Set<Series> raised = new HashSet<>();
+  private Set<Series> raisedInPush = new HashSet<>();
+  private int unconfirmed;
+
+  /** Begins a push. The one before it may have been stored, even if no reply said so. */
+  void begin() {
+    for (Series series : raisedInPush) {
+      if (unconfirmed < MOST_UNCONFIRMED && raised.add(series)) {
+        unconfirmed++;
+      }
+    }
+    raisedInPush = new HashSet<>();
+  }
+
+  /** A gauge's points, and a zero for each series that it no longer has. */
+  List<Point> complete(String instrument, List<Point> points) {
+    Set<Map<String, String>> present = new HashSet<>();
+    for (Point point : points) {
+      present.add(point.labels());
+      if (point instanceof Value gauge && gauge.value() != 0) {
+        raisedInPush.add(new Series(instrument, point.labels()));
+      }
+    }
+    List<Point> all = new ArrayList<>(points);
+    for (Series series : raised) {
+      if (series.instrument().equals(instrument) && !present.contains(series.labels())) {
+        all.add(new Value(series.labels(), 0));
+      }
+    }
+    return all;
+  }
+
+  /** The push has arrived. */
+  void delivered() {
+    raised = raisedInPush;
+    raisedInPush = new HashSet<>();
+    unconfirmed = 0;
+  }
+}
