@@ -1,8 +1,14 @@
 package dev.holdup.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -22,7 +28,12 @@ final class TextFile {
       if (!file.isRegularFile() || file.size() > MOST_BYTES) {
         throw new IOException("expected a regular file of 1 MB at most");
       }
-      String text = Files.readString(path);
+      path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+      String text;
+      // Not Files.readString: the first channel fixes java.net.preferIPv4Stack.
+      try (InputStream in = new FileInputStream(path.toFile())) {
+        text = UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
+      }
       return text.startsWith("\uFEFF") ? text.substring(1) : text;
     } catch (NoSuchFileException e) {
       throw new IOException("there is no file " + path.toAbsolutePath(), e);

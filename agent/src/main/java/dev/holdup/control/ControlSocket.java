@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.holdup.thread.AgentThreads;
 import java.io.Closeable;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -63,7 +64,8 @@ public final class ControlSocket implements Closeable {
         socket.bound();
       } else {
         socket.makeFolder();
-        Files.createFile(address.asleep());
+        // Not Files.createFile: the first channel fixes java.net.preferIPv4Stack.
+        new FileOutputStream(address.asleep().toFile()).close();
       }
       socket.listener.start();
       return socket;

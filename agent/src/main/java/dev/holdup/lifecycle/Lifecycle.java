@@ -112,7 +112,7 @@ public final class Lifecycle {
       throws Exception {
     Session starting = new Session(instrumentation, options, version, log);
     try {
-      starting.serve(needsPort);
+      starting.serve(attached, needsPort);
       starting.watch(attached, progress, this::exit);
     } catch (Exception | Error e) {
       starting.close();

@@ -2,7 +2,6 @@ package dev.holdup.lifecycle;
 
 import dev.holdup.config.MiscasedNames;
 import dev.holdup.config.Options;
-import dev.holdup.export.http.HttpEndpoint;
 import dev.holdup.export.otlp.OtlpExport;
 import dev.holdup.export.report.FindingLog;
 import dev.holdup.export.report.ReportFile;
@@ -19,7 +18,6 @@ import dev.holdup.model.TraceSource;
 import dev.holdup.site.Sites;
 import dev.holdup.trace.ApplicationTraces;
 import dev.holdup.watch.Watch;
-import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
@@ -40,11 +38,12 @@ final class Session {
   private final Health health;
   private final Listeners listeners;
   private final MiscasedNames miscased;
+  private final MainSettings mainSettings;
   private final Teardown exports = new Teardown();
   private final Teardown recording = new Teardown();
   private final CountDownLatch settled = new CountDownLatch(1);
   private volatile @Nullable Watch watch;
-  private String serving = "no page or metrics with port=off";
+  private @Nullable Port port;
 
   Session(Instrumentation instrumentation, Options options, String version, Log log) {
     this.instrumentation = instrumentation;
@@ -54,34 +53,22 @@ final class Session {
     this.health = new Health(version);
     this.listeners = new Listeners(health);
     this.miscased = new MiscasedNames(options.tuning(), log::line);
+    this.mainSettings = new MainSettings(log::line);
   }
 
   /** Binds the port. It comes first, so that an attach that needs it has changed nothing yet. */
-  void serve(boolean needsPort) throws Refusal {
-    if (options.port().isEmpty()) {
-      return;
+  void serve(boolean attached, boolean needsPort) throws Refusal {
+    if (!attached) {
+      mainSettings.beforeMain(options.port().isPresent() || options.otlp().isPresent());
     }
-    try {
-      HttpEndpoint endpoint = HttpEndpoint.open(options, this::snapshot, log, health);
-      exports.add(endpoint);
-      serving = "live page at " + endpoint.url() + (endpoint.loopback() ? containerAdvice() : "");
-    } catch (IOException e) {
-      serving = String.valueOf(e.getMessage());
-      if (needsPort) {
-        throw new Refusal(serving);
+    if (options.port().isPresent()) {
+      Port opening = new Port(options, this::snapshot, mainSettings, log, health);
+      port = opening;
+      exports.add(opening);
+      if (!opening.open() && needsPort) {
+        throw new Refusal(opening.status());
       }
     }
-  }
-
-  /** In a container, loopback is the container's own. */
-  private static String containerAdvice() {
-    boolean inside =
-        System.getenv("KUBERNETES_SERVICE_HOST") != null
-            || new File("/.dockerenv").exists()
-            || new File("/run/.containerenv").exists();
-    return inside
-        ? " (not reachable from outside this container: set host=0.0.0.0 to be scraped)"
-        : "";
   }
 
   void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
@@ -112,6 +99,7 @@ final class Session {
     instrumenter.install(progress);
     starting.installed();
     watch = starting;
+    mainSettings.mainMayRun();
     settled.countDown();
   }
 
@@ -135,7 +123,9 @@ final class Session {
           }
         });
     if (options.otlp().isPresent()) {
-      export(OtlpExport.start(options.otlp().get(), this::snapshot, log, health));
+      export(
+          OtlpExport.start(
+              options.otlp().get(), mainSettings::pending, this::snapshot, log, health));
     }
     // Last, so that at exit it comes before any wait for a collector. Either way a last snapshot is
     // taken, which finds and logs what a short program did just before its end.
@@ -164,11 +154,13 @@ final class Session {
     }
     Snapshot snapshot = current.snapshot();
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
+    mainSettings.reportLate();
     return snapshot;
   }
 
   /** The start-up line. */
   String status() {
+    String serving = port == null ? "no page or metrics with port=off" : port.status();
     return "version " + version + " is watching; " + serving;
   }
 

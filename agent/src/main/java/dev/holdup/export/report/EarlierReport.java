@@ -1,8 +1,10 @@
 package dev.holdup.export.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.google.gson.stream.JsonReader;
+import java.io.FileReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,8 @@ record EarlierReport(Path file, long pid, Instant time) {
     Instant time = Instant.EPOCH;
     Instant started = Instant.EPOCH;
     long pid = 0;
-    try (JsonReader json = new JsonReader(Files.newBufferedReader(file))) {
+    // Not Files.newBufferedReader: the first channel fixes java.net.preferIPv4Stack.
+    try (JsonReader json = new JsonReader(new FileReader(file.toFile(), UTF_8))) {
       json.beginObject();
       for (String name = json.nextName(); !name.equals("findings"); name = json.nextName()) {
         switch (name) {

@@ -1,16 +1,20 @@
 package dev.holdup.export.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceContext;
+import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -70,11 +74,7 @@ public final class ReportFile implements Listener, AutoCloseable {
       }
       Path draft = target.resolveSibling(".holdup-" + Long.toHexString(System.nanoTime()) + ".tmp");
       try {
-        Files.writeString(
-            draft,
-            ReportJson.write(snapshot),
-            StandardOpenOption.CREATE_NEW,
-            StandardOpenOption.SYNC);
+        create(draft.toFile(), ReportJson.write(snapshot));
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(draft);
@@ -82,6 +82,17 @@ public final class ReportFile implements Listener, AutoCloseable {
       failing.set(false);
     } catch (IOException | RuntimeException | Error e) {
       failed(e);
+    }
+  }
+
+  /** Not with Files.writeString: the first channel fixes java.net.preferIPv4Stack. */
+  private static void create(File file, String text) throws IOException {
+    if (!file.createNewFile()) {
+      throw new FileAlreadyExistsException(file.toString());
+    }
+    try (FileOutputStream out = new FileOutputStream(file)) {
+      out.write(text.getBytes(UTF_8));
+      out.getFD().sync();
     }
   }
 

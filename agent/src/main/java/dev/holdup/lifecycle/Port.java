@@ -1,0 +1,107 @@
+package dev.holdup.lifecycle;
+
+import dev.holdup.config.Options;
+import dev.holdup.export.http.HttpEndpoint;
+import dev.holdup.log.Log;
+import dev.holdup.model.Health;
+import dev.holdup.model.Snapshot;
+import dev.holdup.thread.AgentThreads;
+import java.io.File;
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the HTTP endpoint, at once or when {@code main} has made its {@link MainSettings}. */
+final class Port implements AutoCloseable {
+  /** Short, since a client may already be trying to connect. */
+  private static final long POLL_NANOS = 5_000_000;
+
+  private final Options options;
+  private final Supplier<Snapshot> snapshots;
+  private final MainSettings settings;
+  private final Log log;
+  private final Health health;
+  private @Nullable HttpEndpoint endpoint;
+  private volatile String status = "";
+  private volatile boolean closed;
+
+  /** The options must have a port. */
+  Port(
+      Options options,
+      Supplier<Snapshot> snapshots,
+      MainSettings settings,
+      Log log,
+      Health health) {
+    this.settings = settings;
+    this.options = options;
+    this.snapshots = snapshots;
+    this.log = log;
+    this.health = health;
+  }
+
+  /** False if the port cannot be had, and the status then says why. */
+  boolean open() {
+    if (!settings.pending()) {
+      return bind();
+    }
+    int port = options.port().orElseThrow();
+    String place = port == 0 ? "on a free port" : "at " + HttpEndpoint.url(options.host(), port);
+    status = "live page " + place + " once main has made its network settings";
+    AgentThreads.create("port", () -> bindLater(port == 0)).start();
+    return true;
+  }
+
+  private void bindLater(boolean announce) {
+    try {
+      while (!closed && settings.pending()) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+      if ((!bind() || announce) && !closed) {
+        log.line(status);
+      }
+    } catch (RuntimeException | Error e) {
+      log.line("no page or metrics: " + e);
+    }
+  }
+
+  private synchronized boolean bind() {
+    if (closed) {
+      return false;
+    }
+    settings.aboutToUseNetwork();
+    try {
+      HttpEndpoint opened = HttpEndpoint.open(options, snapshots, log, health);
+      endpoint = opened;
+      status = "live page at " + opened.url() + (opened.loopback() ? containerAdvice() : "");
+      return true;
+    } catch (IOException e) {
+      status = String.valueOf(e.getMessage());
+      return false;
+    }
+  }
+
+  /** In a container, loopback is the container's own. */
+  private static String containerAdvice() {
+    boolean inside =
+        System.getenv("KUBERNETES_SERVICE_HOST") != null
+            || new File("/.dockerenv").exists()
+            || new File("/run/.containerenv").exists();
+    return inside
+        ? " (not reachable from outside this container: set host=0.0.0.0 to be scraped)"
+        : "";
+  }
+
+  /** Where the page is, or why there is none. */
+  String status() {
+    return status;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (endpoint != null) {
+      endpoint.close();
+    }
+  }
+}
