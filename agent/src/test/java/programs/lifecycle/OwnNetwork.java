@@ -19,7 +19,7 @@ public final class OwnNetwork {
       six = false;
     }
     Stage.check(!six, "IPv6 is off");
-    Stage.reach("resolved", InetAddress.getByName("otel_collector").getHostAddress());
+    Stage.reach("resolved", InetAddress.getAllByName("otel_collector")[0].getHostAddress());
   }
 
   private static final class Setup {

@@ -120,7 +120,7 @@ final class MainSettings {
 
   /** One line for each setting that has been made too late since the last call. */
   void reportLate() {
-    for (String name : readUnset) {
+    for (String name : List.copyOf(readUnset)) {
       if (System.getProperty(name) != null && readUnset.remove(name)) {
         log.accept(
             "the application set "

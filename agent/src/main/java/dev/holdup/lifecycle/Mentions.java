@@ -51,16 +51,7 @@ record Mentions(Set<String> classes, Set<String> strings, Set<String> methods) {
 
   /** Whether it may also set some that it does not name, such as all those of a file. */
   boolean copiesProperties() {
-    return setsProperties()
-        && calls(
-            PROPERTIES,
-            "load",
-            "putAll",
-            "forEach",
-            "entrySet",
-            "keySet",
-            "propertyNames",
-            "stringPropertyNames");
+    return setsProperties() && calls(PROPERTIES, "load", "putAll");
   }
 
   private boolean calls(String owner, String... names) {

@@ -2,27 +2,27 @@ package dev.holdup.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import programs.lifecycle.OwnNetwork;
+import programs.lifecycle.Settings.Loader;
+import programs.lifecycle.Settings.Reader;
 
 class MainClassTest {
   private static final String STACK = "java.net.preferIPv4Stack";
   private static final String MAIN = OwnNetwork.class.getName();
 
-  private static Set<String> sets(String command, String classPath) throws IOException {
+  private static List<String> sets(String command, String classPath) throws IOException {
     return MainClass.of(command, classPath, MainClassTest.class.getClassLoader())
-        .sets(List.of(STACK, "java.net.prefer", "java.net.preferIPv6Addresses"));
+        .maySet(List.of(STACK, "java.net.prefer", "java.net.preferIPv6Addresses"));
   }
 
   @Test
@@ -35,8 +35,12 @@ class MainClassTest {
 
   @Test
   void aSettingThatIsOnlyReadIsNone() throws IOException {
-    MainClass reader = new MainClass(getClass().getClassLoader(), "", Launch.class.getName());
-    assertThat(reader.sets(List.of("agent.jar"))).isEmpty();
+    assertThat(sets(Reader.class.getName(), "classes")).isEmpty();
+  }
+
+  @Test
+  void aFileOfSettingsMayHoldAny() throws IOException {
+    assertThat(sets(Loader.class.getName(), "classes")).hasSize(3);
   }
 
   @Test

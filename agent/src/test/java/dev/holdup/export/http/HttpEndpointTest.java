@@ -154,10 +154,10 @@ class HttpEndpointTest {
   @ParameterizedTest
   @ValueSource(strings = {"0.0.0.0", "::"})
   void aWildcardAnswersInBothFamilies(String host) throws IOException {
-    InetAddress six = InetAddress.getByName("::1");
+    InetAddress six = InetAddress.getAllByName("::1")[0];
     assumeTrue(NetworkInterface.getByInetAddress(six) != null, "this machine has no IPv6");
     open("host=" + host);
-    for (InetAddress address : List.of(six, InetAddress.getByName("127.0.0.1"))) {
+    for (InetAddress address : List.of(six, InetAddress.getAllByName("127.0.0.1")[0])) {
       try (Client client = new Client(address, port)) {
         assertThat(client.send("GET /metrics HTTP/1.0\r\n\r\n").rest()).startsWith("HTTP/1.1 200");
       }

@@ -40,7 +40,7 @@ class LateSettingsIT {
       assertThat(child.stderr().lines())
           .singleElement()
           .asString()
-          .contains(child.port() + "/ once main has set java.net.preferIPv4Stack");
+          .contains(child.port() + "/ once main has made its network settings");
     }
   }
 
@@ -61,7 +61,11 @@ class LateSettingsIT {
       assertThat(watched.runTo("settings"))
           .isEqualTo(plain.runTo("settings"))
           .contains("Chatham", "37", "[TLSv1.2]");
-      assertThat(watched.stderr()).contains("-Djava.util.Arrays.useLegacyMergeSort=VALUE");
+      eventually(
+          () -> {
+            assertThat(watched.findings()).isEmpty();
+            assertThat(watched.stderr()).contains("-Djava.util.Arrays.useLegacyMergeSort=VALUE");
+          });
     }
   }
 }
