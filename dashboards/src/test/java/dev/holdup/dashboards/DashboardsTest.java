@@ -24,7 +24,7 @@ class DashboardsTest {
     assertThat(dashboard.keySet()).doesNotContain("id", "__inputs");
     assertThat(objects(dashboard, "templating", "list"))
         .map(variable -> text(variable, "name"))
-        .startsWith("datasource", "job", "instance", "lock");
+        .startsWith("chosen_datasource", "chosen_job", "chosen_instance", "chosen_lock");
   }
 
   @ParameterizedTest
@@ -39,7 +39,7 @@ class DashboardsTest {
             panel -> {
               assertThat(text(panel, "description")).isNotBlank();
               assertThat(text(panel.getAsJsonObject("datasource"), "uid"))
-                  .isEqualTo("${datasource}");
+                  .isEqualTo("${chosen_datasource}");
             });
   }
 
@@ -47,9 +47,17 @@ class DashboardsTest {
   @MethodSource(DASHBOARDS)
   void everySelectorObeysTheJobAndInstanceVariables(Path file) throws IOException {
     Pattern unfiltered =
-        Pattern.compile("holdup_[\\w:]++(?!\\{job=~\"\\$job\", instance=~\"\\$instance\")");
+        Pattern.compile(
+            "holdup_[\\w:]++(?!\\{job=~\"\\$chosen_job\", instance=~\"\\$chosen_instance\")");
     assertThat(objects(Shipped.json(file), "panels", "targets"))
         .isNotEmpty()
         .allSatisfy(target -> assertThat(text(target, "expr")).doesNotContainPattern(unfiltered));
+  }
+
+  /** Grafana would take it for the scrape interval when it works out {@code $__rate_interval}. */
+  @ParameterizedTest
+  @MethodSource(DASHBOARDS)
+  void noPanelOrQuerySetsAnInterval(Path file) throws IOException {
+    assertThat(file).content().doesNotContain("\"interval\":");
   }
 }

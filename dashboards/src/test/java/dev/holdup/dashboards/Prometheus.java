@@ -93,6 +93,10 @@ final class Prometheus implements AutoCloseable {
     return text(objects(get("targets"), "data", "activeTargets").get(0), "lastError");
   }
 
+  int port() {
+    return api.port();
+  }
+
   Duration age() {
     return Duration.between(started, Instant.now());
   }

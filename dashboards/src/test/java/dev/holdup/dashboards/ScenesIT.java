@@ -179,7 +179,7 @@ class ScenesIT {
             .toList();
     assertThat(heatmaps).hasSize(2);
     for (JsonObject target : heatmaps) {
-      String query = text(target, "expr").replace("$lock", SHOP + "ExchangeRates.ratesLock");
+      String query = text(target, "expr").replace("$chosen_lock", SHOP + "ExchangeRates.ratesLock");
       assertThat(prometheus.exemplars(interpolate(query)))
           .as(query)
           .isNotEmpty()
@@ -191,7 +191,7 @@ class ScenesIT {
   private static String interpolate(String query) {
     return query
         .replaceAll("=~\"\\$\\w+\"", "=~\".*\"")
-        .replace("$lock", SHOP + "TaxClient.taxBulkhead")
+        .replace("$chosen_lock", SHOP + "TaxClient.taxBulkhead")
         .replace("$__rate_interval", Prometheus.scaled(Duration.ofMinutes(2)))
         .replace("$__range", prometheus.age().toSeconds() + "s");
   }
