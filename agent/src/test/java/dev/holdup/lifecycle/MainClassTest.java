@@ -13,8 +13,8 @@ import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import programs.lifecycle.OwnNetwork;
-import programs.lifecycle.Settings.Loader;
-import programs.lifecycle.Settings.Reader;
+import programs.lifecycle.SettingReader;
+import programs.lifecycle.SettingsLoader;
 
 class MainClassTest {
   private static final String STACK = "java.net.preferIPv4Stack";
@@ -35,12 +35,12 @@ class MainClassTest {
 
   @Test
   void aSettingThatIsOnlyReadIsNone() throws IOException {
-    assertThat(sets(Reader.class.getName(), "classes")).isEmpty();
+    assertThat(sets(SettingReader.class.getName(), "classes")).isEmpty();
   }
 
   @Test
   void aFileOfSettingsMayHoldAny() throws IOException {
-    assertThat(sets(Loader.class.getName(), "classes")).hasSize(3);
+    assertThat(sets(SettingsLoader.class.getName(), "classes")).hasSize(3);
   }
 
   @Test

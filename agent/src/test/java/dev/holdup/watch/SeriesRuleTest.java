@@ -150,7 +150,8 @@ class SeriesRuleTest {
       if (live.size() == 4 && random.nextInt(8) == 0) {
         live.remove(0).release();
       }
-      simulation.pass(Duration.ofSeconds(random.nextInt(200)));
+      // Under ten minutes in all, so that places change hands and no series rests.
+      simulation.pass(Duration.ofMillis(random.nextInt(1400)));
       rounds.inspect();
       if (random.nextBoolean()) {
         Map<String, Long> now = acquisitions();

@@ -95,8 +95,10 @@ class PrometheusTextTest {
     Scrape scrape = scrape(snapshot, "");
     assertThat(scrape.sum("holdup_agent_build_info", "version=1.2.3")).isEqualTo(1);
     assertThat(scrape.seriesCount()).isEqualTo(Health.Count.values().length + 1);
-    for (long value : snapshot.health().counts().values()) {
-      assertThat(scrape.text()).containsOnlyOnce(" " + value + ".0\n");
+    for (Health.Count count : Health.Count.values()) {
+      double value = snapshot.health().counts().get(count);
+      assertThat(scrape.text())
+          .containsOnlyOnce(" " + (count.name().endsWith("_NANOS") ? value / 1e9 : value) + "\n");
     }
     assertThat(scrape.sum("holdup_agent_errors_total", "part=watchdog"))
         .isEqualTo((double) snapshot.health().counts().get(Health.Count.ERRORS_WATCHDOG));
