@@ -134,8 +134,14 @@ class RoutesIT {
             ? metric.getSum().getDataPointsList()
             : metric.getGauge().getDataPointsList();
     for (NumberDataPoint point : numbers) {
-      assertThat(values(scrape, name, point.getAttributesList()))
-          .containsExactly(point.getAsDouble());
+      List<Double> scraped = values(scrape, name, point.getAttributesList());
+      if (name.equals("holdup_agent_cpu_seconds_total")) {
+        // The scrape came after the push, which itself used the processor.
+        assertThat(scraped).hasSize(1);
+        assertThat(point.getAsDouble()).isPositive().isLessThanOrEqualTo(scraped.get(0));
+      } else {
+        assertThat(scraped).containsExactly(point.getAsDouble());
+      }
     }
     long series = numbers.size();
     for (HistogramDataPoint point : metric.getHistogram().getDataPointsList()) {
