@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import programs.safety.Crowd;
 
-/** Scrapes a JVM full of waiting threads once a second, and reads the agent's own account. */
+/** Scrapes a JVM full of waiting threads, and reads the agent's own account. */
 @Command(name = "threads", description = "The agent's time and memory as more threads wait.")
 final class ThreadsCommand implements Callable<Integer> {
   private static final String ROW = "%-11s%-11s%17s%9s%9s%8s%8s%9s%9s%9s%n";
@@ -51,6 +51,9 @@ final class ThreadsCommand implements Callable<Integer> {
 
   @Option(names = "--seconds", description = "How long to scrape each JVM.")
   int seconds = 12;
+
+  @Option(names = "--every", description = "Seconds between scrapes.")
+  int every = 1;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -124,13 +127,16 @@ final class ThreadsCommand implements Callable<Integer> {
 
   private Watching watch(Child jvm) throws IOException, InterruptedException {
     long start = System.nanoTime();
+    jvm.metrics();
+    double slowest = (System.nanoTime() - start) / 1e9;
+    // The first scrape loads the exporter, once in a JVM's life. The account starts after that.
+    SECONDS.sleep(1);
     Scrape first = jvm.metrics();
     long from = System.nanoTime();
     Scrape last = first;
-    double slowest = (from - start) / 1e9;
     double found = -1;
     while (System.nanoTime() - from < SECONDS.toNanos(seconds)) {
-      SECONDS.sleep(1);
+      SECONDS.sleep(every);
       long asked = System.nanoTime();
       last = jvm.metrics();
       slowest = Math.max(slowest, (System.nanoTime() - asked) / 1e9);

@@ -134,6 +134,10 @@ final class BlockedThreads {
       if (borrowed != null) {
         naming.name(wait, borrowed.place);
         wait.name(wait.stats(), now - wait.since < BORROW ? wait.place() : null);
+      } else if (wait.stack() == null && wait.monitor() instanceof MonitorId id) {
+        // Stacks are scarce, and with thousands of monitors the class is often name enough.
+        naming.name(wait, recording.places.namesakeOf(id.type()));
+        wait.name(wait.stats(), null);
       }
     }
   }

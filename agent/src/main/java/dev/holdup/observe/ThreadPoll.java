@@ -12,6 +12,7 @@ import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the waits that no hook can see begin: at a synchronized method, at a hot block, and inside
@@ -37,6 +38,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   private long period;
   private long lastNewlyBlocked;
   private long lastYoungWait;
+  private boolean attentive;
   private boolean checkQueued;
   private boolean due;
   private int seen;
@@ -48,19 +50,25 @@ public final class ThreadPoll implements Consumer<Thread> {
     now = recording.clock.now();
   }
 
-  /** Looks at every thread. Returns whether a wait is due for the watchdog's attention. */
-  public boolean run(long time, long longestPeriod) {
+  /**
+   * Looks at every thread. Returns whether a wait is due for the watchdog's attention.
+   *
+   * @param attentive whether the watchdog has any to give. If not, the waits that hooks have begun
+   *     are left unread, which in a crowd saves most of the poll's cache misses
+   */
+  public boolean run(long time, long longestPeriod, boolean attentive) {
+    this.attentive = attentive;
     period = Math.min(time - now, longestPeriod);
     now = time;
     due = false;
     seen = 0;
-    checkQueued = recording.takeQueued();
+    checkQueued = attentive && recording.takeQueued();
     blocked.removeIf(this::isOver);
     threads.forEach(this);
     if (Monitors.anyBlocked == blocked.isEmpty()) {
       Monitors.anyBlocked = !blocked.isEmpty();
     }
-    return due;
+    return due && attentive;
   }
 
   /** How many threads the last poll looked at. */
@@ -87,21 +95,24 @@ public final class ThreadPoll implements Consumer<Thread> {
     }
     ThreadState state = recording.threads.peek(thread);
     Wait wait = state == null ? null : state.waiting();
-    if (wait != null) {
-      if (wait.request.kind() != Kind.MONITOR) {
-        recording.markQueued();
-      }
-      due |= wait.isDueForALook(now);
-      LockStats stats = wait.stats();
-      boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
-      lastYoungWait = young && stats != null && stats.hasHolds() ? now : lastYoungWait;
-    } else if (isBlocked && !ThreadTable.isExempt(thread)) {
-      foundBlocked(thread);
+    if (wait != null && attentive) {
+      foundWaiting(wait);
+    } else if (wait == null && isBlocked && !ThreadTable.isExempt(thread)) {
+      foundBlocked(thread, state != null ? state : recording.threads.of(thread));
     }
   }
 
-  private void foundBlocked(Thread thread) {
-    ThreadState state = recording.threads.of(thread);
+  private void foundWaiting(Wait wait) {
+    if (wait.request.kind() != Kind.MONITOR) {
+      recording.markQueued();
+    }
+    due |= wait.isDueForALook(now);
+    LockStats stats = wait.stats();
+    boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
+    lastYoungWait = young && stats != null && stats.hasHolds() ? now : lastYoungWait;
+  }
+
+  private void foundBlocked(Thread thread, @Nullable ThreadState state) {
     PolledWait wait = state == null ? null : state.polled();
     if (state == null || (wait != null && !wait.isOver())) {
       due |= wait != null && wait.isDueForALook(now);

@@ -67,14 +67,19 @@ final class MonitorNames {
             && (type == null || type.equals(last.literal ? Class.class.getName() : last.type));
     return last != null && asBefore
         ? last.place
-        : rename(block, type == null ? null : ownSite(type, type));
+        : rename(block, type == null ? null : ownSite(type));
+  }
+
+  /** A site at which this class locks {@code this}, or null if it has none. */
+  @Nullable Registration ownSite(String type) {
+    return ownSite(type, type);
   }
 
   /** In the nearest class that has one. */
   private @Nullable Registration ownSite(Class<?> type) {
     Registration own = null;
     for (Class<?> at = type; at != null && own == null; at = at.getSuperclass()) {
-      own = ownSite(at.getName(), at.getName());
+      own = ownSite(at.getName());
     }
     return own;
   }

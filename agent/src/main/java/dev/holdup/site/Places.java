@@ -45,6 +45,12 @@ public final class Places {
     return place.renamable ? monitors.of(place, type) : place;
   }
 
+  /** A place with the name that all monitors of this class have. Null if they have none. */
+  public @Nullable Place namesakeOf(String type) {
+    Registration own = monitors.ownSite(type);
+    return own == null ? null : own.place(stats);
+  }
+
   /** The watchdog's turn: forgets the sites of the classes that have been unloaded. */
   public void forgetUnloaded() {
     sites.forgetUnloaded();

@@ -2,19 +2,29 @@ package dev.holdup.watch;
 
 import dev.holdup.clock.Clock;
 
-/** When the watchdog's rounds are due. Each kind has a {@link Pace} of its own. */
+/** When the agent's rounds are due. Each of the watchdog's kinds has a {@link Pace} of its own. */
 final class Schedule {
   /** How soon a finding that must be seen twice is looked at again. */
   private static final long SECOND_LOOK = 200 * Clock.MILLIS;
 
+  /** A poll earns a rest this many times as long. */
+  private static final int POLL_REST = 60;
+
+  /** With up to so many threads no wait of 50 ms may be missed, and polls may take up to 4%. */
+  private static final int PROMISED_THREADS = 10_000;
+
+  private static final long PROMISED_GAP = 42 * Clock.MILLIS;
+  private static final int LEAST_POLL_REST = 25;
+
   private final long period;
-  private final Pace glances = new Pace(100, Clock.MILLIS / 2);
-  private final Pace inspections = new Pace(80, 5 * Clock.MILLIS);
+  private final Pace glances = new Pace(200, Clock.MILLIS / 2);
+  private final Pace inspections = new Pace(100, 3 * Clock.MILLIS);
 
   /** Somebody waits for these, and in most JVMs should not have to wait long. */
   private final Pace snapshots = new Pace(60, 25 * Clock.MILLIS);
 
   private volatile long nextGlance;
+  private long glanceRest;
   private long nextInspection;
   private long earliestInspection;
   private long earliestSnapshot;
@@ -24,6 +34,17 @@ final class Schedule {
   Schedule(long period, long now) {
     this.period = period;
     nextInspection = now + period;
+  }
+
+  /**
+   * The time from one poll of all threads to the next, which is the wanted one if that is cheap.
+   */
+  static long pollGap(long wanted, long cost, int threads) {
+    long earned = cost * POLL_REST;
+    if (threads <= PROMISED_THREADS) {
+      earned = Math.max(cost * LEAST_POLL_REST, Math.min(earned, PROMISED_GAP));
+    }
+    return Math.max(wanted, earned);
   }
 
   /** The clock's thread asks this. */
@@ -41,7 +62,8 @@ final class Schedule {
   }
 
   void glanced(long now, long cost) {
-    nextGlance = now + glances.restAfter(cost);
+    glanceRest = glances.restAfter(cost);
+    nextGlance = now + glanceRest;
   }
 
   void inspected(long now, long cost, boolean unsure) {
@@ -56,6 +78,8 @@ final class Schedule {
   }
 
   private void planInspection(long now, boolean unsure) {
+    // An inspection does all that a glance does.
+    nextGlance = now + glanceRest;
     // Never twice running: a busy JVM may show a new passing cycle at every look.
     lookingAgain = unsure && !lookingAgain;
     nextInspection =

@@ -26,14 +26,6 @@ final class Watchdog {
   /** A snapshot that is not due within this time is not waited for. */
   private static final long WORTH_WAITING = 1500 * Clock.MILLIS;
 
-  /** A poll earns a rest this many times as long. */
-  private static final int REST = 60;
-
-  /** With up to so many threads no wait of 50 ms may be missed, and polls take up to 4%. */
-  private static final int PROMISED_THREADS = 10_000;
-
-  private static final int LEAST_REST = 25;
-
   private final Recording recording;
   private final Rounds rounds;
   private final Log log;
@@ -72,6 +64,7 @@ final class Watchdog {
   private void keepTime() {
     ThreadPoll poll = new ThreadPoll(recording, rounds.naming);
     long nextPoll = 0;
+    long gap = Clock.LONGEST;
     long cost = 0;
     while (!stopped) {
       long period = Clock.LONGEST;
@@ -79,11 +72,13 @@ final class Watchdog {
         recording.clock.advance();
         long now = recording.clock.now();
         if (now >= nextPoll) {
-          boolean waiting = poll.run(now, Math.max(Clock.LONGEST, cost * REST));
+          boolean waiting =
+              poll.run(now, Math.max(Clock.LONGEST, gap), now >= schedule.nextGlance());
           // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
           cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
-          nextPoll = now + cost * (poll.threads() <= PROMISED_THREADS ? LEAST_REST : REST);
-          if (waiting && now >= schedule.nextGlance()) {
+          gap = Schedule.pollGap(wantedGap(poll, now), cost, poll.threads());
+          nextPoll = now + gap;
+          if (waiting) {
             due = true;
             LockSupport.unpark(watchdog);
           }
@@ -91,17 +86,20 @@ final class Watchdog {
         if (recording.events.arePilingUp()) {
           LockSupport.unpark(watchdog);
         }
-        if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
-          period = CONTENDED_TICK;
-        } else if (now - poll.lastYoungWait() < Clock.SECONDS / 2) {
-          period = BUSY_TICK;
-        }
-        period = Math.min(Clock.LONGEST, Math.max(period, cost * REST));
+        period = Math.min(Clock.LONGEST, nextPoll - now);
       } catch (Throwable e) {
         failed(e);
       }
       rest(period);
     }
+  }
+
+  /** Short waits are coming and going, and only frequent polls see their holders. */
+  private static long wantedGap(ThreadPoll poll, long now) {
+    if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
+      return CONTENDED_TICK;
+    }
+    return now - poll.lastYoungWait() < Clock.SECONDS / 2 ? BUSY_TICK : Clock.LONGEST;
   }
 
   private void keepWatch() {
@@ -137,7 +135,7 @@ final class Watchdog {
       timed(
           rounds::inspect,
           cost -> schedule.inspected(recording.clock.now(), cost, rounds.isUnsure()));
-    } else if (due) {
+    } else if (due && now >= schedule.nextGlance()) {
       timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost));
     }
     long waiting = publication.wanted();

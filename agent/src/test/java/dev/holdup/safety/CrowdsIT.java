@@ -17,7 +17,7 @@ class CrowdsIT {
   @ParameterizedTest
   @CsvSource({
     "SEMAPHORE, DEADLOCKED, 2000, platform, 17, deadlock, 2000",
-    "METHOD, DEADLOCKED, 1000, platform, 17, deadlock, 1000",
+    "METHOD, DEADLOCKED, 2000, platform, 17, deadlock, 2000",
     "READ_WRITE, QUEUED, 20000, virtual, 21, long_hold, 19999"
   })
   void theFaultIsNamedInASmallHeap(

@@ -25,6 +25,28 @@ class ScheduleTest {
   }
 
   @Test
+  void pollsThinOutAsTheyGetDearButMissNoLongWaitAmongTenThousandThreads() {
+    long wanted = 5 * Clock.MILLIS;
+    assertThat(Schedule.pollGap(wanted, 10_000, 50)).isEqualTo(wanted);
+    assertThat(Schedule.pollGap(wanted, Clock.MILLIS / 2, 5000)).isEqualTo(30 * Clock.MILLIS);
+    assertThat(Schedule.pollGap(wanted, 3 * Clock.MILLIS / 2, 10_000))
+        .isBetween(40 * Clock.MILLIS, 45 * Clock.MILLIS);
+    assertThat(Schedule.pollGap(wanted, 20 * Clock.MILLIS, 100_000)).isGreaterThan(Clock.SECONDS);
+  }
+
+  @Test
+  void anInspectionStandsInForADearGlance() {
+    schedule.glanced(0, 10 * Clock.MILLIS);
+    schedule.glanced(0, 10 * Clock.MILLIS);
+    long rest = schedule.nextGlance();
+
+    schedule.inspected(Clock.SECONDS, 10 * Clock.MILLIS, false);
+
+    assertThat(rest).isGreaterThan(Clock.SECONDS);
+    assertThat(schedule.nextGlance()).isEqualTo(Clock.SECONDS + rest);
+  }
+
+  @Test
   void oneDearSnapshotDelaysNothingButASecondDoes() {
     schedule.tookSnapshot(10, 200 * Clock.MILLIS, false);
     assertThat(schedule.earliestSnapshot()).isEqualTo(10);
