@@ -27,13 +27,17 @@ public final class ThreadPoll implements Consumer<Thread> {
   /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
   private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
 
-  private record Blocked(ThreadState thread, PolledWait pending) {}
+  private record Blocked(ThreadState state, Thread thread, PolledWait pending) {}
 
   private final Recording recording;
   private final Naming naming;
   private final boolean monitors;
   private final AllThreads threads = new AllThreads();
   private final List<Blocked> blocked = new ArrayList<>();
+
+  /** Threads are listed in much the same order each time, which spares looking up their states. */
+  private final List<@Nullable Blocked> byPosition = new ArrayList<>();
+
   private long now;
   private long period;
   private long lastNewlyBlocked;
@@ -65,6 +69,7 @@ public final class ThreadPoll implements Consumer<Thread> {
     checkQueued = attentive && recording.takeQueued();
     blocked.removeIf(this::isOver);
     threads.forEach(this);
+    byPosition.subList(seen, byPosition.size()).clear();
     if (Monitors.anyBlocked == blocked.isEmpty()) {
       Monitors.anyBlocked = !blocked.isEmpty();
     }
@@ -88,7 +93,9 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   @Override
   public void accept(Thread thread) {
-    seen++;
+    if (isWhereItWasBlocked(thread, seen++)) {
+      return;
+    }
     boolean isBlocked = monitors && thread.getState() == Thread.State.BLOCKED;
     if (!isBlocked && !checkQueued) {
       return;
@@ -100,6 +107,19 @@ public final class ThreadPoll implements Consumer<Thread> {
     } else if (wait == null && isBlocked && !ThreadTable.isExempt(thread)) {
       foundBlocked(thread, state != null ? state : recording.threads.of(thread));
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Threads are identities.
+  private boolean isWhereItWasBlocked(Thread thread, int position) {
+    if (position == byPosition.size()) {
+      byPosition.add(null);
+    }
+    Blocked before = byPosition.get(position);
+    boolean same = before != null && before.thread == thread && !before.pending.isOver();
+    if (before != null && !same) {
+      byPosition.set(position, null);
+    }
+    return same;
   }
 
   private void foundWaiting(Wait wait) {
@@ -115,14 +135,15 @@ public final class ThreadPoll implements Consumer<Thread> {
   private void foundBlocked(Thread thread, @Nullable ThreadState state) {
     PolledWait wait = state == null ? null : state.polled();
     if (state == null || (wait != null && !wait.isOver())) {
-      due |= wait != null && wait.isDueForALook(now);
       return;
     }
     wait = new PolledWait(now, period);
     wait.reentering(state.isIdle());
     Monitors.anyBlocked = true;
     state.polled(wait);
-    blocked.add(new Blocked(state, wait));
+    Blocked found = new Blocked(state, thread, wait);
+    blocked.add(found);
+    byPosition.set(seen - 1, found);
     lastNewlyBlocked = wait.isReentering() ? lastNewlyBlocked : now;
     // The thread may have met its hook before the wait was there.
     if (thread.getState() != Thread.State.BLOCKED) {
@@ -133,17 +154,17 @@ public final class ThreadPoll implements Consumer<Thread> {
   @SuppressWarnings("ReferenceEquality") // Waits are identities.
   private boolean isOver(Blocked one) {
     PolledWait wait = one.pending;
-    Thread thread = one.thread.get();
-    if (!wait.isOver() && thread != null && mayGoOn(thread, wait)) {
+    if (!wait.isOver() && mayGoOn(one.thread, wait)) {
+      due |= wait.isDueForALook(now);
       return false;
     }
-    if (one.thread.polled() == wait) {
-      one.thread.polled(null);
+    if (one.state.polled() == wait) {
+      one.state.polled(null);
     }
     long start = wait.since - wait.period / 2;
     long end = wait.seenRunning() == 0 ? now : wait.seenRunning();
     if (wait.end() && end - start >= SHORTEST_UNHOOKED) {
-      naming.record(one.thread, wait, start, end);
+      naming.record(one.state, wait, start, end);
     }
     return true;
   }

@@ -18,7 +18,7 @@ final class Schedule {
 
   private final long period;
   private final Pace glances = new Pace(200, Clock.MILLIS / 2);
-  private final Pace inspections = new Pace(100, 3 * Clock.MILLIS);
+  private final Pace inspections = new Pace(125, 3 * Clock.MILLIS);
 
   /** Somebody waits for these, and in most JVMs should not have to wait long. */
   private final Pace snapshots = new Pace(60, 25 * Clock.MILLIS);
