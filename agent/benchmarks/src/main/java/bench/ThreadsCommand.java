@@ -22,8 +22,10 @@ final class ThreadsCommand implements Callable<Integer> {
 
   private static final int VIRTUAL = 21;
 
-  /** The heap's cap is this much and 4 kB a thread, about twice what a plain JVM needs. */
   private static final int BASE_KB = 48 * 1024;
+
+  /** About twice what a deadlocked virtual thread needs in a plain JVM. */
+  private static final int KB_A_THREAD = 6;
 
   @Option(
       names = "--locks",
@@ -84,7 +86,7 @@ final class ThreadsCommand implements Callable<Integer> {
     }
     Launch launch =
         Launch.of(Crowd.class, guard.name(), shape.name(), String.valueOf(count), kind)
-            .flags("-Xmx" + (BASE_KB + 4 * count) + "k", "-XX:+ExitOnOutOfMemoryError")
+            .flags("-Xmx" + (BASE_KB + KB_A_THREAD * count) + "k", "-XX:+ExitOnOutOfMemoryError")
             .options(shape == Crowd.Shape.QUEUED ? "leak=3s" : "");
     Watching watched;
     long heap;
