@@ -1,6 +1,7 @@
 package dev.holdup.dashboards;
 
 import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,8 @@ class GrafanaVariablesIT {
         .assertSuccess();
 
     byte[] page = Files.readAllBytes(SOURCES.resolve("metrics.txt"));
-    HttpServer agent = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer agent =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     agent.createContext(
         "/metrics",
         exchange -> {
