@@ -121,7 +121,14 @@ public final class SeriesTable {
     Deque<Claim> holders = new ArrayDeque<>();
     List<Claim> newcomers = new ArrayList<>();
     rivals.sort(Claim.WEAKEST_FIRST);
-    rivals.forEach(claim -> (own.containsKey(claim.stats) ? holders : newcomers).add(claim));
+    for (Claim claim : rivals) {
+      // Not one call on either: a newer javac gives that a type which Java 17 does not have.
+      if (own.containsKey(claim.stats)) {
+        holders.add(claim);
+      } else {
+        newcomers.add(claim);
+      }
+    }
     newcomers.sort(Claim.WEAKEST_FIRST.reversed());
     int free = recording.tuning.maxLocks() - holders.size();
     for (Claim claim : newcomers) {
