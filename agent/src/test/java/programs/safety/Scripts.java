@@ -51,11 +51,11 @@ public final class Scripts {
     run(1, 800);
     Late.leak();
     Stage.reach("full");
-    WeakReference<Class<?>> first = new WeakReference<>(LOADED.get(0).getClass());
-    WeakReference<Class<?>> late = new WeakReference<>(LOADED.get(500).getClass());
+    List<WeakReference<Class<?>>> classes =
+        LOADED.stream().map(script -> new WeakReference<Class<?>>(script.getClass())).toList();
     LOADED.clear();
     // The agent's stacks keep their classes until the watchdog has turned them into text.
-    while (!first.refersTo(null) || !late.refersTo(null)) {
+    while (!classes.stream().allMatch(type -> type.refersTo(null))) {
       System.gc();
       Thread.sleep(100);
     }
