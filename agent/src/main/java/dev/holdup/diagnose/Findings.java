@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Findings {
   static final int MOST = HeapShare.entries(4096, 32, 200);
-  static final long REMEMBERED = 3600 * Clock.SECONDS;
+
+  /** How long a finding about a past event stays active. */
+  public static final long REMEMBERED = 3600 * Clock.SECONDS;
 
   private record Key(FindingType type, LockStats stats, String site) {
     static Key of(Fault fault) {

@@ -167,7 +167,6 @@ final class ClassRewriter {
           throw e;
         }
       }
-
       changed = fitting;
     }
     return null;

@@ -141,7 +141,6 @@ public final class Instrumenter {
       progress.report(to, classes.size());
     }
     if (!failures.isEmpty()) {
-
       log.line(
           "could not "
               + verb

@@ -42,11 +42,7 @@ public final class Health {
    *
    * @param skipped the first classes and methods that run unchanged, each as {@code NAME: REASON}
    */
-  public record Reading(String version, Map<Count, Long> counts, List<String> skipped) {
-    public Reading(String version, Map<Count, Long> counts) {
-      this(version, counts, List.of());
-    }
-  }
+  public record Reading(String version, Map<Count, Long> counts, List<String> skipped) {}
 
   private static final int MOST_SKIPPED = 100;
 

@@ -222,7 +222,7 @@ final class PermitAccount {
     return holders;
   }
 
-  /** Reads each age once: a thread may reuse its hold meanwhile, which would make a sort throw. */
+  /** Reads each age once: its thread may restart a hold meanwhile, and a sort would throw. */
   private static List<PermitHold> oldestFirst(List<PermitHold> holds) {
     return holds.stream()
         .map(hold -> Map.entry(hold.since(), hold))

@@ -24,13 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds out which semaphore a call is about and where it comes from, and meets new semaphores. */
 final class SemaphoreCalls {
   private final Recording recording;
-
   private final SiteFinder finder;
   private final RateLimit walks = new RateLimit(2000, 4000);
 
   SemaphoreCalls(Recording recording, SiteFinder finder) {
     this.recording = recording;
-
     this.finder = finder;
   }
 

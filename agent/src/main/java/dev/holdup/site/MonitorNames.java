@@ -62,12 +62,12 @@ final class MonitorNames {
   /** The same for a monitor of which at most the name of its class is known. */
   Place of(Place block, @Nullable String type) {
     Route last = block.route;
-    boolean asBefore =
-        last != null
-            && (type == null || type.equals(last.literal ? Class.class.getName() : last.type));
-    return last != null && asBefore
+    if (type == null) {
+      return last == null ? block : last.place;
+    }
+    return last != null && type.equals(last.literal ? Class.class.getName() : last.type)
         ? last.place
-        : rename(block, type == null ? null : ownSite(type));
+        : rename(block, ownSite(type));
   }
 
   /** A site at which this class locks {@code this}, or null if it has none. */

@@ -2,6 +2,7 @@ package dev.holdup.snapshot;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
+import dev.holdup.diagnose.Findings;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.stats.LockStats;
@@ -17,8 +18,8 @@ final class Claim {
   /** A slow hold may be the first sign of trouble. Most are a start-up's, and nothing follows. */
   static final long TRIAL = 120 * Clock.SECONDS;
 
-  /** As long as a finding about a past event stays active. */
-  static final long QUIET = 3600 * Clock.SECONDS;
+  /** Trouble counts for as long as a finding about a past event does. */
+  static final long QUIET = Findings.REMEMBERED;
 
   /** Long enough for a redeployed application to take up its names again. */
   static final long UNUSED = 600 * Clock.SECONDS;

@@ -50,7 +50,6 @@ public final class LockStats {
 
   // Each of these only ever turns true.
   private volatile boolean lasting;
-
   private volatile boolean application;
   private volatile boolean held;
   private volatile boolean notable;
