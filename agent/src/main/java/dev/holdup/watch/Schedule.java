@@ -16,8 +16,18 @@ final class Schedule {
   private static final long PROMISED_GAP = 42 * Clock.MILLIS;
   private static final int LEAST_POLL_REST = 25;
 
+  private static final int GLANCE_REST = 200;
+
+  /**
+   * Among few threads the poll leaves most of the budget over, and a dear glance has only run cold
+   * code. So the full rest is due only as far as the threads explain it, and this much otherwise.
+   */
+  private static final int LEAST_GLANCE_REST = 25;
+
+  private static final long GLANCE_REST_A_THREAD = Clock.MILLIS;
+
   private final long period;
-  private final Pace glances = new Pace(200, Clock.MILLIS / 2);
+  private final Pace glances = new Pace(GLANCE_REST, Clock.MILLIS / 2);
   private final Pace inspections = new Pace(125, 3 * Clock.MILLIS);
 
   /** Somebody waits for these, and in most JVMs should not have to wait long. */
@@ -61,24 +71,27 @@ final class Schedule {
     return earliestSnapshot;
   }
 
-  void glanced(long now, long cost) {
-    glanceRest = glances.restAfter(cost);
+  void glanced(long now, long cost, int threads) {
+    long longest = Math.max(LEAST_GLANCE_REST * cost, GLANCE_REST_A_THREAD * threads);
+    glanceRest = Math.min(glances.restAfter(cost), longest);
     nextGlance = now + glanceRest;
   }
 
   void inspected(long now, long cost, boolean unsure) {
     earliestInspection = now + inspections.restAfter(cost);
-    planInspection(now, unsure);
+    planInspection(now, cost, unsure);
   }
 
   /** A snapshot is an inspection too. */
   void tookSnapshot(long now, long cost, boolean unsure) {
     earliestSnapshot = now + snapshots.restAfter(cost);
-    planInspection(now, unsure);
+    planInspection(now, cost, unsure);
   }
 
-  private void planInspection(long now, boolean unsure) {
-    // An inspection does all that a glance does.
+  private void planInspection(long now, long cost, boolean unsure) {
+    // An inspection does all that a glance does. So it stands in for one, and if it was cheap, then
+    // glances are cheap again too.
+    glanceRest = Math.min(glanceRest, GLANCE_REST * cost);
     nextGlance = now + glanceRest;
     // Never twice running: a busy JVM may show a new passing cycle at every look.
     lookingAgain = unsure && !lookingAgain;

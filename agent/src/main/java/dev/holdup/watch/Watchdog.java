@@ -37,6 +37,7 @@ final class Watchdog {
   private final Publication publication = new Publication();
   private volatile boolean stopped;
   private volatile boolean due;
+  private volatile int threads;
   private volatile boolean complained;
 
   Watchdog(Recording recording, Rounds rounds, Log log) {
@@ -76,7 +77,8 @@ final class Watchdog {
               poll.run(now, Math.max(Clock.LONGEST, gap), now >= schedule.nextGlance());
           // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
           cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
-          gap = Schedule.pollGap(wantedGap(poll, now), cost, poll.threads());
+          threads = poll.threads();
+          gap = Schedule.pollGap(wantedGap(poll, now), cost, threads);
           nextPoll = now + gap;
           if (waiting) {
             due = true;
@@ -136,7 +138,7 @@ final class Watchdog {
           rounds::inspect,
           cost -> schedule.inspected(recording.clock.now(), cost, rounds.isUnsure()));
     } else if (due && now >= schedule.nextGlance()) {
-      timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost));
+      timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost, threads));
     }
     long waiting = publication.wanted();
     if (waiting != 0 && schedule.earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {

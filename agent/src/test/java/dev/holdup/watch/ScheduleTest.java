@@ -36,14 +36,32 @@ class ScheduleTest {
 
   @Test
   void anInspectionStandsInForADearGlance() {
-    schedule.glanced(0, 10 * Clock.MILLIS);
-    schedule.glanced(0, 10 * Clock.MILLIS);
+    schedule.glanced(0, 10 * Clock.MILLIS, 5000);
+    schedule.glanced(0, 10 * Clock.MILLIS, 5000);
     long rest = schedule.nextGlance();
 
     schedule.inspected(Clock.SECONDS, 10 * Clock.MILLIS, false);
 
     assertThat(rest).isGreaterThan(Clock.SECONDS);
     assertThat(schedule.nextGlance()).isEqualTo(Clock.SECONDS + rest);
+  }
+
+  @Test
+  void glancesComeBackOnceTheCrowdHasGone() {
+    schedule.glanced(0, 10 * Clock.MILLIS, 5000);
+    schedule.glanced(0, 10 * Clock.MILLIS, 5000);
+
+    schedule.inspected(Clock.SECONDS, Clock.MILLIS, false);
+
+    assertThat(schedule.nextGlance()).isLessThan(schedule.nextInspection(false));
+  }
+
+  @Test
+  void coldCodeDoesNotBlindASmallJvmForLong() {
+    schedule.glanced(0, 15 * Clock.MILLIS, 30);
+    schedule.glanced(0, 6 * Clock.MILLIS, 30);
+
+    assertThat(schedule.nextGlance()).isLessThan(200 * Clock.MILLIS);
   }
 
   @Test
