@@ -54,11 +54,12 @@ public final class Attribution {
               .toList();
       Blame.Share[] shares =
           holders.stream().allMatch(Holder::isUnexamined) ? null : shares(holders);
+      long heldSince = shares != null && holders.get(0).isRecorded() ? holders.get(0).since() : 0;
       boolean slow = recording.spans && now - lock.oldestWait() >= recording.slowNanos / 2;
       BlockingHold oldest = slow ? markBlocking(holders, lock.waiters().size()) : null;
       for (Waiter waiter : lock.waiters()) {
         if (!waiter.pending().isOver()) {
-          charge(waiter, shares, now);
+          charge(waiter, shares, heldSince, now);
           look(waiter, oldest, now);
         }
       }
@@ -86,7 +87,12 @@ public final class Attribution {
         });
   }
 
-  private static void charge(Waiter waiter, Blame.Share @Nullable [] shares, long now) {
+  /**
+   * Divides the time since the last look between those who held then and those who hold now: where
+   * the oldest present hold began, if that was in between, and else in half.
+   */
+  private static void charge(
+      Waiter waiter, Blame.Share @Nullable [] shares, long heldSince, long now) {
     Wait wait = waiter.pending();
     LockStats stats = waiter.stats();
     Blame.Share[] before = wait.shares();
@@ -97,10 +103,19 @@ public final class Attribution {
         && (current != null || now - wait.since > LATEST)) {
       current = current != null ? current : NOBODY;
       long nanos = wait.takeUnblamed(now);
-      stats.blame.charge(before != null ? before : current, nanos / 2);
-      stats.blame.charge(current, nanos - nanos / 2);
+      long present = now - heldSince < nanos ? Math.max(0, now - heldSince) : nanos / 2;
+      stats.blame.charge(before != null ? before : first(wait, current), nanos - present);
+      stats.blame.charge(current, present);
       wait.shares(current);
     }
+  }
+
+  /** Who held as the wait began, if that hold has ended before any look could see it. */
+  private static Blame.Share[] first(Wait wait, Blame.Share[] otherwise) {
+    Hold hold = wait.firstHold();
+    return hold != null && hold.isOver() && hold.place != null && !hold.place.wrapper
+        ? new Blame.Share[] {new Blame.Share(hold.place.site.function(), 1)}
+        : otherwise;
   }
 
   private void look(Waiter waiter, @Nullable BlockingHold oldest, long now) {

@@ -35,6 +35,7 @@ final class Schedule {
 
   private volatile long nextGlance;
   private long glanceRest;
+  private long restForThreads;
   private long nextInspection;
   private long earliestInspection;
   private long earliestSnapshot;
@@ -72,8 +73,17 @@ final class Schedule {
   }
 
   void glanced(long now, long cost, int threads) {
-    long longest = Math.max(LEAST_GLANCE_REST * cost, GLANCE_REST_A_THREAD * threads);
-    glanceRest = Math.min(glances.restAfter(cost), longest);
+    restForThreads = GLANCE_REST_A_THREAD * threads;
+    glanceRest = glances.restAfter(cost);
+    planGlance(now, cost);
+  }
+
+  /**
+   * Takes the cost of any round. None is cheaper than a glance, so a cheap one ends a long rest.
+   */
+  private void planGlance(long now, long cost) {
+    long longest = Math.max(LEAST_GLANCE_REST * cost, Math.min(GLANCE_REST * cost, restForThreads));
+    glanceRest = Math.min(glanceRest, longest);
     nextGlance = now + glanceRest;
   }
 
@@ -89,10 +99,8 @@ final class Schedule {
   }
 
   private void planInspection(long now, long cost, boolean unsure) {
-    // An inspection does all that a glance does. So it stands in for one, and if it was cheap, then
-    // glances are cheap again too.
-    glanceRest = Math.min(glanceRest, GLANCE_REST * cost);
-    nextGlance = now + glanceRest;
+    // An inspection does all that a glance does.
+    planGlance(now, cost);
     // Never twice running: a busy JVM may show a new passing cycle at every look.
     lookingAgain = unsure && !lookingAgain;
     nextInspection =

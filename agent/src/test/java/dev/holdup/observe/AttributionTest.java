@@ -1,8 +1,10 @@
 package dev.holdup.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Kind;
 import dev.holdup.model.TraceContext;
 import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
@@ -11,6 +13,7 @@ import dev.holdup.site.Site.Operation;
 import dev.holdup.state.BlockingHold;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -56,6 +59,30 @@ class AttributionTest {
     simulation.synchronize(new Object(), site, () -> {}, () -> look(scan));
 
     assertThat(endWait().trace()).isEqualTo(JOB);
+  }
+
+  @Test
+  void aLateFirstLookBlamesTheHolderThatItMissed() {
+    Simulation.Counter seat = simulation.create("seat", 1);
+    int first = simulation.site(Operation.ACQUIRE, "seat", getClass(), "first");
+    int second = simulation.site(Operation.ACQUIRE, "seat", getClass(), "second");
+    int release = simulation.site(Operation.RELEASE, "seat", getClass(), "leave");
+    CompletableFuture.runAsync(() -> seat.take(first, 1)).join();
+
+    seat.await(
+        second,
+        1,
+        () -> {
+          simulation.pass(Duration.ofMillis(600));
+          CompletableFuture.runAsync(() -> seat.give(release, 1)).join();
+          CompletableFuture.runAsync(() -> seat.take(second, 1)).join();
+          simulation.pass(Duration.ofMillis(200));
+          look(scanner.contended());
+        });
+
+    Map<String, Double> blamed = recording.stats.named("seat", Kind.SEMAPHORE).blame.read();
+    assertThat(blamed.get(getClass().getName() + ".first")).isCloseTo(0.6, within(0.01));
+    assertThat(blamed.get(getClass().getName() + ".second")).isCloseTo(0.2, within(0.01));
   }
 
   private void look(List<ContendedLock> contended) {

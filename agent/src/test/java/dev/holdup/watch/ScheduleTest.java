@@ -62,6 +62,9 @@ class ScheduleTest {
     schedule.glanced(0, 6 * Clock.MILLIS, 30);
 
     assertThat(schedule.nextGlance()).isLessThan(200 * Clock.MILLIS);
+
+    schedule.tookSnapshot(0, 2 * Clock.MILLIS, false);
+    assertThat(schedule.nextGlance()).isLessThan(100 * Clock.MILLIS);
   }
 
   @Test
