@@ -113,9 +113,8 @@ public final class Attribution {
   /** Who held as the wait began, if that hold has ended before any look could see it. */
   private static Blame.Share[] first(Wait wait, Blame.Share[] otherwise) {
     Hold hold = wait.firstHold();
-    return hold != null && hold.isOver() && hold.place != null && !hold.place.wrapper
-        ? new Blame.Share[] {new Blame.Share(hold.place.site.function(), 1)}
-        : otherwise;
+    String function = hold != null && hold.isOver() ? wait.firstFunction() : null;
+    return function != null ? new Blame.Share[] {new Blame.Share(function, 1)} : otherwise;
   }
 
   private void look(Waiter waiter, @Nullable BlockingHold oldest, long now) {

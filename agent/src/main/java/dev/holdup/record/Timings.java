@@ -213,11 +213,11 @@ public final class Timings implements HoldListener {
   /** A wait too short for the watchdog to have seen is charged to whoever held as it began. */
   private void blame(Wait wait, LockStats stats, long nanos) {
     Blame.Share[] shares = wait.shares();
-    Hold first = wait.firstHold();
+    String first = wait.firstFunction();
     if (shares != null) {
       stats.blame.charge(shares, nanos);
-    } else if (first != null && first.place != null && !first.place.wrapper) {
-      stats.blame.charge(first.place.site.function(), (double) nanos);
+    } else if (first != null) {
+      stats.blame.charge(first, (double) nanos);
     } else if (stats.hasHolds()) {
       stats.blame.charge(stats.likelyHolder(), (double) nanos);
     }

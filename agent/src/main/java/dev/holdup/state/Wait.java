@@ -112,6 +112,12 @@ public class Wait {
     return firstHold;
   }
 
+  /** The function to blame for that hold, or null if it is unknown or only a wrapper's. */
+  public final @Nullable String firstFunction() {
+    Place taken = firstHold == null ? null : firstHold.place;
+    return taken == null || taken.wrapper ? null : taken.site.function();
+  }
+
   /** The waiter's stack, if the watchdog took it. */
   public final @Nullable CallStack stack() {
     return stack;
