@@ -2,6 +2,7 @@ package programs.instrument;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.Cells;
@@ -66,10 +67,16 @@ public final class JdkCalls {
     Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     Arrays.stream(arguments).skip(1).map(Kind::valueOf).forEach(kinds::add);
     Scope scope = new Scope(List.of(JdkCalls.class.getName()), List.of());
-    Tuning tuning = new Tuning(kinds, Duration.ZERO, Duration.ZERO, scope, false, 1, Map.of());
+    Tuning tuning =
+        new Tuning(kinds, Duration.ZERO, Duration.ZERO, scope, false, 1, Map.of(), List.of());
     Instrumenter instrumenter =
         new Instrumenter(
-            instrumentation, tuning, new Sites(1), new Health(""), new Log(System.err::println));
+            instrumentation,
+            tuning,
+            new Sites(1),
+            new Adapters(tuning, 0),
+            new Health(""),
+            new Log(System.err::println));
     instrumenter.install((done, total) -> {});
     if (arguments[0].equals("uninstall")) {
       instrumenter.uninstall();

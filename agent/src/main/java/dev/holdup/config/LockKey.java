@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 enum LockKey implements Key {
   LIMIT(
       "a number of permits, 1 or more",
-      "The semaphore's limit, in place of the observed or estimated one"),
+      "The limit of a semaphore or a declared pool, in place of the observed or estimated one"),
   ROLE(
       "limit or signal",
       "A limit's permits are held and returned. A signal's are only sent, so it has no holds, permit gauges or findings"),

@@ -27,9 +27,9 @@ enum Option implements Key {
   LOG("text", "text, json or off", "How findings are logged on stderr"),
   CONFIG("", "a path", "A properties file in UTF-8 with any other option and the per-lock keys"),
   KINDS(
-      "semaphore;lock;monitor",
-      "any of semaphore, lock and monitor, with ; between them",
-      "What to watch. `lock` is `ReentrantLock` and `ReentrantReadWriteLock`"),
+      "semaphore;lock;monitor;pool;executor",
+      "any of semaphore, lock, monitor, pool and executor, with ; between them",
+      "What to watch. `lock` is `ReentrantLock`, `ReentrantReadWriteLock` and `StampedLock`"),
   INCLUDE(
       "",
       Values.PREFIXES,
@@ -42,7 +42,7 @@ enum Option implements Key {
   MAX_LOCKS(
       "50",
       "a number from 0 to 10000",
-      "Named series for this many semaphores, and for this many other locks"),
+      "Named series for this many semaphores and pools, and for this many other locks"),
   ENABLED("true", Values.BOOLEAN, "`false` leaves the application unwatched");
 
   private final String fallback;

@@ -53,12 +53,15 @@ public final class Options {
   private Options(List<Setting> weakestFirst, Consumer<String> problems) {
     Map<Option, Setting> winners = new EnumMap<>(Option.class);
     LockSettings locks = new LockSettings(problems);
+    PoolSettings pools = new PoolSettings(problems);
     for (Setting setting : weakestFirst) {
       Option option = Option.named(setting.key());
       if (option != null) {
         winners.put(option, setting);
       } else if (setting.isPerLock()) {
         locks.add(setting);
+      } else if (setting.isPerPool()) {
+        pools.add(setting);
       } else {
         problems.accept(setting.unknown(Key.nearest(Option.values(), setting.key()).key()));
       }
@@ -77,7 +80,14 @@ public final class Options {
     }
     tuning =
         new Tuning(
-            kinds, slow, leak, new Scope(include, exclude), exportAll, maxLocks, locks.build());
+            kinds,
+            slow,
+            leak,
+            new Scope(include, exclude),
+            exportAll,
+            maxLocks,
+            locks.build(),
+            pools.build());
   }
 
   private void set(Option option, Setting setting, Consumer<String> problems) {

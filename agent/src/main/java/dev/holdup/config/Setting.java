@@ -29,6 +29,10 @@ record Setting(String key, String value, String origin, Path folder) {
     return key.toLowerCase(Locale.ROOT).startsWith(LockKey.PREFIX);
   }
 
+  boolean isPerPool() {
+    return key.toLowerCase(Locale.ROOT).startsWith(PoolKey.PREFIX);
+  }
+
   /** The value, unless it shows a slip that a path or a name would otherwise swallow. */
   String checkedValue() {
     Values.require(slip().isEmpty());

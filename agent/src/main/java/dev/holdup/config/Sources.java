@@ -52,7 +52,7 @@ final class Sources {
       Option nearest = Key.nearest(Option.values(), key);
       if (nearest.editsFrom(key) == 0) {
         settings.add(new Setting(nearest.key(), variable.getValue(), name, HERE));
-      } else if (key.startsWith("LOCK-")) {
+      } else if (key.startsWith("LOCK-") || key.startsWith("POOL-")) {
         problems.accept(
             Setting.brief(name)
                 + " is ignored: a variable cannot spell a lock's name, so put per-lock keys in the config file");

@@ -2,6 +2,7 @@ package dev.holdup.config;
 
 import dev.holdup.model.Kind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -18,4 +19,5 @@ public record Tuning(
     Scope scope,
     boolean exportAll,
     int maxLocks,
-    Map<String, LockOptions> locks) {}
+    Map<String, LockOptions> locks,
+    List<DeclaredPool> pools) {}

@@ -87,6 +87,8 @@ final class Values {
       switch (item.toLowerCase(Locale.ROOT)) {
         case "semaphore" -> kinds.add(Kind.SEMAPHORE);
         case "monitor" -> kinds.add(Kind.MONITOR);
+        case "pool" -> kinds.add(Kind.POOL);
+        case "executor" -> kinds.add(Kind.EXECUTOR);
         case "lock" -> kinds.addAll(List.of(Kind.REENTRANT_LOCK, Kind.READ_LOCK, Kind.WRITE_LOCK));
         default -> throw new IllegalArgumentException();
       }

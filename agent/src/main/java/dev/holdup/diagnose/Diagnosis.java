@@ -3,6 +3,7 @@ package dev.holdup.diagnose;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.ThreadStacks;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Runs every detector over one scan, and over the events since the last. */
 public final class Diagnosis {
@@ -31,9 +33,16 @@ public final class Diagnosis {
   private final Deadlocks deadlocks;
   private final LockOrders orders;
   private final Episodes episodes;
+  private final Predicate<String> insidePool;
 
   public Diagnosis(
-      Places places, Clock clock, Health health, ThreadStacks stacks, Listener listener) {
+      Places places,
+      Clock clock,
+      Health health,
+      ThreadStacks stacks,
+      Listener listener,
+      Predicate<String> insidePool) {
+    this.insidePool = insidePool;
     findings = new Findings(clock, health, listener);
     leaks = new PermitLeaks(places, clock, stacks);
     releases = new UnmatchedReleases(places);
@@ -52,7 +61,7 @@ public final class Diagnosis {
     } else if (event instanceof Event.SlowHold hold) {
       episodes.add(hold);
     } else if (event instanceof Event.UnlockByNonOwner unlock) {
-      findings.happened(releases.of(unlock));
+      happened(releases.of(unlock));
     }
   }
 
@@ -63,12 +72,12 @@ public final class Diagnosis {
     lockLeaks.find(scan, standing);
     longHolds.find(scan, deadlocked, standing);
     leaks.find(scan, deadlocked, standing);
-    orders.find(scan.now(), findings::happened);
-    scan.abandoned().forEach(holder -> findings.happened(lockLeaks.of(holder)));
+    orders.find(scan.now(), this::happened);
+    scan.abandoned().forEach(holder -> happened(lockLeaks.of(holder)));
     for (LimitReading limit : scan.limits()) {
       for (Surplus surplus : limit.surpluses()) {
         if (surplus.permits() > 0) {
-          findings.happened(releases.of(limit, surplus));
+          happened(releases.of(limit, surplus));
         } else {
           findings.withdraw(FindingType.UNMATCHED_RELEASE, limit.stats(), -surplus.permits());
         }
@@ -83,9 +92,25 @@ public final class Diagnosis {
         stillAbandoned.add(holder.stats());
       }
     }
+    standing.removeIf(this::isPoolsOwn);
     findings.stand(
         standing,
         Map.of(FindingType.UNMATCHED_RELEASE, withSurplus, FindingType.LOCK_LEAK, stillAbandoned));
+  }
+
+  private void happened(Fault fault) {
+    if (!isPoolsOwn(fault)) {
+      findings.happened(fault);
+    }
+  }
+
+  /**
+   * A watched pool speaks for the locks inside it. A cycle through one is the application's too.
+   */
+  private boolean isPoolsOwn(Fault fault) {
+    return fault.type() != FindingType.DEADLOCK
+        && fault.stats().kind != Kind.POOL
+        && insidePool.test(fault.stats().key);
   }
 
   /** Whether another look soon would settle something. */

@@ -4,6 +4,7 @@ import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
 import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origin;
@@ -27,7 +28,8 @@ final class LeakReports {
   enum Proof {
     THREW("that call ended by an exception."),
     THREAD_ENDED("has ended."),
-    PILING_UP("that call returned without releasing, as later ones go on doing.");
+    PILING_UP("that call returned without releasing, as later ones go on doing."),
+    LOST("the application can no longer reach it, so nothing can give it back.");
 
     private final String text;
 
@@ -40,6 +42,9 @@ final class LeakReports {
 
   private static final String ADVICE =
       " Look for a path, such as a failure or a cancellation, that never releases.";
+
+  private static final String NO_STACK =
+      " The pool was too busy for a stack, so this is the line at which that thread last asked.";
 
   private final Places places;
   private final Clock clock;
@@ -60,7 +65,16 @@ final class LeakReports {
     Holder holder = example.holder();
     String thread = " Thread \"" + holder.threadName() + '"';
     String reason;
-    if (proof != null) {
+    if (example.call().hasIdentity()) {
+      reason =
+          thread
+              + " borrowed one"
+              + (proof == null ? "." : ", and " + proof.text)
+              + (holder.stack() == null ? NO_STACK : "")
+              + inUse(limit)
+              + " Close or return it on every path, as with try-with-resources."
+              + (proof == null ? ifSlow(limit) : "");
+    } else if (proof != null) {
       reason =
           thread
               + " took one, and "
@@ -93,7 +107,7 @@ final class LeakReports {
 
   Fault atUnknownLine(LimitReading limit, List<Holder> overdue, long permits, long now) {
     Set<List<String>> leftOver = new HashSet<>();
-    if (limit.pattern().reach() != Reach.ANYWHERE) {
+    if (limit.pattern().reach() != Reach.ANYWHERE || limit.stats().kind == Kind.POOL) {
       overdue.stream()
           .limit(MOST_COMPARED)
           .forEach(one -> leftOver.add(Where.of(places, one.place(), one.stack()).stack()));
@@ -142,12 +156,14 @@ final class LeakReports {
     }
     Candidates candidates = new Candidates(places, origins, permits, preferred);
     Candidates.Ranked first = Objects.requireNonNull(candidates.likeliest());
+    boolean objects = limit.holders().stream().anyMatch(one -> one.call().hasIdentity());
     String line =
-        candidates.lines() == 1
+        candidates.lines() == 1 && !objects
             ? " All that are out were taken here."
-            : " A permit has no identity, so this line is a guess among "
-                + candidates.lines()
-                + " candidates.";
+            : (objects ? " The pool was too busy for a stack" : " A permit has no identity")
+                + ", so this line is a guess among "
+                + Fault.counted(candidates.lines(), "candidate")
+                + ".";
     return new Fault(
         FindingType.PERMIT_LEAK,
         limit.stats(),

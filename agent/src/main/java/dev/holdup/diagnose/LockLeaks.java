@@ -2,7 +2,6 @@ package dev.holdup.diagnose;
 
 import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
-import dev.holdup.model.Kind;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
@@ -31,7 +30,7 @@ final class LockLeaks {
         LockStats stats = holder.stats();
         if (holder.thread() == null
             && holder.lock() != null
-            && holder.kind() != Kind.SEMAPHORE
+            && holder.isOwned()
             && stats != null
             && stats.hasHolds()) {
           faults.add(holder.place() == null ? unseen(holder, lock.waiters().get(0)) : of(holder));

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds locks and monitors that are held too long in somebody's way. */
 final class LongHolds {
@@ -38,10 +39,10 @@ final class LongHolds {
   private record Shape(LockStats stats, Object place) {}
 
   /** The hold that most threads wait for, which is described for all of its shape. */
-  private record Alike(HoldId id, Holder holder, ThreadState thread, int waiters, int count) {
+  private record Alike(HoldId id, Holder holder, int waiters, int count) {
     Alike and(Alike other) {
       Alike worse = other.waiters > waiters ? other : this;
-      return new Alike(worse.id, worse.holder, worse.thread, worse.waiters, count + other.count);
+      return new Alike(worse.id, worse.holder, worse.waiters, count + other.count);
     }
   }
 
@@ -70,8 +71,11 @@ final class LongHolds {
     look(overdue, scan.now());
     for (Alike alike : overdue) {
       Sight sight = sights.get(alike.id);
-      if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
-        faults.add(describe(alike, sight.stack, clock.age(alike.id.since, scan.now())));
+      long age = clock.age(alike.id.since, scan.now());
+      if (!alike.holder.isOwned()) {
+        faults.add(describeStamp(alike, sight == null ? null : sight.stack, age));
+      } else if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
+        faults.add(describe(alike, sight.stack, age));
       }
     }
   }
@@ -92,21 +96,19 @@ final class LongHolds {
       ThreadState thread = holder.thread();
       if (stats == null
           || !stats.hasHolds()
-          || holder.kind() == Kind.SEMAPHORE
-          || thread == null
+          || holder.kind().hasPermits()
           || clock.age(holder.since(), scan.now()) < stats.leakNanos
-          || thread.hasEnded()
+          || (holder.isOwned() && holder.threadHasEnded())
           || deadlocked.contains(thread)) {
         continue;
       }
-      HoldId id = new HoldId(thread.id(), stats, holder.since());
+      HoldId id = new HoldId(thread == null ? 0 : thread.id(), stats, holder.since());
       if (wanted.containsKey(holder) || before.contains(id)) {
         inTheWay.add(id);
         StackTraceElement site = Where.site(holder.place(), holder.stack());
-        Shape shape = new Shape(stats, site != null ? site : thread);
+        Shape shape = new Shape(stats, site != null ? site : id.thread);
         if (shapes.size() < Findings.MOST || shapes.containsKey(shape)) {
-          shapes.merge(
-              shape, new Alike(id, holder, thread, wanted.getOrDefault(holder, 0), 1), Alike::and);
+          shapes.merge(shape, new Alike(id, holder, wanted.getOrDefault(holder, 0), 1), Alike::and);
         }
       }
     }
@@ -114,7 +116,8 @@ final class LongHolds {
   }
 
   /** A first stack is evidence, without which the finding waits. A fresher one is a detail. */
-  private void look(Collection<Alike> overdue, long now) {
+  private void look(Collection<Alike> all, long now) {
+    List<Alike> overdue = all.stream().filter(one -> !one.holder.threadHasEnded()).toList();
     List<Alike> unseen = overdue.stream().filter(one -> !sights.containsKey(one.id)).toList();
     List<Alike> due =
         !unseen.isEmpty()
@@ -124,10 +127,13 @@ final class LongHolds {
                 .toList();
     Map<ThreadState, CallStack> taken =
         stacks.of(
-            due.stream().map(Alike::thread).distinct().toList(),
+            due.stream()
+                .map(one -> Objects.requireNonNull(one.holder.thread()))
+                .distinct()
+                .toList(),
             unseen.isEmpty() ? Need.DETAIL : Need.EVIDENCE);
     for (Alike one : due) {
-      CallStack stack = taken.get(one.thread);
+      CallStack stack = taken.get(one.holder.thread());
       if (stack != null) {
         sights.put(one.id, new Sight(stack, now));
       }
@@ -145,16 +151,10 @@ final class LongHolds {
 
   private Fault describe(Alike alike, CallStack now, long nanos) {
     Holder holder = alike.holder;
-    LockStats stats = alike.id.stats;
     Place place = holder.place();
     CallStack acquire =
         holder.stack() != null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
-    String others =
-        alike.waiters == 0
-            ? "another thread has wanted it meanwhile"
-            : Fault.counted(alike.waiters, "thread")
-                + (alike.waiters == 1 ? " waits" : " wait")
-                + " for it";
+
     String text =
         "Thread \""
             + holder.threadName()
@@ -162,13 +162,51 @@ final class LongHolds {
             + (holder.isRecorded() ? "" : "at least ")
             + Fault.duration(nanos)
             + ", and "
-            + others
+            + others(alike)
             + ". The holder is now in "
             + Where.of(places, null, now).site()
             + (place == null
                 ? ". Its acquire was not seen, so the site is where it is now. "
                 : ". ")
-            + advice(holder, now)
+            + advice(holder, now);
+    return fault(alike, acquire, now, text);
+  }
+
+  /** Any thread may unlock a stamp, so the one that took it need not be there any more. */
+  private Fault describeStamp(Alike alike, @Nullable CallStack now, long nanos) {
+    Holder holder = alike.holder;
+    String taker =
+        holder.isRecorded()
+            ? "Thread \"" + holder.threadName() + "\" took it. "
+            : holder.place() != null
+                ? "That call was not recorded, so the site is the line that took it last. "
+                : "That call was not seen. ";
+    String text =
+        "A stamp of this lock has been out for "
+            + (holder.isRecorded() ? "" : "at least ")
+            + Fault.duration(nanos)
+            + ", and "
+            + others(alike)
+            + ". "
+            + taker
+            + "Look for a path that loses the stamp, or for slow work before its unlock.";
+    return fault(alike, holder.stack(), now, text);
+  }
+
+  private static String others(Alike alike) {
+    return alike.waiters == 0
+        ? "another thread has wanted it meanwhile"
+        : Fault.counted(alike.waiters, "thread")
+            + (alike.waiters == 1 ? " waits" : " wait")
+            + " for it";
+  }
+
+  private Fault fault(
+      Alike alike, @Nullable CallStack acquire, @Nullable CallStack now, String facts) {
+    Holder holder = alike.holder;
+    LockStats stats = alike.id.stats;
+    String text =
+        facts
             + " If such holds are normal, set "
             + LockOptions.line(stats.key, "leak", "10m")
             + ".";
@@ -178,7 +216,7 @@ final class LongHolds {
         Confidence.SUSPECTED,
         Fault.Basis.KNOWN_LINE,
         alike.count,
-        Where.of(places, place, acquire),
+        Where.of(places, holder.place(), acquire),
         Fault.evidence(holder.threadName(), List.of(), Where.text(now), holder.count()),
         holder.trace(),
         count -> text);

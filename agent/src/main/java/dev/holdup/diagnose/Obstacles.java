@@ -87,7 +87,7 @@ final class Obstacles {
     Set<ThreadState> readers = new LinkedHashSet<>();
     Set<ThreadState> owners = new LinkedHashSet<>();
     for (Holder holder : lock.holders()) {
-      if (untimed.containsKey(holder.thread())) {
+      if (holder.isOwned() && untimed.containsKey(holder.thread())) {
         (holder.kind() == Kind.READ_LOCK ? readers : owners).add(holder.thread());
       }
     }

@@ -28,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the permits that do not come back.
  *
- * <p>A permit that is in a call has a known line and age. So has one that is handed on, for as long
- * as no permit of its name has come back from outside its call. Otherwise all that is known is that
- * so many have been out for so long, and the lines that may have taken them are candidates.
+ * <p>A permit that is in a call has a known line and age. So has an object that a pool has lent,
+ * and a permit that is handed on, for as long as no permit of its name has come back from outside
+ * its call. Otherwise all that is known is that so many have been out for so long, and the lines
+ * that may have taken them are candidates.
  */
 final class PermitLeaks {
   /** So many calls must have kept their permits for that to count as piling up. */
@@ -123,7 +124,8 @@ final class PermitLeaks {
           || (overdue && one.call() == CallState.RETURNED && isKeptByItsCaller(holder))) {
         continue;
       }
-      if (one.exact() && (running || limit.pattern().reach() == Reach.IN_CALL)) {
+      if (one.exact()
+          && (running || one.call().hasIdentity() || limit.pattern().reach() == Reach.IN_CALL)) {
         // Behind a wrapper, a hold with no stack goes with the first of its place that has one.
         CallStack stack = holder.stack() != null ? holder.stack() : anyStack.get(holder.place());
         String site = Where.text(Where.site(holder.place(), stack));
@@ -181,6 +183,9 @@ final class PermitLeaks {
   /** Why no correct program has this history, if that is so. */
   private LeakReports.@Nullable Proof proof(
       PermitHolder one, List<PermitHolder> ofItsLine, LimitReading limit) {
+    if (one.call().hasIdentity()) {
+      return one.call() == CallState.LOST ? LeakReports.Proof.LOST : null;
+    }
     // Before an attach, permits may have come back in any way.
     if (one.call() == CallState.RUNNING
         || (limit.counts().estimated() && !limit.pattern().returnedInCall())) {

@@ -4,6 +4,7 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.Surplus;
@@ -132,6 +133,7 @@ final class UnmatchedReleases {
 
   Fault of(Event.UnlockByNonOwner unlock) {
     String thread = unlock.call().thread();
+    boolean pool = unlock.stats().kind == Kind.POOL;
     String holder = unlock.owner() == null ? "" : ", which thread \"" + unlock.owner() + "\" held";
     String handOff =
         unlock.owner() == null
@@ -147,13 +149,19 @@ final class UnmatchedReleases {
         Fault.evidence(thread, List.of(), List.of(), 0),
         unlock.call().trace(),
         count ->
-            "Thread \""
-                + thread
-                + "\" unlocked a lock that it did not hold"
-                + holder
-                + ". This has thrown IllegalMonitorStateException "
-                + Fault.counted(count, "time")
-                + ". Look for an unlock() that runs twice, or after a failed tryLock() or an interrupted lockInterruptibly()."
-                + handOff);
+            pool
+                ? "Thread \""
+                    + thread
+                    + "\" gave back what this pool had not lent, or had back already. The pool has thrown IllegalStateException "
+                    + Fault.counted(count, "time")
+                    + ". Look for a return or a close() that runs twice."
+                : "Thread \""
+                    + thread
+                    + "\" unlocked a lock that it did not hold"
+                    + holder
+                    + ". This has thrown IllegalMonitorStateException "
+                    + Fault.counted(count, "time")
+                    + ". Look for an unlock() that runs twice, or after a failed tryLock() or an interrupted lockInterruptibly()."
+                    + handOff);
   }
 }

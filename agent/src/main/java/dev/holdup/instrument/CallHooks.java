@@ -13,7 +13,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Puts a hook before each call of a lock or a semaphore. The call itself stays as it is.
+ * Puts a hook before each call of a lock, a semaphore or a pool. The call itself stays as it is.
  *
  * <p>The code is straight, so it needs no frames. It has no catch either: the hook uses less stack
  * than the call that follows it. The receiver never leaves the operand stack, so the message of a
@@ -33,6 +33,11 @@ final class CallHooks {
       Code code = new Code();
       if (point.instruction() instanceof InvokeDynamicInsnNode && operation != Operation.METHOD) {
         code.op(Opcodes.DUP).site(ids[i]).hook(Code.LOCKS, "introduce", "(" + OBJECT + "I)V");
+      } else if (operation == Operation.BORROW) {
+        code.site(ids[i]).hook(Code.PROBES, "borrowing", "(I)V");
+      } else if (operation == Operation.STAMP
+          && point.instruction() instanceof MethodInsnNode call) {
+        StampHooks.insert(method, call, ids[i], scratch);
       } else if (operation == Operation.CREATE) {
         code.site(ids[i]).add(label(point)).hook(Code.HOOKS, "creating", "(ILjava/lang/String;)V");
       } else if (point.instruction() instanceof MethodInsnNode call

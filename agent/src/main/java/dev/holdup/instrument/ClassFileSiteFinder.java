@@ -29,6 +29,7 @@ final class ClassFileSiteFinder implements SiteFinder {
   private final Sites sites;
   private final Health health;
   private final Set<String> scanned = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> byCall = new ConcurrentHashMap<>();
   private final Map<String, List<Site>> byCreator = new ConcurrentHashMap<>();
 
   ClassFileSiteFinder(LockCalls calls, Sites sites, Health health) {
@@ -78,6 +79,26 @@ final class ClassFileSiteFinder implements SiteFinder {
       }
     }
     return first;
+  }
+
+  @Override
+  public @Nullable String name(
+      Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made) {
+    String key = frame + " " + callee + made;
+    String name = byCall.get(key);
+    if (name != null) {
+      return name;
+    }
+    try (ClassFiles files = new ClassFiles(caller.getProtectionDomain())) {
+      byte[] bytes = files.of(caller);
+      name = bytes == null ? null : CallerNames.of(bytes, files, frame, callee, made);
+    } catch (UnsupportedShape | RuntimeException e) {
+      return null; // Too new, malformed, or its loader has been closed.
+    }
+    if (name != null && byCall.size() < MAX_CREATORS) {
+      byCall.put(key, name);
+    }
+    return name;
   }
 
   private static List<Site> read(Class<?> type, LockCalls calls) {

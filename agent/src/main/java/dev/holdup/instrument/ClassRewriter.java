@@ -107,8 +107,8 @@ final class ClassRewriter {
       throw new UnsupportedShape(NO_ROOM);
     }
     insert(type, method, ids);
-    // The widest hook takes two objects, an int and a long.
-    method.body().code().maxStack += 5;
+    // The widest hook takes an object, an int and two longs, on top of a long that was returned.
+    method.body().code().maxStack += 7;
     if (method.body().code().maxLocals > 0xFFFF || method.body().code().maxStack > 0xFFFF) {
       throw new UnsupportedShape("it has no room for more values");
     }
@@ -144,8 +144,7 @@ final class ClassRewriter {
         byte[] bytes = write(reader, changed);
         ClassScan after = new ClassScan(new ClassReader(bytes), calls);
         for (Body body : changed) {
-          if (after.codeSize(body.index()) <= HUGE_METHOD
-              || before.codeSize(body.index()) > HUGE_METHOD) {
+          if (!hasOutgrownTheJit(before, after, body)) {
             fitting.add(body);
           } else {
             skipped(reader, body, "it would grow past what the JIT compiles");
@@ -172,7 +171,12 @@ final class ClassRewriter {
     return null;
   }
 
-  private static byte[] write(ClassReader reader, List<Body> changed) {
+  static boolean hasOutgrownTheJit(ClassScan before, ClassScan after, Body body) {
+    return after.codeSize(body.index()) > HUGE_METHOD
+        && before.codeSize(body.index()) <= HUGE_METHOD;
+  }
+
+  static byte[] write(ClassReader reader, List<Body> changed) {
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(new Replacer(writer, changed), 0);
     return writer.toByteArray();

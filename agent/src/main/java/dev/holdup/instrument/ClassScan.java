@@ -12,7 +12,7 @@ import org.objectweb.asm.Opcodes;
  * Monitors leave no trace in the constant pool, and an operand can look like an opcode, so it steps
  * through the instructions.
  */
-final class ClassScan {
+final class ClassScan implements ParsedClass.Picker {
   private static final int METHOD_REF = 10;
   private static final int INTERFACE_METHOD_REF = 11;
   private static final int METHOD_HANDLE = 15;
@@ -39,6 +39,7 @@ final class ClassScan {
   private final char[] buffer;
   private final BitSet lockRefs = new BitSet();
   private final BitSet unlockRefs = new BitSet();
+  private final BitSet borrowRefs = new BitSet();
   private final BitSet locking = new BitSet();
   private final int[] codeSizes;
   private boolean lockHandles;
@@ -74,7 +75,8 @@ final class ClassScan {
   }
 
   /** Methods are numbered in the order of the class file. */
-  boolean locks(int method) {
+  @Override
+  public boolean picks(int method, String name) {
     return locking.get(method);
   }
 
@@ -90,6 +92,7 @@ final class ClassScan {
         Operation operation = operation(at);
         if (operation != null) {
           (operation == Operation.UNLOCK ? unlockRefs : lockRefs).set(item);
+          borrowRefs.set(item, operation == Operation.BORROW);
         }
       } else if (tag == METHOD_HANDLE && isOnInstance(reader.readByte(at))) {
         int ref = reader.getItem(reader.readUnsignedShort(at + 1));
@@ -105,12 +108,14 @@ final class ClassScan {
   /** A call of {@code wait} that needs a hook counts with the blocks. */
   private @Nullable Operation operation(int at) {
     int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-    int initial = reader.readByte(reader.getItem(reader.readUnsignedShort(nameAndType)) + 2);
-    if ("<adlrtuw".indexOf(initial) < 0) {
+    int text = reader.getItem(reader.readUnsignedShort(nameAndType));
+    int initial = reader.readByte(text + 2);
+    if ("<adlrtuw".indexOf(initial) < 0
+        && !calls.borrows().mayBeNamed(initial, reader.readUnsignedShort(text))) {
       return null;
     }
     String name = reader.readUTF8(nameAndType, buffer);
-    if (!LockCalls.isCandidate(name)) {
+    if (!calls.isCandidate(name)) {
       return null;
     }
     String descriptor = reader.readUTF8(nameAndType + 2, buffer);
@@ -157,7 +162,8 @@ final class ClassScan {
       int opcode = reader.readByte(code + bci);
       if (opcode >= Opcodes.INVOKEVIRTUAL
           && opcode <= Opcodes.INVOKEINTERFACE
-          && opcode != Opcodes.INVOKESTATIC) {
+          && (opcode != Opcodes.INVOKESTATIC
+              || borrowRefs.get(reader.readUnsignedShort(code + bci + 1)))) {
         int ref = reader.readUnsignedShort(code + bci + 1);
         if (lockRefs.get(ref)) {
           return true;

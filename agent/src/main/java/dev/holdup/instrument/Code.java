@@ -4,6 +4,8 @@ import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Locks;
 import dev.holdup.hooks.Monitors;
 import dev.holdup.hooks.Permits;
+import dev.holdup.hooks.Probes;
+import dev.holdup.hooks.Stamps;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -23,6 +25,9 @@ final class Code {
   static final String MONITORS = Type.getInternalName(Monitors.class);
   static final String LOCKS = Type.getInternalName(Locks.class);
   static final String PERMITS = Type.getInternalName(Permits.class);
+
+  static final String PROBES = Type.getInternalName(Probes.class);
+  static final String STAMPS = Type.getInternalName(Stamps.class);
 
   final InsnList list = new InsnList();
 

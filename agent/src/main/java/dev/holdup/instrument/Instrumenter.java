@@ -1,5 +1,6 @@
 package dev.holdup.instrument;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.config.Tuning;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
@@ -32,21 +33,28 @@ public final class Instrumenter {
   private final ClassRewriter rewriter;
   private final JdkTransformer jdk;
   private final ApplicationTransformer application;
+  private final ProbeTransformer probes;
   private final SiteFinder finder;
   private final Thread rehearsal;
 
   public Instrumenter(
-      Instrumentation instrumentation, Tuning tuning, Sites sites, Health health, Log log) {
+      Instrumentation instrumentation,
+      Tuning tuning,
+      Sites sites,
+      Adapters adapters,
+      Health health,
+      Log log) {
     this.instrumentation = instrumentation;
     this.health = health;
     this.log = log;
-    this.calls = LockCalls.of(tuning.kinds());
+    this.calls = LockCalls.of(tuning.kinds(), tuning.pools());
     this.jdk = new JdkTransformer(tuning.kinds(), health);
     // Loading Byte Buddy is half of the agent's start, and can run beside the other half.
     this.rehearsal = AgentThreads.create("start", jdk::rehearse);
     rehearsal.start();
     this.rewriter = new ClassRewriter(calls, sites, health);
     this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
+    this.probes = new ProbeTransformer(adapters, calls);
     this.finder = new ClassFileSiteFinder(calls, sites, health);
   }
 
@@ -71,6 +79,7 @@ public final class Instrumenter {
       // Until the JDK is hooked, nothing would take up the site that a new class announces.
       application.skipNewClasses(true);
       instrumentation.addTransformer(application, true);
+      instrumentation.addTransformer(probes, true);
       done = hookJdk(pending.subList(0, Math.min(BATCH, pending.size())));
       application.skipNewClasses(false);
       findLocking(prescan, seen, pending);
@@ -84,9 +93,8 @@ public final class Instrumenter {
   private void findLocking(Prescan prescan, Set<Class<?>> seen, List<Class<?>> found) {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       if (seen.add(type)
-          && application.covers(type)
           && instrumentation.isModifiableClass(type)
-          && prescan.mayLock(type)) {
+          && (probes.covers(type) || (application.covers(type) && prescan.mayLock(type)))) {
         found.add(type);
       }
     }
@@ -95,10 +103,11 @@ public final class Instrumenter {
   /** Restores every class. Frames that are running keep the code that they started with. */
   public void uninstall() {
     instrumentation.removeTransformer(application);
+    boolean probed = instrumentation.removeTransformer(probes);
     boolean hooked = instrumentation.removeTransformer(jdk);
     List<Class<?>> changed = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (application.hasRewritten(type)) {
+      if (application.hasRewritten(type) || (probed && probes.covers(type))) {
         changed.add(type);
       }
     }

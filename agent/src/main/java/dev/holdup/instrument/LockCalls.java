@@ -1,8 +1,10 @@
 package dev.holdup.instrument;
 
+import dev.holdup.config.DeclaredPool;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Site.Operation;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param created the class whose constructor calls are {@link Operation#CREATE} sites
  */
 record LockCalls(
-    boolean monitors, boolean locks, boolean semaphores, boolean timedWaits, String created) {
+    boolean monitors,
+    boolean locks,
+    boolean semaphores,
+    boolean timedWaits,
+    String created,
+    BorrowCalls borrows) {
   static final String SEMAPHORE = "java/util/concurrent/Semaphore";
 
   private static final String TIMEOUT = "JLjava/util/concurrent/TimeUnit;)Z";
@@ -43,19 +50,25 @@ record LockCalls(
           "release", new Family(Operation.RELEASE, Set.of("()V", "(I)V")),
           "reducePermits", new Family(Operation.RELEASE, Set.of("(I)V")));
 
-  static LockCalls of(Set<Kind> kinds) {
+  static LockCalls of(Set<Kind> kinds, List<DeclaredPool> pools) {
     boolean monitors = kinds.contains(Kind.MONITOR);
     boolean locks =
         kinds.contains(Kind.REENTRANT_LOCK)
             || kinds.contains(Kind.READ_LOCK)
             || kinds.contains(Kind.WRITE_LOCK);
     return new LockCalls(
-        monitors, locks, kinds.contains(Kind.SEMAPHORE), monitors && isWaitNative(), SEMAPHORE);
+        monitors,
+        locks,
+        kinds.contains(Kind.SEMAPHORE),
+        monitors && isWaitNative(),
+        SEMAPHORE,
+        kinds.contains(Kind.POOL) ? BorrowCalls.of(pools) : BorrowCalls.NONE);
   }
 
   /** Matches the construction of one subclass of {@code Semaphore}, among the usual calls. */
   static LockCalls creating(Class<?> subclass) {
-    return new LockCalls(false, false, true, false, subclass.getName().replace('.', '/'));
+    return new LockCalls(
+        false, false, true, false, subclass.getName().replace('.', '/'), BorrowCalls.NONE);
   }
 
   /** Whether {@code Object.wait(long)} has no body to hook, as on Java 17. */
@@ -68,8 +81,12 @@ record LockCalls(
   }
 
   /** A test by name alone, which spares decoding most of a constant pool. */
-  static boolean isCandidate(String name) {
-    return BY_NAME.containsKey(name) || name.equals("<init>") || name.equals("wait");
+  boolean isCandidate(String name) {
+    return borrows.isNamed(name)
+        || StampHooks.isNamed(name)
+        || BY_NAME.containsKey(name)
+        || name.equals("<init>")
+        || name.equals("wait");
   }
 
   boolean isTimedWait(String name, String descriptor) {
@@ -91,6 +108,12 @@ record LockCalls(
       @Nullable String parent) {
     if (name.equals("<init>")) {
       return semaphores && owner.equals(created) ? Operation.CREATE : null;
+    }
+    if (borrows.matches(owner, name, caller)) {
+      return Operation.BORROW;
+    }
+    if (locks && !isInterface && StampHooks.matches(owner, name, descriptor)) {
+      return Operation.STAMP;
     }
     Family family = BY_NAME.get(name);
     if (family == null || !family.descriptors().contains(descriptor)) {

@@ -1,5 +1,7 @@
 package dev.holdup.instrument;
 
+import java.util.Collections;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -7,6 +9,8 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.BasicValue;
 
 /** Names a lock by the instruction that its value came from or went to, where that names it. */
 final class LockNames {
@@ -26,6 +30,33 @@ final class LockNames {
     return field == null || isCompilers(field)
         ? null
         : dotted(neighbours.declarer(field)) + '.' + field.name;
+  }
+
+  /** The field in which the method stores what a call returns, or what some {@code new} makes. */
+  @SuppressWarnings("ReferenceEquality") // Instructions are identities.
+  @Nullable String fieldThatStores(
+      MethodNode method,
+      Flow flow,
+      @Nullable MethodInsnNode source,
+      Set<AbstractInsnNode> creations) {
+    for (AbstractInsnNode store : method.instructions) {
+      boolean stores =
+          store.getOpcode() == Opcodes.PUTFIELD
+              || store.getOpcode() == Opcodes.PUTSTATIC
+              || (store instanceof MethodInsnNode call
+                  && Provenance.isAccessor(call)
+                  && !call.desc.startsWith("()"));
+      BasicValue value = stores && flow.reaches(store) ? flow.operand(store, 0) : null;
+      boolean ours =
+          value != null
+              && ((source != null && Origin.sourceOf(value) == source)
+                  || !Collections.disjoint(creations, Origin.creationsOf(value)));
+      String field = ours ? field(store) : null;
+      if (field != null) {
+        return field;
+      }
+    }
+    return null;
   }
 
   /** The class's name for {@code this} or an enclosing instance; with ".class" for a literal. */

@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -9,7 +10,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** A class as a tree, with only the methods that a scan picked. */
+/** A class as a tree, with only the methods that were picked. */
 final class ParsedClass extends ClassNode {
   /**
    * One method.
@@ -19,16 +20,29 @@ final class ParsedClass extends ClassNode {
    */
   record Body(int index, MethodNode code, List<Integer> offsets) {}
 
+  /** Says which methods to read. */
+  interface Picker {
+    boolean picks(int index, String name);
+  }
+
+  /** Picks the methods with any of these names, or all if there are none. */
+  record Named(Collection<String> names) implements Picker {
+    @Override
+    public boolean picks(int index, String name) {
+      return names.isEmpty() || names.contains(name);
+    }
+  }
+
   final List<Body> bodies = new ArrayList<>();
   final byte[] bytes;
 
-  private final ClassScan scan;
+  private final Picker picker;
   private int visited;
 
-  ParsedClass(byte[] bytes, ClassScan scan) {
+  ParsedClass(byte[] bytes, Picker picker) {
     super(Opcodes.ASM9);
     this.bytes = bytes;
-    this.scan = scan;
+    this.picker = picker;
     new ClassReader(bytes) {
       @Override
       protected void readBytecodeInstructionOffset(int offset) {
@@ -41,7 +55,7 @@ final class ParsedClass extends ClassNode {
   public @Nullable MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] exceptions) {
     int index = visited++;
-    if (!scan.locks(index)) {
+    if (!picker.picks(index, name)) {
       return null;
     }
     MethodNode code = new MethodNode(access, name, descriptor, signature, exceptions);

@@ -13,6 +13,9 @@ import org.objectweb.asm.tree.analysis.BasicValue;
 
 /** Follows each value's {@link Origin} through locals, casts and calls that hand it on. */
 final class Provenance extends BasicInterpreter {
+  private static final Set<String> VIEWS =
+      Set.of("readLock", "writeLock", "asReadLock", "asWriteLock", "asReadWriteLock");
+
   private final String created;
 
   Provenance(String created) {
@@ -70,8 +73,7 @@ final class Provenance extends BasicInterpreter {
   private static boolean handsOn(MethodInsnNode call) {
     return call.getOpcode() == INVOKESTATIC
         ? call.name.equals("requireNonNull") || call.name.equals("checkNotNull")
-        : call.desc.startsWith("()")
-            && (call.name.equals("readLock") || call.name.equals("writeLock"));
+        : call.desc.startsWith("()") && VIEWS.contains(call.name);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.holdup.library.KnownLibraries.Owner;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -207,6 +206,12 @@ final class SiteReader {
       } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
         visitReference(dynamic);
       } else if (instruction instanceof MethodInsnNode call
+          && calls.borrows().matches(call.owner, call.name, type.name)) {
+        // A method that only passes the call on must leave its own caller's line standing.
+        if (!call.name.equals(method.name)) {
+          add(call, Operation.BORROW, null, null, false, null);
+        }
+      } else if (instruction instanceof MethodInsnNode call
           && call.getOpcode() != Opcodes.INVOKESTATIC) {
         visitCall(call);
       }
@@ -263,27 +268,13 @@ final class SiteReader {
           call.owner.equals(LockCalls.SEMAPHORE) && arguments > 0
               ? constant(Origin.sourceOf(flow.operand(call, arguments - 1)))
               : null;
-      add(call, Operation.CREATE, fieldThatStores(creations), null, false, permits);
-    }
-
-    private @Nullable String fieldThatStores(Set<AbstractInsnNode> creations) {
-      for (AbstractInsnNode store : method.instructions) {
-        boolean stores =
-            store.getOpcode() == Opcodes.PUTFIELD
-                || store.getOpcode() == Opcodes.PUTSTATIC
-                || (store instanceof MethodInsnNode call
-                    && Provenance.isAccessor(call)
-                    && !call.desc.startsWith("()"));
-        if (stores
-            && flow.reaches(store)
-            && !Collections.disjoint(creations, Origin.creationsOf(flow.operand(store, 0)))) {
-          String field = locks.field(store);
-          if (field != null) {
-            return field;
-          }
-        }
-      }
-      return null;
+      add(
+          call,
+          Operation.CREATE,
+          locks.fieldThatStores(method, flow, null, creations),
+          null,
+          false,
+          permits);
     }
 
     private void add(

@@ -4,6 +4,7 @@ import dev.holdup.config.Scope;
 import dev.holdup.model.Health;
 import dev.holdup.site.Sites;
 import java.io.Writer;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 
@@ -15,6 +16,8 @@ import java.util.concurrent.locks.Lock;
 final class WarmUp {
   /** What the sample does not reach: rare instructions and attributes, failures, and contention. */
   private static final String[] RARE = {
+    "dev.holdup.instrument.ParsedClass$Named",
+    "dev.holdup.instrument.ProbeHooks",
     "dev.holdup.instrument.UnsupportedShape",
     "dev.holdup.model.UserText",
     "java.io.FileNotFoundException",
@@ -60,7 +63,8 @@ final class WarmUp {
       throw new IllegalStateException("the agent cannot read its own classes");
     }
     Health health = new Health("");
-    LockCalls calls = new LockCalls(true, true, true, true, LockCalls.SEMAPHORE);
+    LockCalls calls =
+        new LockCalls(true, true, true, true, LockCalls.SEMAPHORE, BorrowCalls.of(List.of()));
     Sites sites = new Sites(1, SAMPLE_SITES);
     ClassRewriter rewriter = new ClassRewriter(calls, sites, health);
     new ApplicationTransformer(Scope.ALL, rewriter, sites, health)

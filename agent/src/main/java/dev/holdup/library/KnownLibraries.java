@@ -3,7 +3,7 @@ package dev.holdup.library;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that Holdup knows about particular libraries. Nothing else names one. */
+/** What Holdup knows about particular libraries, apart from the insides of pools and executors. */
 public final class KnownLibraries {
   /**
    * A class that owns a semaphore and has a name for it.
@@ -72,6 +72,34 @@ public final class KnownLibraries {
           "io.quarkus.arc.",
           "io.micronaut.aop.");
 
+  /** The pools that are watched, and the code that borrows from them on its caller's behalf. */
+  private static final List<String> POOL_CLIENTS =
+      List.of(
+          "com.zaxxer.hikari.",
+          "org.apache.commons.pool2.",
+          "org.apache.commons.dbcp2.",
+          "redis.clients.",
+          "io.lettuce.core.support.",
+          "org.apache.http.",
+          "org.apache.hc.",
+          "io.r2dbc.",
+          "kotlin.",
+          "kotlinx.coroutines.",
+          "org.apache.tomcat.util.threads.LimitLatch",
+          "org.springframework.util.ConcurrencyThrottleSupport",
+          "org.springframework.core.task.",
+          "org.springframework.resilience.",
+          "org.springframework.orm.",
+          "org.springframework.r2dbc.",
+          "org.springframework.data.",
+          "org.springframework.http.client.",
+          "org.springframework.web.client.",
+          "org.hibernate.",
+          "org.apache.ibatis.",
+          "org.mybatis.",
+          "org.jooq.",
+          "org.jdbi.");
+
   /** What the names of generated proxy classes contain. */
   private static final List<String> PROXY_MARKS =
       List.of(
@@ -85,6 +113,23 @@ public final class KnownLibraries {
           "_ClientProxy",
           "_Subclass",
           "$Intercepted");
+
+  /**
+   * The calls that give the application something of a pool's to close, as {@code Prefix.method}.
+   */
+  public static final List<String> LENDING_CALLS =
+      List.of(
+          "javax.sql.getConnection",
+          "com.zaxxer.hikari.getConnection",
+          "org.apache.commons.dbcp2.getConnection",
+          "org.apache.commons.pool2.borrowObject",
+          "org.springframework.jdbc.getConnection",
+          "org.springframework.jdbc.queryForStream",
+          "org.springframework.jdbc.stream",
+          "redis.clients.getResource",
+          "org.apache.http.execute",
+          "org.apache.hc.execute",
+          "org.apache.hc.executeOpen");
 
   private KnownLibraries() {}
 
@@ -122,10 +167,15 @@ public final class KnownLibraries {
 
   /** Whether a frame of this class can be the line to fix. */
   public static boolean isApplication(String className) {
-    return !JdkCode.isClass(className)
-        && !startsWithAny(className, DISPATCHERS)
-        && !startsWithAny(className, WRAPPERS)
-        && !isProxy(className);
+    return !isWrapper(className) && !startsWithAny(className, POOL_CLIENTS);
+  }
+
+  /** Whether the locks that this class takes are its caller's, which only a stack can show. */
+  public static boolean isWrapper(String className) {
+    return JdkCode.isClass(className)
+        || startsWithAny(className, DISPATCHERS)
+        || startsWithAny(className, WRAPPERS)
+        || isProxy(className);
   }
 
   private static boolean isProxy(String className) {
@@ -144,7 +194,7 @@ public final class KnownLibraries {
     return index < text.length() && Character.isDigit(text.charAt(index));
   }
 
-  private static boolean startsWithAny(String name, List<String> prefixes) {
+  public static boolean startsWithAny(String name, List<String> prefixes) {
     for (String prefix : prefixes) {
       if (name.startsWith(prefix)) {
         return true;

@@ -26,7 +26,10 @@ final class JavaBase {
           "dev.holdup.hooks.Monitors",
           "dev.holdup.hooks.Locks",
           "dev.holdup.hooks.Permits",
-          "dev.holdup.hooks.Waits");
+          "dev.holdup.hooks.Waits",
+          "dev.holdup.hooks.ProbeListener",
+          "dev.holdup.hooks.Probes",
+          "dev.holdup.hooks.Stamps");
 
   private static final int FIRST_WITH_AOT_CACHE = 24;
 

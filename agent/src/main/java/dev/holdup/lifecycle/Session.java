@@ -1,11 +1,13 @@
 package dev.holdup.lifecycle;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.config.MiscasedNames;
 import dev.holdup.config.Options;
 import dev.holdup.export.otlp.OtlpExport;
 import dev.holdup.export.report.FindingLog;
 import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Probes;
 import dev.holdup.instrument.Instrumenter;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
@@ -77,13 +79,15 @@ final class Session {
     recording.add(RecordMethods::forget);
     recording.add(new ExitHook(atExit));
     Sites sites = new Sites(Hooks.nextSite);
+    Adapters adapters = new Adapters(options.tuning(), Probes.nextProbe);
     Instrumenter instrumenter =
-        new Instrumenter(instrumentation, options.tuning(), sites, health, log);
+        new Instrumenter(instrumentation, options.tuning(), sites, adapters, health, log);
     Watch starting =
         new Watch(
             options.tuning(),
             sites,
             instrumenter.finder(),
+            adapters,
             health,
             log,
             listeners,
@@ -97,7 +101,8 @@ final class Session {
     starting.start();
     recording.add(instrumenter::uninstall);
     instrumenter.install(progress);
-    starting.installed();
+    starting.installed(instrumentation);
+    exports.add(() -> adapters.complain(true, log::line));
     watch = starting;
     mainSettings.mainMayRun();
     settled.countDown();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures one entry for each outcome but {@link Outcome#ACQUIRED}
  * @param holds null for a signal and for a lock of the JDK's own, which have no holds
  * @param blamedSeconds by the holder's {@code Class.method}: five at most, and {@code other}
- * @param permits null unless the lock is a semaphore used as a limit
+ * @param permits null unless the lock is a pool, an executor, or a semaphore used as a limit
  * @param holding the oldest holders, up to a bound
  * @param waiting the oldest waiters, up to a bound
  */

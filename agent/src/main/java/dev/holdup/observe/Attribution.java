@@ -143,10 +143,11 @@ public final class Attribution {
     for (Holder holder : holders) {
       Place place = holder.place();
       StackTraceElement site = Where.site(place, holder.stack());
-      if (place == null || !place.wrapper || holder.stack() != null) {
+      boolean wrapped = place == null ? holder.kind() == Kind.POOL : place.wrapper;
+      if (!wrapped || holder.stack() != null) {
         String function = site == null ? StatsTable.OTHER : recording.places.function(site);
         parts.merge(function, holder.kind() == Kind.SEMAPHORE ? holder.count() : 1, Long::sum);
-        if (stats != null && place != null && place.wrapper) {
+        if (stats != null && (wrapped || holder.kind() == Kind.POOL)) {
           stats.likelyHolder(function);
         }
       }
@@ -154,10 +155,7 @@ public final class Attribution {
     if (parts.isEmpty()) {
       parts.put(stats == null ? StatsTable.OTHER : stats.likelyHolder(), 1L);
     }
-    double all = parts.values().stream().mapToLong(Long::longValue).sum();
-    return parts.entrySet().stream()
-        .map(part -> new Blame.Share(part.getKey(), part.getValue() / all))
-        .toArray(Blame.Share[]::new);
+    return Blame.shares(parts);
   }
 
   /** Tells each hold that it is in the way, and returns the oldest, with its thread's stack. */

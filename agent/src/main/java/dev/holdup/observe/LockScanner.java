@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches each waiter with the holders of its lock. For the watchdog alone. */
@@ -33,14 +34,17 @@ public final class LockScanner {
   private final UnrecordedHolds unrecorded;
   private final MonitorOwners monitors;
   private final Waiters waiters;
+  private final LoanScanner loans;
 
   public LockScanner(
       Recording recording,
       Naming naming,
       PreAttachWaits preAttach,
       ThreadStacks stacks,
-      Sweep sweep) {
+      Sweep sweep,
+      LoanScanner loans) {
     this.recording = recording;
+    this.loans = loans;
     this.sweep = sweep;
     abandoned = new AbandonedLocks(recording.health);
     recorded = new RecordedHolds(stacks);
@@ -59,7 +63,13 @@ public final class LockScanner {
       }
     }
     findHolders(locks, now, Effort.GLANCE);
-    return locks.values().stream().map(ContendedLock::finished).toList();
+    return together(locks, loans.glance(now));
+  }
+
+  private static List<ContendedLock> together(
+      Map<Object, ContendedLock> locks, List<ContendedLock> more) {
+    return Stream.concat(locks.values().stream().map(ContendedLock::finished), more.stream())
+        .toList();
   }
 
   /** Looks at everything. */
@@ -70,23 +80,24 @@ public final class LockScanner {
     Map<Object, ContendedLock> locks = waiters.find(now, effort);
     List<Holder> holders = findHolders(locks, now, effort);
     findHoldersOfRefused(locks, holders, now);
+    List<ContendedLock> lent = loans.contended(now, effort);
+    holders.addAll(loans.stamps(lent, now));
     List<Holder> wanted = holders.stream().filter(this::wasWanted).toList();
 
     Map<Object, ContendedLock> byLimit = new HashMap<>();
     locks.values().forEach(lock -> byLimit.put(lock.limit(), lock));
     List<LimitReading> limits = new ArrayList<>();
     Map<LockStats, PermitCounts> permits = new HashMap<>();
-    recording.semaphores.readAll(
-        now,
+    BiConsumer<LimitReading, Boolean> note =
         (reading, exists) -> {
           if (exists) {
+            sweep.limit(reading, now);
             permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
           }
           if (!exists && !reading.surpluses().isEmpty()) {
             limits.add(reading.surplusesOnly());
           } else if (exists && reading.isEventful()) {
             limits.add(reading);
-            sweep.limit(reading, now);
             List<Holder> own = reading.holders().stream().map(PermitHolder::holder).toList();
             holders.addAll(own);
             ContendedLock lock = byLimit.get(reading.limit());
@@ -94,14 +105,24 @@ public final class LockScanner {
               lock.holders().addAll(own);
             }
           }
-        });
+        };
+    recording.semaphores.readAll(now, note);
+    recording.pools.readAll(now, reading -> note.accept(reading, true));
+    Map<LockStats, Backlog> backlogs = new HashMap<>();
+    for (FollowedExecutor executor : loans.executors(now)) {
+      permits.merge(executor.stats, executor.counts(), PermitCounts::plus);
+      backlogs.merge(executor.stats, executor.backlog(), Backlog::plus);
+      holders.addAll(executor.holders());
+    }
+    backlogs.values().removeIf(backlog -> backlog.tasks() == 0);
     return new Scan(
         now,
-        locks.values().stream().map(ContendedLock::finished).toList(),
+        together(locks, lent),
         List.copyOf(holders),
         wanted,
         List.copyOf(limits),
         Map.copyOf(permits),
+        Map.copyOf(backlogs),
         abandoned.takeFresh());
   }
 

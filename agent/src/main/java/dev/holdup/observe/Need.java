@@ -4,6 +4,8 @@ package dev.holdup.observe;
 public enum Need {
   /** A line in a listing or a span. */
   DETAIL,
+  /** Where an executor's threads are. */
+  SAMPLE,
   /** A lock's name, or its holder's place. */
   NAME,
   /** A finding, which busy locks must not starve. */

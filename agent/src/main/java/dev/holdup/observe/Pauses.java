@@ -39,7 +39,7 @@ final class Pauses {
   boolean affords(Need need) {
     earn();
     return switch (need) {
-      case DETAIL -> saved > ceiling * 2 / 3;
+      case DETAIL, SAMPLE -> saved > ceiling * 2 / 3;
       case NAME -> saved > ceiling / 3;
       case EVIDENCE -> saved > 0;
     };

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param wanted the holds of locks during which another thread has queued or been refused
  * @param limits the readings of those limits in which a detector could find something
  * @param permits the gauges of all limits, by name
+ * @param backlogs the queues of the executors, by name
  * @param abandoned the locks that were found, since the last scan, to have outlived their holders
  */
 public record Scan(
@@ -24,4 +25,5 @@ public record Scan(
     List<Holder> wanted,
     List<LimitReading> limits,
     Map<LockStats, PermitCounts> permits,
+    Map<LockStats, Backlog> backlogs,
     List<Holder> abandoned) {}

@@ -89,8 +89,12 @@ public final class Sweep {
   }
 
   void limit(LimitReading reading, long now) {
-    reading.holders().forEach(one -> resolve(one.holder().stack(), one.holder().since(), now));
+    reading.holders().forEach(one -> holder(one.holder(), now));
     reading.takers().forEach(origin -> resolve(origin, now));
+  }
+
+  void holder(Holder holder, long now) {
+    resolve(holder.stack(), holder.since(), now);
   }
 
   private void resolve(Origin origin, long now) {

@@ -3,6 +3,7 @@ package dev.holdup.observe;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Monitors;
 import dev.holdup.model.Kind;
+import dev.holdup.pools.Attempt;
 import dev.holdup.record.Recording;
 import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
@@ -69,6 +70,10 @@ public final class ThreadPoll implements Consumer<Thread> {
     checkQueued = attentive && recording.takeQueued();
     blocked.removeIf(this::isOver);
     threads.forEach(this);
+    due |=
+        attentive
+            && (recording.pools.pending.isDueForALook(now)
+                || !recording.executors.due(now).isEmpty());
     byPosition.subList(seen, byPosition.size()).clear();
     if (Monitors.anyBlocked == blocked.isEmpty()) {
       Monitors.anyBlocked = !blocked.isEmpty();
@@ -102,6 +107,12 @@ public final class ThreadPoll implements Consumer<Thread> {
     }
     ThreadState state = recording.threads.peek(thread);
     Wait wait = state == null ? null : state.waiting();
+    Attempt attempt = state == null || !attentive ? null : Attempt.of(state);
+    if (attempt != null && !attempt.isOver() && attempt.isWait(now)) {
+      foundWaiting(attempt);
+    } else if (attempt != null) {
+      recording.markQueued();
+    }
     if (wait != null && attentive) {
       foundWaiting(wait);
     } else if (wait == null && isBlocked && !ThreadTable.isExempt(thread)) {

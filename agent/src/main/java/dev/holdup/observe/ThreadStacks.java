@@ -31,9 +31,14 @@ public final class ThreadStacks {
   private final Pauses pauses;
   private final Map<Need, RateLimit> rations =
       Map.of(
-          Need.DETAIL, new RateLimit(10, 100),
-          Need.NAME, new RateLimit(20, 200),
-          Need.EVIDENCE, new RateLimit(10, 200));
+          Need.DETAIL,
+          new RateLimit(10, 100),
+          Need.SAMPLE,
+          new RateLimit(20, 100),
+          Need.NAME,
+          new RateLimit(20, 200),
+          Need.EVIDENCE,
+          new RateLimit(10, 200));
 
   /** A crowd of threads has few different stacks, and each is kept once. */
   private final Map<Long, CallStack> shared = new HashMap<>();

@@ -8,5 +8,13 @@ public enum CallState {
   /** It ended by an exception, with the permit still out. */
   THREW,
   /** Its method has no release, or it gives its permits to other code. */
-  DELEGATES
+  DELEGATES,
+  /** A pool has lent an object, whose return will be known for what it is. */
+  LENT,
+  /** The same, and the application can no longer reach that object. */
+  LOST;
+
+  public boolean hasIdentity() {
+    return this == LENT || this == LOST;
+  }
 }

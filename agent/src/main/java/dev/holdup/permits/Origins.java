@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts calls by their stacks. They are the candidates when the guilty line cannot be known. */
-final class Origins {
+public final class Origins {
   private static final int BYTES_A_STACK = 4000;
 
   /** Past this many, a stack counts with the first of its place. */
@@ -36,12 +36,12 @@ final class Origins {
 
   private final Health health;
 
-  Origins(Health health) {
+  public Origins(Health health) {
     this.health = health;
   }
 
   /** Returns how many permits this origin has had so far. */
-  synchronized long add(Call call, long permits, boolean odd, long now) {
+  public synchronized long add(Call call, long permits, boolean odd, long now) {
     Entry entry = find(call);
     if (entry == null && (entries.size() < MOST || dropUnloaded())) {
       entry = new Entry(call, now);
@@ -90,11 +90,11 @@ final class Origins {
     return stack == null || entries.size() >= MOST_STACKS ? commonest : null;
   }
 
-  synchronized void clear() {
+  public synchronized void clear() {
     entries.clear();
   }
 
-  synchronized List<Origin> list() {
+  public synchronized List<Origin> list() {
     List<Origin> all = new ArrayList<>(entries.size());
     for (Entry entry : entries) {
       all.add(new Origin(entry.call, entry.since, entry.permits, entry.odd));

@@ -29,7 +29,10 @@ public final class ReturnPattern {
    * @param returnedInCall whether any permit has come back in the call that took it
    * @param callers the methods that have been seen to call both an acquire and its release
    */
-  public record Reading(Reach reach, boolean returnedInCall, List<StackTraceElement> callers) {}
+  public record Reading(Reach reach, boolean returnedInCall, List<StackTraceElement> callers) {
+    /** For a limit whose returns are not followed. */
+    public static final Reading UNKNOWN = new Reading(Reach.ANYWHERE, false, List.of());
+  }
 
   private static final int MOST_CALLERS = 64;
   private static final int KNOWN_PAIRS = 256;

@@ -27,7 +27,7 @@ public sealed interface Event {
   /** A slow wait for one of the JDK's own locks, which has no name yet. */
   record JdkWait(Kind kind, long start, long end, Outcome outcome, Call call) implements Event {}
 
-  /** An unlock by a thread that did not hold the lock. */
+  /** An unlock by a thread that did not hold the lock, or a return that a pool has refused. */
   record UnlockByNonOwner(LockStats stats, Call call, @Nullable String owner) implements Event {}
 
   /**

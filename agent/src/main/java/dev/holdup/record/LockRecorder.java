@@ -152,7 +152,7 @@ final class LockRecorder {
     if (hold != null) {
       try {
         if (count == 1 && now != 0 && hold.place != null) {
-          recording.timings.closeOwn(hold, hold.place.sampler(kind), now);
+          recording.timings.closeHold(hold, hold.place.sampler(kind), now);
         }
       } finally {
         hold.end();

@@ -196,7 +196,7 @@ final class MonitorRecorder {
       recording.timings.closeUnrecorded(thread, monitor, stats, token, now, current ? seen : null);
     } else if (token < 0 && hold != null) {
       try {
-        recording.timings.closeOwn(hold, stats.sampler, hold.endedBy(now));
+        recording.timings.closeHold(hold, stats.sampler, hold.endedBy(now));
       } finally {
         endWithInner(thread, hold);
         lastHolds[slot(stats)] = lastHolds[slot(stats)] == hold ? null : lastHolds[slot(stats)];

@@ -1,5 +1,6 @@
 package dev.holdup.record;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
 import dev.holdup.model.Health;
@@ -8,12 +9,16 @@ import dev.holdup.model.Outcome;
 import dev.holdup.model.TraceContext;
 import dev.holdup.model.TraceSource;
 import dev.holdup.permits.SemaphoreTable;
+import dev.holdup.pools.ExecutorTable;
+import dev.holdup.pools.PoolTable;
+import dev.holdup.pools.StampTable;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Callers;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
+import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
@@ -34,6 +39,10 @@ public final class Recording {
   public final Events events;
   public final Demand demand = new Demand();
   public final SemaphoreTable semaphores;
+  public final Adapters adapters;
+  public final PoolTable pools;
+  public final ExecutorTable executors;
+  public final StampTable stamps;
   public final KnownLocks knownLocks;
   public final Timings timings;
   public final long slowNanos;
@@ -49,7 +58,14 @@ public final class Recording {
   private volatile boolean anyQueued;
 
   public Recording(
-      Tuning tuning, Sites sites, Clock clock, Health health, TraceSource traces, boolean spans) {
+      Tuning tuning,
+      Sites sites,
+      SiteFinder finder,
+      Adapters adapters,
+      Clock clock,
+      Health health,
+      TraceSource traces,
+      boolean spans) {
     this.tuning = tuning;
     this.clock = clock;
     this.health = health;
@@ -63,6 +79,10 @@ public final class Recording {
     callers = new Callers(tuning.scope());
     timings = new Timings(this);
     semaphores = new SemaphoreTable(sites, stats, health, timings);
+    this.adapters = adapters;
+    pools = new PoolTable(stats, places, finder, clock, health);
+    executors = new ExecutorTable(health);
+    stamps = new StampTable(health);
     knownLocks = new KnownLocks(this);
     rehearse();
   }

@@ -52,14 +52,25 @@ public final class Timings implements HoldListener {
     hold.resume(clock.now());
   }
 
-  /** Records a hold of a lock or monitor that its own thread ends now. */
-  void closeOwn(Hold hold, Sampler sampler, long now) {
+  /** Records a loan or a stamp that any thread ends now, and lets go of its stack's classes. */
+  void closeLoan(@Nullable Hold loan, Sampler sampler, long now) {
+    if (loan != null) {
+      closeHold(loan, sampler, now);
+      loan.end();
+      loan.stack(null);
+    }
+  }
+
+  /** Records a hold that ends now. */
+  void closeHold(Hold hold, Sampler sampler, long now) {
     long nanos = close(hold, 1, now);
     if (hold.weight > 0) {
       sampler.timed(nanos, hold.weight);
     }
     if (nanos >= recording.slowNanos) {
-      TraceContext trace = hold.trace() != null ? hold.trace() : recording.trace(hold.thread);
+      boolean own = hold.thread.refersTo(Thread.currentThread());
+      TraceContext trace =
+          hold.trace() == null && own ? recording.trace(hold.thread) : hold.trace();
       slowHold(hold, trace, nanos, now);
     }
   }
@@ -166,6 +177,12 @@ public final class Timings implements HoldListener {
 
   /** Records a named wait of the current thread whose length is known. */
   void waited(ThreadState thread, Wait wait, long start, long now, Outcome outcome) {
+    waited(thread, wait, null, start, now, outcome);
+  }
+
+  /** The same for a wait that any thread may end, if the call that began it is given. */
+  void waited(
+      ThreadState thread, Wait wait, @Nullable Call began, long start, long now, Outcome outcome) {
     LockStats stats = Objects.requireNonNull(wait.stats());
     long nanos = now - start;
     stats.waits.add(nanos, 1);
@@ -173,10 +190,11 @@ public final class Timings implements HoldListener {
     if (nanos < recording.slowNanos && outcome != Outcome.TIMEOUT) {
       return;
     }
-    TraceContext trace = recording.trace(thread);
+    TraceContext trace = began != null ? began.trace() : recording.trace(thread);
     exemplify(stats.waits, nanos, now, trace);
     if (admitsSpan(stats.waitSpans, trace, now)) {
-      Call call = new Call(thread.name(), wait.place(), CallStack.here(), trace);
+      Call call =
+          began != null ? began : new Call(thread.name(), wait.place(), CallStack.here(), trace);
       recording.events.add(
           new Event.SlowWait(stats, start, now, outcome, call, behind(wait, start)));
     }

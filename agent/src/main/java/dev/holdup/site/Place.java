@@ -58,7 +58,7 @@ public final class Place {
     this.site = site;
     this.source = source;
     this.table = table;
-    this.wrapper = !KnownLibraries.isApplication(site.className());
+    this.wrapper = KnownLibraries.isWrapper(site.className());
     this.renamable =
         site.operation() == Operation.BLOCK
             && (site.field() || site.lock().endsWith("()"))

@@ -54,7 +54,11 @@ public record Site(
     UNLOCK,
     CREATE,
     ACQUIRE,
-    RELEASE
+    RELEASE,
+    /** A call that may borrow from a pool. */
+    BORROW,
+    /** Any call of a {@code StampedLock}. */
+    STAMP
   }
 
   /** Whether the permits taken or returned at a site change the semaphore's limit instead. */

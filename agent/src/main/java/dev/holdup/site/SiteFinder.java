@@ -12,4 +12,11 @@ public interface SiteFinder {
    * Semaphore}, or null if the class file cannot be read or shows none.
    */
   @Nullable Site creation(Class<?> creator, String methodName, int line, Class<?> created);
+
+  /**
+   * Names the object that a frame has made or used by calling another: after the field that it goes
+   * to or comes from, and else after the frame's method. Null if the class file cannot be read.
+   */
+  @Nullable String name(
+      Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made);
 }

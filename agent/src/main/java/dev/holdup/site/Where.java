@@ -1,5 +1,6 @@
 package dev.holdup.site;
 
+import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.UserText;
@@ -69,7 +70,7 @@ public record Where(String site, String function, List<String> stack) {
 
   static int siteIndex(StackTraceElement[] frames, int first) {
     int fallback = -1;
-    for (int i = first; i < frames.length; i++) {
+    for (int i = DeclaredMethods.firstOutside(frames, first); i < frames.length; i++) {
       String type = frames[i].getClassName();
       if (KnownLibraries.isApplication(type)) {
         return i;

@@ -73,7 +73,7 @@ final class Claim {
     named =
         !stats.name.equals(StatsTable.OTHER)
             && (tuning.locks().containsKey(stats.key) || tuning.locks().containsKey(stats.name));
-    atOnce = named || stats.kind == Kind.SEMAPHORE || tuning.exportAll();
+    atOnce = named || isLimit() || tuning.exportAll();
     slowMicros = Math.max(1, tuning.slow().toNanos() / 1000);
     reviewed = now;
     used = now;
@@ -134,6 +134,11 @@ final class Claim {
 
   private boolean isTroubled(long time) {
     return time < troubledUntil;
+  }
+
+  /** Semaphores and pools have their series at once, and places of their own. */
+  boolean isLimit() {
+    return stats.kind == Kind.SEMAPHORE || stats.kind == Kind.POOL;
   }
 
   boolean wantsSeries() {

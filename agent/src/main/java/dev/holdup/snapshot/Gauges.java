@@ -1,5 +1,6 @@
 package dev.holdup.snapshot;
 
+import dev.holdup.observe.Backlog;
 import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.state.Holder;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Gauges {
   final List<Holder> holders = new ArrayList<>();
   final List<Waiter> waiters = new ArrayList<>();
+
+  Backlog backlog = Backlog.NONE;
 
   /** Null if no instance is a limit. */
   @Nullable PermitCounts permits;

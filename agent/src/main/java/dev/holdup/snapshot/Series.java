@@ -4,6 +4,7 @@ import dev.holdup.diagnose.Findings;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
+import dev.holdup.observe.Backlog;
 import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.site.Where;
@@ -96,6 +97,14 @@ final class Series {
             .flatMap(one -> one.waiters.stream())
             .sorted(Comparator.comparingLong(Waiter::since))
             .toList();
+    Backlog waiting =
+        gauges.stream()
+            .map(one -> one.backlog)
+            .reduce(
+                waiters.isEmpty()
+                    ? Backlog.NONE
+                    : new Backlog(waiters.size(), waiters.get(0).since(), 0),
+                Backlog::plus);
     Map<Integer, Histogram.Exemplar> waitExemplars = new TreeMap<>();
     Map<Integer, Histogram.Exemplar> holdExemplars = new TreeMap<>();
     for (LockStats stats : names) {
@@ -113,8 +122,8 @@ final class Series {
         totals.unmatched(),
         totals.waits(waitExemplars.values()),
         held ? totals.holds(holdExemplars.values()) : null,
-        waiters.size(),
-        waiters.isEmpty() ? 0 : age.applyAsDouble(waiters.get(0).since()),
+        (int) Math.min(waiting.tasks(), Integer.MAX_VALUE),
+        waiting.tasks() == 0 ? 0 : age.applyAsDouble(waiting.since()),
         holders.isEmpty() || !held ? 0 : age.applyAsDouble(holders.get(0).since()),
         blame.update(totals.blamed(), slowSeconds),
         permits(gauges, findings),

@@ -63,7 +63,7 @@ public final class SeriesTable {
     Map<LockStats, Long> waiting = waiting(scan);
     Map<LockStats, Boolean> found = findings.locks();
     int foldedBefore = folded.size();
-    List<Claim> semaphores = new ArrayList<>();
+    List<Claim> limits = new ArrayList<>();
     List<Claim> locks = new ArrayList<>();
     List<LockStats> abandoned = new ArrayList<>();
     for (LockStats stats : recording.stats.all()) {
@@ -79,13 +79,13 @@ public final class SeriesTable {
       } else if (stats.name.equals(StatsTable.OTHER)) {
         fold(stats);
       } else {
-        (stats.kind == Kind.SEMAPHORE ? semaphores : locks).add(claim);
+        (claim.isLimit() ? limits : locks).add(claim);
       }
       if (claim.isAbandoned() && !found.containsKey(stats)) {
         abandoned.add(stats);
       }
     }
-    share(semaphores);
+    share(limits);
     share(locks);
     abandoned.removeIf(own::containsKey);
     recording.stats.forget(abandoned).forEach(this::forget);
@@ -108,6 +108,10 @@ public final class SeriesTable {
         }
       }
     }
+    scan.backlogs()
+        .forEach(
+            (stats, backlog) ->
+                nanos.merge(stats, (long) backlog.waited(), SeriesTable::saturatedSum));
     return nanos;
   }
 

@@ -33,7 +33,8 @@ public final class Snapshots {
             .reversed();
 
     static Standing of(LockStats stats, @Nullable Gauges gauges) {
-      boolean waitedFor = gauges != null && !gauges.waiters.isEmpty();
+      boolean waitedFor =
+          gauges != null && (!gauges.waiters.isEmpty() || gauges.backlog.tasks() > 0);
       return new Standing(stats, stats.isSuspected(), waitedFor, stats.waits.sumSeconds());
     }
   }
@@ -93,6 +94,10 @@ public final class Snapshots {
         }
       }
     }
+    scan.backlogs()
+        .forEach(
+            (stats, backlog) ->
+                gauges.computeIfAbsent(stats, any -> new Gauges()).backlog = backlog);
     scan.permits()
         .forEach(
             (stats, counts) -> gauges.computeIfAbsent(stats, any -> new Gauges()).permits = counts);

@@ -64,4 +64,9 @@ public record Holder(
   public boolean threadHasEnded() {
     return thread == null || thread.hasEnded();
   }
+
+  /** Whether only its own thread can end it. */
+  public boolean isOwned() {
+    return !kind.hasPermits() && !(lock instanceof Ownerless);
+  }
 }

@@ -19,6 +19,9 @@ public final class ThreadState extends WeakTable.Entry<Thread, ThreadState> {
   // Written by the thread itself.
   private volatile @Nullable Wait waiting;
   private @Nullable Wait interrupted;
+  private volatile @Nullable Wait borrowing;
+  private int borrowSite;
+  private long lastBorrowStack;
   private volatile boolean idle;
   private boolean inAgent;
   private @Nullable RecentWaits recentWaits;
@@ -112,6 +115,36 @@ public final class ThreadState extends WeakTable.Entry<Thread, ThreadState> {
     return wait;
   }
 
+  /** Its innermost attempt on a pool. A wait for one of the pool's own locks may come on top. */
+  public @Nullable Wait borrowing() {
+    return borrowing;
+  }
+
+  public void borrowing(@Nullable Wait attempt) {
+    borrowing = attempt;
+  }
+
+  /** This site of the application's is about to call something that may borrow from a pool. */
+  public void borrowSite(int site) {
+    borrowSite = site;
+  }
+
+  /** That site, the first time that this is asked; and else zero. */
+  public int takeBorrowSite() {
+    int site = borrowSite;
+    borrowSite = 0;
+    return site;
+  }
+
+  /** The coarse clock when a borrow of this thread last asked for a stack for the thread's sake. */
+  public long lastBorrowStack() {
+    return lastBorrowStack;
+  }
+
+  public void lastBorrowStack(long stamp) {
+    lastBorrowStack = stamp;
+  }
+
   /** The wait that a poll has found the thread in. */
   public @Nullable PolledWait polled() {
     return polled;
@@ -177,6 +210,7 @@ public final class ThreadState extends WeakTable.Entry<Thread, ThreadState> {
     holds.clear();
     waiting = null;
     interrupted = null;
+    borrowing = null;
     polled = null;
     found = NO_HOLDS;
     blocking = null;

@@ -25,6 +25,14 @@ public final class Blame {
     account.add(nanos / 1e9);
   }
 
+  /** Takes how much each function holds. */
+  public static Share[] shares(Map<String, Long> parts) {
+    double all = parts.values().stream().mapToLong(Long::longValue).sum();
+    return parts.entrySet().stream()
+        .map(part -> new Share(part.getKey(), part.getValue() / all))
+        .toArray(Share[]::new);
+  }
+
   public void charge(Share[] shares, long nanos) {
     for (Share share : shares) {
       charge(share.function(), nanos * share.part());

@@ -35,7 +35,7 @@ public final class LockStats {
   public final RateLimit waitSpans = new RateLimit(10, 50);
   public final RateLimit holdSpans = new RateLimit(10, 50);
 
-  /** For monitors and semaphores. A lock has one for each site instead. */
+  /** For monitors, semaphores and pools. A lock has one for each site instead. */
   public final Sampler sampler = new Sampler();
 
   private final AtomicLongArray failures = new AtomicLongArray(Outcome.values().length);
@@ -136,7 +136,11 @@ public final class LockStats {
   }
 
   public void failed(Outcome outcome) {
-    failures.incrementAndGet(outcome.ordinal());
+    failed(outcome, 1);
+  }
+
+  public void failed(Outcome outcome, long times) {
+    failures.addAndGet(outcome.ordinal(), times);
     markNotable();
   }
 

@@ -1,6 +1,7 @@
 package dev.holdup.watch;
 
 import dev.holdup.record.HookRecorder;
+import dev.holdup.record.ProbeRecorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -30,7 +31,8 @@ final class Preload {
           "java.util.ComparableTimSort");
 
   private static final Pattern REACHED =
-      Pattern.compile("dev\\.holdup\\.(record|permits|state|site|stats|clock|jdk|library)\\..*");
+      Pattern.compile(
+          "dev\\.holdup\\.(record|pools|adapters|permits|state|site|stats|clock|jdk|library)\\..*");
 
   private Preload() {}
 
@@ -40,6 +42,7 @@ final class Preload {
     Set<String> seen = new HashSet<>(LATE);
     Deque<String> next = new ArrayDeque<>(LATE);
     next.add(HookRecorder.class.getName());
+    next.add(ProbeRecorder.class.getName());
     try {
       while (!next.isEmpty()) {
         String name = next.pop();

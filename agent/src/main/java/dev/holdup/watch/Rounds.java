@@ -8,6 +8,7 @@ import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.observe.Attribution;
 import dev.holdup.observe.Effort;
+import dev.holdup.observe.LoanScanner;
 import dev.holdup.observe.LockScanner;
 import dev.holdup.observe.Naming;
 import dev.holdup.observe.PreAttachWaits;
@@ -29,6 +30,7 @@ final class Rounds {
   private final Recording recording;
   private final PreAttachWaits preAttach;
   private final Sweep sweep;
+  private final LoanScanner loans;
   private final LockScanner scanner;
   private final Attribution attribution;
   private final Diagnosis diagnosis;
@@ -45,10 +47,17 @@ final class Rounds {
     ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
     preAttach = new PreAttachWaits(recording, naming);
     sweep = new Sweep(recording);
-    scanner = new LockScanner(recording, naming, preAttach, stacks, sweep);
+    loans = new LoanScanner(recording, stacks, sweep, finder);
+    scanner = new LockScanner(recording, naming, preAttach, stacks, sweep, loans);
     attribution = new Attribution(recording, stacks);
     diagnosis =
-        new Diagnosis(recording.places, recording.clock, recording.health, stacks, listener);
+        new Diagnosis(
+            recording.places,
+            recording.clock,
+            recording.health,
+            stacks,
+            listener,
+            recording.adapters::isInsidePool);
     series = new SeriesTable(recording, diagnosis.findings);
     snapshots = new Snapshots(recording, diagnosis.findings, series);
     lastReview = recording.clock.now();
@@ -58,11 +67,13 @@ final class Rounds {
   /** For the thread that attaches. */
   synchronized void discover() {
     preAttach.discover();
+    loans.parked.discover();
   }
 
   /** For the thread that attaches. */
   synchronized void nameDiscovered() {
     preAttach.name();
+    loans.parked.name();
   }
 
   /** Looks at the locks that are waited for. */

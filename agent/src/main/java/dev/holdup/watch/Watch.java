@@ -1,10 +1,12 @@
 package dev.holdup.watch;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Monitors;
+import dev.holdup.hooks.Probes;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.log.Log;
@@ -13,10 +15,13 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceSource;
+import dev.holdup.observe.PreAttachPools;
 import dev.holdup.record.HookRecorder;
+import dev.holdup.record.ProbeRecorder;
 import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
+import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -37,6 +42,7 @@ public final class Watch implements AutoCloseable {
   private final Mode mode;
   private final Recording recording;
   private final HookRecorder recorder;
+  private final ProbeRecorder probes;
   private final Rounds rounds;
   private final Watchdog watchdog;
 
@@ -44,6 +50,7 @@ public final class Watch implements AutoCloseable {
       Tuning tuning,
       Sites sites,
       SiteFinder finder,
+      Adapters adapters,
       Health health,
       Log log,
       Listener listener,
@@ -53,20 +60,31 @@ public final class Watch implements AutoCloseable {
     this.mode = mode;
     Preload.recorder();
     recording =
-        new Recording(tuning, sites, new Clock(System::nanoTime), health, traces, mode.spans);
+        new Recording(
+            tuning,
+            sites,
+            finder,
+            adapters,
+            new Clock(System::nanoTime),
+            health,
+            traces,
+            mode.spans);
     recorder = new HookRecorder(recording, finder);
+    probes = new ProbeRecorder(recording);
     rounds = new Rounds(recording, finder, listener);
     watchdog = new Watchdog(recording, rounds, log);
   }
 
   /** At an attach, before any class is rewritten: finds the threads that are waiting already. */
   public void discover() {
+    recording.pools.markAttached();
     rounds.discover();
   }
 
   /** Lets the hooks record. Call it before any class is rewritten. */
   public void start() {
     Hooks.recorder = recorder;
+    Probes.listener = probes;
     watchdog.start();
   }
 
@@ -75,7 +93,7 @@ public final class Watch implements AutoCloseable {
    *
    * @throws IllegalStateException if the hooks in the JDK's classes do not answer
    */
-  public void installed() {
+  public void installed(Instrumentation jvm) {
     if (recording.tuning.kinds().contains(Kind.SEMAPHORE)) {
       Semaphore semaphore = new Semaphore(1);
       require(
@@ -90,6 +108,7 @@ public final class Watch implements AutoCloseable {
           recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
     }
     if (mode.attached) {
+      PreAttachPools.find(recording, jvm.getAllLoadedClasses());
       // Those that began to wait while the classes were being rewritten.
       rounds.discover();
     }
@@ -124,12 +143,14 @@ public final class Watch implements AutoCloseable {
   public void close() {
     if (Hooks.recorder == recorder) {
       Hooks.recorder = null;
+      Probes.listener = null;
     }
     watchdog.stop();
     Slot.withdrawAll();
     Cells.clear();
     Monitors.anyBlocked = false;
     Hooks.nextSite = sites.next();
+    Probes.nextProbe = recording.adapters.next();
     Arrays.fill(Hooks.HALVINGS, (byte) 0);
   }
 }

@@ -26,6 +26,10 @@ final class Watchdog {
   /** A snapshot that is not due within this time is not waited for. */
   private static final long WORTH_WAITING = 1500 * Clock.MILLIS;
 
+  // A declared pool's class has `leak` to be loaded, within these bounds.
+  private static final long LEAST_TO_TURN_UP = 5 * Clock.SECONDS;
+  private static final long MOST_TO_TURN_UP = 60 * Clock.SECONDS;
+
   private final Recording recording;
   private final Rounds rounds;
   private final Log log;
@@ -105,6 +109,9 @@ final class Watchdog {
   }
 
   private void keepWatch() {
+    long leak = recording.tuning.leak().toNanos();
+    long turnedUp =
+        recording.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
     long nextReview = 0;
     while (!stopped) {
       long now = recording.clock.now();
@@ -114,6 +121,7 @@ final class Watchdog {
           nextReview =
               now + (rounds.review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
           fullStores.review();
+          recording.adapters.complain(now >= turnedUp, log::line);
         }
         runWhatIsDue(now);
       } catch (Throwable e) {

@@ -27,6 +27,10 @@ class OptionsPageTest {
     for (LockKey key : LockKey.values()) {
       rows.add("| `lock.NAME.%s` | %s | %s |".formatted(key.key(), key.accepts(), key.meaning()));
     }
+    for (PoolKey key : PoolKey.values()) {
+      rows.add("| `pool.NAME.%s` | %s | %s |".formatted(key.key(), key.accepts(), key.meaning()));
+    }
+
     assertThat(Files.readAllLines(PAGE))
         .filteredOn(line -> line.startsWith("| `"))
         .containsExactlyElementsOf(rows);

@@ -60,7 +60,8 @@ class OptionsTest {
                 Scope.ALL,
                 false,
                 50,
-                Map.of()));
+                Map.of(),
+                List.of()));
   }
 
   @Test
@@ -94,7 +95,8 @@ class OptionsTest {
                 scope,
                 true,
                 7,
-                Map.of()));
+                Map.of(),
+                List.of()));
   }
 
   @Test

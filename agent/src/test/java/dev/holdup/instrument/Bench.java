@@ -50,7 +50,7 @@ final class Bench {
   Bench(Set<Kind> kinds, Scope scope, int firstId) {
     this.firstId = firstId;
     sites = new Sites(firstId);
-    calls = LockCalls.of(kinds);
+    calls = LockCalls.of(kinds, List.of());
     transformer =
         new ApplicationTransformer(scope, new ClassRewriter(calls, sites, health), sites, health);
   }

@@ -3,6 +3,7 @@ package dev.holdup.instrument;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.log.Log;
@@ -110,8 +111,9 @@ class InstrumenterTest {
                       default -> null;
                     });
     Set<Kind> kinds = Set.of(Kind.MONITOR, Kind.REENTRANT_LOCK);
-    Tuning tuning = new Tuning(kinds, Duration.ZERO, Duration.ZERO, Scope.ALL, false, 1, Map.of());
-    new Instrumenter(jvm, tuning, sites, health, new Log(lines::add))
+    Tuning tuning =
+        new Tuning(kinds, Duration.ZERO, Duration.ZERO, Scope.ALL, false, 1, Map.of(), List.of());
+    new Instrumenter(jvm, tuning, sites, new Adapters(tuning, 0), health, new Log(lines::add))
         .install((done, total) -> progress.add(done + "/" + total));
   }
 }

@@ -131,7 +131,7 @@ class ShapesTest {
               pad(code, 2);
             });
 
-    assertThat(new ClassScan(new ClassReader(original), bench.calls).locks(0)).isFalse();
+    assertThat(new ClassScan(new ClassReader(original), bench.calls).picks(0, "")).isFalse();
   }
 
   @Test

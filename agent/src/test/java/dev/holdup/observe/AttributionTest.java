@@ -32,9 +32,15 @@ class AttributionTest {
   private final Recording recording = simulation.recording;
   private final Naming naming = new Naming(recording, Simulation.NO_CLASS_FILES);
   private final ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
+  private final Sweep sweep = new Sweep(recording);
   private final LockScanner scanner =
       new LockScanner(
-          recording, naming, new PreAttachWaits(recording, naming), stacks, new Sweep(recording));
+          recording,
+          naming,
+          new PreAttachWaits(recording, naming),
+          stacks,
+          sweep,
+          new LoanScanner(recording, stacks, sweep, Simulation.NO_CLASS_FILES));
   private final Attribution attribution = new Attribution(recording, stacks);
 
   private final Object monitor = new Object();

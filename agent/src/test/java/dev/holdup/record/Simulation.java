@@ -1,5 +1,6 @@
 package dev.holdup.record;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.config.Scope;
@@ -16,6 +17,7 @@ import dev.holdup.site.Sites;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
@@ -30,6 +32,12 @@ public final class Simulation {
       new SiteFinder() {
         @Override
         public void scanJdkClass(String className) {}
+
+        @Override
+        public String name(
+            Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made) {
+          return null;
+        }
 
         @Override
         public Site creation(Class<?> creator, String methodName, int line, Class<?> created) {
@@ -64,10 +72,20 @@ public final class Simulation {
             Scope.ALL,
             false,
             maxLocks,
-            locks);
+            locks,
+            List.of());
     // Each reading takes a microsecond, so that what happens later has a later time.
     Clock clock = new Clock(() -> nanos.addAndGet(1000));
-    recording = new Recording(tuning, sites, clock, new Health("test"), traces, spans);
+    recording =
+        new Recording(
+            tuning,
+            sites,
+            NO_CLASS_FILES,
+            new Adapters(tuning, 0),
+            clock,
+            new Health("test"),
+            traces,
+            spans);
     recording.markSitesKnown();
     recorder = new HookRecorder(recording, NO_CLASS_FILES);
   }

@@ -3,6 +3,7 @@ package dev.holdup.watch;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.Hooks;
@@ -74,11 +75,13 @@ class WatchdogFailureTest {
                 new Class<?>[] {SiteFinder.class},
                 (proxy, method, arguments) -> null);
     Duration soon = Duration.ofMillis(400);
-    Tuning tuning = new Tuning(Set.of(Kind.values()), soon, soon, Scope.ALL, false, 9, Map.of());
+    Tuning tuning =
+        new Tuning(Set.of(Kind.values()), soon, soon, Scope.ALL, false, 9, Map.of(), List.of());
     return new Watch(
         tuning,
         sites,
         nothing,
+        new Adapters(tuning, 0),
         health,
         new Log(lines::add),
         listener,

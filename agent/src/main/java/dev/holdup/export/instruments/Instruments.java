@@ -56,7 +56,7 @@ public final class Instruments {
           new Instrument(
               "holdup.waiters",
               "{thread}",
-              "Threads waiting now.",
+              "Threads or tasks waiting now.",
               GAUGE,
               each(LockSnapshot::waiters)),
           new Instrument(
@@ -78,7 +78,10 @@ public final class Instruments {
               COUNTER,
               perLock(Instruments::blame)),
           permits(
-              "limit", "{permit}", "Permits that a semaphore is meant to have.", Permits::limit),
+              "limit",
+              "{permit}",
+              "Permits that a semaphore, a pool or an executor is meant to have.",
+              Permits::limit),
           permits("available", "{permit}", "Permits free now.", Permits::available),
           permits("used", "{permit}", "Permits held now.", Permits::used),
           permits("exhausted", "{semaphore}", "Instances with no permit left.", Permits::exhausted),

@@ -19,12 +19,12 @@ export function detail(lock, now) {
       html('div.charts', {},
         permits && chart('Permits', times, [line('in use', 'main', levels(key, 'used')), line('limit', 'limit', levels(key, 'limit'))]),
         chart('Calls per second', times, [line('acquired', 'main', rates(key, 'acquisitions')), line('failed', 'bad', rates(key, 'failures'))]),
-        chart('Threads waiting', times, [line('now', 'main', levels(key, 'waiters'))]),
+        chart(lock.kind === 'executor' ? 'Tasks queued' : 'Threads waiting', times, [line('now', 'main', levels(key, 'waiters'))]),
         chart('Waiting time per second', times, [line('all threads', 'main', rates(key, 'waited'))], duration)),
-      permits?.estimated && html('p.quiet', {}, 'The limit is an estimate, since the agent did not see this semaphore made. The option lock.NAME.limit replaces it.'),
+      permits?.estimated && html('p.quiet', {}, 'The limit is an estimate, since the agent could not see what it is. The option lock.NAME.limit replaces it.'),
       lock.holds && parties('Holding now', lock.holding, nobodyHolds(lock)),
       permits?.holdersUnknown && html('p.quiet', {}, 'Some permits were taken before the agent could see who took them.'),
-      parties('Waiting now', lock.waiting, 'Nobody.', lock.waiters),
+      parties('Waiting now', lock.waiting, lock.waiters > 0 ? `${plural(lock.waiters, 'task')} in its queue.` : 'Nobody.', lock.waiters),
       blame(lock.blamedSeconds)),
   ];
 }
@@ -59,7 +59,7 @@ function parties(title, list, nobody, total = list.length) {
     ],
   })));
   return html('div.parties', { 'data-key': title },
-    html('h3', {}, title, ' ', total > list.length && html('span.quiet', {}, `oldest ${list.length} of ${count(total)}`)),
+    html('h3', {}, title, ' ', list.length > 0 && total > list.length && html('span.quiet', {}, `oldest ${list.length} of ${count(total)}`)),
     list.length === 0 ? html('p.quiet', {}, nobody) : rows(list.slice(0, PARTIES)),
     list.length > PARTIES && html('details', {}, html('summary', {}, `${list.length - PARTIES} more`), rows(list.slice(PARTIES))));
 }

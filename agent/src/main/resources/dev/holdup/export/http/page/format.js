@@ -10,6 +10,8 @@ export const KINDS = {
   monitor: 'monitor',
   read_lock: 'read lock',
   write_lock: 'write lock',
+  pool: 'pool',
+  executor: 'executor',
 };
 
 export function count(value) {

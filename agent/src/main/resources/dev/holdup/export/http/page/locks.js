@@ -18,7 +18,7 @@ export function locks(report, { chosen, filter, all }) {
   if (report.locks.length === 0) {
     return html('div.card.empty', {},
       html('strong', {}, 'No lock has made a thread wait yet'),
-      html('p.quiet', {}, 'Put the application under load. A semaphore appears once it is used, and another lock once threads wait for it or it is held for long.'),
+      html('p.quiet', {}, 'Put the application under load. A semaphore or a pool appears once it is used, an executor once it is full, and another lock once threads wait for it or it is held for long.'),
       html('p.quiet', {}, 'To list every lock at once, give the agent the option ', html('code', {}, 'export=all'), '.'));
   }
   const matching = report.locks.filter((lock) => lock.lock.toLowerCase().includes(filter.toLowerCase()));

@@ -1,0 +1,75 @@
+package dev.holdup.adapters;
+
+import dev.holdup.library.KnownLibraries;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One library, or one declared pool, for as long as the agent is attached. */
+public abstract class Adapter {
+  /** As a message names it. */
+  public final String title;
+
+  public final List<Probe> probes;
+
+  private final List<String> own;
+  private final AtomicReference<@Nullable String> problem = new AtomicReference<>();
+
+  /** Takes how the names of the classes begin that its instances are made of. */
+  Adapter(String title, List<String> own, Probe... probes) {
+    this.title = title;
+    this.own = own;
+    this.probes = List.of(probes);
+  }
+
+  /** The name that its library has for this instance, if it has one. */
+  public @Nullable String name(Object instance) {
+    return null;
+  }
+
+  /** Whether the objects of this class are its pools, or its executors. */
+  public boolean describes(Class<?> type) {
+    for (Probe probe : probes) {
+      if (probe.role() == Probe.Role.CREATE && isA(type, probe.className())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isA(@Nullable Class<?> type, String className) {
+    return type != null
+        && (type.getName().equals(className) || isA(type.getSuperclass(), className));
+  }
+
+  /** Whether a class, or a lock with this name, is one of its parts. */
+  public boolean owns(String name) {
+    return KnownLibraries.startsWithAny(name, own);
+  }
+
+  /** Whether an instance is named after a caller of this class, and not after the class. */
+  public boolean isBetween(String className) {
+    return owns(className) || !KnownLibraries.isApplication(className);
+  }
+
+  /** One of its hooks will be given no instance. */
+  public void hookedStaticMethod() {}
+
+  /** Gives up on it for good: with one hook missing, the others would make up leaks. */
+  public final void leaveAlone(@Nullable String reason) {
+    problem.compareAndSet(null, String.valueOf(reason));
+  }
+
+  public final boolean isLeftAlone() {
+    return problem.get() != null;
+  }
+
+  /** The line that says why it is not watched. */
+  String complaint() {
+    return title + " is not watched, because this version is not recognised: " + problem();
+  }
+
+  final @Nullable String problem() {
+    return problem.get();
+  }
+}

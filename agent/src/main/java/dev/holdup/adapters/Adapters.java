@@ -1,0 +1,145 @@
+package dev.holdup.adapters;
+
+import dev.holdup.config.DeclaredPool;
+import dev.holdup.config.Tuning;
+import dev.holdup.library.DeclaredMethods;
+import dev.holdup.library.JdkCode;
+import dev.holdup.model.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The adapters that the options ask for, and their probes by number and by class. */
+public final class Adapters {
+  /** A probe, with the number that rewritten code passes for it. */
+  public record Numbered(int id, Probe probe, Adapter adapter) {}
+
+  private final List<Adapter> all = new ArrayList<>();
+  private final Map<String, List<Numbered>> byClass = new HashMap<>();
+  private final Set<String> loaded = ConcurrentHashMap.newKeySet();
+  private final Set<String> told = new HashSet<>();
+  private final Numbered[] byId;
+  private final int first;
+
+  /** Starts numbering at {@code first}, above every number that an earlier attach issued. */
+  public Adapters(Tuning tuning, int first) {
+    this.first = first;
+    List<Numbered> numbered = new ArrayList<>();
+    for (Adapter adapter : wanted(tuning)) {
+      String className = adapter.probes.get(0).className();
+      if (adapter instanceof Declared
+          || JdkCode.isClass(className)
+          || tuning.scope().covers(className)) {
+        all.add(adapter);
+        for (Probe probe : adapter.probes) {
+          Numbered one = new Numbered(first + numbered.size(), probe, adapter);
+          numbered.add(one);
+          byClass.putIfAbsent(probe.className(), new ArrayList<>());
+          in(probe.className()).add(one);
+        }
+      }
+    }
+    byId = numbered.toArray(new Numbered[0]);
+  }
+
+  private static List<Adapter> wanted(Tuning tuning) {
+    List<Adapter> wanted = new ArrayList<>();
+    if (tuning.kinds().contains(Kind.POOL)) {
+      wanted.add(new Hikari());
+      wanted.add(new CommonsPool());
+      wanted.add(HttpPool.version4());
+      wanted.add(HttpPool.version5());
+      wanted.add(new ReactorPool("Reactor Pool", "reactor.pool."));
+      wanted.add(
+          new ReactorPool("Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool."));
+      wanted.add(new SpringThrottle());
+      wanted.add(new TomcatConnections());
+      wanted.add(new Coroutines());
+      Set<String> methods = new HashSet<>();
+      for (DeclaredPool pool : tuning.pools()) {
+        wanted.add(new Declared(pool));
+        methods.addAll(pool.acquire());
+        methods.addAll(pool.release());
+      }
+      DeclaredMethods.set(methods);
+    }
+    if (tuning.kinds().contains(Kind.EXECUTOR)) {
+      wanted.add(ThreadPools.jdk());
+      wanted.add(ThreadPools.tomcat());
+      wanted.add(new Jetty());
+    }
+    if (tuning.kinds().contains(Kind.WRITE_LOCK)) {
+      wanted.add(new StampedViews());
+    }
+    return wanted;
+  }
+
+  public List<Adapter> all() {
+    return all;
+  }
+
+  /** The first number that has not been issued. */
+  public int next() {
+    return first + byId.length;
+  }
+
+  /** Null for a probe of an earlier attach. */
+  public @Nullable Numbered get(int id) {
+    int index = id - first;
+    return index >= 0 && index < byId.length ? byId[index] : null;
+  }
+
+  public List<Numbered> in(String className) {
+    return byClass.getOrDefault(className, List.of());
+  }
+
+  /** Notes that a class with probes has turned up. */
+  public void loaded(String className) {
+    loaded.add(className);
+  }
+
+  /** Whether any class of any pool's has. */
+  public boolean anyPoolLoaded() {
+    return loaded.stream()
+        .flatMap(className -> in(className).stream())
+        .anyMatch(one -> one.adapter instanceof PoolAdapter);
+  }
+
+  /** Whether a class, or a lock with this name, is a part of a pool that is watched. */
+  public boolean isInsidePool(String name) {
+    return all.stream().anyMatch(adapter -> adapter.owns(name) && !adapter.isLeftAlone());
+  }
+
+  /**
+   * Gives one line, once, for each that is not watched.
+   *
+   * @param overdue whether the classes of the declared pools should have turned up by now
+   */
+  public synchronized void complain(boolean overdue, Consumer<String> log) {
+    for (Adapter adapter : all) {
+      String line = adapter.isLeftAlone() ? adapter.complaint() : overdue ? missing(adapter) : null;
+      if (line != null && told.add(line)) {
+        log.accept(line);
+      }
+    }
+  }
+
+  private @Nullable String missing(Adapter adapter) {
+    for (Probe probe : adapter.probes) {
+      if (adapter instanceof Declared && !loaded.contains(probe.className())) {
+        return adapter.title
+            + " has not turned up: no class "
+            + probe.className()
+            + " has been loaded so far. Write its name with its package, and with $ before that of"
+            + " a nested class";
+      }
+    }
+    return null;
+  }
+}

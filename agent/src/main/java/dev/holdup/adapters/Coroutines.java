@@ -1,0 +1,103 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Role.ATTEMPT;
+import static dev.holdup.adapters.Probe.Role.BIND;
+import static dev.holdup.adapters.Probe.Role.CREATE;
+import static dev.holdup.adapters.Probe.Role.FAIL;
+import static dev.holdup.adapters.Probe.Role.GRANT;
+import static dev.holdup.adapters.Probe.Role.REFUSE;
+import static dev.holdup.adapters.Probe.Role.RETURN;
+
+import dev.holdup.model.Outcome;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kotlin's coroutine {@code Semaphore} and {@code Mutex}. A caller that must wait is suspended, and
+ * its continuation is later resumed with the permit, or cancelled.
+ */
+final class Coroutines extends PoolAdapter {
+  private static final String SEMAPHORE = "kotlinx.coroutines.sync.SemaphoreImpl";
+
+  /** Has the semaphore's methods from version 1.9 on. */
+  private static final String BASE = "kotlinx.coroutines.sync.SemaphoreAndMutexImpl";
+
+  private static final String MUTEX = "kotlinx.coroutines.sync.MutexImpl";
+  private static final String CONTINUATION = "kotlinx.coroutines.CancellableContinuation";
+  private static final String SUSPENDS = "(Lkotlin/coroutines/Continuation;";
+
+  private final Member permits = new Member("permits");
+  private final Member available = new Member("_availablePermits", "_availablePermits$volatile");
+
+  Coroutines() {
+    super(
+        "Kotlin's Semaphore and Mutex",
+        List.of("kotlinx.coroutines.sync."),
+        CREATE.in(SEMAPHORE, "<init>"),
+        ATTEMPT.in(SEMAPHORE, "acquire").taking(SUSPENDS).optional(),
+        ATTEMPT.in(SEMAPHORE, "tryAcquire").optional(),
+        RETURN.in(SEMAPHORE, "release").optional(),
+        REFUSE.in(SEMAPHORE, "release").optional(),
+        ATTEMPT.in(BASE, "acquire").taking(SUSPENDS),
+        ATTEMPT.in(BASE, "tryAcquire"),
+        RETURN.in(BASE, "release"),
+        REFUSE.in(BASE, "release"),
+        CREATE.in(MUTEX, "<init>"),
+        ATTEMPT.in(MUTEX, "lock"),
+        ATTEMPT.in(MUTEX, "tryLock"),
+        RETURN.in(MUTEX, "unlock"),
+        REFUSE.in(MUTEX, "unlock"),
+        BIND.in(CONTINUATION + "Kt", "getOrCreateCancellableContinuation"),
+        GRANT.in(CONTINUATION + "Impl", "completeResume"),
+        FAIL.in(CONTINUATION + "Impl", "cancel").given(0));
+  }
+
+  @Override
+  public Usage read(Object pool) {
+    if (isMutex(pool)) {
+      return Usage.of(1, Boolean.TRUE.equals(Member.call(pool, "isLocked")) ? 1 : 0);
+    }
+    // Below zero it counts the waiters.
+    long limit = permits.number(pool);
+    return Usage.of(limit, limit - Math.max(0, available.number(pool)));
+  }
+
+  private static boolean isMutex(Object pool) {
+    return pool.getClass().getName().equals(MUTEX);
+  }
+
+  /** From version 1.7 on a mutex is a semaphore too, and calls that one's methods. */
+  @Override
+  public @Nullable Object pool(Probe probe, @Nullable Object self) {
+    return self != null && isMutex(self) == probe.className().equals(MUTEX) ? self : null;
+  }
+
+  @Override
+  public @Nullable Object lent(Object result) {
+    return null;
+  }
+
+  /** The marker of a suspended call is the only enum that these methods return. */
+  @Override
+  public boolean isPending(@Nullable Object result) {
+    return result instanceof Enum;
+  }
+
+  @Override
+  public Outcome failure(Throwable thrown, boolean waited) {
+    if (thrown.getClass().getName().endsWith(".TimeoutCancellationException")) {
+      return Outcome.TIMEOUT;
+    }
+    return Outcome.INTERRUPTED;
+  }
+
+  @Override
+  public boolean nestsAttempts() {
+    return true;
+  }
+
+  @Override
+  public boolean waitsIn(StackTraceElement frame) {
+    return false;
+  }
+}

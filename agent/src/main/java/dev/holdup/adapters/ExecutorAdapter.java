@@ -1,0 +1,56 @@
+package dev.holdup.adapters;
+
+import dev.holdup.library.JdkCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One kind of thread pool. The watchdog reads it, so that its tasks pay nothing. */
+public abstract class ExecutorAdapter extends Adapter {
+  /**
+   * A thread with a task.
+   *
+   * @param task changes when the thread takes another; negative if the executor does not count them
+   */
+  public record Worker(Thread thread, long task) {}
+
+  /**
+   * How an executor stands.
+   *
+   * @param idle how many of its threads could take a task now
+   * @param started how many tasks have ever begun, apart from those that a hook counts
+   * @param queued the tasks that are due, and have no thread
+   * @param workers at least all the threads that are busy
+   */
+  public record Load(
+      long limit, long busy, long idle, long started, long queued, List<Worker> workers) {}
+
+  ExecutorAdapter(String title, Probe... probes) {
+    super(title, List.of(), probes);
+  }
+
+  /**
+   * Null once it has ended.
+   *
+   * @throws java.util.ConcurrentModificationException if its threads changed while they were read
+   */
+  public abstract @Nullable Load read(Object executor);
+
+  @Override
+  public boolean isBetween(String className) {
+    return JdkCode.isClass(className);
+  }
+
+  /** Whether any task may be queued. It takes a few reads, and calls nothing of the executor's. */
+  public abstract boolean hasQueue(Object executor);
+
+  /** Whether a task that a hook has seen turned away was turned away for want of room. */
+  public abstract boolean isRejection(Object executor, @Nullable Throwable thrown);
+
+  /** The class that makes its threads, which shows whose executor it is. */
+  public abstract String threadMaker(Object executor);
+
+  /** Whether a thread that stands in this class runs no task, although it counts as busy. */
+  public boolean idlesIn(String className) {
+    return false;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Role.BORROW;
+import static dev.holdup.adapters.Probe.Role.CREATE;
+import static dev.holdup.adapters.Probe.Role.QUEUE;
+import static dev.holdup.adapters.Probe.Role.RETURN;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** HikariCP. The item is its entry, and the application gets a new proxy of that each time. */
+final class Hikari extends PoolAdapter {
+  private static final String POOL = "com.zaxxer.hikari.pool.HikariPool";
+  private static final String BAG = "com.zaxxer.hikari.util.ConcurrentBag";
+  private static final int IN_USE = 1;
+  private static final int SHUT_DOWN = 2;
+
+  private final Member poolName = new Member("poolName");
+  private final Member poolState = new Member("poolState");
+  private final Member config = new Member("config");
+  private final Member maxPoolSize = new Member("maxPoolSize");
+  private final Member connectionBag = new Member("connectionBag");
+  private final Member listener = new Member("listener");
+  private final Member sharedList = new Member("sharedList");
+  private final Member poolEntry = new Member("poolEntry");
+  private final Member state = new Member("state");
+
+  Hikari() {
+    super(
+        "HikariCP",
+        List.of("com.zaxxer.hikari."),
+        CREATE.in(POOL, "<init>"),
+        BORROW.in(POOL, "getConnection").taking("(J"),
+        QUEUE.in(BAG, "borrow").before("poll(J"),
+        RETURN.in(POOL, "recycle").given(0),
+        RETURN.in(POOL, "closeConnection").given(0));
+  }
+
+  @Override
+  public String name(Object pool) {
+    return "hikari:" + poolName.of(pool);
+  }
+
+  @Override
+  public @Nullable Usage read(Object pool) {
+    int used = 0;
+    for (Object entry : sharedList.as(List.class, connectionBag.of(pool))) {
+      used += isOut(entry) ? 1 : 0;
+    }
+    return poolState.number(pool) == SHUT_DOWN
+        ? null
+        : Usage.of(maxPoolSize.number(config.of(pool)), used);
+  }
+
+  @Override
+  public @Nullable Object pool(Probe probe, @Nullable Object self) {
+    return probe.role() == QUEUE && self != null ? listener.of(self) : self;
+  }
+
+  @Override
+  public Object lent(Object proxy) {
+    return poolEntry.of(proxy);
+  }
+
+  @Override
+  public Object handle(Object proxy) {
+    return proxy;
+  }
+
+  @Override
+  public boolean isOut(Object entry) {
+    return state.number(entry) == IN_USE;
+  }
+
+  @Override
+  boolean meansExhausted(Throwable thrown) {
+    return thrown.getClass().getName().equals("java.sql.SQLTransientConnectionException");
+  }
+}

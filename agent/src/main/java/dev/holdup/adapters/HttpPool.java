@@ -1,0 +1,116 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Position.THROW;
+import static dev.holdup.adapters.Probe.Role.ATTEMPT;
+import static dev.holdup.adapters.Probe.Role.BIND;
+import static dev.holdup.adapters.Probe.Role.BORROW;
+import static dev.holdup.adapters.Probe.Role.CREATE;
+import static dev.holdup.adapters.Probe.Role.FAIL;
+import static dev.holdup.adapters.Probe.Role.GRANT;
+import static dev.holdup.adapters.Probe.Role.QUEUE;
+import static dev.holdup.adapters.Probe.Role.RETURN;
+import static dev.holdup.adapters.Probe.Role.WRAP;
+
+import dev.holdup.model.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The connection pools of Apache HttpClient, which have a limit for each route. */
+final class HttpPool extends PoolAdapter {
+  private static final String POOL_4 = "org.apache.http.pool.AbstractConnPool";
+  private static final String STRICT = "org.apache.hc.core5.pool.StrictConnPool";
+  private static final String LAX = "org.apache.hc.core5.pool.LaxConnPool";
+  private static final String FUTURE = "org.apache.hc.core5.concurrent.BasicFuture";
+  private static final String MANAGER =
+      "org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager";
+  private static final String ASYNC_MANAGER =
+      "org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManager";
+
+  private final Member isShutDown = new Member("isShutDown");
+  private final Member routeToPool = new Member("routeToPool");
+  private final Member maxTotal = new Member("maxTotal");
+  private final Member maxPerRoute = new Member("maxPerRoute");
+  private final Member defaultMaxPerRoute = new Member("defaultMaxPerRoute");
+  private final Member max = new Member("max");
+  private final Member leased = new Member("leased");
+  private final Member poolEntry = new Member("poolEntry", "poolEntryRef");
+
+  private HttpPool(String title, List<String> own, Probe... probes) {
+    super(title, own, probes);
+  }
+
+  /** The caller's own thread waits for a connection. */
+  static HttpPool version4() {
+    return new HttpPool(
+        "Apache HttpClient 4",
+        List.of("org.apache.http.pool.", "org.apache.http.impl.conn."),
+        CREATE.in(POOL_4, "<init>"),
+        BORROW.in(POOL_4, "getPoolEntryBlocking").given(0),
+        QUEUE.in(POOL_4, "getPoolEntryBlocking").given(0).before("await"),
+        RETURN.in(POOL_4, "release").given(0),
+        WRAP.in("org.apache.http.impl.conn.CPoolProxy", "<init>").optional());
+  }
+
+  /** A lease is a future, which whoever returns a connection completes. */
+  static HttpPool version5() {
+    return new HttpPool(
+        "Apache HttpClient 5",
+        List.of("org.apache.hc.core5.pool.", MANAGER, ASYNC_MANAGER),
+        CREATE.in(STRICT, "<init>"),
+        ATTEMPT.in(STRICT, "lease").given(0),
+        RETURN.in(STRICT, "release").given(0),
+        CREATE.in(LAX, "<init>"),
+        ATTEMPT.in(LAX, "lease").given(0),
+        RETURN.in(LAX, "release").given(0),
+        BIND.in(FUTURE, "<init>"),
+        GRANT.in(FUTURE, "completed").given(0),
+        FAIL.in(FUTURE, "failed").given(0),
+        FAIL.in(FUTURE, "get").taking("(J").at(THROW),
+        FAIL.in(FUTURE, "cancel").meaning(Outcome.INTERRUPTED),
+        WRAP.in(MANAGER + "$InternalConnectionEndpoint", "<init>").optional(),
+        WRAP.in(ASYNC_MANAGER + "$InternalConnectionEndpoint", "<init>").optional());
+  }
+
+  @Override
+  public @Nullable Usage read(Object pool) {
+    if (isShutDown.number(pool) != 0) {
+      return null;
+    }
+    long usual = defaultMaxPerRoute.number(pool);
+    Map<?, ?> routes = routeToPool.as(Map.class, pool);
+    List<Usage> keys = new ArrayList<>();
+    for (Map.Entry<?, ?> route : routes.entrySet()) {
+      long limit = usual;
+      if (max.isIn(route.getValue())) {
+        limit = max.number(route.getValue());
+      } else if (maxPerRoute.as(Map.class, pool).get(route.getKey()) instanceof Integer own) {
+        limit = own;
+      }
+      keys.add(Usage.of(limit, leased.number(route.getValue())));
+    }
+    return Usage.ofKeys(
+        maxTotal.isIn(pool) ? maxTotal.number(pool) : Usage.UNLIMITED,
+        keys.isEmpty() ? List.of(Usage.of(usual, 0)) : keys);
+  }
+
+  @Override
+  public @Nullable Object wrapped(Object endpoint) {
+    Object entry = poolEntry.isIn(endpoint) ? poolEntry.orNull(endpoint) : null;
+    return entry instanceof AtomicReference<?> holder ? holder.get() : entry;
+  }
+
+  @Override
+  public boolean isPending(@Nullable Object result) {
+    return result instanceof Future;
+  }
+
+  @Override
+  public boolean waitsIn(StackTraceElement frame) {
+    return super.waitsIn(frame)
+        || (owns(frame.getClassName()) && frame.getMethodName().equals("get"));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.holdup.adapters;
+
+import dev.holdup.model.Outcome;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of pool. An <em>item</em> is the object by which the pool knows what it has lent. A pool
+ * that only counts has none.
+ */
+public abstract class PoolAdapter extends Adapter {
+  PoolAdapter(String title, List<String> own, Probe... probes) {
+    super(title, own, probes);
+  }
+
+  /**
+   * The pool's own figures. Null once it is closed.
+   *
+   * @throws java.util.ConcurrentModificationException if it changed while it was read
+   */
+  public abstract @Nullable Usage read(Object pool);
+
+  /** Whether this instance is one to watch. */
+  public boolean isWatched(Object pool) {
+    return true;
+  }
+
+  /** The pool that a hook in this object is about; null if the call does not count. */
+  public @Nullable Object pool(Probe probe, @Nullable Object self) {
+    return self;
+  }
+
+  /** The item in what a borrow has given; null if it has none. */
+  public @Nullable Object lent(Object result) {
+    return result;
+  }
+
+  /** What the application needs to return that item, if the pool itself does not refer to it. */
+  public @Nullable Object handle(Object result) {
+    return null;
+  }
+
+  /** The item that comes back. */
+  public @Nullable Object returned(Probe probe, @Nullable Object self, @Nullable Object argument) {
+    return probe.argument() == Probe.NO_ARGUMENT ? null : argument;
+  }
+
+  /** The item in an object that a {@link Probe.Role#WRAP} hook has seen made. */
+  public @Nullable Object wrapped(Object wrapper) {
+    return null;
+  }
+
+  /** Whether the pool itself has the item down as lent, as far as that can be read. */
+  public boolean isOut(Object item) {
+    return true;
+  }
+
+  /** Whether an attempt with this result has taken nothing. */
+  public boolean isRefusal(@Nullable Object result) {
+    return result == null || Boolean.FALSE.equals(result);
+  }
+
+  /** Whether an attempt with this result gets its answer by way of a request object. */
+  public boolean isPending(@Nullable Object result) {
+    return false;
+  }
+
+  /** How a borrow that threw has ended; null if the pool's limit had no part in it. */
+  public @Nullable Outcome failure(Throwable thrown, boolean waited) {
+    if (thrown instanceof InterruptedException
+        || thrown.getCause() instanceof InterruptedException) {
+      return Outcome.INTERRUPTED;
+    }
+    return !meansExhausted(thrown) ? null : waited ? Outcome.TIMEOUT : Outcome.REJECTED;
+  }
+
+  boolean meansExhausted(Throwable thrown) {
+    return thrown instanceof TimeoutException;
+  }
+
+  /** Whether only its length can tell that an attempt had to wait. */
+  public boolean hidesItsQueue() {
+    return false;
+  }
+
+  /** Whether an attempt inside another on the same pool is just a part of that one. */
+  public boolean nestsAttempts() {
+    return false;
+  }
+
+  /** Whether what it lends may stay out for any time with nothing wrong. */
+  public boolean lendsForLong() {
+    return false;
+  }
+
+  /** Whether it has no count of its own, and may be given what it has not lent. */
+  public boolean isDeclared() {
+    return false;
+  }
+
+  /** Whether a thread that is parked under this frame waits for such a pool. */
+  public boolean waitsIn(StackTraceElement frame) {
+    for (Probe probe : probes) {
+      if ((probe.role() == Probe.Role.BORROW || probe.role() == Probe.Role.ATTEMPT)
+          && probe.className().equals(frame.getClassName())
+          && probe.methods().contains(frame.getMethodName())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.holdup.adapters;
+
+import java.util.Collection;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+
+/** Reads an executor's queue. Most queues lock to say their size, so this takes it from a field. */
+final class TaskQueues {
+  private static final String SCHEDULED =
+      "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue";
+
+  private final Member count = new Member("count", "size", "_size");
+  private final Member capacity = new Member("capacity");
+  private final Member heap = new Member("queue");
+  private final Member time = new Member("time");
+
+  /** False as well for a queue that only its own code can measure. */
+  boolean hasDue(Object queue) {
+    return isPlain(queue)
+        && count.number(queue) > 0
+        && (!isScheduled(queue) || isDue(heap.as(Object[].class, queue), 0, System.nanoTime()));
+  }
+
+  long due(Object queue) {
+    if (isScheduled(queue)) {
+      return due(heap.as(Object[].class, queue), 0, System.nanoTime());
+    } else if (isPlain(queue)) {
+      return count.number(queue);
+    }
+    return queue instanceof SynchronousQueue ? 0 : ((Collection<?>) queue).size();
+  }
+
+  /** Whether it is built on one of the queues whose field is known to be their size. */
+  private boolean isPlain(Object queue) {
+    for (Class<?> type = queue.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().startsWith("java.util.concurrent.")
+          || type.getName().startsWith("org.eclipse.jetty.util.")) {
+        return count.isIn(queue);
+      }
+    }
+    return false;
+  }
+
+  private static boolean isScheduled(Object queue) {
+    return queue.getClass().getName().equals(SCHEDULED);
+  }
+
+  /** No task in the heap is due before its parent. */
+  private long due(Object[] tasks, int index, long now) {
+    return isDue(tasks, index, now)
+        ? 1 + due(tasks, 2 * index + 1, now) + due(tasks, 2 * index + 2, now)
+        : 0;
+  }
+
+  private boolean isDue(Object[] tasks, int index, long now) {
+    Object task = index < tasks.length ? tasks[index] : null;
+    return task != null
+        && task.getClass().getName().startsWith("java.util.concurrent.")
+        && time.isIn(task)
+        && time.number(task) - now <= 0;
+  }
+
+  /** Whether it takes every task, so that its executor never grows past its core size. */
+  boolean isEndless(Object queue) {
+    Class<?> type = queue.getClass();
+    if (type == LinkedBlockingQueue.class || type == LinkedBlockingDeque.class) {
+      return capacity.number(queue) == Integer.MAX_VALUE;
+    }
+    return type == PriorityBlockingQueue.class
+        || type == LinkedTransferQueue.class
+        || isScheduled(queue);
+  }
+}

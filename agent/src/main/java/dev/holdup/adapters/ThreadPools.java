@@ -1,0 +1,121 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Position.ENTRY;
+import static dev.holdup.adapters.Probe.Role.CREATE;
+import static dev.holdup.adapters.Probe.Role.GROW;
+import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code ThreadPoolExecutor}, and Tomcat's, which was a subclass of it and is now a copy. */
+final class ThreadPools extends ExecutorAdapter {
+  private static final String JDK = "java.util.concurrent.ThreadPoolExecutor";
+  private static final String TOMCAT = "org.apache.tomcat.util.threads.ThreadPoolExecutor";
+
+  /**
+   * The control word is negative while the executor runs, and this much once its last task ends.
+   */
+  private static final int TIDYING = 2 << 29;
+
+  private final Member ctl = new Member("ctl");
+  private final Member workers = new Member("workers");
+  private final Member workQueue = new Member("workQueue");
+  private final Member corePoolSize = new Member("corePoolSize");
+  private final Member maximumPoolSize = new Member("maximumPoolSize");
+  private final Member completedTaskCount = new Member("completedTaskCount");
+  private final Member threadFactory = new Member("threadFactory");
+  private final Member namePrefix = new Member("namePrefix");
+  private final Member thread = new Member("thread");
+  private final Member completedTasks = new Member("completedTasks");
+  private final Member locked = new Member("state");
+  private final TaskQueues queues = new TaskQueues();
+  private final boolean tomcat;
+
+  private ThreadPools(String title, boolean tomcat, Probe... probes) {
+    super(title, probes);
+    this.tomcat = tomcat;
+  }
+
+  static ThreadPools jdk() {
+    return new ThreadPools(
+        "ThreadPoolExecutor",
+        false,
+        CREATE.in(JDK, "<init>"),
+        GROW.in(JDK, "addWorker"),
+        REJECT_TASK.in(JDK, "reject").at(ENTRY));
+  }
+
+  /** It rejects a task inside, and then queues it after all. Only an exception is final. */
+  static ThreadPools tomcat() {
+    return new ThreadPools(
+        "Tomcat's thread pool",
+        true,
+        CREATE.in(TOMCAT, "<init>"),
+        GROW.in(TOMCAT, "addWorker").optional(),
+        REJECT_TASK.in(TOMCAT, "execute"));
+  }
+
+  @Override
+  public boolean describes(Class<?> type) {
+    return isA(type, TOMCAT) ? tomcat : !tomcat && isA(type, JDK);
+  }
+
+  /** A connector's threads are named as in {@code http-nio-8080-exec-7}. */
+  @Override
+  public @Nullable String name(Object executor) {
+    Object factory = threadFactory.of(executor);
+    return tomcat && namePrefix.isIn(factory)
+        ? "tomcat:" + String.valueOf(namePrefix.orNull(factory)).replaceFirst("(-exec)?-?$", "")
+        : null;
+  }
+
+  @Override
+  public @Nullable Load read(Object executor) {
+    if (ctl.number(executor) >= TIDYING) {
+      return null;
+    }
+    List<Worker> busy = new ArrayList<>();
+    int threads = 0;
+    long completed = completedTaskCount.number(executor);
+    for (Object worker : workers.as(Set.class, executor)) {
+      long its = completedTasks.number(worker);
+      completed += its;
+      threads++;
+      // A worker is a lock, which it holds while it runs a task.
+      if (locked.number(worker) != 0 && thread.orNull(worker) instanceof Thread running) {
+        busy.add(new Worker(running, its));
+      }
+    }
+    Object queue = workQueue.of(executor);
+    long limit =
+        queues.isEndless(queue)
+            ? Math.max(1, corePoolSize.number(executor))
+            : maximumPoolSize.number(executor);
+    return new Load(
+        limit,
+        busy.size(),
+        threads - (long) busy.size(),
+        completed + busy.size(),
+        queues.due(queue),
+        busy);
+  }
+
+  @Override
+  public boolean hasQueue(Object executor) {
+    return queues.hasDue(workQueue.of(executor));
+  }
+
+  @Override
+  public boolean isRejection(Object executor, @Nullable Throwable thrown) {
+    return ctl.number(executor) < 0 && (!tomcat || thrown instanceof RejectedExecutionException);
+  }
+
+  @Override
+  public String threadMaker(Object executor) {
+    return threadFactory.of(executor).getClass().getName();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.holdup.instrument;
+
+import dev.holdup.config.DeclaredPool;
+import dev.holdup.library.KnownLibraries;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Which of the application's calls may borrow from a pool. The hooks inside the pool do the
+ * counting. A call site only tells them its line, so that a rare one gets its stack even while
+ * another keeps the pool too busy for stacks.
+ */
+final class BorrowCalls {
+  static final BorrowCalls NONE = new BorrowCalls(List.of());
+
+  /** By the method's name, how the internal names of its classes begin. */
+  private final Map<String, List<String>> owners = new HashMap<>();
+
+  /** By a name's first byte, a bit for its length. */
+  private final long[] lengths = new long[256];
+
+  private BorrowCalls(List<String> methods) {
+    for (String method : methods) {
+      int dot = method.lastIndexOf('.');
+      String name = method.substring(dot + 1);
+      List<String> known = new ArrayList<>(owners.getOrDefault(name, List.of()));
+      known.add(method.substring(0, dot).replace('.', '/'));
+      owners.put(name, known);
+      byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
+      lengths[bytes[0] & 0xFF] |= 1L << bytes.length;
+    }
+  }
+
+  static BorrowCalls of(List<DeclaredPool> pools) {
+    List<String> methods = new ArrayList<>(KnownLibraries.LENDING_CALLS);
+    for (DeclaredPool pool : pools) {
+      methods.addAll(pool.acquire());
+    }
+    return new BorrowCalls(methods);
+  }
+
+  /** A test that spares decoding the name. */
+  boolean mayBeNamed(int firstByte, int length) {
+    return (lengths[firstByte] >>> length & 1) != 0;
+  }
+
+  boolean isNamed(String name) {
+    return owners.containsKey(name);
+  }
+
+  boolean matches(String owner, String name, String caller) {
+    return KnownLibraries.startsWithAny(owner, owners.getOrDefault(name, List.of()))
+        && KnownLibraries.isApplication(LockNames.dotted(caller));
+  }
+}

@@ -1,0 +1,126 @@
+package dev.holdup.observe;
+
+import dev.holdup.adapters.ExecutorAdapter.Worker;
+import dev.holdup.clock.Clock;
+import dev.holdup.library.JdkCode;
+import dev.holdup.model.Kind;
+import dev.holdup.pools.WatchedExecutor;
+import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.Blame;
+import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where the threads of a full executor are. A few are looked at each time, in turn. */
+final class BusyThreads {
+  private static final long BETWEEN_LOOKS = 500 * Clock.MILLIS;
+  private static final int AT_FIRST = 32;
+  private static final int AT_A_TIME = 8;
+
+  /** What is known of one thread. */
+  private static final class Seen {
+    long task;
+    long since;
+
+    /** The latest, which may be of an earlier task. */
+    @Nullable CallStack stack;
+
+    long looked;
+  }
+
+  private final Recording recording;
+  private final ThreadStacks stacks;
+  private final WatchedExecutor executor;
+  private Map<ThreadState, Seen> threads = Map.of();
+  private long nextLook;
+
+  BusyThreads(Recording recording, ThreadStacks stacks, WatchedExecutor executor) {
+    this.recording = recording;
+    this.stacks = stacks;
+    this.executor = executor;
+  }
+
+  /** Takes the threads that are busy now; none, once the executor has room again. */
+  void update(List<Worker> workers, long now) {
+    Map<ThreadState, Seen> before = threads;
+    threads = new LinkedHashMap<>();
+    for (Worker worker : workers) {
+      ThreadState state = recording.threads.of(worker.thread());
+      if (state != null) {
+        Seen seen = before.getOrDefault(state, new Seen());
+        seen.since = seen.since == 0 || seen.task != worker.task() ? now : seen.since;
+        seen.task = worker.task();
+        threads.put(state, seen);
+      }
+    }
+    if (now >= nextLook && !threads.isEmpty()) {
+      nextLook = now + BETWEEN_LOOKS;
+      look(before.isEmpty() ? AT_FIRST : AT_A_TIME, now);
+    }
+  }
+
+  private void look(int most, long now) {
+    List<ThreadState> due =
+        threads.entrySet().stream()
+            .sorted(Comparator.comparingLong(one -> one.getValue().looked))
+            .limit(most)
+            .map(Map.Entry::getKey)
+            .toList();
+    Map<ThreadState, CallStack> taken = stacks.of(due, Need.SAMPLE);
+    threads.forEach(
+        (thread, seen) -> {
+          CallStack stack = taken.get(thread);
+          if (stack != null) {
+            // Where tasks are not counted, a thread that has moved may have taken another.
+            boolean moved = seen.stack != null && seen.stack.fingerprint() != stack.fingerprint();
+            seen.since = moved && seen.task < 0 ? now : seen.since;
+            seen.stack = stack;
+            seen.looked = now;
+          }
+        });
+  }
+
+  private boolean isIdle(@Nullable CallStack stack) {
+    return stack != null
+        && Arrays.stream(stack.frames())
+            .map(StackTraceElement::getClassName)
+            .filter(name -> !JdkCode.isClass(name))
+            .limit(1)
+            .anyMatch(executor.adapter::idlesIn);
+  }
+
+  /** The threads that have been looked at stand for all. */
+  Blame.Share[] shares() {
+    Map<String, Long> parts = new HashMap<>();
+    for (Seen seen : threads.values()) {
+      StackTraceElement site = isIdle(seen.stack) ? null : Where.site(null, seen.stack);
+      if (site != null) {
+        parts.merge(recording.places.function(site), 1L, Long::sum);
+      }
+    }
+    return Blame.shares(parts.isEmpty() ? Map.of(StatsTable.OTHER, 1L) : parts);
+  }
+
+  List<Holder> holders(LockStats stats) {
+    return threads.entrySet().stream()
+        .filter(one -> !isIdle(one.getValue().stack))
+        .map(one -> holder(one.getKey(), one.getValue(), stats))
+        .toList();
+  }
+
+  private Holder holder(ThreadState thread, Seen seen, LockStats stats) {
+    CallStack stack = seen.looked >= seen.since ? seen.stack : null;
+    return new Holder(
+        thread, thread.name(), null, executor, Kind.EXECUTOR, 1, seen.since, stats, null, stack);
+  }
+}

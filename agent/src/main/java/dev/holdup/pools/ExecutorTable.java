@@ -1,0 +1,63 @@
+package dev.holdup.pools;
+
+import dev.holdup.adapters.ExecutorAdapter;
+import dev.holdup.adapters.UnknownShape;
+import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Health;
+import dev.holdup.model.HeapShare;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every executor that is tracked. */
+public final class ExecutorTable {
+  private static final int MOST = HeapShare.entries(800, 256, 2048);
+
+  private final IdentityTable<WatchedExecutor> table = new IdentityTable<>(MOST);
+  private final Health health;
+
+  public ExecutorTable(Health health) {
+    this.health = health;
+  }
+
+  /** For the hook in its constructor. One that there is no room for is met when it grows. */
+  public void created(ExecutorAdapter adapter, Object executor) {
+    if (table.isFull()) {
+      health.add(Health.Count.UNTRACKED_POOLS, 1);
+    } else {
+      table.add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)));
+    }
+  }
+
+  /** Meets it if need be. Null if there is no room. */
+  public @Nullable WatchedExecutor of(ExecutorAdapter adapter, Object executor) {
+    WatchedExecutor known = table.find(executor, adapter);
+    return known != null || table.isFull()
+        ? known
+        : table.add(new WatchedExecutor(executor, adapter, null));
+  }
+
+  public List<WatchedExecutor> list() {
+    return table.list();
+  }
+
+  public void remove(WatchedExecutor executor) {
+    table.remove(executor);
+  }
+
+  /** Those that have tasks queued, or had at the last look. */
+  public List<WatchedExecutor> due(long now) {
+    List<WatchedExecutor> due = new ArrayList<>(0);
+    table.forEach(
+        executor -> {
+          try {
+            if (executor.isDueForALook(now)) {
+              due.add(executor);
+            }
+          } catch (UnknownShape e) {
+            executor.adapter.leaveAlone(e.getMessage());
+          }
+        });
+    return due;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.holdup.pools;
+
+import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.IdentityTable;
+import dev.holdup.state.ThreadState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object that a pool has lent. A hot pool's items stay between loans, and are the whole path of
+ * a borrow that is no sample. Only one thread has an item at a time, so it writes without a lock.
+ */
+public final class Item extends IdentityTable.Entry<Item> {
+  public final WatchedPool pool;
+
+  /** The hash of its key or route. */
+  final int key;
+
+  /** The coarse clock when it was lent; zero while the pool has it. */
+  long stamp;
+
+  ThreadState borrower;
+  int site;
+
+  /** Null unless the present loan is recorded. */
+  @Nullable Loan loan;
+
+  // Loans that were not recorded, and how many of those the pool's totals have.
+  long quietLoans;
+  long counted;
+
+  Item(Object lent, WatchedPool pool, int key, ThreadState borrower) {
+    super(lent, pool.adapter);
+    this.pool = pool;
+    this.key = key;
+    this.borrower = borrower;
+  }
+
+  /** Returns false if the loan has to be recorded after all. */
+  @SuppressWarnings("ReferenceEquality") // States are identities.
+  public boolean lendQuietly(ThreadState thread, int from) {
+    if (stamp != 0 || !pool.isHot(from)) {
+      return false;
+    }
+    // Storing a reference costs the collector more than comparing it does.
+    if (borrower != thread) {
+      borrower = thread;
+    }
+    site = from;
+    quietLoans++;
+    stamp = Hooks.tick;
+    return true;
+  }
+
+  /** Returns false if the loan was recorded, or may have been long. */
+  public boolean returnQuietly() {
+    boolean brief = stamp == Hooks.tick && loan == null;
+    if (brief) {
+      stamp = 0;
+    }
+    return brief;
+  }
+
+  public @Nullable Loan loan() {
+    return loan;
+  }
+}

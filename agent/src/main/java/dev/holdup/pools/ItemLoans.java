@@ -1,0 +1,154 @@
+package dev.holdup.pools;
+
+import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Kind;
+import dev.holdup.permits.CallState;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.site.Places;
+import dev.holdup.state.Hold;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** One pool's loans of objects, each of which its own return ends. The pool's monitor guards it. */
+final class ItemLoans {
+  /**
+   * A hot pool keeps so many items between loans. One that lends new objects fills them in vain.
+   */
+  private static final int MOST_KEPT = 1024;
+
+  private final Set<Item> items = new LinkedHashSet<>();
+  private final IdentityTable<Item> table;
+  private final Places places;
+
+  ItemLoans(IdentityTable<Item> table, Places places) {
+    this.table = table;
+    this.places = places;
+  }
+
+  /**
+   * Returns false if there is no room. To lend an item again shows that its last loan is over,
+   * whichever way it came back.
+   */
+  @SuppressWarnings("ReferenceEquality") // Entries are identities.
+  boolean add(WatchedPool pool, Loan loan, Object lent, int key) {
+    Item item = table.find(lent, pool.adapter);
+    if (item != null && item.pool != pool) {
+      // It has moved here from another pool, whose next review drops it.
+      item.stamp = 0;
+      item.clear();
+      item = null;
+    }
+    item = item != null ? item : table.add(new Item(lent, pool, key, loan.thread));
+    if (item != null) {
+      items.add(item);
+      item.borrower = loan.thread;
+      item.loan = loan;
+      item.stamp = loan.stamp;
+    }
+    return item != null;
+  }
+
+  /** Ends the item's loan, and returns it. Null if it was not out. */
+  @Nullable Loan take(Item item, LockStats stats) {
+    Loan loan = item.loan;
+    long stamp = item.stamp;
+    if (loan == null && stamp != 0) {
+      loan =
+          new Loan(
+              new Hold.Start(item.borrower, item.pool, stats, places.get(item.site), stamp, 0));
+    }
+    item.stamp = 0;
+    item.loan = null;
+    if (!stats.sampler.isHot() || items.size() > MOST_KEPT) {
+      drop(item, stats);
+    }
+    return loan;
+  }
+
+  /** The item that is likeliest to be meant by a return of something else. */
+  @SuppressWarnings("ReferenceEquality") // States are identities.
+  @Nullable Item likeliest(@Nullable ThreadState returner) {
+    Item oldest = null;
+    Item own = null;
+    for (Item item : items) {
+      if (item.stamp != 0) {
+        oldest = oldest == null || item.stamp < oldest.stamp ? item : oldest;
+        own = item.borrower == returner && (own == null || item.stamp >= own.stamp) ? item : own;
+      }
+    }
+    return own != null ? own : oldest;
+  }
+
+  private void drop(Item item, LockStats stats) {
+    count(item, stats);
+    items.remove(item);
+    table.remove(item);
+  }
+
+  private static void count(Item item, LockStats stats) {
+    long all = item.quietLoans;
+    if (all != item.counted) {
+      stats.acquisitions.add(all - item.counted);
+      item.counted = all;
+    }
+  }
+
+  /** Brings the totals up to date, and drops the items that are gone, or all. */
+  void review(LockStats stats, boolean closed) {
+    for (Item item : List.copyOf(items)) {
+      count(item, stats);
+      if (closed || (item.stamp == 0 && item.refersTo(null))) {
+        drop(item, stats);
+      }
+    }
+  }
+
+  /**
+   * The loans that are out under some keys.
+   *
+   * @param trusted whether an item that has been collected is sure not to have come back
+   */
+  List<PermitHolder> holders(LockStats stats, IntPredicate keys, boolean trusted) {
+    List<PermitHolder> holders = new ArrayList<>();
+    for (Item item : items) {
+      long stamp = item.stamp;
+      Loan loan = item.loan;
+      Object lent = item.get();
+      if (stamp != 0 && keys.test(item.key) && (lent == null || item.pool.adapter.isOut(lent))) {
+        Holder holder =
+            loan != null ? Holder.of(loan, item.pool, 1) : unrecorded(item, stamp, stats);
+        // Without its stack, the line may be an innocent one.
+        boolean lost =
+            trusted && loan != null && loan.stack() != null && (lent == null || loan.isLost());
+        holders.add(
+            new PermitHolder(
+                holder,
+                lost ? CallState.LOST : CallState.LENT,
+                holder.stack() != null || holder.place() != null));
+      }
+    }
+    return holders;
+  }
+
+  private Holder unrecorded(Item item, long stamp, LockStats stats) {
+    ThreadState thread = item.borrower;
+    return new Holder(
+        thread,
+        thread.name(),
+        null,
+        item.pool,
+        Kind.POOL,
+        1,
+        stamp,
+        stats,
+        places.get(item.site),
+        null);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.holdup.pools;
+
+import dev.holdup.state.Hold;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One recorded borrow, or one stamp. A borrow has a place only if it has no stack: the line at
+ * which its thread last called something that may borrow.
+ */
+public final class Loan extends Hold {
+  private volatile @Nullable WeakReference<Object> handle;
+
+  public Loan(Hold.Start start) {
+    super(start);
+  }
+
+  /** Takes the object without which the application cannot return what it has borrowed. */
+  public void heldThrough(Object object) {
+    handle = new WeakReference<>(object);
+  }
+
+  boolean isLost() {
+    WeakReference<Object> known = handle;
+    return known != null && known.refersTo(null);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.holdup.pools;
+
+import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.jdk.IdentityTable;
+import org.jspecify.annotations.Nullable;
+
+/** A pool that has been made, and has had neither a borrower nor a limit since. */
+final class Unnamed extends IdentityTable.Entry<Unnamed> {
+  final PoolAdapter adapter;
+  final @Nullable Creator creator;
+
+  Unnamed(Object pool, PoolAdapter adapter, @Nullable Creator creator) {
+    super(pool, adapter);
+    this.adapter = adapter;
+    this.creator = creator;
+  }
+}

@@ -1,0 +1,342 @@
+package dev.holdup.record;
+
+import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.Probe;
+import dev.holdup.clock.Clock;
+import dev.holdup.clock.RateLimit;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Outcome;
+import dev.holdup.pools.Attempt;
+import dev.holdup.pools.Item;
+import dev.holdup.pools.Loan;
+import dev.holdup.pools.PoolTable;
+import dev.holdup.pools.WatchedPool;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.state.Hold;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Records the borrows and returns of pools. {@link Probe.Role} describes each hook. */
+final class PoolRecorder {
+  /** A thread that borrows no more often than this has a stack each time, however busy the pool. */
+  private static final long SELDOM = 500 * Clock.MILLIS;
+
+  private final RateLimit seldomStacks = new RateLimit(500, 1000);
+  private final Recording recording;
+  private final PoolTable pools;
+
+  PoolRecorder(Recording recording) {
+    this.recording = recording;
+    this.pools = recording.pools;
+  }
+
+  void created(PoolAdapter adapter, Probe probe, @Nullable Object self) {
+    Object pool = adapter.pool(probe, self);
+    if (pool != null) {
+      pools.created(adapter, pool);
+    }
+  }
+
+  /** Meets the pool if need be. Null if it is not watched. */
+  private @Nullable WatchedPool watched(
+      ThreadState thread, PoolAdapter adapter, Probe probe, @Nullable Object self) {
+    Object instance = adapter.pool(probe, self);
+    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
+    if (instance != null && pool == null) {
+      thread.inAgent(true);
+      try {
+        pool = pools.used(adapter, instance);
+      } finally {
+        thread.inAgent(false);
+      }
+    }
+    return pool == null || pool.stats().options.ignore() ? null : pool;
+  }
+
+  /** The pool asks the key for its hash as well. */
+  private static int hash(@Nullable Object key) {
+    return key == null ? 0 : key.hashCode();
+  }
+
+  private Attempt begin(ThreadState thread, WatchedPool pool, @Nullable Object key, boolean timed) {
+    Attempt attempt = new Attempt(pool, Kind.POOL, thread, hash(key), timed, recording.clock.now());
+    Loan newest = pool.newest();
+    attempt.name(pool.stats(), null).firstBehind(newest == null ? null : newest.thread, newest);
+    attempt.enter();
+    return attempt;
+  }
+
+  private static @Nullable Attempt current(ThreadState thread, WatchedPool pool) {
+    Attempt attempt = Attempt.of(thread);
+    return attempt != null && attempt.lender == pool && !attempt.isOver() ? attempt : null;
+  }
+
+  void queueing(
+      PoolAdapter adapter,
+      Probe probe,
+      @Nullable Object self,
+      @Nullable Object key,
+      @Nullable Object timeout) {
+    boolean none =
+        timeout instanceof Long time
+            ? time <= 0
+            : timeout instanceof Duration left && left.compareTo(Duration.ZERO) <= 0;
+    ThreadState thread = none ? null : recording.threads.current();
+    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    if (thread != null && pool != null && current(thread, pool) == null) {
+      Attempt attempt = begin(thread, pool, key, timeout != null);
+      attempt.markQueued();
+      recording.demand.note(pool, attempt.since);
+      recording.markQueued();
+    }
+  }
+
+  void borrowed(
+      PoolAdapter adapter,
+      Probe probe,
+      @Nullable Object self,
+      @Nullable Object key,
+      @Nullable Object result,
+      @Nullable Throwable thrown) {
+    ThreadState thread = recording.threads.current();
+    if (thread == null) {
+      return;
+    }
+    int site = thread.takeBorrowSite();
+    Item item = result == null ? null : pools.item(adapter, adapter.lent(result));
+    int drawn = Hooks.UNDRAWN;
+    if (item != null && thread.borrowing() == null && item.pool.refersTo(self)) {
+      drawn = item.pool.stats().sampler.weigh(drawn);
+      if (drawn == 0 && !borrowsSeldom(thread) && item.lendQuietly(thread, site)) {
+        return;
+      }
+    }
+    WatchedPool pool = watched(thread, adapter, probe, self);
+    Attempt attempt = pool == null ? null : current(thread, pool);
+    if (attempt != null) {
+      attempt.leave();
+      answer(attempt, result, thrown);
+    } else if (pool != null && thrown != null) {
+      refused(pool, adapter.failure(thrown, false));
+    } else if (pool != null && result != null) {
+      lend(pool, thread, site, ask(thread, pool, site), hash(key), drawn, result);
+    }
+  }
+
+  boolean attempting(
+      PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object key) {
+    ThreadState thread = recording.threads.current();
+    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    if (thread == null
+        || pool == null
+        || (adapter.nestsAttempts() && current(thread, pool) != null)) {
+      return false;
+    }
+    begin(thread, pool, key, true);
+    if (adapter.hidesItsQueue()) {
+      recording.markQueued();
+    }
+    return true;
+  }
+
+  void attempted(@Nullable Object result, @Nullable Throwable thrown) {
+    ThreadState thread = recording.threads.currentIfAny();
+    Attempt attempt = thread == null ? null : Attempt.of(thread);
+    if (attempt == null) {
+      return;
+    }
+    attempt.leave();
+    if (thrown != null || !pool(attempt).adapter.isPending(result)) {
+      answer(attempt, result, thrown);
+    } else if (!attempt.isOver()) {
+      attempt.markQueued();
+      recording.demand.note(attempt.lender, attempt.since);
+      pools.pending.lookAt(0);
+    }
+  }
+
+  private static WatchedPool pool(Attempt attempt) {
+    return (WatchedPool) attempt.lender;
+  }
+
+  void bind(PoolAdapter adapter, @Nullable Object request) {
+    ThreadState thread = recording.threads.currentIfAny();
+    Attempt attempt = thread == null ? null : Attempt.of(thread);
+    if (attempt != null
+        && request != null
+        && attempt.call() == null
+        && pool(attempt).adapter.equals(adapter)) {
+      Call call = ask(attempt.thread, pool(attempt), attempt.site());
+      attempt.call(call);
+      // The thread will have moved on, so no later look at its stack may stand in for this one.
+      attempt.stack(call.stack() != null ? call.stack() : CallStack.of());
+      pools.pending.bind(request, attempt);
+    }
+  }
+
+  void granted(@Nullable Object request, @Nullable Object result) {
+    Attempt attempt = request == null ? null : pools.pending.find(request);
+    if (attempt != null) {
+      answer(attempt, Objects.requireNonNullElse(result, true), null);
+    }
+  }
+
+  void failed(Probe probe, @Nullable Object request, @Nullable Throwable thrown) {
+    Attempt attempt = request == null ? null : pools.pending.find(request);
+    if (attempt != null && probe.outcome() == null && thrown != null) {
+      answer(attempt, null, thrown);
+    } else if (attempt != null && pools.pending.end(attempt)) {
+      Outcome known = probe.outcome();
+      close(attempt, known != null ? known : Outcome.INTERRUPTED, recording.clock.now());
+    }
+  }
+
+  /** Ends the attempt, unless another thread has. */
+  private void answer(Attempt attempt, @Nullable Object result, @Nullable Throwable thrown) {
+    if (!pools.pending.end(attempt)) {
+      return;
+    }
+    long now = recording.clock.now();
+    WatchedPool pool = pool(attempt);
+    if (thrown != null) {
+      close(attempt, pool.adapter.failure(thrown, attempt.isWait(now)), now);
+    } else if (result == null || pool.adapter.isRefusal(result)) {
+      close(attempt, attempt.isWait(now) ? Outcome.TIMEOUT : Outcome.REJECTED, now);
+    } else {
+      close(attempt, Outcome.ACQUIRED, now);
+      Call call =
+          attempt.call() != null ? attempt.call() : ask(attempt.thread, pool, attempt.site());
+      lend(pool, attempt.thread, attempt.site(), call, attempt.key, Hooks.UNDRAWN, result);
+    }
+  }
+
+  /**
+   * An attempt with no outcome has failed for a reason other than the limit, and does not count.
+   */
+  private void close(Attempt attempt, @Nullable Outcome outcome, long now) {
+    if (outcome != Outcome.ACQUIRED) {
+      refused(pool(attempt), outcome);
+    }
+    if (outcome != null && attempt.isWait(now)) {
+      recording.demand.note(attempt.lender, now);
+      recording.timings.waited(
+          attempt.thread, attempt, attempt.call(), attempt.since, now, outcome);
+    }
+  }
+
+  private void refused(WatchedPool pool, @Nullable Outcome outcome) {
+    if (outcome != null) {
+      pool.stats().failed(outcome);
+      recording.demand.note(pool, recording.clock.now());
+    }
+  }
+
+  private static boolean borrowsSeldom(ThreadState thread) {
+    return Hooks.tick - thread.lastBorrowStack() >= SELDOM;
+  }
+
+  /** The current thread's call. Only a stack shows its line for sure, so it has one if it can. */
+  private Call ask(ThreadState thread, WatchedPool pool, int site) {
+    Place place = recording.places.get(site);
+    boolean seldom = borrowsSeldom(thread);
+    if (seldom) {
+      thread.lastBorrowStack(Hooks.tick);
+    }
+    CallStack stack =
+        seldom && seldomStacks.take(Hooks.tick)
+            ? CallStack.here()
+            : Place.stack(place, pool.stats(), true);
+    return new Call(
+        thread.name(),
+        stack == null ? place : null,
+        stack,
+        recording.spans && stack != null ? recording.trace(thread) : null);
+  }
+
+  private void lend(
+      WatchedPool pool,
+      ThreadState thread,
+      int site,
+      Call call,
+      int key,
+      int drawn,
+      Object result) {
+    LockStats stats = pool.stats();
+    stats.acquisitions.increment();
+    if (call.stack() == null) {
+      pool.markHot(site);
+    }
+    Loan loan =
+        new Loan(
+            new Hold.Start(
+                thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn)));
+    loan.stack(call.stack());
+    loan.trace(call.trace());
+    Object handle = call.stack() == null ? null : pool.adapter.handle(result);
+    if (handle != null) {
+      loan.heldThrough(handle);
+    }
+    loan.resume(recording.clock.now());
+    if (!pool.lend(loan, pool.adapter.lent(result), key)) {
+      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    }
+    if (loan.weight > 1) {
+      // The bookkeeping would count as holding, times the sample's weight.
+      loan.resume(recording.clock.now());
+    }
+  }
+
+  void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
+    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    Loan loan = item == null ? null : item.loan();
+    if (wrapper != null && loan != null && loan.stack() != null) {
+      loan.heldThrough(wrapper);
+    }
+  }
+
+  void returning(
+      PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object argument) {
+    Object lent = adapter.returned(probe, self, argument);
+    Item item = pools.item(adapter, lent);
+    if (item != null) {
+      if (!item.returnQuietly()) {
+        long now = recording.clock.now();
+        recording.timings.closeLoan(item.pool.takeBack(item), item.pool.stats().sampler, now);
+      }
+    } else if ((lent == null || adapter.isDeclared())
+        && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
+      returningAny(adapter, adapter.pool(probe, self));
+    }
+  }
+
+  private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
+    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
+    if (pool != null) {
+      long now = recording.clock.now();
+      Loan loan = pool.takeBackAny(recording.threads.currentIfAny());
+      recording.timings.closeLoan(loan, pool.stats().sampler, now);
+    }
+  }
+
+  void refusedReturn(
+      PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Throwable thrown) {
+    ThreadState thread =
+        thrown instanceof IllegalStateException ? recording.threads.current() : null;
+    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    if (thread != null && pool != null) {
+      pool.stats().unmatched.incrementAndGet();
+      CallStack stack = Place.stack(null, pool.stats(), true);
+      if (stack != null) {
+        Call call = new Call(thread.name(), null, stack, recording.trace(thread));
+        recording.events.add(new Event.UnlockByNonOwner(pool.stats(), call, null));
+      }
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package dev.holdup.record;
+
+import dev.holdup.adapters.Adapter;
+import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.ExecutorAdapter;
+import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.Probe;
+import dev.holdup.adapters.Probe.Role;
+import dev.holdup.adapters.StampedViews;
+import dev.holdup.adapters.UnknownShape;
+import dev.holdup.hooks.ProbeListener;
+import dev.holdup.pools.WatchedExecutor;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import org.jspecify.annotations.Nullable;
+
+/** Passes each probe's call on to the recorder of pools, executors or stamped locks. */
+public final class ProbeRecorder implements ProbeListener {
+  private final Recording recording;
+  private final PoolRecorder pools;
+  private final StampRecorder stamps;
+
+  public ProbeRecorder(Recording recording) {
+    this.recording = recording;
+    pools = new PoolRecorder(recording);
+    stamps = new StampRecorder(recording);
+  }
+
+  @Override
+  public void borrowing(int site) {
+    ThreadState thread = recording.threads.current();
+    if (thread != null) {
+      thread.borrowSite(site);
+    }
+  }
+
+  /** During an attach, a class that lends may have its hooks before the one that takes back. */
+  private Adapters.@Nullable Numbered live(int id) {
+    Adapters.Numbered one = recording.adapters.get(id);
+    return one != null
+            && !one.adapter().isLeftAlone()
+            && (recording.areSitesKnown() || one.probe().role() == Role.CREATE)
+        ? one
+        : null;
+  }
+
+  @Override
+  public boolean before(
+      int id, @Nullable Object self, @Nullable Object argument, @Nullable Object more) {
+    Adapters.Numbered one = live(id);
+    if (one == null) {
+      return false;
+    }
+    try {
+      if (one.probe().role() == Role.RETURN) {
+        pools.returning((PoolAdapter) one.adapter(), one.probe(), self, argument);
+        return false;
+      }
+      return before(one.adapter(), one.probe(), self, argument, more);
+    } catch (UnknownShape e) {
+      one.adapter().leaveAlone(e.getMessage());
+      return false;
+    }
+  }
+
+  private boolean before(
+      Adapter adapter,
+      Probe probe,
+      @Nullable Object self,
+      @Nullable Object argument,
+      @Nullable Object more) {
+    if (adapter instanceof PoolAdapter pool) {
+      switch (probe.role()) {
+        case ATTEMPT -> {
+          return pools.attempting(pool, probe, self, argument);
+        }
+        case QUEUE -> pools.queueing(pool, probe, self, argument, more);
+        case BIND -> pools.bind(pool, self);
+        case GRANT -> pools.granted(self, argument);
+        default -> pools.failed(probe, self, argument instanceof Throwable thrown ? thrown : null);
+      }
+    } else if (adapter instanceof StampedViews views && self != null) {
+      return stamps.beforeView(views.lock(self), probe, argument);
+    } else if (adapter instanceof ExecutorAdapter executors && self != null) {
+      executor(executors, probe, self, null);
+    }
+    return false;
+  }
+
+  @Override
+  public void after(
+      int id,
+      @Nullable Object self,
+      @Nullable Object argument,
+      @Nullable Object result,
+      @Nullable Throwable thrown) {
+    Adapters.Numbered one = live(id);
+    if (one == null) {
+      return;
+    }
+    try {
+      if (one.probe().role() == Role.BORROW) {
+        pools.borrowed((PoolAdapter) one.adapter(), one.probe(), self, argument, result, thrown);
+      } else {
+        after(one.adapter(), one.probe(), self, result, thrown);
+      }
+    } catch (UnknownShape e) {
+      one.adapter().leaveAlone(e.getMessage());
+    }
+  }
+
+  private void after(
+      Adapter adapter,
+      Probe probe,
+      @Nullable Object self,
+      @Nullable Object result,
+      @Nullable Throwable thrown) {
+    if (adapter instanceof PoolAdapter pool) {
+      switch (probe.role()) {
+        case ATTEMPT -> pools.attempted(result, thrown);
+        case BIND -> pools.bind(pool, self != null ? self : result);
+        case CREATE -> pools.created(pool, probe, self);
+        case WRAP -> pools.wrapped(pool, self);
+        case REFUSE -> pools.refusedReturn(pool, probe, self, thrown);
+        default -> pools.failed(probe, self, thrown);
+      }
+    } else if (adapter instanceof StampedViews views && self != null) {
+      stamps.afterView(views.lock(self), probe, Boolean.TRUE.equals(result), thrown);
+    } else if (adapter instanceof ExecutorAdapter executors && self != null) {
+      executor(executors, probe, self, thrown);
+    }
+  }
+
+  private void executor(
+      ExecutorAdapter adapter, Probe probe, Object executor, @Nullable Throwable thrown) {
+    // A carrier thread schedules its virtual threads' timeouts, and must never wait for the agent.
+    if (probe.role() != Role.START_TASK
+        && (ThreadTable.isExempt(Thread.currentThread())
+            || !adapter.describes(executor.getClass()))) {
+      return;
+    }
+    if (probe.role() == Role.CREATE) {
+      recording.executors.created(adapter, executor);
+      return;
+    }
+    WatchedExecutor watched = recording.executors.of(adapter, executor);
+    if (watched != null && probe.role() == Role.START_TASK) {
+      watched.started.increment();
+    } else if (watched != null
+        && probe.role() == Role.REJECT_TASK
+        && adapter.isRejection(executor, thrown)) {
+      watched.rejected.increment();
+    }
+  }
+
+  @Override
+  public void stampWanted(Object lock, int mode, int site, boolean timed) {
+    stamps.wanted(lock, mode, site, timed);
+  }
+
+  @Override
+  public void stampGiven(Object lock, int mode, int site, boolean taken) {
+    stamps.given(lock, mode, site, taken);
+  }
+
+  @Override
+  public void stampReturned(Object lock, int mode) {
+    stamps.returned(lock, mode);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.holdup.record;
+
+import dev.holdup.adapters.Probe;
+import dev.holdup.adapters.StampedViews;
+import dev.holdup.clock.RateLimit;
+import dev.holdup.clock.Sampler;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Stamps;
+import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Outcome;
+import dev.holdup.pools.Attempt;
+import dev.holdup.pools.Loan;
+import dev.holdup.pools.PendingTable;
+import dev.holdup.pools.WatchedStamps;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site.Operation;
+import dev.holdup.state.Hold;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import org.jspecify.annotations.Nullable;
+
+/** Records the calls of stamped locks. As with other locks, the name comes with each call. */
+final class StampRecorder {
+  private final Recording recording;
+  private final PendingTable pending;
+  private final RateLimit walks = new RateLimit(1100, 2000);
+
+  StampRecorder(Recording recording) {
+    this.recording = recording;
+    this.pending = recording.pools.pending;
+  }
+
+  private @Nullable Place watched(int site, Kind kind) {
+    Place place = recording.places.get(site);
+    return place == null || place.stats(kind).options.ignore() ? null : place;
+  }
+
+  void wanted(Object lock, int mode, int site, boolean timed) {
+    Kind kind = SyncInternals.kind(mode);
+    Place place = watched(site, kind);
+    ThreadState thread = place == null ? null : recording.threads.current();
+    WatchedStamps stamps = thread == null ? null : recording.stamps.of(lock);
+    if (place != null && thread != null && stamps != null) {
+      endWait(thread, null, Outcome.INTERRUPTED);
+      Attempt attempt = new Attempt(stamps, kind, thread, 0, timed, recording.clock.now());
+      place.stats(kind).use(true);
+      attempt.name(place.stats(kind), place);
+      recording.demand.note(stamps, attempt.since);
+      pending.park(attempt, lock, false);
+    }
+  }
+
+  /**
+   * Ends the thread's wait, and returns whether it had one for this lock. Any other has ended by an
+   * exception, after which no hook runs; the watchdog times that one better, if it comes first.
+   */
+  private boolean endWait(
+      @Nullable ThreadState thread, @Nullable WatchedStamps stamps, Outcome outcome) {
+    Attempt attempt = thread == null ? null : pending.find(thread);
+    LockStats stats = attempt == null ? null : attempt.stats();
+    if (attempt == null || stats == null || !pending.end(attempt)) {
+      return false;
+    }
+    boolean same = attempt.lender == stamps;
+    if (same) {
+      recording.timings.waited(
+          attempt.thread, attempt, null, attempt.since, recording.clock.now(), outcome);
+    }
+    if (attempt.lender instanceof WatchedStamps && (!same || outcome != Outcome.ACQUIRED)) {
+      stats.failed(same ? outcome : Outcome.INTERRUPTED);
+    }
+    return same;
+  }
+
+  void given(Object lock, int mode, int site, boolean taken) {
+    answered(lock, mode, site, taken ? Outcome.ACQUIRED : Outcome.TIMEOUT);
+  }
+
+  private void answered(Object lock, int mode, int site, Outcome outcome) {
+    Kind kind = SyncInternals.kind(mode);
+    Place place = watched(site, kind);
+    if (place == null) {
+      return;
+    }
+    WatchedStamps stamps = recording.stamps.of(lock);
+    boolean waited =
+        !pending.isEmpty() && endWait(recording.threads.currentIfAny(), stamps, outcome);
+    int weight = outcome == Outcome.ACQUIRED ? place.sampler(kind).weigh(Hooks.UNDRAWN) : 0;
+    if (weight > 0) {
+      taken(stamps, mode, place, weight);
+    } else if (outcome == Outcome.ACQUIRED && stamps != null) {
+      stamps.takenQuietly(mode, place);
+    } else if (outcome != Outcome.ACQUIRED && !waited) {
+      place.stats(kind).use(true);
+      place.stats(kind).failed(outcome == Outcome.TIMEOUT ? Outcome.REJECTED : outcome);
+      recording.demand.note(stamps != null ? stamps : lock, recording.clock.now());
+    }
+  }
+
+  private void taken(@Nullable WatchedStamps stamps, int mode, Place place, int weight) {
+    Kind kind = SyncInternals.kind(mode);
+    LockStats stats = place.stats(kind);
+    stats.use(true);
+    stats.acquisitions.add(weight);
+    stats.likelyHolder(place.site.function());
+    ThreadState thread = stamps == null ? null : recording.threads.current();
+    if (stamps != null && thread != null) {
+      Loan loan = new Loan(new Hold.Start(thread, stamps, stats, place, Hooks.tick, weight));
+      stamps.taken(mode, loan);
+      recording.timings.open(loan, Place.stack(place, stats, false));
+    } else {
+      // With no hold to time, only its rate can make the site hot.
+      place.sampler(kind).timed(0, weight);
+    }
+  }
+
+  void returned(Object lock, int mode) {
+    WatchedStamps stamps = recording.stamps.find(lock);
+    ThreadState thread =
+        stamps == null || stamps.returnQuietly(mode) ? null : recording.threads.current();
+    if (stamps != null && thread != null) {
+      long now = recording.clock.now();
+      Loan loan = stamps.takeBack(mode, thread);
+      if (loan != null && loan.place != null) {
+        recording.timings.closeLoan(loan, loan.place.sampler(loan.stats.kind), now);
+      }
+    }
+  }
+
+  /** Returns whether the call has a place, and is to be recorded at its end. */
+  boolean beforeView(Object lock, Probe probe, @Nullable Object argument) {
+    int mode = StampedViews.mode(probe);
+    if (probe.role() == Probe.Role.UNLOCK_VIEW) {
+      Stamps.unlocking(lock, mode);
+      return false;
+    }
+    WatchedStamps stamps = recording.stamps.of(lock);
+    Place place = stamps == null ? null : viewedAt(stamps, SyncInternals.kind(mode));
+    if (place != null) {
+      Stamps.locking(lock, mode, place.id, StampedViews.timeout(probe, argument));
+    }
+    return place != null;
+  }
+
+  /** From the stack, unless the place that was found last is hot. */
+  private @Nullable Place viewedAt(WatchedStamps stamps, Kind kind) {
+    Place last = stamps.viewedAt();
+    Sampler sampler = last == null ? null : last.sampler(kind);
+    ThreadState thread =
+        (sampler == null || !sampler.isHot()) && walks.take(Hooks.tick)
+            ? recording.threads.current()
+            : null;
+    Place place = thread == null ? null : recording.place(recording.caller(thread), Operation.LOCK);
+    if (place != null) {
+      stamps.viewedAt(place);
+    }
+    return place != null ? place : last;
+  }
+
+  void afterView(Object lock, Probe probe, boolean taken, @Nullable Throwable thrown) {
+    WatchedStamps stamps = recording.stamps.find(lock);
+    Place place = stamps == null ? null : stamps.viewedAt();
+    if (place != null) {
+      Outcome failure = thrown != null ? Outcome.INTERRUPTED : Outcome.TIMEOUT;
+      answered(lock, StampedViews.mode(probe), place.id, taken ? Outcome.ACQUIRED : failure);
+    }
+  }
+}
