@@ -98,6 +98,7 @@ class AttachIT {
         () -> {
           assertThat(metric(lock, "holdup_waiters")).isEqualTo(180);
           assertThat(metric(lock, "holdup_permits_limit")).isEqualTo(20);
+          assertThat(metric("tomcat:*", "holdup_permits_used")).isEqualTo(200);
         });
     assertThat(remote.findings()).isEmpty();
   }
@@ -134,6 +135,19 @@ class AttachIT {
           assertThat(sample.jvm().metrics().of("holdup_permits_available", lock)).isZero();
         });
     assertThat(metric(lock, "holdup_acquisitions_total")).isZero();
+  }
+
+  @Test
+  void aPoolThatHasAlreadyDrainedShowsItsRealLimit() throws Exception {
+    remote.play(Scene.CONNECTION_LEAK, UNTIL_STOPPED);
+    eventually(() -> assertThat(remote.soFar().count(404)).isEqualTo(10));
+    attach();
+    eventually(
+        () -> {
+          assertThat(metric("hikari:coupons", "holdup_permits_limit")).isEqualTo(10);
+          assertThat(metric("hikari:coupons", "holdup_permits_used")).isEqualTo(10);
+          assertThat(metric("hikari:coupons", "holdup_waiters")).isPositive();
+        });
   }
 
   @Test

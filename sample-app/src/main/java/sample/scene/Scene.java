@@ -20,6 +20,7 @@ public enum Scene {
   BULKHEAD("A slow upstream behind tryAcquire(100 ms)", 1200),
   OVER_RELEASE("A release() in a finally that also runs when refused", 1200),
   LEAK("A release() skipped on an exception", 10),
+  CONNECTION_LEAK("A close() skipped on an exception", 10),
   EXPORT("A quota returned when the work ends, even if cancelled", 150),
   EXPORT_LEAK("A quota lost when the export is cancelled", 150),
   LOCK("A ReentrantLock held across the upstream call", 100),
@@ -69,6 +70,7 @@ public enum Scene {
     return switch (this) {
       case OVER_RELEASE -> Optional.of("shipping");
       case LEAK -> Optional.of("tax");
+      case CONNECTION_LEAK -> Optional.of("coupons");
       case EXPORT_LEAK -> Optional.of("orders");
       case DEADLOCK -> Optional.of("ledger");
       default -> Optional.empty();
@@ -90,6 +92,10 @@ public enum Scene {
           List.of(
               Crowd.of(8, "GET /tax?country=NL"),
               Crowd.of(1, "GET /tax?country=" + Upstream.UNKNOWN_COUNTRY).pausing(pace));
+      case CONNECTION_LEAK ->
+          List.of(
+              Crowd.of(8, "GET /coupons?code=WELCOME"),
+              Crowd.of(1, "GET /coupons?code=EXPIRED").pausing(pace));
       case EXPORT -> exporters("POST /exports/invoices", pace);
       case EXPORT_LEAK -> exporters("POST /exports/orders", pace);
       case LOCK -> List.of(Crowd.of(8, "GET /rates"));

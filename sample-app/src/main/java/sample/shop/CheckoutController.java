@@ -1,5 +1,6 @@
 package sample.shop;
 
+import java.sql.SQLException;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -11,13 +12,16 @@ final class CheckoutController {
   private final PaymentClient payments;
   private final Replaceable<ShippingClient> shipping;
   private final Replaceable<TaxClient> tax;
+  private final Replaceable<Coupons> coupons;
   private final Replaceable<Ledger> ledger;
 
   CheckoutController(
       PaymentClient payments,
       Replaceable<ShippingClient> shipping,
       Replaceable<TaxClient> tax,
+      Replaceable<Coupons> coupons,
       Replaceable<Ledger> ledger) {
+    this.coupons = coupons;
     this.payments = payments;
     this.shipping = shipping;
     this.tax = tax;
@@ -37,6 +41,11 @@ final class CheckoutController {
   @GetMapping("/tax")
   String tax(@RequestParam String country) throws InterruptedException {
     return tax.get().rate(country);
+  }
+
+  @GetMapping("/coupons")
+  int coupon(@RequestParam String code) throws SQLException {
+    return coupons.get().discount(code);
   }
 
   @PostMapping("/transfers")

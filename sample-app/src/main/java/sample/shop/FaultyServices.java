@@ -18,6 +18,11 @@ class FaultyServices {
   }
 
   @Bean
+  Replaceable<Coupons> coupons() {
+    return new Replaceable<>(Coupons::new, Coupons::close);
+  }
+
+  @Bean
   Replaceable<OrderExporter> orders(Gateway gateway, Executor workers) {
     return new Replaceable<>(() -> new OrderExporter(gateway, workers));
   }

@@ -39,7 +39,7 @@ final class Page {
   void visit(Visit visit) throws IOException {
     String lock = visit.script().lock();
     out.println();
-    line("  %-44s %s", "The clients saw", "/metrics: " + (lock.isEmpty() ? "no lock" : lock));
+    line("  %-44s %s", "The clients saw", "/metrics: " + lock);
     for (Row row : visit.rows()) {
       String sign = row.disagrees() ? "!=" : row.exact() ? "=" : "";
       line(COLUMNS, "  " + row.seen(), row.seenValue(), sign, row.metricValue(), row.metric());

@@ -9,12 +9,14 @@ final class Rows {
   static final String TIMEOUTS = "holdup_failures_total{reason=\"timeout\"}";
   static final String REJECTIONS = "holdup_failures_total{reason=\"rejected\"}";
   static final String INTERRUPTS = "holdup_failures_total{reason=\"interrupted\"}";
+  static final String USED = "holdup_permits_used";
+  static final String IN_GATEWAY =
+      "holdup_wait_blamed_seconds_total{holder=\"sample.shop.Gateway.call\"}";
   static final String WAITERS = "holdup_waiters";
   static final String LEAKED = "holdup_permits_leaked";
   static final String VISITORS = "GET /products";
 
   private static final String ACQUISITIONS = "holdup_acquisitions_total";
-  private static final String USED = "holdup_permits_used";
 
   private Rows() {}
 
@@ -66,6 +68,28 @@ final class Rows {
     return peaks(visit, "busy request threads, peak", visit.clients().busyThreads(), WAITERS);
   }
 
+  static Row busy(Visit visit) {
+    return exact(
+        "busy request threads, peak",
+        visit.clients().busyThreads(),
+        USED + ", peak",
+        visit.peak(USED));
+  }
+
+  static Row limit(Visit visit) {
+    return new Row(
+        "", "", "holdup_permits_limit", whole(visit.last("holdup_permits_limit")), false);
+  }
+
+  static Row queued(Visit visit) {
+    return new Row("", "", WAITERS + ", peak", whole(visit.peak(WAITERS)), false);
+  }
+
+  static Row blamed(Visit visit) {
+    return new Row(
+        "", "", "waiting blamed on Gateway.call", whole(visit.increase(IN_GATEWAY)) + " s", false);
+  }
+
   /** How the fast endpoint fared. */
   static Row visitors(Visit visit) {
     return new Row(VISITORS + ", mean", millis(meanMillis(visit, VISITORS)), "", "", false);
@@ -103,9 +127,8 @@ final class Rows {
   }
 
   private static Row peaks(Visit visit, String seen, int count, String gauge) {
-    return visit.script().lock().isEmpty()
-        ? new Row(seen, Integer.toString(count), "", "", false)
-        : new Row(seen, Integer.toString(count), gauge + ", peak", whole(visit.peak(gauge)), false);
+    return new Row(
+        seen, Integer.toString(count), gauge + ", peak", whole(visit.peak(gauge)), false);
   }
 
   private static double meanMillis(Visit visit, String request) {

@@ -1,9 +1,11 @@
 package sample.tour;
 
 import static sample.tour.Rows.INTERRUPTS;
+import static sample.tour.Rows.IN_GATEWAY;
 import static sample.tour.Rows.LEAKED;
 import static sample.tour.Rows.REJECTIONS;
 import static sample.tour.Rows.TIMEOUTS;
+import static sample.tour.Rows.USED;
 import static sample.tour.Rows.VISITORS;
 import static sample.tour.Rows.WAITERS;
 import static sample.tour.Rows.answered;
@@ -23,7 +25,7 @@ import sample.scene.Scene;
 /**
  * What the tour looks for in a scene, and what it says about it.
  *
- * @param lock the agent's name for the scene's lock; empty if there is none
+ * @param lock the agent's name for the scene's lock, as {@link Metrics#of} takes it
  * @param fault the type of finding that the scene's bug must cause
  * @param ripe whether the scene has gone far enough to make its point
  */
@@ -47,12 +49,14 @@ record Script(
               "This is the baseline: permits to spare, nobody refused, and a fast /products.");
       case NO_BULKHEAD ->
           new Script(
-              "",
+              "tomcat:*",
               Optional.empty(),
-              visit -> visit.clients().busyThreads() == 200,
-              List.of(Rows::inside, Rows::threads, Rows::visitors),
-              "Every request thread is reading a socket, so /products starves; no lock is"
-                  + " involved, and Holdup rightly shows none.");
+              visit ->
+                  visit.clients().busyThreads() == 200
+                      && visit.peak(USED) == 200
+                      && visit.increase(IN_GATEWAY) > 0,
+              List.of(Rows::busy, Rows::limit, Rows::queued, Rows::blamed, Rows::visitors),
+              "All 200 request threads are reading a socket in Gateway.call, so /products queues behind them. No lock is involved.");
       case QUEUE ->
           new Script(
               SHOP + "StockClient.warehouseSlots",
@@ -92,6 +96,13 @@ record Script(
               visit -> visit.last(LEAKED) >= 20,
               List.of(letIn("/tax"), leaked("upstream errors", 502), refused(TIMEOUTS)),
               "Each upstream error keeps its permit, and after 20 of them everyone is refused.");
+      case CONNECTION_LEAK ->
+          new Script(
+              "hikari:coupons",
+              Optional.of("permit_leak"),
+              visit -> visit.last(LEAKED) >= 10,
+              List.of(letIn("/coupons"), leaked("unknown coupons", 404), refused(TIMEOUTS)),
+              "Each unknown coupon keeps its connection, and after 10 of them HikariCP times everyone out.");
       case EXPORT ->
           new Script(
               SHOP + "InvoiceExporter.invoiceQuota",

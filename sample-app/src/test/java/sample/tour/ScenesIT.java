@@ -84,6 +84,8 @@ class ScenesIT {
     Visit visit = visit(Scene.NO_BULKHEAD);
     assertThat(visit.clients().busyThreads()).isEqualTo(200);
     assertThat(visit.clients().upstreamCalls()).isGreaterThan(150);
+    assertThat(visit.last("holdup_permits_limit")).isEqualTo(200);
+    assertThat(visit.increase(Rows.IN_GATEWAY)).isPositive();
     assertThat(visitors(visit).slowestMillis()).isGreaterThan(200);
   }
 
@@ -141,6 +143,16 @@ class ScenesIT {
     assertThat(visit.clients().count(503)).isPositive();
     assertThat(printed.toString(UTF_8)).contains("| if (!taxBulkhead.tryAcquire(");
     assertReset(visit, "GET /tax?country=NL", 20);
+  }
+
+  @Test
+  void aSkippedCloseIsBlamedOnItsBorrow() throws Exception {
+    Visit visit = visit(Scene.CONNECTION_LEAK, "permit_leak");
+
+    assertThat(visit.clients().count(404)).isEqualTo(10);
+    assertThat(printed.toString(UTF_8))
+        .contains("| Connection connection = pool.getConnection(); // BUG");
+    assertReset(visit, "GET /coupons?code=WELCOME", 10);
   }
 
   @Test
