@@ -3,6 +3,7 @@
 # What keeps these rules from raising false alarms:
 # - A page always rests on a finding of the agent, which judges each lock instance by itself.
 # - Waits and refusals are read through the recorded series, which leave out signals.
+# - An executor's queue is there to be used. Only that of the request threads has an alert.
 # - An alert on a rate waits at least as long as the rate's window, so one spike, a restart or a
 #   series that starts above zero never fires it.
 # - No rule names the target's labels, so cluster, namespace and the like reach the alerts.
@@ -52,7 +53,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: A semaphore is losing permits.
+          summary: A semaphore or a pool is losing permits.
           description: >-
             Permits of {{ $labels.lock }} that {{ $labels.site }} acquired on {{ $labels.instance }}
             were never released.
@@ -68,7 +69,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: A semaphore refuses callers and its permits are not coming back.
+          summary: A semaphore or a pool refuses callers and its permits are not coming back.
           description: >-
             {{ $labels.lock }} on {{ $labels.instance }} refuses callers while permits that
             {{ $labels.site }} acquired stay out.
@@ -104,7 +105,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: At the present trend a semaphore will have no permits left within two hours.
+          summary: At the present trend a semaphore or a pool will have no permits left within two hours.
           description: >-
             {{ $labels.lock }} on {{ $labels.instance }} keeps losing permits to {{ $labels.site }},
             and will have none left in about {{ $value | humanizeDuration }}.
@@ -128,12 +129,12 @@ groups:
       # Five waiters for each exhausted instance: a producer or two held back is the design.
       - alert: HoldupBulkheadSaturated
         expr: |
-          instance_lock:holdup_waiters:nonzero >= 5 * (holdup_permits_exhausted > 0)
+          instance_lock:holdup_waiters:nonzero{kind!="executor"} >= 5 * (holdup_permits_exhausted > 0)
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: A semaphore has no free permit and a standing queue.
+          summary: A semaphore or a pool has no free permit and a standing queue.
           description: >-
             {{ $value }} threads queue for {{ $labels.lock }} on {{ $labels.instance }}.
             {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
@@ -143,14 +144,14 @@ groups:
 
       - alert: HoldupBulkheadRefusing
         expr: |
-          (instance_lock:holdup_refusals:rate3m{kind="semaphore"} > 0.1)
-            / (instance_lock:holdup_refusals:rate3m + rate(holdup_acquisitions_total{kind="semaphore"}[3m]))
+          (instance_lock:holdup_refusals:rate3m{kind=~"semaphore|pool"} > 0.1)
+            / (instance_lock:holdup_refusals:rate3m + rate(holdup_acquisitions_total{kind=~"semaphore|pool"}[3m]))
             > 0.05
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: A semaphore refuses more than 5% of its callers.
+          summary: A semaphore or a pool refuses more than 5% of its callers.
           description: >-
             {{ $value | humanizePercentage }} of the attempts on {{ $labels.lock }} on
             {{ $labels.instance }} time out or are rejected.
@@ -158,6 +159,24 @@ groups:
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
+
+      # Not "exhausted": at any moment a few threads of a full server are between two requests.
+      - alert: HoldupRequestThreadsExhausted
+        expr: |
+          holdup_permits_used{kind="executor", lock=~"(tomcat|jetty):.*"} >= 0.95 * holdup_permits_limit
+            and (instance_lock:holdup_waiters:nonzero or instance_lock:holdup_refusals:rate3m)
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: A server has no free request thread.
+          description: >-
+            {{ $value }} threads of {{ $labels.lock }} on {{ $labels.instance }} are busy, and
+            requests queue or are refused.
+            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            $labels.job $labels.instance $labels.lock $labels.kind | query }}
+            They are mostly in {{ .Labels.holder }}.{{ end }}
+          runbook_url: dashboards/runbook.md#holduprequestthreadsexhausted
 
       - alert: HoldupDeadlock
         expr: |
@@ -207,15 +226,15 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A thread unlocked a lock that it did not hold.
+          summary: A thread unlocked or returned what it did not hold.
           description: >-
-            {{ $labels.site }} unlocked {{ $labels.lock }} on {{ $labels.instance }} without
+            {{ $labels.site }} released {{ $labels.lock }} on {{ $labels.instance }} without
             holding it.
           runbook_url: dashboards/runbook.md#holdupunlockbynonowner
 
       - alert: HoldupWaiterStarving
         expr: |
-          instance_lock:holdup_wait_oldest_seconds:nonzero > 60
+          instance_lock:holdup_wait_oldest_seconds:nonzero{kind!="executor"} > 60
         for: 2m
         labels:
           severity: warning
@@ -231,7 +250,7 @@ groups:
 
       - alert: HoldupAllAttemptsFailing
         expr: |
-          instance_lock:holdup_refusals:rate3m > 1 and rate(holdup_acquisitions_total[3m]) == 0
+          instance_lock:holdup_refusals:rate3m{kind!="executor"} > 1 and rate(holdup_acquisitions_total[3m]) == 0
         for: 3m
         labels:
           severity: warning
@@ -248,7 +267,7 @@ groups:
       # "other" adds up many locks, each of which may be fine.
       - alert: HoldupHeavyContention
         expr: |
-          instance_lock:holdup_wait_seconds:rate3m{kind!="semaphore", lock!="other"} > 5
+          instance_lock:holdup_wait_seconds:rate3m{kind!~"semaphore|pool|executor", lock!="other"} > 5
         for: 10m
         labels:
           severity: warning

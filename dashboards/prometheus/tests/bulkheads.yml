@@ -23,7 +23,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: A semaphore has no free permit and a standing queue.
+              summary: A semaphore or a pool has no free permit and a standing queue.
               description: 180 threads queue for Client.permits on a. They wait mostly behind Client.call.
               runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
 
@@ -72,7 +72,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: A semaphore refuses more than 5% of its callers.
+              summary: A semaphore or a pool refuses more than 5% of its callers.
               description: 6% of the attempts on Client.permits on a time out or are rejected. They wait mostly behind Client.call.
               runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
       - {eval_time: 10m, alertname: HoldupAllAttemptsFailing, exp_alerts: []}

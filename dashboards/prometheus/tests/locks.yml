@@ -101,8 +101,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: unmatched_release, confidence: confirmed, site: Cache.load}
             exp_annotations:
-              summary: A thread unlocked a lock that it did not hold.
-              description: Cache.load unlocked Cache.lock on a without holding it.
+              summary: A thread unlocked or returned what it did not hold.
+              description: Cache.load released Cache.lock on a without holding it.
               runbook_url: dashboards/runbook.md#holdupunlockbynonowner
       - {eval_time: 10m, alertname: HoldupPermitsAboveLimit, exp_alerts: []}
 

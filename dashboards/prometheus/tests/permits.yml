@@ -17,7 +17,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: confirmed, site: Client.call}
             exp_annotations:
-              summary: A semaphore is losing permits.
+              summary: A semaphore or a pool is losing permits.
               description: Permits of Client.permits that Client.call acquired on a were never released.
               runbook_url: dashboards/runbook.md#holduppermitleak
       - {eval_time: 10m, alertname: HoldupPermitLeak, exp_alerts: []}
@@ -88,7 +88,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A semaphore refuses callers and its permits are not coming back.
+              summary: A semaphore or a pool refuses callers and its permits are not coming back.
               description: Client.permits on a refuses callers while permits that Client.call acquired stay out.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
@@ -123,7 +123,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, namespace: prod, otel_scope_name: holdup, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A semaphore refuses callers and its permits are not coming back.
+              summary: A semaphore or a pool refuses callers and its permits are not coming back.
               description: Client.permits on a refuses callers while permits that Client.call acquired stay out.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
@@ -187,7 +187,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, site: Client.call}
             exp_annotations:
-              summary: At the present trend a semaphore will have no permits left within two hours.
+              summary: At the present trend a semaphore or a pool will have no permits left within two hours.
               description: Client.permits on a keeps losing permits to Client.call, and will have none left in about 1h 30m 0s.
               runbook_url: dashboards/runbook.md#holduppermitsrunningout
 

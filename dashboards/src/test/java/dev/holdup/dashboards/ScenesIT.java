@@ -71,10 +71,12 @@ class ScenesIT {
   @CsvSource(
       textBlock =
           """
+          no-bulkhead,   RequestThreadsExhausted,      tomcat:,                         Gateway.call
           queue,         BulkheadSaturated,            StockClient.warehouseSlots,      StockClient.
           bulkhead,      BulkheadRefusing,             PaymentClient.paymentBulkhead,   PaymentClient.
           over-release,  PermitsAboveLimit,            ShippingClient.shippingBulkhead, ShippingClient.quote
           leak,          PermitLeak PermitsRunningOut AllAttemptsFailing, TaxClient.taxBulkhead, TaxClient.rate
+          connection-leak, PermitLeak,                 hikari:coupons,                  Coupons.discount
           export-leak,   PermitLeakRefusingCallers,    OrderExporter.orderQuota,        OrderExporter.start
           lock,          HeavyContention,              ExchangeRates.ratesLock,         ExchangeRates.
           synchronized,  HeavyContention,              PriceList,                       PriceList.
@@ -82,6 +84,7 @@ class ScenesIT {
           """)
   void faultySceneFiresItsAlertsAndNamesTheCode(
       String scene, String alerts, String lock, String site) throws Exception {
+    String name = lock.contains(":") ? lock : SHOP + lock;
     sample.play(scene, PACE);
     for (String alert : alerts.split(" ", -1)) {
       eventually(
@@ -89,10 +92,10 @@ class ScenesIT {
           () ->
               assertThat(prometheus.firing())
                   .filteredOn(one -> label(one, "alertname").equals("Holdup" + alert))
-                  .filteredOn(one -> label(one, "lock").equals(SHOP + lock))
+                  .filteredOn(one -> label(one, "lock").startsWith(name))
                   .map(one -> text(one.getAsJsonObject("annotations"), "description"))
                   .as("Holdup%s on %s", alert, lock)
-                  .anySatisfy(text -> assertThat(text).contains(SHOP + lock, SHOP + site)));
+                  .anySatisfy(text -> assertThat(text).contains(name, SHOP + site)));
     }
   }
 
@@ -106,6 +109,7 @@ class ScenesIT {
                 .map(labels -> text(labels, "lock"))
                 .containsOnly(
                     SHOP + "TaxClient.taxBulkhead",
+                    "hikari:coupons",
                     SHOP + "OrderExporter.orderQuota",
                     SHOP + "Ledger$Account.balanceLock"));
   }

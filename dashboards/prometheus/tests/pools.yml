@@ -1,0 +1,115 @@
+rule_files: [../holdup.rules.yml]
+evaluation_interval: 1m
+tests:
+  - name: request threads that stay exhausted have one alert, with the method
+    interval: 1m
+    input_series:
+      - series: holdup_permits_limit{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 200x60
+      - series: holdup_permits_used{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 200x60
+      - series: holdup_permits_exhausted{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 1x60
+      - series: holdup_waiters{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 100x60
+      - series: holdup_wait_oldest_seconds{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 0+60x60
+      - series: holdup_wait_duration_seconds_sum{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 0+6000x60
+      - series: holdup_acquisitions_total{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor"}
+        values: 5x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor", reason="rejected"}
+        values: 0+600x60
+      - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="tomcat:http-nio-8080", kind="executor", holder="Gateway.call"}
+        values: 0+6000x60
+    alert_rule_test:
+      - {eval_time: 2m, alertname: HoldupRequestThreadsExhausted, exp_alerts: []}
+      - eval_time: 5m
+        alertname: HoldupRequestThreadsExhausted
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a, lock: "tomcat:http-nio-8080", kind: executor}
+            exp_annotations:
+              summary: A server has no free request thread.
+              description: 200 threads of tomcat:http-nio-8080 on a are busy, and requests queue or are refused. They are mostly in Gateway.call.
+              runbook_url: dashboards/runbook.md#holduprequestthreadsexhausted
+      - {eval_time: 30m, alertname: HoldupBulkheadSaturated, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupBulkheadRefusing, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupWaiterStarving, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupAllAttemptsFailing, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupHeavyContention, exp_alerts: []}
+
+  - name: a background executor with a backlog has none
+    interval: 1m
+    input_series:
+      - series: holdup_permits_limit{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 200x60
+      - series: holdup_permits_used{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 200x60
+      - series: holdup_permits_exhausted{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 1x60
+      - series: holdup_waiters{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 100x60
+      - series: holdup_wait_oldest_seconds{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 0+60x60
+      - series: holdup_wait_duration_seconds_sum{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 0+6000x60
+      - series: holdup_acquisitions_total{job="shop", instance="a", lock="Importer.workers", kind="executor"}
+        values: 5x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="Importer.workers", kind="executor", reason="rejected"}
+        values: 0+600x60
+      - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="Importer.workers", kind="executor", holder="Gateway.call"}
+        values: 0+6000x60
+    alert_rule_test:
+      - {eval_time: 30m, alertname: HoldupRequestThreadsExhausted, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupBulkheadSaturated, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupBulkheadRefusing, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupWaiterStarving, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupAllAttemptsFailing, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupHeavyContention, exp_alerts: []}
+
+  - name: a burst of requests is not exhaustion
+    interval: 1m
+    input_series:
+      - series: holdup_permits_limit{job="shop", instance="a", lock="jetty:qtp", kind="executor"}
+        values: 200x60
+      - series: holdup_permits_used{job="shop", instance="a", lock="jetty:qtp", kind="executor"}
+        values: 20x9 200 200 20x50
+      - series: holdup_waiters{job="shop", instance="a", lock="jetty:qtp", kind="executor"}
+        values: 0x9 80 80 0x50
+    alert_rule_test:
+      - {eval_time: 11m, alertname: HoldupRequestThreadsExhausted, exp_alerts: []}
+      - {eval_time: 14m, alertname: HoldupRequestThreadsExhausted, exp_alerts: []}
+
+  - name: a pool has a semaphore's alerts
+    interval: 1m
+    input_series:
+      - series: holdup_permits_limit{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 10x60
+      - series: holdup_permits_exhausted{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 1x60
+      - series: holdup_waiters{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 27x60
+      - series: holdup_wait_duration_seconds_sum{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 0+1620x60
+      - series: holdup_acquisitions_total{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 0+540x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="hikari:orders", kind="pool", reason="timeout"}
+        values: 0+60x60
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HoldupBulkheadSaturated
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a, lock: "hikari:orders", kind: pool}
+            exp_annotations:
+              summary: A semaphore or a pool has no free permit and a standing queue.
+              description: 27 threads queue for hikari:orders on a.
+              runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
+      - eval_time: 10m
+        alertname: HoldupBulkheadRefusing
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a, lock: "hikari:orders", kind: pool}
+            exp_annotations:
+              summary: A semaphore or a pool refuses more than 5% of its callers.
+              description: 10% of the attempts on hikari:orders on a time out or are rejected.
+              runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
+      - {eval_time: 30m, alertname: HoldupHeavyContention, exp_alerts: []}
