@@ -7,7 +7,11 @@ import java.util.concurrent.Callable;
 enum Program {
   ONE_LOCK(1000, OneLock::new),
   HIKARI_H2(6000, Database::new),
-  LOCKS_1K(1000, () -> new ManyLocks(1000)),
+  HIKARI_BORROW(6000, Borrows.Hikari::new),
+POOL2_BORROW(6000, Borrows.Commons::new),
+TASKS(2000, Tasks::new),
+STAMPED(6000, StampedReads::new),
+LOCKS_1K(1000, () -> new ManyLocks(1000)),
   LOCKS_1M(1000, () -> new ManyLocks(1_000_000)),
   SEMAPHORES_1K(1000, () -> new ManySemaphores(1000)),
   SEMAPHORES_1M(1000, () -> new ManySemaphores(1_000_000)),

@@ -15,7 +15,7 @@ final class ProgramsCommand implements Callable<Integer> {
   @Option(
       names = "--only",
       split = ",",
-      defaultValue = "one-lock,hikari-h2",
+      defaultValue = "one-lock,hikari-h2,hikari-borrow,pool2-borrow,tasks,stamped",
       description = "The programs.")
   List<Program> programs = List.of();
 
