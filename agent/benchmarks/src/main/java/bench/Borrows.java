@@ -1,6 +1,7 @@
 package bench;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
 import java.sql.SQLException;
 import org.apache.commons.pool2.BasePooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
@@ -16,6 +17,9 @@ final class Borrows {
   static final class Hikari implements Workload {
     private final HikariDataSource pool = new HikariDataSource();
 
+    /** Real code passes its connection on, so the JIT must not do away with the proxy's locking. */
+    private final Connection[] last = new Connection[STEP];
+
     Hikari() {
       pool.setJdbcUrl("jdbc:h2:mem:bench");
     }
@@ -28,7 +32,9 @@ final class Borrows {
     @Override
     public int step() throws SQLException {
       for (int i = 0; i < STEP; i++) {
-        pool.getConnection().close();
+        Connection connection = pool.getConnection();
+        last[i] = connection;
+        connection.close();
       }
       return STEP;
     }

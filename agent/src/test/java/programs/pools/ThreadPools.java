@@ -10,6 +10,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.apache.tomcat.util.threads.TaskQueue;
 import org.apache.tomcat.util.threads.TaskThreadFactory;
@@ -21,6 +22,7 @@ import programs.Stage;
 public final class ThreadPools {
   private static final int THREADS = 4;
   private static final int QUEUE = 6;
+  private static final AtomicInteger begun = new AtomicInteger();
   private static final CountDownLatch upstream = new CountDownLatch(1);
 
   /** An executor and its own figures. */
@@ -28,9 +30,13 @@ public final class ThreadPools {
 
   private ThreadPools() {}
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] arguments) {
+    Stage.task(() -> run(arguments[0])).run();
+  }
+
+  private static void run(String kind) throws Exception {
     Pool pool =
-        switch (arguments[0]) {
+        switch (kind) {
           case "tomcat" -> Tomcat.pool();
           case "jetty" -> Jetty.pool();
           case "scheduled" -> scheduled();
@@ -48,12 +54,12 @@ public final class ThreadPools {
     CountDownLatch done = new CountDownLatch(THREADS + QUEUE);
     for (int i = 0; i < THREADS + QUEUE; i++) {
       pool.executor.execute(Stage.task(() -> fetchRates(done)));
-      while (pool.busy.getAsInt() < Math.min(i + 1, THREADS)) {
+      while (begun.get() < Math.min(i + 1, THREADS)) {
         Stage.sleep(1);
       }
     }
     int rejected = 0;
-    for (int i = 0; i < 2 && !arguments[0].equals("scheduled"); i++) {
+    for (int i = 0; i < 2 && !kind.equals("scheduled"); i++) {
       try {
         pool.executor.execute(() -> {});
       } catch (RejectedExecutionException full) {
@@ -67,6 +73,7 @@ public final class ThreadPools {
   }
 
   private static void fetchRates(CountDownLatch done) throws InterruptedException {
+    begun.incrementAndGet();
     upstream.await();
     done.countDown();
   }

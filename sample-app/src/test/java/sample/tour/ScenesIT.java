@@ -147,9 +147,12 @@ class ScenesIT {
 
   @Test
   void aSkippedCloseIsBlamedOnItsBorrow() throws Exception {
+    traces.clear();
     Visit visit = visit(Scene.CONNECTION_LEAK, "permit_leak");
+    Span wait = traces.refusedAt("hikari:coupons", Duration.ofSeconds(20)).orElseThrow().waiting();
 
     assertThat(visit.clients().count(404)).isEqualTo(10);
+    assertThat(attribute(wait, "holdup.holder.site")).startsWith("sample.shop.Coupons.discount");
     assertThat(printed.toString(UTF_8))
         .contains("| Connection connection = pool.getConnection(); // BUG");
     assertReset(visit, "GET /coupons?code=WELCOME", 10);

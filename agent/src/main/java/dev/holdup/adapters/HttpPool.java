@@ -66,6 +66,11 @@ final class HttpPool extends PoolAdapter {
         CREATE.in(LAX, "<init>"),
         ATTEMPT.in(LAX, "lease").given(0),
         RETURN.in(LAX, "release").given(0),
+        // Its streams share one lease for as long as any is open, so the first to end returns it.
+        RETURN
+            .in("org.apache.hc.client5.http.impl.nio.H2SharingConnPool", "release")
+            .given(0)
+            .optional(),
         BIND.in(FUTURE, "<init>"),
         GRANT.in(FUTURE, "completed").given(0),
         FAIL.in(FUTURE, "failed").given(0),

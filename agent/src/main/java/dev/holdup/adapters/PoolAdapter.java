@@ -94,6 +94,11 @@ public abstract class PoolAdapter extends Adapter {
     return false;
   }
 
+  /** Whether a borrower of this class keeps all that it takes from its pool, by design. */
+  public boolean isKeeper(String className) {
+    return false;
+  }
+
   /** Whether it has no count of its own, and may be given what it has not lent. */
   public boolean isDeclared() {
     return false;

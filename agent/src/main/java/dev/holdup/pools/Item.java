@@ -1,5 +1,6 @@
 package dev.holdup.pools;
 
+import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.state.ThreadState;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Item extends IdentityTable.Entry<Item> {
   public final WatchedPool pool;
+
+  /** The pool's, which is two loads nearer here. */
+  public final Sampler sampler;
 
   /** The hash of its key or route. */
   final int key;
@@ -31,6 +35,7 @@ public final class Item extends IdentityTable.Entry<Item> {
   Item(Object lent, WatchedPool pool, int key, ThreadState borrower) {
     super(lent, pool.adapter);
     this.pool = pool;
+    this.sampler = pool.stats().sampler;
     this.key = key;
     this.borrower = borrower;
   }

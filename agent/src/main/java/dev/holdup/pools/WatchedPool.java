@@ -20,6 +20,7 @@ import dev.holdup.stats.LockStats;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implements Limit, Lender {
   private static final int HOT_SITES = 32;
+  private static final int SEARCHED_FOR_A_KEEPER = 8;
 
   public final PoolAdapter adapter;
 
@@ -70,6 +72,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   // For the watchdog alone.
   private Usage usage = Usage.of(Usage.UNLIMITED, 0);
   private long mostUsed;
+  private boolean kept;
 
   WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, PoolTable table) {
     super(pool, adapter);
@@ -116,10 +119,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   public synchronized boolean lend(Loan loan, @Nullable Object lent, int key) {
     newest = loan;
     if (lent == null) {
-      if (counted.size() == 0 && !attached) {
-        // Whatever was taken before has all come back.
-        takers.clear();
-      }
+      forgetTakersIfNoneOut();
       counted.add(loan);
       lastCounted = loan.since();
     }
@@ -127,6 +127,14 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
       takers.add(loan.acquire(), 1, false, loan.since());
     }
     return lent == null || items.add(this, loan, lent, key);
+  }
+
+  /** After an attach, an older loan's return can empty the books while a newer one is still out. */
+  @GuardedBy("this")
+  private void forgetTakersIfNoneOut() {
+    if (counted.size() == 0 && !attached) {
+      takers.clear();
+    }
   }
 
   /** Takes the item's loan out of the books, if it has one. */
@@ -216,11 +224,16 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
         gauges.exhausted() > 0 && isWanted(now) && clock.age(lastCounted, now) >= stats.leakNanos;
     long least = counts && !adapter.lendsForLong() ? Math.min(leastOut, counted.size()) : 0;
     leastOut = Long.MAX_VALUE;
+    if (counts) {
+      forgetTakersIfNoneOut();
+    }
     return new LimitReading(
         this,
         stats,
         gauges,
-        stats.options.role() != LockOptions.Role.SIGNAL && (stuck || !adapter.lendsForLong()),
+        stats.options.role() != LockOptions.Role.SIGNAL
+            && !isKept(holders, now)
+            && (stuck || !adapter.lendsForLong()),
         ReturnPattern.Reading.UNKNOWN,
         least,
         returned,
@@ -228,6 +241,20 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
         holders,
         takers.list(),
         List.of());
+  }
+
+  /** Only an overdue loan is worth resolving its stack for. */
+  private boolean isKept(List<PermitHolder> holders, long now) {
+    kept =
+        kept
+            || holders.stream()
+                .takeWhile(one -> now - one.holder().since() >= stats.leakNanos)
+                .map(one -> one.holder().stack())
+                .filter(Objects::nonNull)
+                .limit(SEARCHED_FOR_A_KEEPER)
+                .flatMap(stack -> Arrays.stream(stack.frames()))
+                .anyMatch(frame -> adapter.isKeeper(frame.getClassName()));
+    return kept;
   }
 
   private boolean isWanted(long now) {

@@ -18,6 +18,7 @@ import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import java.time.Duration;
 import java.util.Objects;
@@ -30,10 +31,12 @@ final class PoolRecorder {
 
   private final RateLimit seldomStacks = new RateLimit(500, 1000);
   private final Recording recording;
+  private final ThreadTable threads;
   private final PoolTable pools;
 
   PoolRecorder(Recording recording) {
     this.recording = recording;
+    this.threads = recording.threads;
     this.pools = recording.pools;
   }
 
@@ -47,7 +50,8 @@ final class PoolRecorder {
   /** Meets the pool if need be. Null if it is not watched. */
   private @Nullable WatchedPool watched(
       ThreadState thread, PoolAdapter adapter, Probe probe, @Nullable Object self) {
-    Object instance = adapter.pool(probe, self);
+    Object instance =
+        adapter.isLeftAlone() || !recording.areSitesKnown() ? null : adapter.pool(probe, self);
     WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
     if (instance != null && pool == null) {
       thread.inAgent(true);
@@ -88,7 +92,7 @@ final class PoolRecorder {
         timeout instanceof Long time
             ? time <= 0
             : timeout instanceof Duration left && left.compareTo(Duration.ZERO) <= 0;
-    ThreadState thread = none ? null : recording.threads.current();
+    ThreadState thread = none ? null : threads.current();
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null && current(thread, pool) == null) {
       Attempt attempt = begin(thread, pool, key, timeout != null);
@@ -105,7 +109,7 @@ final class PoolRecorder {
       @Nullable Object key,
       @Nullable Object result,
       @Nullable Throwable thrown) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread == null) {
       return;
     }
@@ -113,26 +117,35 @@ final class PoolRecorder {
     Item item = result == null ? null : pools.item(adapter, adapter.lent(result));
     int drawn = Hooks.UNDRAWN;
     if (item != null && thread.borrowing() == null && item.pool.refersTo(self)) {
-      drawn = item.pool.stats().sampler.weigh(drawn);
+      drawn = item.sampler.weigh(drawn);
       if (drawn == 0 && !borrowsSeldom(thread) && item.lendQuietly(thread, site)) {
         return;
       }
     }
     WatchedPool pool = watched(thread, adapter, probe, self);
-    Attempt attempt = pool == null ? null : current(thread, pool);
+    if (pool != null && !endQueued(thread, pool, result, thrown)) {
+      if (thrown != null) {
+        refused(pool, adapter.failure(thrown, false));
+      } else if (result != null) {
+        lend(pool, thread, site, ask(thread, pool, site), hash(key), drawn, result);
+      }
+    }
+  }
+
+  /** Returns false if the borrow has not queued. */
+  private boolean endQueued(
+      ThreadState thread, WatchedPool pool, @Nullable Object result, @Nullable Throwable thrown) {
+    Attempt attempt = current(thread, pool);
     if (attempt != null) {
       attempt.leave();
       answer(attempt, result, thrown);
-    } else if (pool != null && thrown != null) {
-      refused(pool, adapter.failure(thrown, false));
-    } else if (pool != null && result != null) {
-      lend(pool, thread, site, ask(thread, pool, site), hash(key), drawn, result);
     }
+    return attempt != null;
   }
 
   boolean attempting(
       PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object key) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread == null
         || pool == null
@@ -147,7 +160,7 @@ final class PoolRecorder {
   }
 
   void attempted(@Nullable Object result, @Nullable Throwable thrown) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     Attempt attempt = thread == null ? null : Attempt.of(thread);
     if (attempt == null) {
       return;
@@ -167,7 +180,7 @@ final class PoolRecorder {
   }
 
   void bind(PoolAdapter adapter, @Nullable Object request) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     Attempt attempt = thread == null ? null : Attempt.of(thread);
     if (attempt != null
         && request != null
@@ -308,7 +321,7 @@ final class PoolRecorder {
     if (item != null) {
       if (!item.returnQuietly()) {
         long now = recording.clock.now();
-        recording.timings.closeLoan(item.pool.takeBack(item), item.pool.stats().sampler, now);
+        recording.timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
       }
     } else if ((lent == null || adapter.isDeclared())
         && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
@@ -320,15 +333,14 @@ final class PoolRecorder {
     WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
     if (pool != null) {
       long now = recording.clock.now();
-      Loan loan = pool.takeBackAny(recording.threads.currentIfAny());
+      Loan loan = pool.takeBackAny(threads.currentIfAny());
       recording.timings.closeLoan(loan, pool.stats().sampler, now);
     }
   }
 
   void refusedReturn(
       PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Throwable thrown) {
-    ThreadState thread =
-        thrown instanceof IllegalStateException ? recording.threads.current() : null;
+    ThreadState thread = thrown instanceof IllegalStateException ? threads.current() : null;
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null) {
       pool.stats().unmatched.incrementAndGet();

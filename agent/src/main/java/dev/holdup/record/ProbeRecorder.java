@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** Passes each probe's call on to the recorder of pools, executors or stamped locks. */
 public final class ProbeRecorder implements ProbeListener {
   private final Recording recording;
+  private final Adapters adapters;
   private final PoolRecorder pools;
   private final StampRecorder stamps;
 
   public ProbeRecorder(Recording recording) {
     this.recording = recording;
+    adapters = recording.adapters;
     pools = new PoolRecorder(recording);
     stamps = new StampRecorder(recording);
   }
@@ -35,19 +37,15 @@ public final class ProbeRecorder implements ProbeListener {
   }
 
   /** During an attach, a class that lends may have its hooks before the one that takes back. */
-  private Adapters.@Nullable Numbered live(int id) {
-    Adapters.Numbered one = recording.adapters.get(id);
-    return one != null
-            && !one.adapter().isLeftAlone()
-            && (recording.areSitesKnown() || one.probe().role() == Role.CREATE)
-        ? one
-        : null;
+  private boolean isLive(Adapters.Numbered one) {
+    return !one.adapter().isLeftAlone()
+        && (recording.areSitesKnown() || one.probe().role() == Role.CREATE);
   }
 
   @Override
   public boolean before(
       int id, @Nullable Object self, @Nullable Object argument, @Nullable Object more) {
-    Adapters.Numbered one = live(id);
+    Adapters.Numbered one = adapters.get(id);
     if (one == null) {
       return false;
     }
@@ -56,7 +54,7 @@ public final class ProbeRecorder implements ProbeListener {
         pools.returning((PoolAdapter) one.adapter(), one.probe(), self, argument);
         return false;
       }
-      return before(one.adapter(), one.probe(), self, argument, more);
+      return isLive(one) && before(one.adapter(), one.probe(), self, argument, more);
     } catch (UnknownShape e) {
       one.adapter().leaveAlone(e.getMessage());
       return false;
@@ -94,14 +92,14 @@ public final class ProbeRecorder implements ProbeListener {
       @Nullable Object argument,
       @Nullable Object result,
       @Nullable Throwable thrown) {
-    Adapters.Numbered one = live(id);
+    Adapters.Numbered one = adapters.get(id);
     if (one == null) {
       return;
     }
     try {
       if (one.probe().role() == Role.BORROW) {
         pools.borrowed((PoolAdapter) one.adapter(), one.probe(), self, argument, result, thrown);
-      } else {
+      } else if (isLive(one)) {
         after(one.adapter(), one.probe(), self, result, thrown);
       }
     } catch (UnknownShape e) {

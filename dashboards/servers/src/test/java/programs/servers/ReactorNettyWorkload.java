@@ -10,12 +10,16 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.ByteBufFlux;
 import reactor.netty.DisposableServer;
+import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.HttpResources;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.ConnectionProvider;
 
-/** A Reactor Netty server, and its client with fewer pooled connections than requests. */
+/**
+ * A Reactor Netty server, and its client with fewer pooled connections than requests. Some go over
+ * HTTP/2, which keeps its connections.
+ */
 final class ReactorNettyWorkload implements Workload {
   private static final String HOST = "127.0.0.1";
   private static final String BODY = "x".repeat(2_000);
@@ -37,6 +41,7 @@ final class ReactorNettyWorkload implements Workload {
         HttpServer.create()
             .host(HOST)
             .port(port)
+            .protocol(HttpProtocol.HTTP11, HttpProtocol.H2C)
             .handle(
                 (request, response) ->
                     response.sendString(
@@ -55,12 +60,17 @@ final class ReactorNettyWorkload implements Workload {
   }
 
   private void burst() {
-    long echoed = Flux.range(0, BURST).flatMap(i -> echo()).filter(BODY::equals).count().block();
+    long echoed =
+        Flux.range(0, BURST)
+            .flatMap(i -> echo(i == 0 ? client.protocol(HttpProtocol.H2C) : client))
+            .filter(BODY::equals)
+            .count()
+            .block();
     check(echoed == BURST, "every body comes back");
     answered.addAndGet(echoed);
   }
 
-  private Mono<String> echo() {
+  private static Mono<String> echo(HttpClient client) {
     return client
         .post()
         .uri("/")
