@@ -17,7 +17,7 @@ groups:
       # its purpose. The semaphores folded into "other" may include some.
       - record: instance_lock:holdup_signal:present
         expr: |
-          group without () (holdup_waiters{kind="semaphore"} unless holdup_permits_limit{lock!="other"})
+          group without () (holdup_waiters{kind=~"semaphore|pool"} unless holdup_permits_limit{lock!="other"})
 
       # The rest are recorded only while above zero, so a quiet lock costs nothing.
       # Seconds waited per second, which is the mean number of threads waiting.

@@ -62,6 +62,11 @@ final class Coroutines extends PoolAdapter {
     return Usage.of(limit, limit - Math.max(0, available.number(pool)));
   }
 
+  @Override
+  public boolean startsAsSignal(Object pool) {
+    return read(pool).available() == 0;
+  }
+
   private static boolean isMutex(Object pool) {
     return pool.getClass().getName().equals(MUTEX);
   }

@@ -49,12 +49,13 @@ final class Jetty extends ExecutorAdapter {
     for (Object thread : threads.as(Iterable.class, pool)) {
       all.add(new Worker((Thread) thread, -1));
     }
+    long idle = Member.callForNumber(pool, "getIdleThreads");
     return new Load(
         Member.callForNumber(pool, "getMaxThreads"),
         Math.max(0, Member.callForNumber(pool, "getBusyThreads")),
-        Member.callForNumber(pool, "getIdleThreads"),
+        idle,
         0,
-        queues.due(jobs.of(pool)),
+        queues.due(jobs.of(pool), idle),
         all);
   }
 

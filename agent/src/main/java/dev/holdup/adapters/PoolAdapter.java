@@ -94,6 +94,11 @@ public abstract class PoolAdapter extends Adapter {
     return false;
   }
 
+  /** Whether a pool that has just been made is there to wake its callers, and not to limit them. */
+  public boolean startsAsSignal(Object pool) {
+    return false;
+  }
+
   /** Whether a borrower of this class keeps all that it takes from its pool, by design. */
   public boolean isKeeper(String className) {
     return false;

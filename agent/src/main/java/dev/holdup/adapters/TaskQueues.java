@@ -24,13 +24,14 @@ final class TaskQueues {
         && (!isScheduled(queue) || isDue(heap.as(Object[].class, queue), 0, System.nanoTime()));
   }
 
-  long due(Object queue) {
+  /** Runs the code of a queue that it does not know only if no thread is idle. */
+  long due(Object queue, long idle) {
     if (isScheduled(queue)) {
       return due(heap.as(Object[].class, queue), 0, System.nanoTime());
     } else if (isPlain(queue)) {
       return count.number(queue);
     }
-    return queue instanceof SynchronousQueue ? 0 : ((Collection<?>) queue).size();
+    return idle > 0 || queue instanceof SynchronousQueue ? 0 : ((Collection<?>) queue).size();
   }
 
   /** Whether it is built on one of the queues whose field is known to be their size. */

@@ -90,18 +90,14 @@ final class ThreadPools extends ExecutorAdapter {
         busy.add(new Worker(running, its));
       }
     }
+    long idle = threads - (long) busy.size();
     Object queue = workQueue.of(executor);
     long limit =
         queues.isEndless(queue)
             ? Math.max(1, corePoolSize.number(executor))
             : maximumPoolSize.number(executor);
     return new Load(
-        limit,
-        busy.size(),
-        threads - (long) busy.size(),
-        completed + busy.size(),
-        queues.due(queue),
-        busy);
+        limit, busy.size(), idle, completed + busy.size(), queues.due(queue, idle), busy);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.holdup.adapters.UnknownShape;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
+import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Health;
@@ -87,7 +88,9 @@ public final class PoolTable {
   /** For the hook in a pool's constructor. One that is left out here is named at its first use. */
   public void created(PoolAdapter adapter, Object pool) {
     if (!unnamed.isFull() && walks.take(Hooks.tick)) {
-      unnamed.add(new Unnamed(pool, adapter, Creator.find(adapter, pool, true)));
+      unnamed.add(
+          new Unnamed(
+              pool, adapter, Creator.find(adapter, pool, true), adapter.startsAsSignal(pool)));
     }
   }
 
@@ -99,9 +102,9 @@ public final class PoolTable {
     }
     String own = adapter.name(pool);
     if (own != null || !walks.take(Hooks.tick)) {
-      return own == null ? null : add(adapter, pool, own);
+      return own == null ? null : add(adapter, pool, own, false);
     }
-    return add(new Unnamed(pool, adapter, Creator.find(adapter, pool, false)), pool);
+    return add(new Unnamed(pool, adapter, Creator.find(adapter, pool, false), false), pool);
   }
 
   /** For a pool that is older than the agent, with the field through which it was found. */
@@ -110,7 +113,7 @@ public final class PoolTable {
     if (usage != null
         && (usage.limit() != Usage.UNLIMITED || usage.used() > 0 || adapter.isDeclared())) {
       String own = adapter.name(pool);
-      add(adapter, pool, own != null ? own : field);
+      add(adapter, pool, own != null ? own : field, false);
     }
   }
 
@@ -119,29 +122,34 @@ public final class PoolTable {
     if (name == null) {
       name = made.creator != null ? made.creator.name(finder, places) : pool.getClass().getName();
     }
-    WatchedPool added = add(made.adapter, pool, name);
+    WatchedPool added = add(made.adapter, pool, name, made.signal);
     unnamed.remove(made);
     return added;
   }
 
   @SuppressWarnings("ReferenceEquality") // Entries are identities.
-  private @Nullable WatchedPool add(PoolAdapter adapter, Object pool, String name) {
+  private @Nullable WatchedPool add(
+      PoolAdapter adapter, Object pool, String name, boolean startedAsSignal) {
     // Reading it shows now, before anything is booked, whether it is of a known version.
     if (read(adapter, pool, Usage.of(0, 0)) == null) {
       return null;
     }
     LockStats its = stats.retain(UserText.cut(name), Kind.POOL, true);
+    LockOptions.Role role = its.options.role();
+    boolean signal = role == null ? startedAsSignal : role == LockOptions.Role.SIGNAL;
     instances.putIfAbsent(its, new AtomicInteger());
     AtomicInteger count = instances.getOrDefault(its, new AtomicInteger());
     WatchedPool fresh =
-        count.incrementAndGet() > MOST_OF_A_NAME ? null : new WatchedPool(pool, adapter, its, this);
+        count.incrementAndGet() > MOST_OF_A_NAME
+            ? null
+            : new WatchedPool(pool, adapter, its, signal, this);
     WatchedPool added = fresh == null ? null : pools.add(fresh);
     if (added == null || added != fresh) {
       health.add(Health.Count.UNTRACKED_POOLS, added == null ? 1 : 0);
       leave(its);
     } else if (!its.options.ignore()) {
-      its.use(true);
-      its.limits(true);
+      its.use(!signal);
+      its.limits(!signal);
     }
     return added;
   }
@@ -172,7 +180,7 @@ public final class PoolTable {
           if (reading == null) {
             pools.remove(pool);
             leave(pool.stats());
-          } else if (!pool.stats().options.ignore()) {
+          } else if (!pool.signal && !pool.stats().options.ignore()) {
             action.accept(reading);
           }
         });

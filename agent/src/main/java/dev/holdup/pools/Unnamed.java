@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 final class Unnamed extends IdentityTable.Entry<Unnamed> {
   final PoolAdapter adapter;
   final @Nullable Creator creator;
+  final boolean signal;
 
-  Unnamed(Object pool, PoolAdapter adapter, @Nullable Creator creator) {
+  Unnamed(Object pool, PoolAdapter adapter, @Nullable Creator creator, boolean signal) {
     super(pool, adapter);
     this.adapter = adapter;
     this.creator = creator;
+    this.signal = signal;
   }
 }

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
-import dev.holdup.config.LockOptions;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.CallState;
@@ -33,6 +32,9 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   private static final int SEARCHED_FOR_A_KEEPER = 8;
 
   public final PoolAdapter adapter;
+
+  /** A signal has acquisitions, waits and failures, but no holders, gauges or findings. */
+  final boolean signal;
 
   private final LockStats stats;
   private final Clock clock;
@@ -74,10 +76,11 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   private long mostUsed;
   private boolean kept;
 
-  WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, PoolTable table) {
+  WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, boolean signal, PoolTable table) {
     super(pool, adapter);
     this.adapter = adapter;
     this.stats = stats;
+    this.signal = signal;
     this.clock = table.clock;
     this.attached = table.isAttached();
     this.items = new ItemLoans(table.items, table.places);
@@ -162,6 +165,9 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
 
   @Override
   public List<Holder> inTheWay(int key, long wanted) {
+    if (signal) {
+      return List.of();
+    }
     List<PermitHolder> same = holders(its -> its == key);
     return (same.isEmpty() ? holders(any -> true) : same)
         .stream().map(PermitHolder::holder).toList();
@@ -231,9 +237,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
         this,
         stats,
         gauges,
-        stats.options.role() != LockOptions.Role.SIGNAL
-            && !isKept(holders, now)
-            && (stuck || !adapter.lendsForLong()),
+        !isKept(holders, now) && (stuck || !adapter.lendsForLong()),
         ReturnPattern.Reading.UNKNOWN,
         least,
         returned,

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import programs.pools.Gate;
 import programs.pools.Limiters;
 import programs.pools.Misuse;
 import programs.pools.Needle;
@@ -150,6 +151,19 @@ class PoolsIT {
           .containsOnlyOnce("pool absent")
           .containsOnlyOnce(
               "pool typo is not watched: " + LIMITERS + "$Later has no code for a method borrow");
+    }
+  }
+
+  @Test
+  @Execution(CONCURRENT)
+  void aMutexThatIsMadeLockedIsASignal() throws Exception {
+    try (Child jvm = Versions.NEWEST.launch(Gate.class).options("leak=100ms").start()) {
+      jvm.runTo("through");
+
+      Scrape scrape = jvm.metrics();
+      assertThat(scrape.of("holdup_acquisitions_total", "programs.pools.Gate.ready")).isEqualTo(1);
+      assertThat(scrape.lines("holdup_permits_limit")).isEmpty();
+      assertThat(jvm.findings()).isEmpty();
     }
   }
 
