@@ -4,6 +4,7 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.sun.tools.attach.VirtualMachine;
 import dev.holdup.control.Address;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.lifecycle.Faulty;
@@ -53,6 +55,7 @@ class AttachIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void attachesOnceAndDetaches() throws Exception {
     try (Child child = service().start()) {
       child.runTo("ready");
@@ -75,6 +78,7 @@ class AttachIT {
 
   /** The hooks of the first stay in the JVM for good, and its frames go on calling them. */
   @Test
+  @Execution(CONCURRENT)
   void aReleaseWithOtherHooksAttachesAfterThisOneHasDetached() throws Exception {
     Path later = AgentJar.withOtherHooks(folder.resolve("later.jar"));
     try (Child child = service().flags("-verbose:class").start()) {
@@ -95,6 +99,7 @@ class AttachIT {
    * each rewritten class, and by their lambdas; an agent that stayed would add over a thousand.
    */
   @Test
+  @Execution(CONCURRENT)
   void cyclesLeaveNoLoaderThreadFileOrClassBehind() throws Exception {
     try (ServerSocket collector = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         Child child = service().start()) {
@@ -129,6 +134,7 @@ class AttachIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void anAgentGivenAtStartUpDetachesAndComesBackFromAnotherJar() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("later.jar"));
     try (Child child = Launch.of(Service.class).start()) {
@@ -147,6 +153,7 @@ class AttachIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @CsvSource({"17, 25", "25, 17"})
   void worksAcrossReleases(int command, int target) throws Exception {
     Path home = Jdks.home(command);
@@ -161,6 +168,7 @@ class AttachIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void attachesToAJvmThatIsStuckInAShutdownHook() throws Exception {
     try (Child child = Launch.of(SlowExit.class).withoutAgent().start()) {
       child.runTo("exiting");
@@ -172,6 +180,7 @@ class AttachIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void attachRestoresASocketThatWasCleanedAway() throws Exception {
     try (Child child = Launch.of(Faulty.class).start()) {
       child.runTo("done");
@@ -186,6 +195,7 @@ class AttachIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void reachesIntoAContainer() throws Exception {
     try (Child child = service().javaHome(Wrapped.inContainer(folder)).start()) {
       child.runTo("ready");
@@ -198,6 +208,7 @@ class AttachIT {
 
   /** As under systemd's PrivateTmp, where the working folder is read-only too. */
   @Test
+  @Execution(CONCURRENT)
   void reachesAJvmWithItsOwnTmpAndTheSamePids() throws Exception {
     Path own = folder.resolve("own");
     Path jar = Wrapped.openCopy(folder);
@@ -222,6 +233,7 @@ class AttachIT {
 
   /** Two commands have both found no agent, and the slower one loads it when the other is in. */
   @Test
+  @Execution(CONCURRENT)
   void ofTwoAttachesAtOnceOneAttachesAndTheOtherHearsThat() throws Exception {
     try (Child child = service().start()) {
       child.runTo("ready");

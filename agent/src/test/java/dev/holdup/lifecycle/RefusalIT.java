@@ -1,6 +1,7 @@
 package dev.holdup.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,12 +53,14 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void noSuchProcess() throws Exception {
     assertRefused(attach(Integer.MAX_VALUE), 3, "there is no process", "list");
     assertRefused(Cli.launch("top", "no-jvm-has-this-name"), 3, "no JVM has", "list");
   }
 
   @Test
+  @Execution(CONCURRENT)
   void notAJvm() throws Exception {
     Process cat = new ProcessBuilder("cat").start();
     try {
@@ -68,6 +72,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void anotherUsers() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Path jar = Wrapped.openCopy(folder);
@@ -79,6 +84,7 @@ class RefusalIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @CsvSource({
     "-XX:+DisableAttachMechanism, has attach disabled",
     "-XX:-EnableDynamicAgentLoading, has dynamic agents disabled"
@@ -95,6 +101,7 @@ class RefusalIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @CsvSource({
     "+DisableAttachMechanism, has attach disabled",
     "-EnableDynamicAgentLoading, has dynamic agents disabled"
@@ -108,6 +115,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aJvmThatTheSignalWouldKill() throws Exception {
     try (Child child = ready(Launch.of(Service.class).flags("-Xrs"))) {
       Files.delete(Path.of("/tmp/.java_pid" + child.pid()));
@@ -117,6 +125,7 @@ class RefusalIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(ints = {8, 11})
   void tooOld(int release) throws Exception {
     try (Child child = ready(OldProgram.launch(folder).javaHome(Jdks.home(release)))) {
@@ -126,6 +135,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aJavaWithoutTheAttachModule() throws Exception {
     try (Child child = ready(Launch.of(Service.class))) {
       Launch command = attach(child.pid()).flags("--limit-modules", "java.se");
@@ -135,6 +145,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aJarThatIsNotInTheTargetsContainer() throws Exception {
     Path outside = Files.createDirectory(folder.resolve("outside"));
     Path jar = Files.copy(Launch.AGENT, outside.resolve("holdup.jar"));
@@ -150,6 +161,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aJarThatTheTargetsUserMayNotReadUntilItIsOpened() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Path jar = Wrapped.openCopy(folder);
@@ -165,6 +177,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aBadOption() throws Exception {
     try (Child child = ready(Launch.of(Service.class))) {
       assertRefused(attach(child.pid()).arguments("leak=soon"), 2, "leak=soon", "expected");
@@ -174,6 +187,7 @@ class RefusalIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aTakenPort() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Child child = ready(Launch.of(Service.class).flags("-verbose:class"))) {

@@ -2,6 +2,7 @@ package dev.holdup.lifecycle;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.control.Address;
 import dev.holdup.testkit.AgentJar;
@@ -21,6 +22,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.lifecycle.Brief;
@@ -36,6 +38,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void startsUnderAnyNameWithOneLineAndKeepsTheExitCode() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("some other name +1.zip"));
     Launch launch = faulty().withoutAgent().flags("-javaagent:" + copy + "=port=0,log=off");
@@ -55,6 +58,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void loadsNoExporterThatIsNotUsedAndNoSecurityProvider() throws Exception {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
@@ -66,6 +70,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void disabledItReadsItsOptionsAndNoMore() throws Exception {
     try (Child child = faulty().options("enabled=false").flags("-verbose:class").start()) {
       child.runTo("done");
@@ -76,6 +81,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aTakenPortGetsOneLineAndTheAgentStillRecords() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Child child = faulty().options("log=off,port=" + taken.getLocalPort()).start()) {
@@ -89,6 +95,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aBadOptionGetsOneLineAndItsDefault() throws Exception {
     try (Child child = faulty().options("log=off,leak=soon").start()) {
       child.runTo("done");
@@ -98,6 +105,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void givenTwiceItRunsOnce() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("second.jar"));
     try (Child child = faulty().flagsAfterAgent("-javaagent:" + copy + "=port=0").start()) {
@@ -108,6 +116,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aFailureHalfWayUndoesTheStartAndTheApplicationRuns() throws Exception {
     Path broken = Files.copy(Launch.AGENT, folder.resolve("broken.jar"));
     try (var jar = FileSystems.newFileSystem(broken)) {
@@ -127,6 +136,7 @@ class StartUpIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(ints = {8, 11})
   void anOldJvmGetsOneLine(int release) throws Exception {
     Launch old = OldProgram.launch(folder).javaHome(Jdks.home(release));
@@ -141,6 +151,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void openJ9GetsOneLine() throws Exception {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -156,6 +167,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void itStaysOutOfATrainingRunWhichItWouldCrash() throws Exception {
     Launch training =
         Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")
@@ -168,6 +180,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
     String name = Brief.class.getName() + ".main()";
     String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
@@ -178,6 +191,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void inAContainerItSaysThatLoopbackCannotBeScraped() throws Exception {
     try (Child child = faulty().environment("KUBERNETES_SERVICE_HOST", "api.invalid").start()) {
       child.runTo("done");
@@ -186,6 +200,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void inheritedFromTheEnvironmentItStaysOutOfToolsButNotOfApplications() throws Exception {
     String inherited = "-javaagent:" + Launch.AGENT + "=port=off";
     Path source =
@@ -205,6 +220,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void itServesAndRecordsUntilTheApplicationsShutdownHooksHaveEnded() throws Exception {
     Path report = folder.resolve("report.json");
     try (Child child = Launch.of(SlowExit.class).options("report=" + report).start()) {
@@ -217,6 +233,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aCollectorThatHangsDoesNotHoldUpTheExit() throws Exception {
     Path report = folder.resolve("report.json");
     try (ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -232,6 +249,7 @@ class StartUpIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void itsSocketIsGoneAfterTheExit() throws Exception {
     try (Child child = faulty().start()) {
       child.runTo("done");

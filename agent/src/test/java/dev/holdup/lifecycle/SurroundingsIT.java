@@ -4,6 +4,7 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.lifecycle.Faulty;
@@ -60,6 +62,7 @@ class SurroundingsIT {
 
   /** {@code -Dstarts=200} makes it a thorough one. */
   @Test
+  @Execution(CONCURRENT)
   void classesLoadInParallelAtStartUp() throws Exception {
     for (int i = Integer.getInteger("starts", 3); i > 0; i--) {
       try (Child child = Launch.of(ParallelLoading.class).start()) {
@@ -72,6 +75,7 @@ class SurroundingsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void loadersThatDelegateOnlyJavaAreWatchedAndFreedOnRedeploy() throws Exception {
     try (Child child = Launch.of(Redeploys.class).options("export=all").start()) {
       assertThat(child.runTo("left")).isEqualTo("0");
@@ -84,6 +88,7 @@ class SurroundingsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void aNamedModuleIsWatchedAndItsLibrariesAreNotTheAgents() throws Exception {
     Path classes = folder.resolve("shop");
     JdkTool.run(
@@ -117,6 +122,7 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideJacoco(boolean otherFirst) throws Exception {
     Path coverage = folder.resolve("jacoco.exec");
@@ -131,6 +137,7 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideMockitosInlineMockMaker(boolean otherFirst) throws Exception {
     Launch launch =
@@ -145,6 +152,7 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideTheOpenTelemetryAgent(boolean otherFirst) throws Exception {
     Launch launch =
@@ -161,6 +169,7 @@ class SurroundingsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void theApplicationStillChoosesItsLogManager() throws Exception {
     Path settings = Files.createFile(folder.resolve("logging.properties"));
     try (ServerSocket collector = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -178,6 +187,7 @@ class SurroundingsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void inAnImageOfJavaBaseAndJavaInstrumentAlone() throws Exception {
     assumeTrue(
         Runtime.version().feature() >= 24
@@ -194,6 +204,7 @@ class SurroundingsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void onAReadOnlyFileSystem() throws Exception {
     Path home =
         Wrapped.withMounts(
