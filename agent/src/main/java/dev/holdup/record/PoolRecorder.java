@@ -2,10 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.pools.Attempt;
@@ -16,25 +13,21 @@ import dev.holdup.pools.WatchedPool;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
-import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
-import dev.holdup.stats.LockStats;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Records the borrows and returns of pools. {@link Probe.Role} describes each hook. */
+/** Follows each call of a pool to its outcome. {@link Probe.Role} describes the hooks. */
 final class PoolRecorder {
-  /** A thread that borrows no more often than this has a stack each time, however busy the pool. */
-  private static final long SELDOM = 500 * Clock.MILLIS;
-
-  private final RateLimit seldomStacks = new RateLimit(500, 1000);
   private final Recording recording;
   private final ThreadTable threads;
   private final PoolTable pools;
+  private final LoanRecorder loans;
 
-  PoolRecorder(Recording recording) {
+  PoolRecorder(Recording recording, LoanRecorder loans) {
+    this.loans = loans;
     this.recording = recording;
     this.threads = recording.threads;
     this.pools = recording.pools;
@@ -118,7 +111,7 @@ final class PoolRecorder {
     int drawn = Hooks.UNDRAWN;
     if (item != null && thread.borrowing() == null && item.pool.refersTo(self)) {
       drawn = item.sampler.weigh(drawn);
-      if (drawn == 0 && !borrowsSeldom(thread) && item.lendQuietly(thread, site)) {
+      if (drawn == 0 && !LoanRecorder.borrowsSeldom(thread) && item.lendQuietly(thread, site)) {
         return;
       }
     }
@@ -127,7 +120,7 @@ final class PoolRecorder {
       if (thrown != null) {
         refused(pool, adapter.failure(thrown, false));
       } else if (result != null) {
-        lend(pool, thread, site, ask(thread, pool, site), hash(key), drawn, result);
+        loans.lend(pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result);
       }
     }
   }
@@ -186,7 +179,7 @@ final class PoolRecorder {
         && request != null
         && attempt.call() == null
         && pool(attempt).adapter.equals(adapter)) {
-      Call call = ask(attempt.thread, pool(attempt), attempt.site());
+      Call call = loans.ask(attempt.thread, pool(attempt), attempt.site());
       attempt.call(call);
       // The thread will have moved on, so no later look at its stack may stand in for this one.
       attempt.stack(call.stack() != null ? call.stack() : CallStack.of());
@@ -225,8 +218,8 @@ final class PoolRecorder {
     } else {
       close(attempt, Outcome.ACQUIRED, now);
       Call call =
-          attempt.call() != null ? attempt.call() : ask(attempt.thread, pool, attempt.site());
-      lend(pool, attempt.thread, attempt.site(), call, attempt.key, Hooks.UNDRAWN, result);
+          attempt.call() != null ? attempt.call() : loans.ask(attempt.thread, pool, attempt.site());
+      loans.lend(pool, attempt.thread, attempt.site(), call, attempt.key, Hooks.UNDRAWN, result);
     }
   }
 
@@ -248,93 +241,6 @@ final class PoolRecorder {
     if (outcome != null) {
       pool.stats().failed(outcome);
       recording.demand.note(pool, recording.clock.now());
-    }
-  }
-
-  private static boolean borrowsSeldom(ThreadState thread) {
-    return Hooks.tick - thread.lastBorrowStack() >= SELDOM;
-  }
-
-  /** The current thread's call. Only a stack shows its line for sure, so it has one if it can. */
-  private Call ask(ThreadState thread, WatchedPool pool, int site) {
-    Place place = recording.places.get(site);
-    boolean seldom = borrowsSeldom(thread);
-    if (seldom) {
-      thread.lastBorrowStack(Hooks.tick);
-    }
-    CallStack stack =
-        seldom && seldomStacks.take(Hooks.tick)
-            ? CallStack.here()
-            : Place.stack(place, pool.stats(), true);
-    return new Call(
-        thread.name(),
-        stack == null ? place : null,
-        stack,
-        recording.spans && stack != null ? recording.trace(thread) : null);
-  }
-
-  private void lend(
-      WatchedPool pool,
-      ThreadState thread,
-      int site,
-      Call call,
-      int key,
-      int drawn,
-      Object result) {
-    LockStats stats = pool.stats();
-    stats.acquisitions.increment();
-    if (call.stack() == null) {
-      pool.markHot(site);
-    }
-    Loan loan =
-        new Loan(
-            new Hold.Start(
-                thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn)));
-    loan.stack(call.stack());
-    loan.trace(call.trace());
-    Object handle = call.stack() == null ? null : pool.adapter.handle(result);
-    if (handle != null) {
-      loan.heldThrough(handle);
-    }
-    loan.resume(recording.clock.now());
-    if (!pool.lend(loan, pool.adapter.lent(result), key)) {
-      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
-    }
-    if (loan.weight > 1) {
-      // The bookkeeping would count as holding, times the sample's weight.
-      loan.resume(recording.clock.now());
-    }
-  }
-
-  void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
-    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
-    Loan loan = item == null ? null : item.loan();
-    if (wrapper != null && loan != null && loan.stack() != null) {
-      loan.heldThrough(wrapper);
-    }
-  }
-
-  void returning(
-      PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object argument) {
-    Object lent = adapter.returned(probe, self, argument);
-    Item item = pools.item(adapter, lent);
-    if (item != null) {
-      if (!item.returnQuietly()) {
-        long now = recording.clock.now();
-        recording.timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
-      }
-    } else if ((lent == null || adapter.isDeclared())
-        && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
-      returningAny(adapter, adapter.pool(probe, self));
-    }
-  }
-
-  private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
-    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
-    if (pool != null) {
-      long now = recording.clock.now();
-      Loan loan = pool.takeBackAny(threads.currentIfAny());
-      recording.timings.closeLoan(loan, pool.stats().sampler, now);
     }
   }
 

@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 public final class ProbeRecorder implements ProbeListener {
   private final Recording recording;
   private final Adapters adapters;
+  private final LoanRecorder loans;
   private final PoolRecorder pools;
   private final StampRecorder stamps;
 
   public ProbeRecorder(Recording recording) {
     this.recording = recording;
     adapters = recording.adapters;
-    pools = new PoolRecorder(recording);
+    loans = new LoanRecorder(recording);
+    pools = new PoolRecorder(recording, loans);
     stamps = new StampRecorder(recording);
   }
 
@@ -51,7 +53,7 @@ public final class ProbeRecorder implements ProbeListener {
     }
     try {
       if (one.probe().role() == Role.RETURN) {
-        pools.returning((PoolAdapter) one.adapter(), one.probe(), self, argument);
+        loans.returning((PoolAdapter) one.adapter(), one.probe(), self, argument);
         return false;
       }
       return isLive(one) && before(one.adapter(), one.probe(), self, argument, more);
@@ -118,7 +120,7 @@ public final class ProbeRecorder implements ProbeListener {
         case ATTEMPT -> pools.attempted(result, thrown);
         case BIND -> pools.bind(pool, self != null ? self : result);
         case CREATE -> pools.created(pool, probe, self);
-        case WRAP -> pools.wrapped(pool, self);
+        case WRAP -> loans.wrapped(pool, self);
         case REFUSE -> pools.refusedReturn(pool, probe, self, thrown);
         default -> pools.failed(probe, self, thrown);
       }

@@ -1,0 +1,121 @@
+package dev.holdup.record;
+
+import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.Probe;
+import dev.holdup.clock.Clock;
+import dev.holdup.clock.RateLimit;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Health;
+import dev.holdup.pools.Item;
+import dev.holdup.pools.Loan;
+import dev.holdup.pools.PoolTable;
+import dev.holdup.pools.WatchedPool;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.state.Hold;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a pool's loan once a borrow has succeeded, and closes it at the return. */
+final class LoanRecorder {
+  /** A thread that borrows no more often than this has a stack each time, however busy the pool. */
+  private static final long SELDOM = 500 * Clock.MILLIS;
+
+  private final RateLimit seldomStacks = new RateLimit(500, 1000);
+  private final Recording recording;
+  private final PoolTable pools;
+
+  LoanRecorder(Recording recording) {
+    this.recording = recording;
+    this.pools = recording.pools;
+  }
+
+  static boolean borrowsSeldom(ThreadState thread) {
+    return Hooks.tick - thread.lastBorrowStack() >= SELDOM;
+  }
+
+  /** The current thread's call. Only a stack shows its line for sure, so it has one if it can. */
+  Call ask(ThreadState thread, WatchedPool pool, int site) {
+    Place place = recording.places.get(site);
+    boolean seldom = borrowsSeldom(thread);
+    if (seldom) {
+      thread.lastBorrowStack(Hooks.tick);
+    }
+    CallStack stack =
+        seldom && seldomStacks.take(Hooks.tick)
+            ? CallStack.here()
+            : Place.stack(place, pool.stats(), true);
+    return new Call(
+        thread.name(),
+        stack == null ? place : null,
+        stack,
+        recording.spans && stack != null ? recording.trace(thread) : null);
+  }
+
+  void lend(
+      WatchedPool pool,
+      ThreadState thread,
+      int site,
+      Call call,
+      int key,
+      int drawn,
+      Object result) {
+    LockStats stats = pool.stats();
+    stats.acquisitions.increment();
+    if (call.stack() == null) {
+      pool.markHot(site);
+    }
+    Loan loan =
+        new Loan(
+            new Hold.Start(
+                thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn)));
+    loan.stack(call.stack());
+    loan.trace(call.trace());
+    Object handle = call.stack() == null ? null : pool.adapter.handle(result);
+    if (handle != null) {
+      loan.heldThrough(handle);
+    }
+    loan.resume(recording.clock.now());
+    if (!pool.lend(loan, pool.adapter.lent(result), key)) {
+      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    }
+    if (loan.weight > 1) {
+      // The bookkeeping would count as holding, times the sample's weight.
+      loan.resume(recording.clock.now());
+    }
+  }
+
+  void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
+    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    Loan loan = item == null ? null : item.loan();
+    if (wrapper != null && loan != null && loan.stack() != null) {
+      loan.heldThrough(wrapper);
+    }
+  }
+
+  void returning(
+      PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object argument) {
+    Object lent = adapter.returned(probe, self, argument);
+    Item item = pools.item(adapter, lent);
+    if (item != null) {
+      if (!item.returnQuietly()) {
+        long now = recording.clock.now();
+        recording.timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
+      }
+    } else if ((lent == null || adapter.isDeclared())
+        && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
+      returningAny(adapter, adapter.pool(probe, self));
+    }
+  }
+
+  private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
+    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
+    if (pool != null) {
+      long now = recording.clock.now();
+      Loan loan = pool.takeBackAny(recording.threads.currentIfAny());
+      recording.timings.closeLoan(loan, pool.stats().sampler, now);
+    }
+  }
+}
