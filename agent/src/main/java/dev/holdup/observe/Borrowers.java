@@ -21,8 +21,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Finds all who wait for a pool or a stamped lock, and who is in their way. */
 final class Borrowers {
-  private static final long SOONEST = 10 * Clock.MILLIS;
-  private static final long LATEST = 250 * Clock.MILLIS;
 
   /** A thread that has woken may take this long to reach its hook. */
   private static final long GRACE = Clock.SECONDS;
@@ -67,7 +65,7 @@ final class Borrowers {
         noteWoken(entry, before.getOrDefault(entry.attempt, now), now);
       }
     }
-    pending.lookAt(now + Math.max(SOONEST, Math.min((now - youngest) / 10, LATEST)));
+    pending.lookAt(Looks.next(youngest, now));
     lines.forEach(
         (line, lock) -> lock.holders().addAll(line.lender.inTheWay(line.key, lock.oldestWait())));
     return lines.values().stream().map(ContendedLock::finished).toList();

@@ -1,7 +1,6 @@
 package dev.holdup.observe;
 
 import dev.holdup.adapters.ExecutorAdapter.Load;
-import dev.holdup.clock.Clock;
 import dev.holdup.model.Outcome;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.pools.WatchedExecutor;
@@ -12,8 +11,6 @@ import java.util.List;
 
 /** Turns the readings of one executor into its totals. */
 final class FollowedExecutor {
-  private static final long SOONEST = 10 * Clock.MILLIS;
-  private static final long LATEST = 250 * Clock.MILLIS;
 
   final LockStats stats;
 
@@ -71,10 +68,7 @@ final class FollowedExecutor {
     limit = load.limit();
     busy = load.busy();
     looked = now;
-    executor.lookAgainAt(
-        backlog.tasks() == 0
-            ? 0
-            : now + Math.max(SOONEST, Math.min((now - backlog.since()) / 10, LATEST)));
+    executor.lookAgainAt(backlog.tasks() == 0 ? 0 : Looks.next(backlog.since(), now));
   }
 
   private void waited(long nanos, long tasks) {
