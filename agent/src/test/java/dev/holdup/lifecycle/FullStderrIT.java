@@ -44,11 +44,11 @@ class FullStderrIT {
     pipe.close();
   }
 
-  private Child start(Launch launch, int release) throws IOException {
+  private Child start(Launch launch, int release) throws Exception {
     return launch.javaHome(Wrapped.withStderr(folder, Jdks.home(release), fifo)).start();
   }
 
-  private Child start(Launch launch) throws IOException {
+  private Child start(Launch launch) throws Exception {
     return start(launch, Runtime.version().feature());
   }
 

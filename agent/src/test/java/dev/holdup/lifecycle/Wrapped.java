@@ -1,5 +1,6 @@
 package dev.holdup.lifecycle;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.holdup.testkit.Launch;
@@ -30,7 +31,7 @@ final class Wrapped {
   }
 
   /** This JDK, with its stderr on a file or a named pipe. */
-  static Path withStderr(Path folder, Path jdk, Path stderr) throws IOException {
+  static Path withStderr(Path folder, Path jdk, Path stderr) throws Exception {
     script(folder, "2>'" + stderr + "'", jdk);
     return folder.resolve("wrapped");
   }
@@ -55,10 +56,17 @@ final class Wrapped {
     return folder.resolve("wrapped");
   }
 
-  private static Path script(Path folder, String prefix, Path jdk) throws IOException {
+  /**
+   * Another process writes the script. If this JVM did, a child that a parallel test forked just
+   * then would inherit the open file, and Linux would refuse to run it: "Text file busy".
+   */
+  private static Path script(Path folder, String prefix, Path jdk) throws Exception {
     Path java = Files.createDirectories(folder.resolve("wrapped/bin")).resolve("java");
     Path real = jdk.resolve("bin/java");
-    Files.writeString(java, "#!/bin/sh\nexec " + prefix + " '" + real + "' \"$@\"\n");
+    String text = "#!/bin/sh\nexec " + prefix + " '" + real + "' \"$@\"\n";
+    Process writer =
+        new ProcessBuilder("sh", "-c", "printf %s \"$0\" >\"$1\"", text, java.toString()).start();
+    assertThat(writer.waitFor()).as("writing " + java).isZero();
     return Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
   }
 }
