@@ -100,6 +100,12 @@
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
     </dependency>
+    <!-- From async-profiler: the flame graph as a page, and an encoder for pprof. -->
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.1</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

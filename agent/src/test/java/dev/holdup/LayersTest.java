@@ -44,8 +44,11 @@ class LayersTest {
     "trace, model thread",
     "instrument, adapters site library hooks model config log thread net.bytebuddy org.objectweb.asm",
     "observe, record pools adapters permits state site stats clock jdk library hooks model config thread",
-    "diagnose, observe record permits state site stats clock model config",
-    "snapshot, diagnose observe record permits state site stats clock model config",
+    "follow, observe record pools adapters permits state site stats clock jdk library hooks model thread",
+    "profile, observe record state site stats clock model config",
+    "stall, follow observe record state site stats clock model config",
+    "diagnose, follow observe record permits state site stats clock model config",
+    "snapshot, diagnose follow observe record permits state site stats clock model config",
     "cli, control export model config log picocli com.sun.tools.attach"
   })
   void aPackageUsesOnlyWhatComesBeforeIt(String name, String allowed) {
@@ -123,6 +126,9 @@ class LayersTest {
             "..adapters",
             "..record",
             "..observe",
+            "..follow",
+            "..stall",
+            "dev.holdup.profile",
             "..diagnose",
             "..snapshot",
             "..watch")

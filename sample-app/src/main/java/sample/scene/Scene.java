@@ -25,6 +25,8 @@ public enum Scene {
   EXPORT_LEAK("A quota lost when the export is cancelled", 150),
   LOCK("A ReentrantLock held across the upstream call", 100),
   SYNCHRONIZED("A synchronized method that calls the upstream", 100),
+  CHAIN("A pool, a future and a lock in a row before the upstream", 300),
+  STARVED("Tasks that wait for tasks queued behind them", 700),
   DEADLOCK("Transfers that lock two accounts in opposite orders", 300);
 
   private final String title;
@@ -100,6 +102,8 @@ public enum Scene {
       case EXPORT_LEAK -> exporters("POST /exports/orders", pace);
       case LOCK -> List.of(Crowd.of(8, "GET /rates"));
       case SYNCHRONIZED -> List.of(Crowd.of(8, "GET /prices"));
+      case CHAIN -> List.of(Crowd.of(14, "GET /quotes"));
+      case STARVED -> List.of(Crowd.of(4, "GET /galleries"));
       case DEADLOCK ->
           List.of(
               Crowd.of(1, "POST /transfers?from=north&to=south"),

@@ -34,7 +34,7 @@ final class Stage {
     load.stop();
     upstream.recover();
     while (!load.awaitEnd(Duration.ofMillis(100))) {
-      threads.interrupt("/transfers");
+      threads.interrupt(scene == Scene.STARVED ? "/galleries" : "/transfers");
     }
     Optional<String> damaged = scene.damages();
     if (damaged.isPresent()) {

@@ -1,6 +1,8 @@
 package sample.shop;
 
+import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -18,13 +20,22 @@ final class CatalogController {
   private final StockClient stock;
   private final PriceList prices;
   private final ExchangeRates rates;
+  private final Quotes quotes;
+  private final Galleries galleries;
 
   CatalogController(
-      ReviewClient reviews, StockClient stock, PriceList prices, ExchangeRates rates) {
+      ReviewClient reviews,
+      StockClient stock,
+      PriceList prices,
+      ExchangeRates rates,
+      Quotes quotes,
+      Galleries galleries) {
     this.reviews = reviews;
     this.stock = stock;
     this.prices = prices;
     this.rates = rates;
+    this.quotes = quotes;
+    this.galleries = galleries;
   }
 
   /** The fast endpoint: it needs nothing but a request thread. */
@@ -58,5 +69,15 @@ final class CatalogController {
   @GetMapping("/rates")
   String rates() {
     return rates.refresh();
+  }
+
+  @GetMapping("/quotes")
+  String quotes() throws SQLException {
+    return quotes.quote();
+  }
+
+  @GetMapping("/galleries")
+  String galleries() throws InterruptedException, ExecutionException {
+    return galleries.show();
   }
 }

@@ -1,4 +1,4 @@
-/** The service. It knows nothing of scenes or of Holdup, and has four bugs on purpose. */
+/** The service. It knows nothing of scenes or of Holdup, and has its bugs on purpose. */
 @NullMarked
 package sample.shop;
 

@@ -46,6 +46,7 @@ final class Page {
     }
     out.println();
     paragraph("  ", visit.script().reading());
+    visit.stall().ifPresent(stall -> paragraph("  ", "Stall: " + stall.message()));
     if (visit.findings().isEmpty()) {
       line("  No finding.");
     }

@@ -13,7 +13,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** A running sample and its agent, as anyone can reach them over HTTP. */
 public record Remote(int shopPort, int agentPort) {
-  private record Report(List<Finding> findings) {}
+  /** The parts of the agent's report that the tour shows. */
+  public record Report(List<Stall> stalls, List<Finding> findings) {}
 
   private static final JsonMapper JSON = JsonMapper.shared();
   private static final HttpClient HTTP =
@@ -53,7 +54,11 @@ public record Remote(int shopPort, int agentPort) {
 
   /** Every finding in the agent's report, active or not. */
   public List<Finding> findings() throws IOException, InterruptedException {
-    return JSON.readValue(send("GET", agentPort, "/api/report"), Report.class).findings();
+    return report().findings();
+  }
+
+  public Report report() throws IOException, InterruptedException {
+    return JSON.readValue(send("GET", agentPort, "/api/report"), Report.class);
   }
 
   static String url(int port) {

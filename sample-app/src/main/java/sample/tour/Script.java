@@ -129,6 +129,20 @@ record Script(
               "PriceList",
               "GET /prices",
               "The same queue forms at a synchronized method, which goes by its class's name.");
+      case CHAIN ->
+          new Script(
+              "hikari:quotes",
+              Optional.empty(),
+              visit -> visit.links() == 3,
+              List.of(letIn("/quotes"), Rows::threads, meanWait("GET /quotes")),
+              "The pool looks too small, but the root is three links further down.");
+      case STARVED ->
+          new Script(
+              SHOP + "Galleries.resizers",
+              Optional.of("deadlock"),
+              visit -> visit.last(WAITERS) == 4,
+              List.of(Rows::limit, Rows::queued, Rows::longestWait),
+              "All 4 workers wait for thumbnails that only they could make. No lock is involved, and the JDK sees no deadlock.");
       case DEADLOCK ->
           new Script(
               SHOP + "Ledger$Account.balanceLock",

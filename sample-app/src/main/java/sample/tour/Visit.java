@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import sample.scene.Scene;
 import sample.scene.SceneResult;
 
@@ -12,7 +13,7 @@ import sample.scene.SceneResult;
  *
  * @param during scrapes from the scene's start to just before its reset
  * @param after the scrape after the reset, when every client has had its answer
- * @param reported the agent's findings, on any lock, just before the reset
+ * @param reported the agent's stalls and findings, on any lock, just before the reset
  */
 public record Visit(
     Scene scene,
@@ -20,7 +21,7 @@ public record Visit(
     Metrics before,
     List<Metrics> during,
     Metrics after,
-    List<Finding> reported) {
+    Remote.Report reported) {
 
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration PATIENCE = Duration.ofSeconds(25);
@@ -38,7 +39,7 @@ public record Visit(
       Thread.sleep(POLL.toMillis());
       Metrics now = remote.metrics();
       during.add(now);
-      Visit soFar = new Visit(scene, clients, before, during, now, remote.findings());
+      Visit soFar = new Visit(scene, clients, before, during, now, remote.report());
       long elapsed = System.nanoTime() - start;
       if (elapsed > atMost.toNanos() || (elapsed > atLeast.toNanos() && soFar.ripe())) {
         return new Visit(scene, remote.stop(), before, during, remote.metrics(), soFar.reported);
@@ -71,9 +72,21 @@ public record Visit(
 
   /** The active findings on the scene's lock. */
   public List<Finding> findings() {
-    return reported.stream()
+    return reported.findings().stream()
         .filter(one -> one.active() && one.lock().equals(script().lock()))
         .toList();
+  }
+
+  /** The stall that the scene's lock is a link of. */
+  public Optional<Stall> stall() {
+    String lock = script().lock().replace("*", "");
+    return reported.stalls().stream()
+        .filter(stall -> stall.chain().stream().anyMatch(link -> link.lock().startsWith(lock)))
+        .findFirst();
+  }
+
+  int links() {
+    return stall().map(stall -> stall.chain().size()).orElse(0);
   }
 
   public List<Row> rows() {
@@ -93,8 +106,11 @@ public record Visit(
     if (clients.count(0) > 0) {
       all.add(clients.count(0) + " requests got no answer");
     }
+    if (scene == Scene.CHAIN && !ripe()) {
+      all.add("no stall of three links from " + script().lock());
+    }
     missingFindings().forEach(type -> all.add("no " + type + " on " + script().lock()));
-    reported.stream()
+    reported.findings().stream()
         .filter(one -> !Script.explains(one))
         .forEach(
             one -> all.add("a false " + one.type() + " on " + one.lock() + " at " + one.site()));

@@ -189,6 +189,24 @@ class ScenesIT {
   }
 
   @Test
+  void aStallLeadsFromThePoolToTheUpstream() throws Exception {
+    Stall stall = visit(Scene.CHAIN).stall().orElseThrow();
+
+    assertThat(stall.chain())
+        .extracting(Stall.Link::lock)
+        .containsExactly("hikari:quotes", "future", "sample.shop.Quotes.tokenLock");
+  }
+
+  @Test
+  void workersThatWaitForTheirOwnQueueDeadlock() throws Exception {
+    Visit visit = visit(Scene.STARVED, "deadlock");
+
+    assertThat(printed.toString(UTF_8)).contains("| return resizers.submit(photo::strip).get();");
+    assertThat(send("GET /galleries")).isEqualTo(200);
+    eventually(() -> assertThat(active(visit)).isEmpty());
+  }
+
+  @Test
   void oppositeTransfersDeadlock() throws Exception {
     Visit visit = visit(Scene.DEADLOCK, "deadlock");
     assertThat(visit.clients().count(500)).isPositive();

@@ -55,7 +55,7 @@ class VisitTest {
         metrics(100, 100, 100),
         List.of(after),
         after,
-        List.of(findings));
+        new Remote.Report(List.of(), List.of(findings)));
   }
 
   private static Metrics metrics(int acquisitions, int timeouts, int unmatched) {

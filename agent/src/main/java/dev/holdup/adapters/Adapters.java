@@ -20,6 +20,9 @@ public final class Adapters {
   /** A probe, with the number that rewritten code passes for it. */
   public record Numbered(int id, Probe probe, Adapter adapter) {}
 
+  /** It hears of no task unless executors are watched. */
+  public final AsyncTasks asyncTasks = new AsyncTasks();
+
   private final List<Adapter> all = new ArrayList<>();
   private final Map<String, List<Numbered>> byClass = new HashMap<>();
   private final Set<String> loaded = ConcurrentHashMap.newKeySet();
@@ -48,7 +51,7 @@ public final class Adapters {
     byId = numbered.toArray(new Numbered[0]);
   }
 
-  private static List<Adapter> wanted(Tuning tuning) {
+  private List<Adapter> wanted(Tuning tuning) {
     List<Adapter> wanted = new ArrayList<>();
     if (tuning.kinds().contains(Kind.POOL)) {
       wanted.add(new Hikari());
@@ -61,18 +64,20 @@ public final class Adapters {
       wanted.add(new SpringThrottle());
       wanted.add(new TomcatConnections());
       wanted.add(new Coroutines());
-      Set<String> methods = new HashSet<>();
+      Set<String> acquire = new HashSet<>();
+      Set<String> release = new HashSet<>();
       for (DeclaredPool pool : tuning.pools()) {
         wanted.add(new Declared(pool));
-        methods.addAll(pool.acquire());
-        methods.addAll(pool.release());
+        acquire.addAll(pool.acquire());
+        release.addAll(pool.release());
       }
-      DeclaredMethods.set(methods);
+      DeclaredMethods.set(acquire, release);
     }
     if (tuning.kinds().contains(Kind.EXECUTOR)) {
       wanted.add(ThreadPools.jdk());
       wanted.add(ThreadPools.tomcat());
       wanted.add(new Jetty());
+      wanted.add(asyncTasks);
     }
     if (tuning.kinds().contains(Kind.WRITE_LOCK)) {
       wanted.add(new StampedViews());

@@ -43,6 +43,9 @@ public abstract class ExecutorAdapter extends Adapter {
   /** Whether any task may be queued. It takes a few reads, and calls nothing of the executor's. */
   public abstract boolean hasQueue(Object executor);
 
+  /** The tasks that are queued and due, up to a bound. It calls nothing of the executor's. */
+  public abstract List<Object> queued(Object executor);
+
   /** Whether a task that a hook has seen turned away was turned away for want of room. */
   public abstract boolean isRejection(Object executor, @Nullable Throwable thrown);
 

@@ -65,6 +65,11 @@ final class Jetty extends ExecutorAdapter {
   }
 
   @Override
+  public List<Object> queued(Object pool) {
+    return queues.tasks(jobs.of(pool));
+  }
+
+  @Override
   public boolean isRejection(Object pool, @Nullable Throwable thrown) {
     return thrown instanceof RejectedExecutionException
         && Boolean.TRUE.equals(Member.call(pool, "isRunning"));

@@ -53,6 +53,11 @@ final class Member {
     return UNSAFE.getReferenceVolatile(owner, layout.offset);
   }
 
+  /** Null as well if the object has no such field. */
+  @Nullable Object orNothing(Object owner) {
+    return isIn(owner) ? orNull(owner) : null;
+  }
+
   Object of(Object owner) {
     return as(Object.class, owner);
   }

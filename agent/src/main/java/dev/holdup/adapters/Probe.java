@@ -66,6 +66,8 @@ public record Probe(
     GROW(Position.ENTRY),
     START_TASK(Position.ENTRY),
     REJECT_TASK(Position.THROW),
+    /** A task runs that will complete a future. */
+    RUN_TASK(Position.AROUND),
     /** A call of a {@code StampedLock} through one of its views. */
     LOCK_VIEW(Position.AROUND),
     UNLOCK_VIEW(Position.ENTRY);

@@ -1,6 +1,9 @@
 package dev.holdup.adapters;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
@@ -12,9 +15,15 @@ final class TaskQueues {
   private static final String SCHEDULED =
       "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue";
 
+  private static final int MOST_LISTED = 10_000;
+
   private final Member count = new Member("count", "size", "_size");
   private final Member capacity = new Member("capacity");
   private final Member heap = new Member("queue");
+  private final Member array = new Member("queue", "items", "_elements");
+  private final Member head = new Member("head", "first");
+  private final Member item = new Member("item");
+  private final Member next = new Member("next");
   private final Member time = new Member("time");
 
   /** False as well for a queue that only its own code can measure. */
@@ -32,6 +41,29 @@ final class TaskQueues {
       return count.number(queue);
     }
     return idle > 0 || queue instanceof SynchronousQueue ? 0 : ((Collection<?>) queue).size();
+  }
+
+  /** The first of the tasks that are due. None, of a queue that is not known. */
+  @SuppressWarnings("ReferenceEquality") // A node that has left the queue links to itself.
+  List<Object> tasks(Object queue) {
+    List<Object> tasks = new ArrayList<>();
+    if (isPlain(queue) && array.orNothing(queue) instanceof Object[] elements) {
+      long now = System.nanoTime();
+      for (int i = 0; i < elements.length && tasks.size() < MOST_LISTED; i++) {
+        Object task = elements[i];
+        if (task != null && (!isScheduled(queue) || isDue(elements, i, now))) {
+          tasks.add(task);
+        }
+      }
+    } else if (isPlain(queue) || queue instanceof LinkedTransferQueue) {
+      for (Object node = head.orNothing(queue); node != null && tasks.size() < MOST_LISTED; ) {
+        Optional.ofNullable(item.orNothing(node)).ifPresent(tasks::add);
+        Object after = next.orNothing(node);
+        node = after == node ? null : after;
+      }
+    }
+
+    return tasks;
   }
 
   /** Whether it is built on one of the queues whose field is known to be their size. */

@@ -106,6 +106,11 @@ final class ThreadPools extends ExecutorAdapter {
   }
 
   @Override
+  public List<Object> queued(Object executor) {
+    return queues.tasks(workQueue.of(executor));
+  }
+
+  @Override
   public boolean isRejection(Object executor, @Nullable Throwable thrown) {
     return ctl.number(executor) < 0 && (!tomcat || thrown instanceof RejectedExecutionException);
   }

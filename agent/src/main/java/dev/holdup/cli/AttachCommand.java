@@ -7,6 +7,7 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Parameters;
     })
 final class AttachCommand implements Callable<Integer> {
   private static final int LOCKS_SHOWN = 5;
+  private static final Duration SETTLING = Duration.ofMillis(1200);
 
   @Parameters(index = "0", paramLabel = "TARGET", description = Holdup.TARGET)
   String target = "";
@@ -50,7 +52,7 @@ final class AttachCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws Failure, IOException {
+  public Integer call() throws Failure, IOException, InterruptedException {
     List<String> problems = new ArrayList<>();
     String checked =
         Arguments.forAttach(String.join(",", options), Path.of("").toAbsolutePath(), problems::add);
@@ -68,7 +70,7 @@ final class AttachCommand implements Callable<Integer> {
     } else {
       say("Attached to " + jvm.describe() + ".");
       say("Holdup " + answer.text());
-      summarise(agent.snapshot());
+      summarise(settled(agent));
       say("Next: top %d, report %<d or detach %<d".formatted(jvm.pid()));
     }
     return Exit.OK.code;
@@ -83,6 +85,20 @@ final class AttachCommand implements Callable<Integer> {
     }
   }
 
+  /** Waits count from the attach, and a queue is a stall only once it has stood for a second. */
+  private static Snapshot settled(RemoteAgent agent)
+      throws Failure, IOException, InterruptedException {
+    Snapshot first = agent.snapshot();
+    if (first.locks().stream()
+        .noneMatch(
+            lock ->
+                lock.waiters() > 0 || (lock.permits() != null && lock.permits().exhausted() > 0))) {
+      return first;
+    }
+    Thread.sleep(SETTLING.toMillis());
+    return agent.snapshot();
+  }
+
   private void summarise(Snapshot snapshot) {
     List<Finding> findings = snapshot.findings().stream().filter(Finding::active).toList();
     List<Row> awaited =
@@ -93,11 +109,14 @@ final class AttachCommand implements Callable<Integer> {
                 snapshot.health().counts().getOrDefault(Health.Count.CLASSES_REWRITTEN, 0L),
                 snapshot.locks().stream().mapToInt(LockSnapshot::waiters).sum(),
                 findings.size()));
-    for (Row row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
-      say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());
+    for (Stall stall : snapshot.stalls()) {
+      say("  " + Overview.headline(stall) + ". " + stall.message());
     }
     for (Finding finding : findings) {
       say("  " + Overview.headline(finding) + " at " + finding.site());
+    }
+    for (Row row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
+      say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());
     }
   }
 

@@ -68,6 +68,7 @@ public final class Holdup {
             .addSubcommand(new AttachCommand(jar, out, err))
             .addSubcommand(new TopCommand(out))
             .addSubcommand(new ReportCommand(out))
+            .addSubcommand(new ProfileCommand(out))
             .addSubcommand(new DetachCommand(out))
             .setOut(out)
             .setErr(err)

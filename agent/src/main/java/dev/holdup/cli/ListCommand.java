@@ -1,8 +1,15 @@
 package dev.holdup.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdup.log.Log;
+import dev.holdup.model.UserText;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -33,12 +40,25 @@ final class ListCommand implements Callable<Integer> {
           jvm.pid(),
           jvm.release().isPresent() ? Integer.toString(jvm.release().getAsInt()) : "?",
           Files.exists(jvm.address().folder()) ? "yes" : "no",
-          Log.printable(jvm.main()));
+          Log.printable(jvm.main() + page(jvm)));
     }
     if (jvms.isEmpty()) {
       log.line(
           "this user can reach no JVM; run the command as the JVM's user or as root, and in its container or on the host");
     }
     return Exit.OK.code;
+  }
+
+  /** After the other columns, which scripts read by their places. */
+  private static String page(Jvm jvm) {
+    Path file = jvm.address().page();
+    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+      return "";
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return "  " + new String(in.readNBytes(UserText.LONGEST), UTF_8);
+    } catch (IOException gone) {
+      return "";
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.holdup.log.Log;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays out {@code top}: the table of locks, with the findings under it. Every line passes through
+ * Lays out {@code top}: the stalls, the findings and the table of locks. Every line passes through
  * {@link #line}, which makes it safe for a terminal and cuts it to the width.
  */
 record Overview(int width, int height, boolean colour) {
@@ -59,10 +60,15 @@ record Overview(int width, int height, boolean colour) {
     String watched = Figures.time(Row.seconds(now.started(), now.time()));
     String times = "  watched for " + watched + ", showing " + period;
     lines.add(line(Style.BOLD, tail(Log.printable(source), width - times.length()) + times));
-    List<String> findings = findings(now.findings(), Math.max(2, height / 2));
-    List<Row> shown = all ? rows : Row.notable(rows, now.findings());
-    lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - findings.size()));
+    lines.addAll(stalls(now.stalls(), Math.max(3, height / 3)));
+    List<String> findings = findings(now.findings(), Math.max(2, (height - lines.size()) / 2));
     lines.addAll(findings);
+    List<String> allClear =
+        findings.isEmpty() ? List.of("", line(Style.FAINT, "No active findings.")) : List.of();
+    List<Row> shown =
+        Row.stalledFirst(all ? rows : Row.notable(rows, now.findings()), now.stalls());
+    lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - allClear.size()));
+    lines.addAll(allClear);
     return lines.subList(0, Math.max(0, Math.min(lines.size(), height)));
   }
 
@@ -125,25 +131,64 @@ record Overview(int width, int height, boolean colour) {
         : List.of(first, line(Style.FAINT, "  " + String.join("; ", notes)));
   }
 
+  /** As many as there is room for, each sentence wrapped to the width. */
+  private List<String> stalls(List<Stall> stalls, int room) {
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < stalls.size(); i++) {
+      List<String> entry = new ArrayList<>(List.of(line(Style.CONFIRMED, headline(stalls.get(i)))));
+      wrapped(Log.printable(stalls.get(i).message()))
+          .forEach(part -> entry.add(line(Style.PLAIN, part)));
+      if (i > 0 && lines.size() + entry.size() >= room) {
+        lines.add(
+            line(
+                Style.FAINT, "and " + (stalls.size() - i) + " more, which the report command has"));
+        break;
+      }
+      lines.addAll(entry.subList(0, Math.min(entry.size(), room)));
+    }
+    return lines;
+  }
+
+  private List<String> wrapped(String text) {
+    List<String> lines = new ArrayList<>();
+    String line = " ";
+    for (String word : text.split(" ", -1)) {
+      if (!line.isBlank() && columns(line) + 1L + columns(word) > width) {
+        lines.add(line);
+        line = " ";
+      }
+      line += ' ' + word;
+    }
+    lines.add(line);
+    return lines;
+  }
+
+  static String headline(Stall stall) {
+    String who = stall.waiters() > 0 ? stall.waiters() + " waiting" : "callers refused";
+    return "STALL: " + who + " for " + Figures.time(stall.seconds());
+  }
+
   private List<String> findings(List<Finding> all, int room) {
     List<Finding> active = inOrder(all).stream().filter(Finding::active).toList();
+    if (active.isEmpty()) {
+      return List.of();
+    }
     int shown = Math.min(active.size(), (room - 2) / 2);
-    List<String> lines = new ArrayList<>(List.of(""));
+    List<String> lines = new ArrayList<>();
     lines.add(
-        active.isEmpty()
-            ? line(Style.FAINT, "No active findings.")
-            : line(
-                Style.BOLD,
-                String.format(
-                    Locale.ROOT,
-                    "FINDINGS: %d active%s; the report command has their stacks",
-                    active.size(),
-                    shown < active.size() ? ", " + shown + " shown" : "")));
+        line(
+            Style.BOLD,
+            String.format(
+                Locale.ROOT,
+                "FINDINGS: %d active%s; the report command has their stacks",
+                active.size(),
+                shown < active.size() ? ", " + shown + " shown" : "")));
     for (Finding finding : active.subList(0, shown)) {
       boolean confirmed = finding.confidence() == Confidence.CONFIRMED;
       lines.add(line(confirmed ? Style.CONFIRMED : Style.SUSPECTED, headline(finding)));
       lines.add(line(Style.PLAIN, "  at " + tail(Log.printable(finding.site()), width - 5)));
     }
+    lines.add("");
     return lines;
   }
 

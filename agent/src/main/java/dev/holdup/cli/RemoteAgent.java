@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.control.Wire;
 import dev.holdup.export.report.ReportJson;
+import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.io.StringReader;
@@ -46,6 +47,16 @@ final class RemoteAgent {
     return ask(connect(), Wire.REPORT, "", progress -> {}).text();
   }
 
+  /** Since the agent's start, as collapsed stacks. */
+  String profile(Profile.View view) throws Failure, IOException {
+    return ask(connect(), Wire.PROFILE, view.label(), progress -> {}).text();
+  }
+
+  /** Empty if the agent keeps none. */
+  String history() throws Failure, IOException {
+    return ask(connect(), Wire.HISTORY, "", progress -> {}).text();
+  }
+
   Snapshot snapshot() throws Failure, IOException {
     String document = report();
     try {
@@ -83,7 +94,7 @@ final class RemoteAgent {
 
   private Wire.Message converse(Wire wire, String request, String text, Consumer<String> progress)
       throws Failure {
-    boolean report = request.equals(Wire.REPORT);
+    boolean report = !request.equals(Wire.ATTACH) && !request.equals(Wire.DETACH);
     int patience = report ? REPORT_PATIENCE_SECONDS : CHANGE_PATIENCE_SECONDS;
     Timer timer = new Timer(true);
     Thread waiting = Thread.currentThread();

@@ -1,6 +1,10 @@
 package dev.holdup.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdup.export.http.SavedPage;
 import dev.holdup.export.report.ReportJson;
+import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Snapshot;
@@ -8,31 +12,34 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "report",
-    description = "Print findings with their stacks, and the locks since the start.",
+    description = "Print what holds the JVM up now, the findings, and the locks.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  java -jar holdup-agent.jar report 4711",
       "  java -jar holdup-agent.jar report 4711 --json > incident.json",
+      "  java -jar holdup-agent.jar report 4711 --html incident.html",
       "  java -jar holdup-agent.jar report incident.json --fail-on permit_leak"
     })
 final class ReportCommand implements Callable<Integer> {
@@ -44,6 +51,12 @@ final class ReportCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print the JSON document.")
   boolean json;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Save the live page as one file that opens anywhere.")
+  @Nullable Path html;
 
   @Option(names = "--all", description = Holdup.ALL)
   boolean all;
@@ -73,16 +86,24 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws Failure, IOException {
+  public Integer call() throws Failure, IOException, InterruptedException {
     Set<FindingType> failing = failing();
     String source = target;
+    Map<String, String> answers = new HashMap<>();
+    if (html != null) {
+      checkPage(html);
+    }
     String document;
     if (isFile()) {
       document = saved();
     } else {
       Jvm jvm = Jvms.find(target);
       source = jvm.describe();
-      document = new RemoteAgent(jvm).report();
+      RemoteAgent agent = new RemoteAgent(jvm);
+      if (html != null) {
+        answers.putAll(PageData.of(agent));
+      }
+      document = agent.report();
     }
     Snapshot snapshot;
     try {
@@ -90,8 +111,14 @@ final class ReportCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new Failure(source + ": " + e.getMessage() + (isFile() ? SAVE_AGAIN : ""));
     }
+    if (html != null) {
+      answers.put("api/report", document);
+      UserFiles.write(html, SavedPage.of(answers).getBytes(UTF_8));
+    }
     if (json) {
       out.print(document);
+    } else if (html != null) {
+      out.println(Log.printable("Saved the page of " + source + " as " + html));
     } else {
       TextReport.of(source, snapshot, all).forEach(out::println);
     }
@@ -104,6 +131,15 @@ final class ReportCommand implements Callable<Integer> {
             .filter(Finding::active)
             .anyMatch(finding -> failing.contains(finding.type()));
     return fails ? Exit.FINDING.code : Exit.OK.code;
+  }
+
+  private void checkPage(Path page) throws Failure, IOException {
+    UserFiles.checkWritable(page);
+    if (Files.exists(page)
+        && new File(target).exists()
+        && Files.isSameFile(page, Path.of(target))) {
+      throw new Failure(Exit.USAGE, "--html would replace the report itself; give another name");
+    }
   }
 
   private Set<FindingType> failing() throws Failure {
@@ -124,28 +160,15 @@ final class ReportCommand implements Callable<Integer> {
     return types;
   }
 
-  /** A jar that lies in the working folder is still the name of a JVM. */
   private boolean isFile() {
-    String name = target.toLowerCase(Locale.ROOT);
-    File file = new File(target);
-    return name.endsWith(".json")
-        || (file.exists()
-            && !file.isDirectory()
-            && !Jvms.isPid(target)
-            && !name.matches(".*\\.(jar|war|java)"));
+    return UserFiles.isMeant(target, "json");
   }
 
   private String saved() throws Failure {
     try {
-      return Files.readString(Path.of(target));
-    } catch (NoSuchFileException e) {
-      throw new Failure(Exit.NO_TARGET, "there is no file " + target);
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(UserFiles.read(target))).toString();
     } catch (CharacterCodingException e) {
       throw new Failure(target + ": not a Holdup report: it is not text in UTF-8" + SAVE_AGAIN);
-    } catch (AccessDeniedException e) {
-      throw new Failure("this user may not read " + target + "; run the command as its owner");
-    } catch (IOException e) {
-      throw new Failure("cannot read " + target + ": " + e.getMessage());
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -44,12 +45,20 @@ record Row(
           .reversed()
           .thenComparing(row -> row.lock.lock());
 
+  private static final Comparator<Row> WORST_LATELY_FIRST =
+      Comparator.comparingDouble((Row row) -> -row.lock.present().minuteWaitSeconds())
+          .thenComparingLong(row -> -row.lock.present().minuteRefused())
+          .thenComparing(WORST_FIRST);
+
   private record Key(String lock, Kind kind) {}
 
-  /** The rows for the time since the agent started, worst first. */
+  /** The rows for the time since the agent started, the one with the worst last minute first. */
   static List<Row> since(Snapshot now) {
     double seconds = seconds(now.started(), now.time());
-    return now.locks().stream().map(lock -> of(null, lock, seconds)).sorted(WORST_FIRST).toList();
+    return now.locks().stream()
+        .map(lock -> of(null, lock, seconds))
+        .sorted(WORST_LATELY_FIRST)
+        .toList();
   }
 
   /** The rows for the time between two snapshots, worst first. */
@@ -99,13 +108,22 @@ record Row(
         + lock.failures().getOrDefault(Outcome.INTERRUPTED, 0L);
   }
 
-  /** Only the oldest waiters are listed. The others are taken to be as old as the last of those. */
   private static double secondsWaited(LockSnapshot lock) {
-    double listed = lock.waiting().stream().mapToDouble(Party::seconds).sum();
-    double youngest = lock.waiting().stream().mapToDouble(Party::seconds).min().orElse(0);
-    return lock.waits().sumSeconds()
-        + listed
-        + Math.max(0, lock.waiters() - lock.waiting().size()) * youngest;
+    return lock.waits().sumSeconds() + lock.present().waitingSeconds();
+  }
+
+  /** Those that are in a stall come first, and all keep their order otherwise. */
+  static List<Row> stalledFirst(List<Row> rows, List<Stall> stalls) {
+    Set<Key> stalled =
+        stalls.stream()
+            .flatMap(stall -> stall.chain().stream())
+            .map(link -> new Key(link.lock(), link.kind()))
+            .collect(Collectors.toSet());
+    return rows.stream()
+        .sorted(
+            Comparator.comparing(
+                row -> !stalled.contains(new Key(row.lock.lock(), row.lock.kind()))))
+        .toList();
   }
 
   /** Those where a thread waited or was refused, or that a finding is about. */

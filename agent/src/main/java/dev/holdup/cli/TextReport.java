@@ -3,15 +3,19 @@ package dev.holdup.cli;
 import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
+import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The report as plain text for a ticket. No name or frame is cut short. */
 final class TextReport {
@@ -31,14 +35,33 @@ final class TextReport {
                 source,
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
                 Figures.time(Row.seconds(snapshot.started(), snapshot.time()))));
+    report.stalls(snapshot.stalls());
     report.findings(snapshot.findings());
     List<Row> every = Row.since(snapshot);
-    List<Row> rows = all ? every : Row.notable(every, snapshot.findings());
+    List<Row> rows =
+        Row.stalledFirst(all ? every : Row.notable(every, snapshot.findings()), snapshot.stalls());
     report.add("");
     report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
+    report.unwatched(snapshot.unwatched());
     report.skipped(snapshot.health().skipped());
     return report.lines;
+  }
+
+  private void stalls(List<Stall> stalls) {
+    for (Stall stall : stalls) {
+      add("");
+      StallReport.of(stall).forEach(this::add);
+    }
+  }
+
+  private void unwatched(Set<Kind> kinds) {
+    if (!kinds.isEmpty()) {
+      add("");
+      add(
+          "Left out by the option kinds: "
+              + kinds.stream().sorted().map(Kind::label).collect(Collectors.joining(", ")));
+    }
   }
 
   private void findings(List<Finding> findings) {
@@ -96,6 +119,9 @@ final class TextReport {
         .forEach(
             blame -> add("  waited " + Figures.time(blame.getValue()) + " for " + blame.getKey()));
     parties("holding", lock.holding());
+    if (lock.present().holders() > lock.holding().size()) {
+      add("  and " + (lock.present().holders() - lock.holding().size()) + " more holding");
+    }
     parties("waiting", lock.waiting());
     if (lock.waiters() > lock.waiting().size()) {
       add("  and " + (lock.waiters() - lock.waiting().size()) + " more waiting");

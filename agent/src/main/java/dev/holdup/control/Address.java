@@ -56,6 +56,11 @@ public record Address(Path temporary, String namespace, long pid) {
     return folder().resolve("holdup.sock");
   }
 
+  /** Has the live page's address, for a command that must not touch the JVM. */
+  public Path page() {
+    return folder().resolve("holdup.url");
+  }
+
   /** There until the socket is first wanted. Removing it wakes the agent. */
   Path asleep() {
     return folder().resolve("holdup.asleep");

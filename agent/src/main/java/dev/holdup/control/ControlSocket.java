@@ -1,5 +1,6 @@
 package dev.holdup.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.holdup.thread.AgentThreads;
@@ -44,6 +45,7 @@ public final class ControlSocket implements Closeable {
   private final Map<Wire, Thread> conversations = new ConcurrentHashMap<>();
   private final Thread listener = AgentThreads.create("control", this::listen);
   private @Nullable ServerSocketChannel server;
+  private String page = "";
   private volatile boolean closed;
 
   private ControlSocket(Address address, Handler handler) {
@@ -80,6 +82,23 @@ public final class ControlSocket implements Closeable {
     return !closed && Files.exists(address.socket());
   }
 
+  /** Leaves the live page's address in the folder. */
+  public synchronized void announce(String url) {
+    page = url;
+    writePage();
+  }
+
+  private void writePage() {
+    if (closed || page.isEmpty()) {
+      return;
+    }
+    try (FileOutputStream out = new FileOutputStream(address.page().toFile())) {
+      out.write(page.getBytes(UTF_8));
+    } catch (IOException e) {
+      // Only the list command misses it.
+    }
+  }
+
   private void makeFolder() throws IOException {
     remove(address);
     if (address.folder().getFileSystem().supportedFileAttributeViews().contains("posix")) {
@@ -100,6 +119,7 @@ public final class ControlSocket implements Closeable {
     }
     if (server.getLocalAddress() == null) {
       makeFolder();
+      writePage();
       server.bind(UnixDomainSocketAddress.of(address.socket()));
     }
     return server;
@@ -168,6 +188,7 @@ public final class ControlSocket implements Closeable {
 
   private static void remove(Address address) throws IOException {
     if (Files.isDirectory(address.folder(), NOFOLLOW_LINKS)) {
+      Files.deleteIfExists(address.page());
       Files.deleteIfExists(address.asleep());
       Files.deleteIfExists(address.socket());
       Files.deleteIfExists(address.folder());

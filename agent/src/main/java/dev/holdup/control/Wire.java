@@ -30,6 +30,12 @@ public final class Wire implements Closeable {
   /** Request: the report, which follows the {@link #DONE} as JSON up to the end of the stream. */
   public static final String REPORT = "report";
 
+  /** Request: the profile since the start, sent like a report. The text is the view. */
+  public static final String PROFILE = "profile";
+
+  /** Request: what the page's charts show, sent like a report. It is empty with no port. */
+  public static final String HISTORY = "history";
+
   public static final String DETACH = "detach";
 
   /** The text is {@code DONE/TOTAL}, in classes. */

@@ -1,12 +1,18 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.follow.Followed;
+import dev.holdup.follow.Target;
+import dev.holdup.follow.Tie;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
+import dev.holdup.observe.Need;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
-import dev.holdup.observe.ThreadStacks;
 import dev.holdup.observe.Waiter;
+import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
@@ -20,17 +26,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Finds threads that wait for each other. A scan is not atomic, so a cycle must be seen twice. */
 final class Deadlocks {
   private static final long CONFIRM_AFTER = 100 * Clock.MILLIS;
+
+  /** A cycle with a guess in it is older than the attach, so it need not last for long. */
+  private static final long GUESS_AFTER = 5 * Clock.SECONDS;
+
   private static final int MOST_LISTED = 32;
 
   /** A cycle starts at the same wait each time, so that its finding stays one. */
   private static final Comparator<Stuck> FIRST =
       Comparator.comparing((Stuck one) -> !Objects.requireNonNull(one.stats()).isApplications())
+          .thenComparing(one -> !Kind.RECORDED.contains(Objects.requireNonNull(one.stats()).kind))
           .thenComparing(Deadlocks::site)
           .thenComparingLong(one -> one.waiter().thread().id());
 
@@ -38,53 +50,81 @@ final class Deadlocks {
   private record Shape(LockStats stats, String site) {}
 
   /** The first of them, and their number. */
-  private record Alike(List<Stuck> cycle, int threads, boolean certain, int count) {
+  private record Alike(
+      List<Stuck> cycle, int threads, boolean certain, Tie tie, long since, int count) {
     Alike and(Alike other) {
-      return new Alike(cycle, threads, certain, count + other.count);
+      return new Alike(cycle, threads, certain, tie, since, count + other.count);
     }
   }
 
   private final Places places;
-  private final WaitStacks stacks;
+  private final RecentStacks stacks;
+  private final Returns returns;
+  private final LooseCycles<Shape> loose = new LooseCycles<>();
 
   /** When each knot was first seen, by its fingerprint. */
   private Map<Long, Long> firstSeen = new HashMap<>();
 
-  Deadlocks(Places places, ThreadStacks stacks) {
+  Deadlocks(Places places, RecentStacks stacks, Function<StackTraceElement, Cleanup> cleanups) {
     this.places = places;
-    this.stacks = new WaitStacks(stacks);
+    this.stacks = stacks;
+    returns = new Returns(stacks, cleanups);
   }
 
   /** Adds the deadlocks. Returns the threads that are in a cycle, seen twice or not yet. */
-  Set<ThreadState> find(Scan scan, List<Fault> faults) {
-    stacks.beginPass();
-    Obstacles obstacles = new Obstacles(scan, stacks);
-    Function<List<ThreadState>, List<Stuck>> waits =
-        threads -> threads.stream().map(obstacles.waits::get).toList();
+  Set<ThreadState> find(Scan scan, Followed followed, List<Fault> faults) {
+
     Set<ThreadState> involved = new HashSet<>();
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
+    long now = scan.now();
+    Obstacles firm = new Obstacles(scan, followed, returns, true);
+    cycles(firm, before, now, involved)
+        .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
+    if (firm.isAnyLeftOut()) {
+      cycles(new Obstacles(scan, followed, returns, false), before, now, involved)
+          .forEach((shape, alike) -> noteLoose(shape, alike, now));
+    }
+    faults.addAll(loose.standing(now));
+    return involved;
+  }
+
+  private void noteLoose(Shape shape, Alike alike, long now) {
+    long leak = shape.stats.leakNanos;
+    long patience = alike.tie == Tie.GUESSED ? Math.min(leak, GUESS_AFTER) : leak;
+    if (loose.seen(shape, alike.since, now, patience)) {
+      describe(shape.stats, alike).ifPresent(fault -> loose.describe(shape, fault));
+    }
+  }
+
+  /** Those that have been seen twice, and have no thread that is involved in another. */
+  private Map<Shape, Alike> cycles(
+      Obstacles obstacles, Map<Long, Long> before, long now, Set<ThreadState> involved) {
+    Function<List<ThreadState>, List<Stuck>> waits =
+        threads -> threads.stream().map(obstacles.waits::get).toList();
     Map<Shape, Alike> found = new LinkedHashMap<>();
     for (WaitGraph.Knot<ThreadState> knot : obstacles.graph.knots()) {
+      if (knot.threads().stream().anyMatch(involved::contains)) {
+        continue;
+      }
       List<Stuck> all = waits.apply(knot.threads());
       long id = all.stream().mapToLong(Deadlocks::fingerprint).sum();
-      long since = before.getOrDefault(id, scan.now());
+      long since = before.getOrDefault(id, now);
       firstSeen.put(id, since);
       involved.addAll(knot.threads());
       List<Stuck> cycle = new ArrayList<>(waits.apply(knot.cycle()));
       Stuck first = cycle.stream().filter(one -> one.stats() != null).min(FIRST).orElse(null);
-      if (first != null && scan.now() - since >= CONFIRM_AFTER) {
+      if (first != null && now - since >= CONFIRM_AFTER && found.size() < Findings.MOST) {
         Collections.rotate(cycle, -indexOf(first, cycle));
+        Tie tie = all.stream().map(Stuck::tie).reduce(Tie.FIRM, Tie::weakest);
+        boolean certain = tie == Tie.FIRM && all.stream().allMatch(Stuck::certain);
         found.merge(
             new Shape(Objects.requireNonNull(first.stats()), site(first)),
-            new Alike(cycle, all.size(), all.stream().allMatch(Stuck::certain), 1),
+            new Alike(cycle, all.size(), certain, tie, since, 1),
             Alike::and);
       }
     }
-    found.entrySet().stream()
-        .limit(Findings.MOST)
-        .forEach(one -> describe(one.getKey().stats, one.getValue(), faults));
-    return involved;
+    return found;
   }
 
   @SuppressWarnings("ReferenceEquality") // Its equals would compare every waiter of its lock.
@@ -107,17 +147,22 @@ final class Deadlocks {
     return firstSeen.values().stream().anyMatch(since -> now - since < CONFIRM_AFTER);
   }
 
-  private void describe(LockStats stats, Alike alike, List<Fault> faults) {
+  private Optional<Fault> describe(LockStats stats, Alike alike) {
     List<Stuck> listed = alike.cycle.subList(0, Math.min(alike.cycle.size(), MOST_LISTED));
     List<Waiter> waiters = listed.stream().map(Stuck::waiter).toList();
     if (!waiters.stream().allMatch(Waiter::stillWaits)) {
-      return;
+      return Optional.empty();
     }
-    stacks.take(waiters);
+    stacks.takeOf(waiters.stream(), Need.EVIDENCE);
     List<Where> calls =
         waiters.stream().map(one -> Where.of(places, one.place(), stacks.of(one))).toList();
-    String message = DeadlockText.of(listed, alike.threads);
-    faults.add(
+    // A followed wait has nothing but its stack to show its line.
+    if (calls.get(0).equals(Where.UNKNOWN) && listed.get(0).instance() instanceof Target) {
+      return Optional.empty();
+    }
+    DeadlockText text = new DeadlockText(listed);
+    String message = text.message(alike.threads, alike.tie);
+    return Optional.of(
         new Fault(
             FindingType.DEADLOCK,
             stats,
@@ -128,6 +173,7 @@ final class Deadlocks {
             new Finding.Evidence(
                 waiters.stream().map(one -> one.thread().name()).toList(),
                 listed.stream().map(DeadlockText::lock).toList(),
+                text.links(),
                 calls.stream().map(Where::stack).toList(),
                 List.of(),
                 List.of(),

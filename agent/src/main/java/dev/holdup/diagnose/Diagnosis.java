@@ -1,16 +1,19 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.follow.Followed;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.ThreadStacks;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.Surplus;
 import dev.holdup.record.Event;
+import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
@@ -20,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Runs every detector over one scan, and over the events since the last. */
@@ -40,15 +44,17 @@ public final class Diagnosis {
       Clock clock,
       Health health,
       ThreadStacks stacks,
+      RecentStacks recent,
       Listener listener,
-      Predicate<String> insidePool) {
+      Predicate<String> insidePool,
+      Function<StackTraceElement, Cleanup> cleanups) {
     this.insidePool = insidePool;
     findings = new Findings(clock, health, listener);
     leaks = new PermitLeaks(places, clock, stacks);
     releases = new UnmatchedReleases(places);
-    longHolds = new LongHolds(places, clock, stacks);
+    longHolds = new LongHolds(places, clock, stacks, recent);
     lockLeaks = new LockLeaks(places);
-    deadlocks = new Deadlocks(places, stacks);
+    deadlocks = new Deadlocks(places, recent, cleanups);
     orders = new LockOrders(places);
     episodes = new Episodes(places, clock, listener);
   }
@@ -66,9 +72,9 @@ public final class Diagnosis {
   }
 
   /** Brings the findings up to date. */
-  public void judge(Scan scan) {
+  public void judge(Scan scan, Followed followed) {
     List<Fault> standing = new ArrayList<>();
-    Set<ThreadState> deadlocked = deadlocks.find(scan, standing);
+    Set<ThreadState> deadlocked = deadlocks.find(scan, followed, standing);
     lockLeaks.find(scan, standing);
     longHolds.find(scan, deadlocked, standing);
     leaks.find(scan, deadlocked, standing);

@@ -7,7 +7,6 @@ import dev.holdup.model.TraceContext;
 import dev.holdup.site.Where;
 import dev.holdup.stats.LockStats;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +38,6 @@ record Fault(
   static Finding.Evidence evidence(
       String thread, List<Finding.Candidate> candidates, List<String> holderStack, long holdCount) {
     return new Finding.Evidence(
-        List.of(thread), List.of(), List.of(), candidates, holderStack, (int) holdCount);
-  }
-
-  static String counted(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
-  }
-
-  static String duration(long nanos) {
-    double seconds = nanos / 1e9;
-    return seconds < 120
-        ? String.format(Locale.ROOT, "%.1f s", seconds)
-        : String.format(Locale.ROOT, "%.0f min", seconds / 60);
+        List.of(thread), List.of(), List.of(), List.of(), candidates, holderStack, (int) holdCount);
   }
 }

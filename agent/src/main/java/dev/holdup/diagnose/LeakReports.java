@@ -5,6 +5,7 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
 import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origin;
@@ -92,7 +93,7 @@ final class LeakReports {
     } else {
       reason = thread + " took one." + inUse(limit) + ADVICE + ifSlow(limit);
     }
-    String age = Fault.duration(clock.age(oldest, now));
+    String age = Prose.duration(clock.age(oldest, now));
     return new Fault(
         FindingType.PERMIT_LEAK,
         limit.stats(),
@@ -113,7 +114,7 @@ final class LeakReports {
           .forEach(one -> leftOver.add(Where.of(places, one.place(), one.stack()).stack()));
     }
     long since = overdue.isEmpty() ? limit.lastHandOn() : overdue.get(0).since();
-    String age = Fault.duration(clock.age(since, now));
+    String age = Prose.duration(clock.age(since, now));
     return guess(
         limit,
         Fault.Basis.GUESSED_LINE,
@@ -162,7 +163,7 @@ final class LeakReports {
             ? " All that are out were taken here."
             : (objects ? " The pool was too busy for a stack" : " A permit has no identity")
                 + ", so this line is a guess among "
-                + Fault.counted(candidates.lines(), "candidate")
+                + Prose.counted(candidates.lines(), "candidate")
                 + ".";
     return new Fault(
         FindingType.PERMIT_LEAK,
@@ -177,7 +178,7 @@ final class LeakReports {
   }
 
   private static String notBack(long count, String which, String age) {
-    return Fault.counted(count, "permit")
+    return Prose.counted(count, "permit")
         + which
         + (count == 1 ? " has" : " have")
         + " not come back, for "

@@ -152,6 +152,7 @@ final class LockOrders {
         new Finding.Evidence(
             cycle.stream().map(order -> order.call.thread()).toList(),
             cycle.stream().map(order -> order.inner.name).toList(),
+            List.of(),
             calls.stream().map(Where::stack).toList(),
             List.of(),
             List.of(),

@@ -3,12 +3,16 @@ package dev.holdup.diagnose;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
 import dev.holdup.model.Confidence;
+import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Need;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.ThreadStacks;
+import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;
@@ -17,6 +21,7 @@ import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -33,15 +38,18 @@ final class LongHolds {
   /** How long a holder's stack is shown before another is taken. */
   private static final long FRESH = 2 * Clock.SECONDS;
 
+  private static final int WAITERS_LOOKED_AT = 16;
+  private static final int MOST_STACKS = 5;
+
   private record HoldId(long thread, LockStats stats, long since) {}
 
   /** Holds of one name from one place. With no place, a hold's thread stands for it. */
   private record Shape(LockStats stats, Object place) {}
 
   /** The hold that most threads wait for, which is described for all of its shape. */
-  private record Alike(HoldId id, Holder holder, int waiters, int count) {
+  private record Alike(HoldId id, Holder holder, List<Waiter> waiters, int count) {
     Alike and(Alike other) {
-      Alike worse = other.waiters > waiters ? other : this;
+      Alike worse = other.waiters.size() > waiters.size() ? other : this;
       return new Alike(worse.id, worse.holder, worse.waiters, count + other.count);
     }
   }
@@ -52,13 +60,15 @@ final class LongHolds {
   private final Places places;
   private final Clock clock;
   private final ThreadStacks stacks;
+  private final RecentStacks waitStacks;
 
   /** A hold that has once been in somebody's way stays a finding until it ends. */
   private Set<HoldId> inTheWay = new HashSet<>();
 
   private final Map<HoldId, Sight> sights = new HashMap<>();
 
-  LongHolds(Places places, Clock clock, ThreadStacks stacks) {
+  LongHolds(Places places, Clock clock, ThreadStacks stacks, RecentStacks waitStacks) {
+    this.waitStacks = waitStacks;
     this.places = places;
     this.clock = clock;
     this.stacks = stacks;
@@ -69,6 +79,7 @@ final class LongHolds {
     Collection<Alike> overdue = overdue(scan, deadlocked);
     sights.keySet().retainAll(overdue.stream().map(Alike::id).collect(Collectors.toSet()));
     look(overdue, scan.now());
+    waitStacks.takeOf(overdue.stream().flatMap(alike -> shown(alike).stream()), Need.STALL);
     for (Alike alike : overdue) {
       Sight sight = sights.get(alike.id);
       long age = clock.age(alike.id.since, scan.now());
@@ -81,11 +92,11 @@ final class LongHolds {
   }
 
   private Collection<Alike> overdue(Scan scan, Set<ThreadState> deadlocked) {
-    IdentityHashMap<Holder, Integer> wanted = new IdentityHashMap<>();
-    scan.wanted().forEach(holder -> wanted.put(holder, 0));
+    IdentityHashMap<Holder, List<Waiter>> wanted = new IdentityHashMap<>();
+    scan.wanted().forEach(holder -> wanted.put(holder, List.of()));
     for (ContendedLock lock : scan.contended()) {
       if (lock.limit() == null) {
-        lock.holders().forEach(holder -> wanted.put(holder, lock.waiters().size()));
+        lock.holders().forEach(holder -> wanted.put(holder, lock.waiters()));
       }
     }
     Set<HoldId> before = inTheWay;
@@ -108,7 +119,8 @@ final class LongHolds {
         StackTraceElement site = Where.site(holder.place(), holder.stack());
         Shape shape = new Shape(stats, site != null ? site : id.thread);
         if (shapes.size() < Findings.MOST || shapes.containsKey(shape)) {
-          shapes.merge(shape, new Alike(id, holder, wanted.getOrDefault(holder, 0), 1), Alike::and);
+          shapes.merge(
+              shape, new Alike(id, holder, wanted.getOrDefault(holder, List.of()), 1), Alike::and);
         }
       }
     }
@@ -160,7 +172,7 @@ final class LongHolds {
             + holder.threadName()
             + "\" has held this lock for "
             + (holder.isRecorded() ? "" : "at least ")
-            + Fault.duration(nanos)
+            + Prose.duration(nanos)
             + ", and "
             + others(alike)
             + ". The holder is now in "
@@ -184,7 +196,7 @@ final class LongHolds {
     String text =
         "A stamp of this lock has been out for "
             + (holder.isRecorded() ? "" : "at least ")
-            + Fault.duration(nanos)
+            + Prose.duration(nanos)
             + ", and "
             + others(alike)
             + ". "
@@ -194,11 +206,10 @@ final class LongHolds {
   }
 
   private static String others(Alike alike) {
-    return alike.waiters == 0
+    int waiters = alike.waiters.size();
+    return waiters == 0
         ? "another thread has wanted it meanwhile"
-        : Fault.counted(alike.waiters, "thread")
-            + (alike.waiters == 1 ? " waits" : " wait")
-            + " for it";
+        : Prose.counted(waiters, "thread") + (waiters == 1 ? " waits" : " wait") + " for it";
   }
 
   private Fault fault(
@@ -217,9 +228,39 @@ final class LongHolds {
         Fault.Basis.KNOWN_LINE,
         alike.count,
         Where.of(places, holder.place(), acquire),
-        Fault.evidence(holder.threadName(), List.of(), Where.text(now), holder.count()),
+        new Finding.Evidence(
+            List.of(holder.threadName()),
+            List.of(),
+            List.of(),
+            waitersStacks(alike),
+            List.of(),
+            Where.text(now),
+            (int) holder.count()),
         holder.trace(),
         count -> text);
+  }
+
+  /** The different stacks of those who wait, commonest first. */
+  private List<List<String>> waitersStacks(Alike alike) {
+    Map<List<String>, Long> counts = new LinkedHashMap<>();
+    for (Waiter waiter : shown(alike)) {
+      CallStack stack = waitStacks.of(waiter);
+      if (stack != null) {
+        counts.merge(Where.of(places, waiter.place(), stack).stack(), 1L, Long::sum);
+      }
+    }
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .limit(MOST_STACKS)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static List<Waiter> shown(Alike alike) {
+    return alike.waiters.stream()
+        .sorted(Comparator.comparingLong(Waiter::since))
+        .limit(WAITERS_LOOKED_AT)
+        .toList();
   }
 
   private static String advice(Holder holder, CallStack now) {

@@ -1,14 +1,20 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.follow.Await;
+import dev.holdup.follow.Followed;
+import dev.holdup.follow.Reason;
+import dev.holdup.follow.Target;
+import dev.holdup.follow.Tie;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
 import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
-import dev.holdup.site.CallStack;
+import dev.holdup.site.Cleanup;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
@@ -26,55 +32,89 @@ import java.util.stream.Stream;
 
 /** Turns a scan into the graph of who stands in whose way. */
 final class Obstacles {
-  /** So many holders of leases have their stacks checked, and stand for any others. */
-  private static final int LEASES_CHECKED = 32;
-
-  /** Fewer than these say too little about holders that have no stack. */
-  private static final int FEWEST_FOR_OTHERS = 8;
-
   final WaitGraph<ThreadState> graph = new WaitGraph<>();
 
   /** The waits of the threads that are in somebody's way. */
   final Map<ThreadState, Stuck> waits = new HashMap<>();
 
-  private final WaitStacks stacks;
-  private final Map<ThreadState, Waiter> untimed = new HashMap<>();
+  private final Returns returns;
+  private final boolean firmOnly;
+  private final Map<ThreadState, Waiter> stopped = new HashMap<>();
+  private boolean anyLeftOut;
 
   /** What is to be done for each waiter, once all holders are in the graph. */
   private record Line(ContendedLock lock, Consumer<Waiter> join) {}
 
-  Obstacles(Scan scan, WaitStacks stacks) {
-    this.stacks = stacks;
+  Obstacles(Scan scan, Followed followed, Returns returns, boolean firmOnly) {
+    this.returns = returns;
+    this.firmOnly = firmOnly;
+    IdentityHashMap<Target, WaitGraph.Node<ThreadState>> targets = new IdentityHashMap<>();
     Set<ThreadState> holding = new HashSet<>();
     scan.holders().forEach(holder -> holding.add(holder.thread()));
+    List<Await> awaits =
+        followed.awaits().values().stream().filter(await -> admits(await.tie())).toList();
+    for (Await await : awaits) {
+      stopped.put(await.waiter().thread(), await.waiter());
+      targets.computeIfAbsent(
+          await.target(),
+          target -> {
+            holding.addAll(target.holders());
+            return graph.resource(target.holders(), target.reason().needsAnyOne());
+          });
+    }
     for (ContendedLock lock : scan.contended()) {
       for (Waiter waiter : lock.waiters()) {
-        if (!waiter.timed() && holding.contains(waiter.thread())) {
-          untimed.put(waiter.thread(), waiter);
+        if (holding.contains(waiter.thread()) && stops(waiter, followed)) {
+          stopped.put(waiter.thread(), waiter);
         }
       }
     }
-    if (untimed.isEmpty()) {
+    if (stopped.isEmpty()) {
       return;
     }
+    for (Line line : lines(scan)) {
+      for (Waiter waiter : line.lock.waiters()) {
+        if (graph.isInTheWay(waiter.thread()) && stops(waiter, followed)) {
+          line.join.accept(waiter);
+        }
+      }
+    }
+    awaits.forEach(
+        await -> add(Stuck.in(await), Objects.requireNonNull(targets.get(await.target()))));
+  }
+
+  /** Whether a graph with the ties that are not firm would be any different. */
+  boolean isAnyLeftOut() {
+    return anyLeftOut;
+  }
+
+  private boolean admits(Tie tie) {
+    boolean admitted = tie == Tie.FIRM || !firmOnly;
+    anyLeftOut |= !admitted;
+    return admitted;
+  }
+
+  /** A lock's timeout is how a program avoids a deadlock. A pool's is only how it fails in one. */
+  private boolean stops(Waiter waiter, Followed followed) {
+    return waiter.stopsItsThread()
+        && !followed.awaits().containsKey(waiter.thread())
+        && (!waiter.timed() || (waiter.kind() == Kind.POOL && admits(Tie.LOOSE)));
+  }
+
+  private List<Line> lines(Scan scan) {
     IdentityHashMap<Object, LimitReading> readings = new IdentityHashMap<>();
     scan.limits().forEach(reading -> readings.put(reading.limit(), reading));
     List<Line> lines = new ArrayList<>();
     for (ContendedLock lock : scan.contended()) {
       LimitReading limit = readings.get(lock.limit());
       if (limit != null) {
-        lines.add(new Line(lock, forPermits(lock, limit)));
+        boolean pool = limit.stats().kind == Kind.POOL;
+        lines.add(new Line(lock, pool ? forPool(lock, limit) : forPermits(lock, limit)));
       } else if (lock.limit() == null) {
         lines.add(new Line(lock, forLock(lock)));
       }
     }
-    for (Line line : lines) {
-      for (Waiter waiter : line.lock.waiters()) {
-        if (!waiter.timed() && graph.isInTheWay(waiter.thread())) {
-          line.join.accept(waiter);
-        }
-      }
-    }
+    return lines;
   }
 
   private void add(Stuck stuck, WaitGraph.Node<ThreadState> resource) {
@@ -87,7 +127,7 @@ final class Obstacles {
     Set<ThreadState> readers = new LinkedHashSet<>();
     Set<ThreadState> owners = new LinkedHashSet<>();
     for (Holder holder : lock.holders()) {
-      if (holder.isOwned() && untimed.containsKey(holder.thread())) {
+      if (holder.isOwned() && stopped.containsKey(holder.thread())) {
         (holder.kind() == Kind.READ_LOCK ? readers : owners).add(holder.thread());
       }
     }
@@ -115,15 +155,13 @@ final class Obstacles {
       }
       if (waiter.kind() != Kind.READ_LOCK && readers.contains(thread)) {
         // Nobody else need have a part in this.
-        add(
-            new Stuck(waiter, lock, Stuck.Reason.UPGRADE, true),
-            graph.resource(List.of(thread), false));
+        add(Stuck.at(waiter, lock, Reason.UPGRADE), graph.resource(List.of(thread), false));
       } else if (waiter.kind() != Kind.READ_LOCK) {
-        add(new Stuck(waiter, lock, Stuck.Reason.HELD, true), toOwn);
+        add(Stuck.at(waiter, lock, Reason.HELD), toOwn);
       } else if (writer == null || !queueOnly) {
-        add(new Stuck(waiter, lock, Stuck.Reason.HELD, true), toRead);
+        add(Stuck.at(waiter, lock, Reason.HELD), toRead);
       } else if (writer.since() < waiter.since() && !readers.contains(thread)) {
-        add(new Stuck(waiter, lock, Stuck.Reason.WRITER_AHEAD, true), toRead);
+        add(Stuck.at(waiter, lock, Reason.WRITER_AHEAD), toRead);
       }
     };
   }
@@ -133,7 +171,7 @@ final class Obstacles {
     boolean certain = limit.pattern().reach() == Reach.IN_CALL && !limit.counts().estimated();
     return waiter -> {
       if (limit.counts().available() < waiter.permits()) {
-        add(new Stuck(waiter, lock, Stuck.Reason.NO_PERMIT, certain), permits);
+        add(Stuck.at(waiter, lock, Reason.NO_PERMIT, certain, Tie.FIRM), permits);
       }
     };
   }
@@ -147,53 +185,55 @@ final class Obstacles {
       return Set.of();
     }
     Set<ThreadState> threads = new LinkedHashSet<>();
-    List<Holder> leases = new ArrayList<>();
+    List<Returns.Lease> leases = new ArrayList<>();
     for (PermitHolder one : limit.holders()) {
       boolean running = one.call() == CallState.RUNNING;
-      if (!untimed.containsKey(one.holder().thread())
-          || (running && !limit.pattern().returnedInCall())) {
+      Waiter waiter = stopped.get(one.holder().thread());
+      if (waiter == null || (running && !limit.pattern().returnedInCall())) {
         return Set.of();
       }
-      threads.add(one.holder().thread());
+      threads.add(waiter.thread());
       if (!running) {
-        leases.add(one.holder());
+        leases.add(new Returns.Lease(one.holder(), waiter));
       }
     }
-    return leases.isEmpty() || areStillInUse(leases, limit.pattern().callers())
+    return leases.isEmpty() || returns.ofPermits(leases, limit.pattern().callers())
         ? threads
         : Set.of();
   }
 
-  /** Whether each lease's thread waits further down the method that would give it back. */
-  private boolean areStillInUse(List<Holder> leases, List<StackTraceElement> callers) {
-    // Two leases of a thread with one stack, or with none, may be from a call that has ended.
-    Set<List<Long>> calls = new HashSet<>();
-    List<Holder> checked = new ArrayList<>();
-    for (Holder lease : leases) {
-      CallStack acquire = lease.stack();
-      long thread = waiter(lease).thread().id();
-      if (!calls.add(List.of(thread, acquire == null ? 0 : acquire.fingerprint()))) {
-        return false;
-      }
-      if (acquire != null && checked.size() < LEASES_CHECKED) {
-        checked.add(lease);
-      }
+  private Consumer<Waiter> forPool(ContendedLock lock, LimitReading limit) {
+    List<Returns.Lease> loans = stoppedLoans(lock, limit);
+    Cleanup cleanup = loans.isEmpty() ? Cleanup.NONE : returns.ofLoans(loans);
+    Tie tie = cleanup == Cleanup.ALWAYS ? Tie.FIRM : Tie.LOOSE;
+    if (cleanup == Cleanup.NONE || !admits(tie)) {
+      return waiter -> {};
     }
-    if (callers.isEmpty() || checked.size() < Math.min(leases.size(), FEWEST_FOR_OTHERS)) {
-      return false;
-    }
-    stacks.take(checked.stream().map(this::waiter).toList());
-    return checked.stream()
-        .allMatch(
-            lease -> {
-              CallStack now = stacks.of(waiter(lease));
-              StackTraceElement caller =
-                  now == null ? null : Objects.requireNonNull(lease.stack()).sharedCaller(now);
-              return caller != null && CallStack.isAmong(caller, callers);
-            });
+    WaitGraph.Node<ThreadState> pool =
+        graph.resource(loans.stream().map(one -> one.waiter().thread()).distinct().toList(), true);
+    return waiter ->
+        add(Stuck.at(waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Tie.LOOSE : tie), pool);
   }
 
-  private Waiter waiter(Holder holder) {
-    return Objects.requireNonNull(untimed.get(holder.thread()));
+  /** The loans whose return would let a waiter in, if all are known and all their threads wait. */
+  private List<Returns.Lease> stoppedLoans(ContendedLock lock, LimitReading limit) {
+    PermitCounts counts = limit.counts();
+    if (counts.exhausted() == 0 || limit.holders().size() < counts.used()) {
+      return List.of();
+    }
+    // With room left in the whole pool, it is one key or route that is full.
+    List<Holder> holders =
+        counts.available() > 0
+            ? lock.holders()
+            : limit.holders().stream().map(PermitHolder::holder).toList();
+    List<Returns.Lease> loans = new ArrayList<>();
+    for (Holder holder : holders) {
+      Waiter waiter = stopped.get(holder.thread());
+      if (waiter == null) {
+        return List.of();
+      }
+      loans.add(new Returns.Lease(holder, waiter));
+    }
+    return loans;
   }
 }

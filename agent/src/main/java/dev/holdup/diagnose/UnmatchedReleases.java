@@ -5,6 +5,7 @@ import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.Surplus;
@@ -128,7 +129,7 @@ final class UnmatchedReleases {
         where,
         Fault.evidence(release == null ? "unknown" : release.thread(), candidates, List.of(), 0),
         release == null ? null : release.trace(),
-        count -> Fault.counted(count, "permit") + standing + cause + innocent);
+        count -> Prose.counted(count, "permit") + standing + cause + innocent);
   }
 
   Fault of(Event.UnlockByNonOwner unlock) {
@@ -153,14 +154,14 @@ final class UnmatchedReleases {
                 ? "Thread \""
                     + thread
                     + "\" gave back what this pool had not lent, or had back already. The pool has thrown IllegalStateException "
-                    + Fault.counted(count, "time")
+                    + Prose.counted(count, "time")
                     + ". Look for a return or a close() that runs twice."
                 : "Thread \""
                     + thread
                     + "\" unlocked a lock that it did not hold"
                     + holder
                     + ". This has thrown IllegalMonitorStateException "
-                    + Fault.counted(count, "time")
+                    + Prose.counted(count, "time")
                     + ". Look for an unlock() that runs twice, or after a failed tryLock() or an interrupted lockInterruptibly()."
                     + handOff);
   }

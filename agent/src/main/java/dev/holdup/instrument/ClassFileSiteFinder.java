@@ -4,6 +4,7 @@ import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.HeapShare;
+import dev.holdup.site.Cleanup;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
@@ -99,6 +100,16 @@ final class ClassFileSiteFinder implements SiteFinder {
       byCall.put(key, name);
     }
     return name;
+  }
+
+  @Override
+  public Cleanup cleanup(Class<?> type, StackTraceElement frame) {
+    try (ClassFiles files = new ClassFiles(type.getProtectionDomain())) {
+      byte[] bytes = files.of(type);
+      return bytes == null ? Cleanup.NONE : Cleanups.after(bytes, frame);
+    } catch (RuntimeException e) {
+      return Cleanup.NONE; // Too new, malformed, or its loader has been closed.
+    }
   }
 
   private static List<Site> read(Class<?> type, LockCalls calls) {

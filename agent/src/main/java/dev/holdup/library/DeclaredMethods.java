@@ -1,5 +1,6 @@
 package dev.holdup.library;
 
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -9,11 +10,20 @@ import java.util.Set;
 public final class DeclaredMethods {
   private static volatile Set<String> methods = Set.of();
 
+  private static volatile Set<String> releases = Set.of();
+
   private DeclaredMethods() {}
 
   /** Takes them as {@code Class.method}. */
-  public static void set(Set<String> declared) {
-    methods = Set.copyOf(declared);
+  public static void set(Set<String> acquire, Set<String> release) {
+    Set<String> all = new HashSet<>(acquire);
+    all.addAll(release);
+    methods = Set.copyOf(all);
+    releases = Set.copyOf(release);
+  }
+
+  public static boolean isRelease(String method) {
+    return releases.contains(method);
   }
 
   /** The index of the first frame outside all of them. */

@@ -1,12 +1,9 @@
 package dev.holdup.lifecycle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdup.config.Options;
 import dev.holdup.control.Address;
 import dev.holdup.control.ControlSocket;
 import dev.holdup.control.Wire;
-import dev.holdup.export.report.ReportJson;
 import dev.holdup.instrument.Instrumenter;
 import dev.holdup.log.Log;
 import dev.holdup.log.Stderr;
@@ -119,6 +116,7 @@ public final class Lifecycle {
       throw e;
     }
     session = starting;
+    announcePage();
     return starting;
   }
 
@@ -128,6 +126,7 @@ public final class Lifecycle {
     closeSocket();
     try {
       socket = ControlSocket.open(address, wanted, this::answer);
+      announcePage();
       return "";
     } catch (IOException | RuntimeException e) {
       return "the command line cannot reach this JVM: cannot create "
@@ -138,11 +137,20 @@ public final class Lifecycle {
     }
   }
 
+  private void announcePage() {
+    Session current = session;
+    Port port = current == null ? null : current.port();
+    ControlSocket open = socket;
+    if (port != null && open != null) {
+      port.announceTo(open::announce);
+    }
+  }
+
   private void answer(Wire.Message request, Wire wire) throws IOException {
     switch (request.word()) {
       case Wire.ATTACH -> reply(wire, attach(request.text(), new ProgressRelay(wire)));
       case Wire.DETACH -> reply(wire, detach());
-      case Wire.REPORT -> report(wire);
+      case Wire.REPORT, Wire.PROFILE, Wire.HISTORY -> Documents.send(session, request, wire);
       default -> wire.send(Wire.FAILED, "Holdup " + version + " does not know this request");
     }
   }
@@ -176,18 +184,6 @@ public final class Lifecycle {
       return new Wire.Message(Wire.FAILED, Refusal.explain(e));
     } finally {
       leaveIfIdle();
-    }
-  }
-
-  private void report(Wire wire) throws IOException {
-    Session current = session;
-    if (current == null) {
-      wire.send(Wire.IDLE, "");
-    } else {
-      byte[] document = ReportJson.write(current.snapshot()).getBytes(UTF_8);
-      wire.send(Wire.DONE, "");
-      wire.output().write(document);
-      wire.output().flush();
     }
   }
 

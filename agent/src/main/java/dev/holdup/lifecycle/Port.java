@@ -4,12 +4,12 @@ import dev.holdup.config.Options;
 import dev.holdup.export.http.HttpEndpoint;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
-import dev.holdup.model.Snapshot;
+import dev.holdup.model.Source;
 import dev.holdup.thread.AgentThreads;
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the HTTP endpoint, at once or when {@code main} has made its {@link MainSettings}. */
@@ -18,24 +18,20 @@ final class Port implements AutoCloseable {
   private static final long POLL_NANOS = 5_000_000;
 
   private final Options options;
-  private final Supplier<Snapshot> snapshots;
+  private final Source source;
   private final MainSettings settings;
   private final Log log;
   private final Health health;
   private @Nullable HttpEndpoint endpoint;
+  private Consumer<String> announcer = url -> {};
   private volatile String status = "";
   private volatile boolean closed;
 
   /** The options must have a port. */
-  Port(
-      Options options,
-      Supplier<Snapshot> snapshots,
-      MainSettings settings,
-      Log log,
-      Health health) {
+  Port(Options options, Source source, MainSettings settings, Log log, Health health) {
     this.settings = settings;
     this.options = options;
-    this.snapshots = snapshots;
+    this.source = source;
     this.log = log;
     this.health = health;
   }
@@ -71,8 +67,9 @@ final class Port implements AutoCloseable {
     }
     settings.aboutToUseNetwork();
     try {
-      HttpEndpoint opened = HttpEndpoint.open(options, snapshots, log, health);
+      HttpEndpoint opened = HttpEndpoint.open(options, source, log, health);
       endpoint = opened;
+      announcer.accept(opened.url());
       status = "live page at " + opened.url() + (opened.loopback() ? containerAdvice() : "");
       return true;
     } catch (IOException e) {
@@ -90,6 +87,19 @@ final class Port implements AutoCloseable {
     return inside
         ? " (not reachable from outside this container: set host=0.0.0.0 to be scraped)"
         : "";
+  }
+
+  /** Tells the page's address to this one, now or once there is a page. */
+  synchronized void announceTo(Consumer<String> listener) {
+    announcer = listener;
+    if (endpoint != null) {
+      listener.accept(endpoint.url());
+    }
+  }
+
+  /** Empty while there is no page. */
+  synchronized String history() {
+    return endpoint == null ? "" : endpoint.history();
   }
 
   /** Where the page is, or why there is none. */

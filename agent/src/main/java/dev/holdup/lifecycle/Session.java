@@ -14,7 +14,9 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.LockSnapshot;
+import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Source;
 import dev.holdup.model.TraceContext;
 import dev.holdup.model.TraceSource;
 import dev.holdup.site.Sites;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * The agent's parts, wired together. Each step notes how it is undone before the next begins, so
  * {@link #close} serves a detach and a start that failed half way alike.
  */
-final class Session {
+final class Session implements Source {
   private final Instrumentation instrumentation;
   private final Options options;
   private final String version;
@@ -45,7 +47,7 @@ final class Session {
   private final Teardown recording = new Teardown();
   private final CountDownLatch settled = new CountDownLatch(1);
   private volatile @Nullable Watch watch;
-  private @Nullable Port port;
+  private volatile @Nullable Port port;
 
   Session(Instrumentation instrumentation, Options options, String version, Log log) {
     this.instrumentation = instrumentation;
@@ -64,7 +66,7 @@ final class Session {
       mainSettings.beforeMain(options.port().isPresent() || options.otlp().isPresent());
     }
     if (options.port().isPresent()) {
-      Port opening = new Port(options, this::snapshot, mainSettings, log, health);
+      Port opening = new Port(options, this, mainSettings, log, health);
       port = opening;
       exports.add(opening);
       if (!opening.open() && needsPort) {
@@ -147,7 +149,7 @@ final class Session {
   }
 
   /** Waits for the start to be over, since exporters and the port exist before it is. */
-  Snapshot snapshot() {
+  private Watch started() {
     try {
       settled.await();
     } catch (InterruptedException e) {
@@ -157,10 +159,25 @@ final class Session {
     if (current == null) {
       throw new IllegalStateException("the agent did not start");
     }
-    Snapshot snapshot = current.snapshot();
+    return current;
+  }
+
+  @Override
+  public Profile profile(Profile.View view) {
+    return started().profile(view);
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    Snapshot snapshot = started().snapshot();
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
     mainSettings.reportLate();
     return snapshot;
+  }
+
+  /** Null with {@code port=off}. */
+  @Nullable Port port() {
+    return port;
   }
 
   /** The start-up line. */

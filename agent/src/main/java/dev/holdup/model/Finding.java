@@ -36,7 +36,9 @@ public record Finding(
    * @param threads the holders, or the threads of a cycle
    * @param locks the locks of a cycle; in a deadlock thread i waits for lock i, which thread i + 1
    *     holds
-   * @param stacks one for each wait of a deadlock, or each order of a lock order
+   * @param links more about each lock of a deadlock
+   * @param stacks one for each wait of a deadlock or each order of a lock order; the different ones
+   *     of a long hold's waiters
    * @param candidates the acquires or releases that may be the guilty one, likeliest first
    * @param holderStack where the holder is now
    * @param holdCount how many times the holder has entered the lock
@@ -44,12 +46,24 @@ public record Finding(
   public record Evidence(
       List<String> threads,
       List<String> locks,
+      List<Link> links,
       List<List<String>> stacks,
       List<Candidate> candidates,
       List<String> holderStack,
       int holdCount) {
     public static final Evidence NONE =
-        new Evidence(List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+        new Evidence(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+  }
+
+  /**
+   * What one thread of a deadlock waits for.
+   *
+   * @param instance from one, if the cycle has several instances of that name; else zero
+   */
+  public record Link(Kind kind, int instance) {
+    public String numbered(String lock) {
+      return instance == 0 ? lock : lock + " #" + instance;
+    }
   }
 
   /** One distinct stack, and how often it was seen. */

@@ -28,7 +28,21 @@ public record LockSnapshot(
     Map<String, Double> blamedSeconds,
     @Nullable Permits permits,
     List<Party> holding,
-    List<Party> waiting) {
+    List<Party> waiting,
+    Present present) {
+
+  /**
+   * What says how it stands now, where the totals cannot.
+   *
+   * @param holders how many holds are known, listed or not
+   * @param waitingSeconds the ages of the waits that are not over, summed
+   * @param minuteWaitSeconds the waiting in the last minute, over or not
+   * @param minuteRefused the timeouts and rejections in the last minute
+   */
+  public record Present(
+      int holders, double waitingSeconds, double minuteWaitSeconds, long minuteRefused) {
+    public static final Present QUIET = new Present(0, 0, 0, 0);
+  }
 
   /**
    * The permit gauges, summed over instances.

@@ -2,17 +2,22 @@ package dev.holdup.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Everything the agent knows at one moment. Metrics, report and page all read this.
  *
  * @param series the locks that have metric series, with the rest folded into {@code other}
  * @param locks the locks worth listing under their real names, longest total wait first
+ * @param stalls most waiters first
+ * @param unwatched the kinds that the options leave out
  */
 public record Snapshot(
     Instant time,
     Instant started,
     List<LockSnapshot> series,
     List<LockSnapshot> locks,
+    List<Stall> stalls,
     List<Finding> findings,
+    Set<Kind> unwatched,
     Health.Reading health) {}

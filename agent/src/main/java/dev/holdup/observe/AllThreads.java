@@ -9,7 +9,7 @@ import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the JVM's threads, virtual ones too, without stopping any. For one thread's use. */
-final class AllThreads {
+public final class AllThreads {
   private static final @Nullable Class<?> VIRTUAL = jdkClass("java.lang.VirtualThread");
 
   private final ThreadGroup root = AgentThreads.root();
@@ -44,16 +44,16 @@ final class AllThreads {
     return Class.forName(Object.class.getModule(), name);
   }
 
-  static boolean isVirtual(Thread thread) {
+  public static boolean isVirtual(Thread thread) {
     return thread.getClass() == VIRTUAL;
   }
 
-  void forEach(Consumer<Thread> action) {
+  public void forEach(Consumer<Thread> action) {
     forEachPlatform(action);
     forEachVirtual(action);
   }
 
-  void forEachPlatform(Consumer<Thread> action) {
+  public void forEachPlatform(Consumer<Thread> action) {
     int count;
     while ((count = root.enumerate(buffer)) == buffer.length) {
       buffer = new Thread[buffer.length * 2];
@@ -70,7 +70,7 @@ final class AllThreads {
     }
   }
 
-  void forEachVirtual(Consumer<Thread> action) {
+  public void forEachVirtual(Consumer<Thread> action) {
     if (VIRTUAL == null || Unsafe.getUnsafe().shouldBeInitialized(VIRTUAL)) {
       return;
     }

@@ -121,7 +121,7 @@ public final class Attribution {
     Wait wait = waiter.pending();
     long age = now - wait.since;
     LockStats stats = waiter.stats();
-    boolean signal = stats != null && stats.isApplications() && !stats.hasHolds();
+    boolean signal = stats != null && stats.isSignal();
     if (wait.isDueForALook(now)) {
       wait.lookAgainAt(
           now + (signal ? LATEST_FOR_A_SIGNAL : Math.max(SOONEST, Math.min(age / 10, LATEST))));

@@ -8,6 +8,7 @@ import dev.holdup.record.Recording;
 import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the readings of one executor into its totals. */
 final class FollowedExecutor {
@@ -28,6 +29,7 @@ final class FollowedExecutor {
   private long started;
   private long finished;
   private Backlog backlog = Backlog.NONE;
+  private @Nullable BusyExecutor unclaimed;
 
   /** The threads' time that no finished task has been given yet. */
   private double worked;
@@ -59,6 +61,7 @@ final class FollowedExecutor {
             && backlog.tasks() > 0
             && recording.clock.age(backlog.since(), now) >= recording.slowNanos;
     boolean full = backlog.tasks() > 0 || load.busy() >= load.limit();
+    unclaimed = full ? new BusyExecutor(stats, executor, load) : null;
     threads.update(saturated && full ? load.workers() : List.of(), now);
     if (saturated && Math.min(queuedBefore, backlog.tasks()) > 0) {
       stats.blame.charge(
@@ -92,6 +95,13 @@ final class FollowedExecutor {
     if (rejected > 0) {
       stats.failed(Outcome.REJECTED, rejected);
     }
+  }
+
+  /** The last reading, if it was busy. It refers to the threads, so it is not kept. */
+  @Nullable BusyExecutor takeBusy() {
+    BusyExecutor last = unclaimed;
+    unclaimed = null;
+    return last;
   }
 
   PermitCounts counts() {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * entered before an attach. Platform threads are known to {@code ThreadMXBean}, if its module is
  * there. Virtual threads are known only to Java 25's internal {@code ThreadSnapshot}.
  */
-final class JvmMonitors {
+public final class JvmMonitors {
   /**
    * What a thread is blocked on.
    *
@@ -68,6 +68,21 @@ final class JvmMonitors {
         : Snapshots.blockage(thread);
   }
 
+  /**
+   * The monitor on which a thread is in {@code Object.wait}. It costs what {@link #blockage} does.
+   */
+  public static @Nullable MonitorId waitedOn(Thread thread) {
+    if (MANAGED && !AllThreads.isVirtual(thread)) {
+      return Managed.waitedOn(thread);
+    }
+    return SNAPSHOT == null ? null : Snapshots.waitedOn(thread);
+  }
+
+  /** Whether a platform thread that counts as running is in Java code or in the JVM's own. */
+  public static boolean isOutsideNativeCode(Thread thread) {
+    return MANAGED && Managed.isOutsideNativeCode(thread);
+  }
+
   /** One answer for each thread. */
   static List<Owned> owned(List<Thread> threads) {
     if (SNAPSHOT != null) {
@@ -93,6 +108,12 @@ final class JvmMonitors {
               ? call(snapshot, "blockedOn")
               : null;
       return monitor == null ? null : new Blockage(MonitorId.of(monitor), -1, -1);
+    }
+
+    static @Nullable MonitorId waitedOn(Thread thread) {
+      Object snapshot = call(null, "of", thread);
+      Object monitor = snapshot == null ? null : call(snapshot, "waitingOn");
+      return monitor == null ? null : MonitorId.of(monitor);
     }
 
     static Owned owned(Thread thread) {
@@ -147,6 +168,17 @@ final class JvmMonitors {
       return lock == null
           ? null
           : new Blockage(id(lock), info.getLockOwnerId(), info.getBlockedCount());
+    }
+
+    static @Nullable MonitorId waitedOn(Thread thread) {
+      ThreadInfo info = THREADS.getThreadInfo(Hooks.id(thread), 0);
+      LockInfo lock = info == null ? null : info.getLockInfo();
+      return lock == null ? null : id(lock);
+    }
+
+    static boolean isOutsideNativeCode(Thread thread) {
+      ThreadInfo info = THREADS.getThreadInfo(Hooks.id(thread), 0);
+      return info != null && !info.isInNative() && !info.isSuspended();
     }
 
     static List<Owned> owned(List<Thread> threads) {

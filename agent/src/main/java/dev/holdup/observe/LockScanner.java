@@ -7,6 +7,8 @@ import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.PermitHolder;
 import dev.holdup.record.Recording;
+import dev.holdup.site.Place;
+import dev.holdup.site.Site;
 import dev.holdup.state.FoundHold;
 import dev.holdup.state.Hold;
 import dev.holdup.state.Holder;
@@ -18,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +95,7 @@ public final class LockScanner {
         (reading, exists) -> {
           if (exists) {
             sweep.limit(reading, now);
+            reading.stats().doubtful(reading.stats().kind == Kind.SEMAPHORE && !reading.judged());
             permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
           }
           if (!exists && !reading.surpluses().isEmpty()) {
@@ -107,12 +111,15 @@ public final class LockScanner {
           }
         };
     recording.semaphores.readAll(now, note);
+    locks.values().forEach(this::noteGuarding);
     recording.pools.readAll(now, reading -> note.accept(reading, true));
     Map<LockStats, Backlog> backlogs = new HashMap<>();
+    List<BusyExecutor> executors = new ArrayList<>();
     for (FollowedExecutor executor : loans.executors(now)) {
       permits.merge(executor.stats, executor.counts(), PermitCounts::plus);
       backlogs.merge(executor.stats, executor.backlog(), Backlog::plus);
       holders.addAll(executor.holders());
+      Optional.ofNullable(executor.takeBusy()).ifPresent(executors::add);
     }
     backlogs.values().removeIf(backlog -> backlog.tasks() == 0);
     return new Scan(
@@ -123,7 +130,20 @@ public final class LockScanner {
         List.copyOf(limits),
         Map.copyOf(permits),
         Map.copyOf(backlogs),
+        List.copyOf(executors),
         abandoned.takeFresh());
+  }
+
+  private void noteGuarding(ContendedLock lock) {
+    LockStats stats = lock.stats();
+    Place place = lock.limit() == null ? null : lock.waiters().get(0).place();
+    if (stats != null
+        && place != null
+        && stats.mayBeSignal()
+        && recording.places.in(place.frame(), Site.Operation.RELEASE).stream()
+            .anyMatch(release -> release.site.lock().equals(place.site.lock()))) {
+      stats.markGuarding();
+    }
   }
 
   private boolean wasWanted(Holder holder) {

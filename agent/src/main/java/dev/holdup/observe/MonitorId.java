@@ -1,8 +1,8 @@
 package dev.holdup.observe;
 
 /** A monitor as the JVM's management interface names it, which keeps no object alive. */
-record MonitorId(String type, int hash) {
-  static MonitorId of(Object monitor) {
+public record MonitorId(String type, int hash) {
+  public static MonitorId of(Object monitor) {
     return new MonitorId(monitor.getClass().getName(), System.identityHashCode(monitor));
   }
 }

@@ -6,6 +6,10 @@ public enum Need {
   DETAIL,
   /** Where an executor's threads are. */
   SAMPLE,
+  /** A call path for the profile. */
+  PROFILE,
+  /** The threads of a stall. */
+  STALL,
   /** A lock's name, or its holder's place. */
   NAME,
   /** A finding, which busy locks must not starve. */

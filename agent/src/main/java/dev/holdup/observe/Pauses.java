@@ -39,8 +39,8 @@ final class Pauses {
   boolean affords(Need need) {
     earn();
     return switch (need) {
-      case DETAIL, SAMPLE -> saved > ceiling * 2 / 3;
-      case NAME -> saved > ceiling / 3;
+      case DETAIL, SAMPLE, PROFILE -> saved > ceiling * 2 / 3;
+      case NAME, STALL -> saved > ceiling / 3;
       case EVIDENCE -> saved > 0;
     };
   }

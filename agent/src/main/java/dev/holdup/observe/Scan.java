@@ -26,4 +26,5 @@ public record Scan(
     List<LimitReading> limits,
     Map<LockStats, PermitCounts> permits,
     Map<LockStats, Backlog> backlogs,
+    List<BusyExecutor> executors,
     List<Holder> abandoned) {}

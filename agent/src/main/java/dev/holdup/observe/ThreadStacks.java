@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,10 @@ public final class ThreadStacks {
           new RateLimit(10, 100),
           Need.SAMPLE,
           new RateLimit(20, 100),
+          Need.PROFILE,
+          new RateLimit(20, 100),
+          Need.STALL,
+          new RateLimit(30, 300),
           Need.NAME,
           new RateLimit(20, 200),
           Need.EVIDENCE,
@@ -89,8 +94,13 @@ public final class ThreadStacks {
     return allowed;
   }
 
+  /** Asks some other question that stops the JVM. Null if that cannot be afforded now. */
+  public <T> @Nullable T pausing(Supplier<T> question) {
+    return pauses.affords(Need.EVIDENCE) ? pauses.during(question) : null;
+  }
+
   /** For a look that cannot wait. Its pause is paid for all the same. */
-  Map<ThreadState, CallStack> unrationed(List<ThreadState> threads) {
+  public Map<ThreadState, CallStack> unrationed(List<ThreadState> threads) {
     return ask(threads, live -> frames(live).stream().map(this::share).toList());
   }
 

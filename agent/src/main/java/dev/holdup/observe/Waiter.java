@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.model.Kind;
+import dev.holdup.pools.Attempt;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.state.PolledWait;
@@ -28,7 +29,7 @@ public record Waiter(
     @Nullable CallStack stack,
     boolean counted) {
 
-  static Waiter of(
+  public static Waiter of(
       ThreadState thread, Wait wait, @Nullable LockStats stats, @Nullable Place place) {
     Wait.Request request = wait.request;
     return new Waiter(
@@ -37,11 +38,16 @@ public record Waiter(
         wait.since,
         request.kind(),
         request.permits(),
-        request.timed(),
+        request.timed() && !(wait instanceof Attempt attempt && attempt.isParkedWithNoTimeout()),
         stats,
         place,
         wait.stack(),
         !wait.isReentering());
+  }
+
+  /** False for a request that its thread has left with a pool, to be answered later. */
+  public boolean stopsItsThread() {
+    return !(pending instanceof Attempt attempt) || attempt.stopsItsThread();
   }
 
   /**

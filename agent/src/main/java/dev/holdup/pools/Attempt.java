@@ -72,6 +72,17 @@ public final class Attempt extends Wait {
             && now - since >= SHORTEST_UNSEEN);
   }
 
+  public boolean stopsItsThread() {
+    Pending entry = pending;
+    return entry == null || entry.isThread();
+  }
+
+  /** Where no hook sees the timeout, the thread's state still shows that there is none. */
+  public boolean isParkedWithNoTimeout() {
+    Thread live = stopsItsThread() ? thread.get() : null;
+    return live != null && live.getState() == Thread.State.WAITING;
+  }
+
   /** Its entry in the table of those that no thread's state leads to. */
   public @Nullable Pending pending() {
     return pending;

@@ -21,6 +21,15 @@ public sealed interface Event {
       @Nullable BlockingHold behind)
       implements Event {}
 
+  /** A wait that has ended, and stands for this much of its lock's waiting time. */
+  record WaitSample(
+      LockStats stats,
+      long nanos,
+      Call call,
+      @Nullable List<List<String>> holderPaths,
+      @Nullable Call firstHolder)
+      implements Event {}
+
   /** A hold that gets a span. */
   record SlowHold(LockStats stats, long start, long end, int waiters, Call call) implements Event {}
 

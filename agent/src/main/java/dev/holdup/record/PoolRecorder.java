@@ -2,6 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
+import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows each call of a pool to its outcome. {@link Probe.Role} describes the hooks. */
 final class PoolRecorder {
+  private static final long DAY_SECONDS = 86_400;
+
   private final Recording recording;
   private final ThreadTable threads;
   private final PoolTable pools;
@@ -88,11 +91,18 @@ final class PoolRecorder {
     ThreadState thread = none ? null : threads.current();
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null && current(thread, pool) == null) {
-      Attempt attempt = begin(thread, pool, key, timeout != null);
+      Attempt attempt = begin(thread, pool, key, timeout != null && !isEndless(timeout));
       attempt.markQueued();
       recording.demand.note(pool, attempt.since);
       recording.markQueued();
     }
+  }
+
+  /** A day or more, in whichever unit, is how a pool writes that there is no timeout. */
+  private static boolean isEndless(Object timeout) {
+    return timeout instanceof Long time
+        ? time >= DAY_SECONDS * Clock.SECONDS
+        : timeout instanceof Duration left && left.getSeconds() >= DAY_SECONDS;
   }
 
   void borrowed(

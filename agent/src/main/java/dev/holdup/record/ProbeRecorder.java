@@ -2,6 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
@@ -83,6 +84,8 @@ public final class ProbeRecorder implements ProbeListener {
       return stamps.beforeView(views.lock(self), probe, argument);
     } else if (adapter instanceof ExecutorAdapter executors && self != null) {
       executor(executors, probe, self, null);
+    } else if (adapter instanceof AsyncTasks tasks && self != null) {
+      return tasks.begin(self);
     }
     return false;
   }
@@ -128,6 +131,8 @@ public final class ProbeRecorder implements ProbeListener {
       stamps.afterView(views.lock(self), probe, Boolean.TRUE.equals(result), thrown);
     } else if (adapter instanceof ExecutorAdapter executors && self != null) {
       executor(executors, probe, self, thrown);
+    } else if (adapter instanceof AsyncTasks tasks) {
+      tasks.finish();
     }
   }
 

@@ -37,6 +37,7 @@ public final class Recording {
   public final StatsTable stats;
   public final Places places;
   public final Events events;
+  public final WaitSamples samples;
   public final Demand demand = new Demand();
   public final SemaphoreTable semaphores;
   public final Adapters adapters;
@@ -76,6 +77,7 @@ public final class Recording {
     stats = new StatsTable(tuning, health);
     places = new Places(sites, stats, health);
     events = new Events(health);
+    samples = new WaitSamples(events);
     callers = new Callers(tuning.scope());
     timings = new Timings(this);
     semaphores = new SemaphoreTable(sites, stats, health, timings);

@@ -186,7 +186,10 @@ public final class Timings implements HoldListener {
     LockStats stats = Objects.requireNonNull(wait.stats());
     long nanos = now - start;
     stats.waits.add(nanos, 1);
-    blame(wait, stats, Math.min(nanos, wait.takeUnblamed(now) + Math.max(0, wait.since - start)));
+    long unseen = Math.max(0, wait.since - start);
+    blame(wait, stats, Math.min(nanos, wait.takeUnblamed(now) + unseen));
+    recording.samples.ended(
+        wait, stats, began, Math.min(nanos, wait.takeUnprofiled(now) + unseen), now);
     if (nanos < recording.slowNanos && outcome != Outcome.TIMEOUT) {
       return;
     }
@@ -213,6 +216,7 @@ public final class Timings implements HoldListener {
       long weight = Math.max(1, Math.round(period / (2.0 * atLeast)));
       stats.waits.add(period / weight, weight);
       blame(wait, stats, period);
+      recording.samples.ended(wait, stats, null, period, now);
     }
   }
 

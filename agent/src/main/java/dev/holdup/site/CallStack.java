@@ -135,10 +135,15 @@ public final class CallStack {
   /**
    * The method that, as far as two stacks of one thread can show, made this call and then went on
    * to make the later one itself. The stacks then part inside that method, the later one further
-   * down its code. Null if they part anywhere else, as those of two tasks on an event loop do, or
-   * if the later call is a callback that only happened to run on this thread.
+   * down its code, and that frame is the answer. Null if they part anywhere else, as those of two
+   * tasks on an event loop do, or if the later call is a callback that only happened to run on this
+   * thread.
    */
   public @Nullable StackTraceElement sharedCaller(CallStack later) {
+    return sharedCaller(later, 0);
+  }
+
+  private @Nullable StackTraceElement sharedCaller(CallStack later, int innermost) {
     Resolved one = resolved();
     Resolved other = later.resolved();
     int shift = other.depth - one.depth;
@@ -155,18 +160,33 @@ public final class CallStack {
       if (progress != 0) {
         return progress > 0
                 && !JdkCode.isClass(frame.getClassName())
-                && !isCallback(later, i + shift)
-            ? frame
+                && !isCallback(later, innermost, i + shift)
+            ? other.frames[i + shift]
             : null;
       }
     }
     return null;
   }
 
-  /** Whether any frame up to this one runs callbacks. */
-  private static boolean isCallback(CallStack stack, int outermost) {
+  /** The same for a later stack that ends in a wait, whose queues and futures call nobody back. */
+  public @Nullable StackTraceElement sharedCallerOfWait(CallStack later) {
+    return sharedCaller(later, later.jdkFrames());
+  }
+
+  /** How many of the innermost frames are the JDK's. */
+  public int jdkFrames() {
+    StackTraceElement[] frames = frames();
+    int count = 0;
+    while (count < frames.length && JdkCode.isClass(frames[count].getClassName())) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Whether any frame between these two runs callbacks. */
+  private static boolean isCallback(CallStack stack, int innermost, int outermost) {
     StackTraceElement[] frames = stack.frames();
-    for (int i = 0; i <= outermost; i++) {
+    for (int i = innermost; i <= outermost; i++) {
       if (KnownLibraries.isDispatcher(frames[i].getClassName())) {
         return true;
       }
@@ -179,7 +199,7 @@ public final class CallStack {
     return methods.stream().anyMatch(method -> isSameMethod(frame, method));
   }
 
-  private static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
+  public static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
     return one.getClassName().equals(other.getClassName())
         && one.getMethodName().equals(other.getMethodName());
   }

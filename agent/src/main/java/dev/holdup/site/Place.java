@@ -37,7 +37,7 @@ public final class Place {
   private final RateLimit ownStacks = new RateLimit(2, 100);
 
   /** By kind: one line can take several, through the {@code Lock} interface. */
-  private final @Nullable Totals[] byKind = new Totals[Kind.values().length];
+  private final @Nullable Totals[] byKind = new Totals[Kind.RECORDED.size()];
 
   private record Totals(LockStats stats, Sampler sampler) {}
 

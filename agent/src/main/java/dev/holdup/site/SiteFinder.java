@@ -19,4 +19,9 @@ public interface SiteFinder {
    */
   @Nullable String name(
       Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made);
+
+  /** What the method of this frame does after the frame's line. */
+  default Cleanup cleanup(Class<?> type, StackTraceElement frame) {
+    return Cleanup.NONE;
+  }
 }

@@ -68,6 +68,12 @@ public record Where(String site, String function, List<String> stack) {
     return null;
   }
 
+  /** The frames from the site outwards. Those further in are the lock's own, or a library's. */
+  public static List<StackTraceElement> fromSite(@Nullable Place place, @Nullable CallStack stack) {
+    StackTraceElement[] frames = frames(place, stack);
+    return List.of(frames).subList(frames.length == 0 ? 0 : siteIndex(frames, 0), frames.length);
+  }
+
   static int siteIndex(StackTraceElement[] frames, int first) {
     int fallback = -1;
     for (int i = DeclaredMethods.firstOutside(frames, first); i < frames.length; i++) {

@@ -113,15 +113,14 @@ final class Claim {
     boolean earned = (atOnce && stats.isApplications()) || isTroubled(now) || now < trialEnds;
     wanted =
         !stats.options.ignore()
+            && Kind.RECORDED.contains(stats.kind)
             && (named ? wanted || earned : earned && (faulty || now - used < UNUSED));
   }
 
   private void addTrouble(long now, long waiting) {
-    long failures =
-        stats.failures(Outcome.TIMEOUT)
-            + stats.failures(Outcome.REJECTED)
-            + stats.failures(Outcome.INTERRUPTED)
-            + stats.unmatched.get();
+    long refused = stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED);
+    stats.lately.note(now, stats.waits.sumSeconds() + waiting / 1e9, refused);
+    long failures = refused + stats.failures(Outcome.INTERRUPTED) + stats.unmatched.get();
     long total =
         Math.round(stats.waits.sumSeconds() * 1e6 + waiting / 1e3 + (double) failures * slowMicros);
     if (recent > 0) {

@@ -145,7 +145,13 @@ final class Series {
                         age.applyAsDouble(one.since()),
                         Where.text(Where.site(one.place(), one.stack())),
                         one.permits()))
-            .toList());
+            .toList(),
+        new LockSnapshot.Present(
+            gauges.stream().mapToInt(one -> one.holders.size()).sum(),
+            waiting.waited() / 1e9
+                + waiters.stream().mapToDouble(one -> age.applyAsDouble(one.since())).sum(),
+            names.stream().mapToDouble(stats -> stats.lately.waitSeconds()).sum(),
+            sum(names, stats -> stats.lately.refused())));
   }
 
   private LockSnapshot.@Nullable Permits permits(List<Gauges> gauges, Findings findings) {

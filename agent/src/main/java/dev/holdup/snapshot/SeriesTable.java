@@ -1,6 +1,7 @@
 package dev.holdup.snapshot;
 
 import dev.holdup.diagnose.Findings;
+import dev.holdup.follow.Followed;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.ContendedLock;
@@ -59,8 +60,9 @@ public final class SeriesTable {
   }
 
   /** Runs after each diagnosis, whether or not anybody asks for a snapshot. */
-  public void review(Scan scan) {
+  public void review(Scan scan, Followed followed) {
     Map<LockStats, Long> waiting = waiting(scan);
+    followed.awaits().values().forEach(await -> waiting.putIfAbsent(await.target().stats(), 0L));
     Map<LockStats, Boolean> found = findings.locks();
     int foldedBefore = folded.size();
     List<Claim> limits = new ArrayList<>();

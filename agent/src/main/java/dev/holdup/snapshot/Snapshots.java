@@ -1,8 +1,10 @@
 package dev.holdup.snapshot;
 
 import dev.holdup.diagnose.Findings;
+import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
@@ -12,6 +14,7 @@ import dev.holdup.stats.LockStats;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +53,7 @@ public final class Snapshots {
     this.table = table;
   }
 
-  public Snapshot take(Scan scan) {
+  public Snapshot take(Scan scan, List<Stall> stalls) {
     Map<LockStats, Gauges> gauges = gauges(scan);
     Map<LockStats, Series> own = table.own();
     LongToDoubleFunction age = since -> recording.clock.age(since, scan.now()) / 1e9;
@@ -76,8 +79,17 @@ public final class Snapshots {
     listed.sort(
         Comparator.comparingDouble(
             lock -> -(lock.waits().sumSeconds() + lock.oldestWaitSeconds())));
+    Set<Kind> unwatched = EnumSet.copyOf(Kind.RECORDED);
+    unwatched.removeAll(recording.tuning.kinds());
     return new Snapshot(
-        Instant.now(), started, series, listed, findings.list(), recording.health.read());
+        Instant.now(),
+        started,
+        series,
+        listed,
+        stalls,
+        findings.list(),
+        unwatched,
+        recording.health.read());
   }
 
   private Map<LockStats, Gauges> gauges(Scan scan) {

@@ -6,6 +6,7 @@ import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.stats.Blame;
 import dev.holdup.stats.LockStats;
+import java.util.List;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public class Wait {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long OVER = UNSAFE.objectFieldOffset(Wait.class, "over");
   private static final long BLAMED = UNSAFE.objectFieldOffset(Wait.class, "blamedUntil");
+  private static final long PROFILED = UNSAFE.objectFieldOffset(Wait.class, "profiledUntil");
   private static final long FIRST_LOOK = 5 * Clock.MILLIS;
 
   /**
@@ -33,6 +35,7 @@ public class Wait {
   private volatile int over;
 
   private long blamedUntil;
+  private long profiledUntil;
   private @Nullable LockStats stats;
   private @Nullable Place place;
   private boolean reentering;
@@ -49,12 +52,14 @@ public class Wait {
   private @Nullable CallStack stack;
   private Blame.Share @Nullable [] shares;
   private @Nullable BlockingHold behind;
+  private @Nullable List<List<String>> holderPaths;
   private long nextLook;
 
   public Wait(Request request, long now) {
     this.request = request;
     since = now;
     blamedUntil = now;
+    profiledUntil = now;
     nextLook = now + FIRST_LOOK;
   }
 
@@ -153,9 +158,30 @@ public class Wait {
     nextLook = time;
   }
 
+  /** The call paths of those who were in the way at the watchdog's last look. */
+  public final @Nullable List<List<String>> holderPaths() {
+    return holderPaths;
+  }
+
+  public final void holderPaths(List<List<String>> current) {
+    holderPaths = current;
+  }
+
+  public final long profiledUntil() {
+    return profiledUntil;
+  }
+
+  /** Takes the time up to now that the profile has not been given. */
+  public final long takeUnprofiled(long now) {
+    return take(PROFILED, profiledUntil, now);
+  }
+
   /** Takes the time up to now that nobody has been charged with. */
   public final long takeUnblamed(long now) {
-    long until = blamedUntil;
-    return until < now && UNSAFE.compareAndSetLong(this, BLAMED, until, now) ? now - until : 0;
+    return take(BLAMED, blamedUntil, now);
+  }
+
+  private long take(long offset, long until, long now) {
+    return until < now && UNSAFE.compareAndSetLong(this, offset, until, now) ? now - until : 0;
   }
 }

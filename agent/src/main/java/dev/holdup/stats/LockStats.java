@@ -2,6 +2,7 @@ package dev.holdup.stats;
 
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
+import dev.holdup.clock.Spell;
 import dev.holdup.clock.Traffic;
 import dev.holdup.config.LockOptions;
 import dev.holdup.model.Kind;
@@ -32,6 +33,14 @@ public final class LockStats {
   public final Durations waits = new Durations();
   public final Durations holds = new Durations();
   public final Blame blame = new Blame();
+  public final Lately lately = new Lately();
+
+  /** The callers that have timed out or been turned away. */
+  public final Spell refusals = new Spell();
+
+  /** The waiting time that the profile has not been given yet. */
+  public final AtomicLong unprofiled = new AtomicLong();
+
   public final RateLimit waitSpans = new RateLimit(10, 50);
   public final RateLimit holdSpans = new RateLimit(10, 50);
 
@@ -56,9 +65,12 @@ public final class LockStats {
   private volatile boolean suspected;
 
   private volatile boolean limits;
+  private volatile boolean guarding;
 
   /** Written by the watchdog alone. */
   private volatile boolean busy;
+
+  private volatile boolean doubtful;
 
   private @Nullable String likelyHolder;
 
@@ -123,6 +135,25 @@ public final class LockStats {
     return held;
   }
 
+  /** Whether those who wait for it are idle, with nobody in their way. */
+  public boolean isSignal() {
+    return application && !held;
+  }
+
+  /** Notes whether the instance seen last is older than the agent, and may be a signal. */
+  public void doubtful(boolean maybeSignal) {
+    doubtful = maybeSignal;
+  }
+
+  /** A method that waits for it also releases it, as none does with a signal. */
+  public void markGuarding() {
+    guarding = true;
+  }
+
+  public boolean mayBeSignal() {
+    return isSignal() || (doubtful && !guarding);
+  }
+
   /** Notes whether the instance seen last is a limit, or has turned out not to be one. */
   public void limits(boolean limit) {
     if (limits != limit) {
@@ -141,6 +172,9 @@ public final class LockStats {
 
   public void failed(Outcome outcome, long times) {
     failures.addAndGet(outcome.ordinal(), times);
+    if (outcome != Outcome.INTERRUPTED) {
+      refusals.extend();
+    }
     markNotable();
   }
 

@@ -24,7 +24,7 @@ public final class CpuTime {
     return of(Thread.currentThread());
   }
 
-  private static long of(Thread thread) {
+  public static long of(Thread thread) {
     return MANAGED ? Managed.timeOf(thread) : UNKNOWN;
   }
 

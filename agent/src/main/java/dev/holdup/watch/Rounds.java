@@ -2,30 +2,42 @@ package dev.holdup.watch;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Diagnosis;
+import dev.holdup.follow.Followed;
+import dev.holdup.follow.Follower;
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
+import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import dev.holdup.observe.Attribution;
+import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Effort;
 import dev.holdup.observe.LoanScanner;
 import dev.holdup.observe.LockScanner;
 import dev.holdup.observe.Naming;
 import dev.holdup.observe.PreAttachWaits;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Sweep;
 import dev.holdup.observe.ThreadStacks;
+import dev.holdup.profile.Profiler;
 import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
+import dev.holdup.site.Cleanup;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.snapshot.SeriesTable;
 import dev.holdup.snapshot.Snapshots;
+import dev.holdup.stall.Stalls;
 import dev.holdup.stats.LockStats;
 import dev.holdup.thread.CpuTime;
+import java.util.List;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
   final Naming naming;
+  final LoadedClasses classes = new LoadedClasses();
 
   private final Recording recording;
   private final PreAttachWaits preAttach;
@@ -33,6 +45,9 @@ final class Rounds {
   private final LoanScanner loans;
   private final LockScanner scanner;
   private final Attribution attribution;
+  private final RecentStacks recent;
+  private final Follower follower;
+  private final Profiler profiler;
   private final Diagnosis diagnosis;
   private final SeriesTable series;
   private final Snapshots snapshots;
@@ -50,14 +65,23 @@ final class Rounds {
     loans = new LoanScanner(recording, stacks, sweep, finder);
     scanner = new LockScanner(recording, naming, preAttach, stacks, sweep, loans);
     attribution = new Attribution(recording, stacks);
+    recent = new RecentStacks(stacks, recording.clock);
+    follower = new Follower(recording, stacks, recent, classes);
+    profiler = new Profiler(recent);
     diagnosis =
         new Diagnosis(
             recording.places,
             recording.clock,
             recording.health,
             stacks,
+            recent,
             listener,
-            recording.adapters::isInsidePool);
+            recording.adapters::isInsidePool,
+            frame ->
+                classes
+                    .named(frame.getClassName())
+                    .map(type -> finder.cleanup(type, frame))
+                    .orElse(Cleanup.NONE));
     series = new SeriesTable(recording, diagnosis.findings);
     snapshots = new Snapshots(recording, diagnosis.findings, series);
     lastReview = recording.clock.now();
@@ -70,6 +94,11 @@ final class Rounds {
     loans.parked.discover();
   }
 
+  /** For the thread that attaches, before any class is rewritten. */
+  synchronized void noteThreads() {
+    follower.discover();
+  }
+
   /** For the thread that attaches. */
   synchronized void nameDiscovered() {
     preAttach.name();
@@ -79,7 +108,9 @@ final class Rounds {
   /** Looks at the locks that are waited for. */
   synchronized void glance() {
     long now = recording.clock.now();
-    attribution.look(scanner.contended(), now);
+    List<ContendedLock> contended = scanner.contended();
+    attribution.look(contended, now);
+    profiler.look(contended, now);
   }
 
   /** Looks at everything, and brings the findings up to date. */
@@ -87,15 +118,20 @@ final class Rounds {
     inspect(Effort.INSPECTION);
   }
 
-  private Scan inspect(Effort effort) {
+  private record Inspection(Scan scan, Followed followed) {}
+
+  private Inspection inspect(Effort effort) {
     recording.places.forgetUnloaded();
     Scan scan = scanner.scan(effort);
+    Followed followed = follower.follow(scan);
     attribution.look(scan.contended(), scan.now());
     // Only the events that are queued now, and not those that come meanwhile.
     for (int left = recording.events.size(); left > 0; left--) {
       Event event = recording.events.poll();
       if (event instanceof Event.JdkWait wait) {
         naming.record(wait);
+      } else if (event instanceof Event.WaitSample sample) {
+        profiler.take(sample);
       } else if (event != null) {
         if (event instanceof Event.Nesting nesting) {
           sweep.resolveSoon(nesting.call().stack(), scan.now());
@@ -103,12 +139,15 @@ final class Rounds {
         diagnosis.take(event);
       }
     }
-    diagnosis.judge(scan);
-    series.review(scan);
+    diagnosis.judge(scan, followed);
+    profiler.look(scan.contended(), scan.now());
+    profiler.lookAtQueues(scan);
+    recent.forgetOld();
+    series.review(scan, followed);
     int errors = Hooks.errors;
     recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
     hookErrors = Math.max(errors, hookErrors);
-    return scan;
+    return new Inspection(scan, followed);
   }
 
   synchronized boolean isUnsure() {
@@ -116,9 +155,14 @@ final class Rounds {
   }
 
   synchronized Snapshot snapshot() {
-    Scan scan = inspect(Effort.CENSUS);
+    Inspection found = inspect(Effort.CENSUS);
+    List<Stall> stalls = Stalls.of(recording, recent, found.scan, found.followed);
     recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return snapshots.take(scan);
+    return snapshots.take(found.scan, stalls);
+  }
+
+  synchronized Profile profile(Profile.View view) {
+    return profiler.read(view);
   }
 
   /** For when a new snapshot would cost too much. Its locks stay as they were at its time. */
@@ -129,7 +173,9 @@ final class Rounds {
         last.started(),
         last.series(),
         last.locks(),
+        last.stalls(),
         diagnosis.findings.list(),
+        last.unwatched(),
         recording.health.read());
   }
 
@@ -140,6 +186,9 @@ final class Rounds {
     lastReview = now;
     long sinceRates = now - lastRates;
     lastRates = sinceRates >= Clock.SECONDS ? now : lastRates;
+    if (lastRates == now) {
+      recording.samples.relax();
+    }
     boolean anyHot = false;
     for (LockStats stats : recording.stats.all()) {
       anyHot |= stats.reviewSampling(elapsed, now);

@@ -13,6 +13,7 @@ import dev.holdup.log.Log;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
+import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceSource;
 import dev.holdup.observe.PreAttachPools;
@@ -79,6 +80,7 @@ public final class Watch implements AutoCloseable {
   public void discover() {
     recording.pools.markAttached();
     rounds.discover();
+    rounds.noteThreads();
   }
 
   /** Lets the hooks record. Call it before any class is rewritten. */
@@ -107,6 +109,7 @@ public final class Watch implements AutoCloseable {
       require(
           recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
     }
+    rounds.classes.use(jvm);
     if (mode.attached) {
       PreAttachPools.find(recording, jvm.getAllLoadedClasses());
       // Those that began to wait while the classes were being rewritten.
@@ -137,6 +140,12 @@ public final class Watch implements AutoCloseable {
   /** How things stand now. Any of the agent's threads may ask, and waits for the watchdog. */
   public Snapshot snapshot() {
     return watchdog.snapshot();
+  }
+
+  /** The profile since the start. Like a snapshot, it waits for the watchdog. */
+  public Profile profile(Profile.View view) {
+    watchdog.snapshot();
+    return rounds.profile(view);
   }
 
   @Override

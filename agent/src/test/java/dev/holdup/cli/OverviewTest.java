@@ -17,6 +17,7 @@ import dev.holdup.model.Snapshot;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +27,14 @@ class OverviewTest {
   private static Snapshot at(int second, LockSnapshot... locks) {
     Snapshot plain = Snapshots.of(List.of(locks), List.of());
     return new Snapshot(
-        STARTED.plusSeconds(second), STARTED, List.of(), plain.locks(), List.of(), plain.health());
+        STARTED.plusSeconds(second),
+        STARTED,
+        List.of(),
+        plain.locks(),
+        List.of(),
+        List.of(),
+        Set.of(),
+        plain.health());
   }
 
   /** An emptied semaphore. Of its waiters, all of the same age, two at most are listed. */
@@ -46,7 +54,8 @@ class OverviewTest {
         Map.of(),
         new Permits(20, 0, 20, 1, 0, 0, 0, true, true),
         List.of(),
-        Collections.nCopies(Math.min(2, waiters), new Party("http", age, SITE, 1)));
+        Collections.nCopies(Math.min(2, waiters), new Party("http", age, SITE, 1)),
+        new LockSnapshot.Present(0, waiters * age, waits.sumSeconds() + waiters * age, 0));
   }
 
   private static String squeezed(String line) {
@@ -86,13 +95,13 @@ class OverviewTest {
   }
 
   @Test
-  void findingsAreUnderTheTableAndOnlyActiveOnes() {
+  void findingsAreAboveTheTableAndOnlyActiveOnes() {
     assertThat(String.join("\n", Overview.PLAIN.of("7", null, Snapshots.full(), false)))
         .containsSubsequence(
-            "held 62s by http-7 at Client.call:60",
             "permit_leak (confirmed) on " + Snapshots.BULKHEAD,
             "at " + SITE,
-            "long_hold (suspected)")
+            "long_hold (suspected)",
+            "held 62s by http-7 at Client.call:60")
         .doesNotContain("unmatched_release");
   }
 
@@ -159,7 +168,15 @@ class OverviewTest {
     Snapshot plain = at(1);
     Health.Reading health = new Health.Reading("1", Map.of(), List.of("com.acme.Big.run: too big"));
     Snapshot skipping =
-        new Snapshot(plain.time(), plain.started(), List.of(), List.of(), List.of(), health);
+        new Snapshot(
+            plain.time(),
+            plain.started(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Set.of(),
+            health);
     assertThat(TextReport.of("7", skipping, false)).endsWith("  com.acme.Big.run: too big");
     assertThat(TextReport.of("7", plain, false)).noneMatch(line -> line.contains("unchanged"));
   }

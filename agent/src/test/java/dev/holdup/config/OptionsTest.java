@@ -54,7 +54,7 @@ class OptionsTest {
     assertThat(options.tuning())
         .isEqualTo(
             new Tuning(
-                Set.of(Kind.values()),
+                Kind.RECORDED,
                 Duration.ofMillis(20),
                 Duration.ofSeconds(60),
                 Scope.ALL,

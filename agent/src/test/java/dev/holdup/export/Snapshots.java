@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Snapshots for the exporters' tests, with a different value in every field. */
 public final class Snapshots {
@@ -40,7 +41,15 @@ public final class Snapshots {
     for (Health.Count count : Health.Count.values()) {
       health.add(count, 100 + count.ordinal());
     }
-    return new Snapshot(STARTED.plusSeconds(90), STARTED, locks, locks, findings, health.read());
+    return new Snapshot(
+        STARTED.plusSeconds(90),
+        STARTED,
+        locks,
+        locks,
+        List.of(),
+        findings,
+        Set.of(),
+        health.read());
   }
 
   /** A limit, a signal and a monitor, and findings with every kind of evidence. */
@@ -68,7 +77,8 @@ public final class Snapshots {
         Map.of("com.acme.Client.call", 3.25),
         new Permits(20, 5, 17, 1, 2, 3, 3, true, false),
         List.of(new Party("http-7", 61.5, SITE, 2)),
-        List.of(new Party(AWKWARD, 0.05, SITE, 1)));
+        List.of(new Party(AWKWARD, 0.05, SITE, 1)),
+        new LockSnapshot.Present(17, 0.3, 1.5, 12));
   }
 
   public static LockSnapshot plain(String name, Kind kind, Histogram holds) {
@@ -86,7 +96,8 @@ public final class Snapshots {
         Map.of(),
         null,
         List.of(),
-        List.of());
+        List.of(),
+        LockSnapshot.Present.QUIET);
   }
 
   private static Map<Outcome, Long> failures(long timeout, long rejected, long interrupted) {
@@ -113,7 +124,13 @@ public final class Snapshots {
         BULKHEAD,
         true,
         new Evidence(
-            List.of("http-7", AWKWARD), List.of(BULKHEAD, CACHE), stacks, List.of(), List.of(), 0));
+            List.of("http-7", AWKWARD),
+            List.of(BULKHEAD, CACHE),
+            List.of(),
+            stacks,
+            List.of(),
+            List.of(),
+            0));
   }
 
   public static Finding unmatched() {
@@ -123,7 +140,13 @@ public final class Snapshots {
         BULKHEAD,
         false,
         new Evidence(
-            List.of(), List.of(), List.of(), List.of(new Candidate(SITE, STACK, 7)), List.of(), 0));
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(new Candidate(SITE, STACK, 7)),
+            List.of(),
+            0));
   }
 
   public static Finding longHold() {
@@ -134,6 +157,7 @@ public final class Snapshots {
         true,
         new Evidence(
             List.of("batch"),
+            List.of(),
             List.of(),
             List.of(),
             List.of(),

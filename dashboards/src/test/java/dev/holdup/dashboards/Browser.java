@@ -160,6 +160,42 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
     press("Enter", 13, "\r");
   }
 
+  /** Clicks the middle of the first element that matches, after scrolling it into view. */
+  void click(String selector) throws InterruptedException {
+    String box = "document.querySelector(`" + selector + "`)";
+    evaluate(box + ".scrollIntoView({block: 'center'})");
+    double x =
+        Double.parseDouble(
+            evaluate("(b => b.x + b.width / 2)(" + box + ".getBoundingClientRect())"));
+    double y =
+        Double.parseDouble(
+            evaluate("(b => b.y + b.height / 2)(" + box + ".getBoundingClientRect())"));
+    for (String type : List.of("mousePressed", "mouseReleased")) {
+      call(
+          "Input.dispatchMouseEvent",
+          Map.of("type", type, "x", x, "y", y, "button", "left", "clickCount", 1));
+    }
+  }
+
+  /** Whether the top of the first element that matches is inside the window. */
+  boolean shows(String selector) throws InterruptedException {
+    String top = "document.querySelector(`" + selector + "`)?.getBoundingClientRect().top";
+    return evaluate("(top => top >= 0 && top < innerHeight)(" + top + ")").equals("true");
+  }
+
+  /** Leaves screenshots in target/screenshots, and checks that nothing sticks out sideways. */
+  void fitsEveryScreen(String name) throws IOException, InterruptedException {
+    for (int width : List.of(360, 1360)) {
+      for (String scheme : List.of("dark", "light")) {
+        emulate(width, 1000, scheme);
+        screenshot(Path.of("target", "screenshots", name + "-" + width + "-" + scheme + ".png"));
+        assertThat(evaluate("document.documentElement.scrollWidth"))
+            .as("the width of %s", name)
+            .isEqualTo(String.valueOf(width));
+      }
+    }
+  }
+
   void type(String text) throws InterruptedException {
     call("Input.insertText", Map.of("text", text));
   }

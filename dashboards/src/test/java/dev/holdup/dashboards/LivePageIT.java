@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,10 +44,16 @@ class LivePageIT {
       eventually(
           PATIENCE,
           () -> assertThat(browser.texts(".cycle .arrow")).contains("waits for", "held by"));
+      browser.click(".finding:has(.cycle) .title a");
       assertThat(browser.texts(".cycle .lock"))
           .hasSameSizeAs(browser.texts(".cycle .thread"))
           .allMatch(lock -> lock.endsWith("balanceLock"));
-      fitsEveryScreen("deadlock");
+      assertThat(browser.texts(".cycle b")).containsExactly(" #1", " #2");
+      eventually(
+          () ->
+              assertThat(browser.texts("[data-key='Waiting time per second'] b"))
+                  .containsExactly("2\u00a0s"));
+      browser.fitsEveryScreen("deadlock");
 
       assertThat(browser.errors()).isEmpty();
       assertThat(browser.requests())
@@ -67,13 +71,13 @@ class LivePageIT {
     assertThat(browser.texts(".confirmed .site, .confirmed mark")).containsExactly(site, site);
     assertThat(browser.texts("#detail h2 code"))
         .containsExactly("sample.shop.TaxClient.taxBulkhead");
-    assertThat(browser.texts("#detail [data-key='Holding now'] code")).contains(site);
+    assertThat(browser.texts("#detail [data-key=Holding] code")).contains(site);
     assertThat(
             Integer.parseInt(
                 browser.evaluate(
                     "document.querySelector('[data-key=Permits] .main polyline').points.length")))
         .isGreaterThan(1);
-    fitsEveryScreen("leak");
+    browser.fitsEveryScreen("leak");
   }
 
   private void worksByKeyboard() throws Exception {
@@ -125,21 +129,12 @@ class LivePageIT {
           () ->
               assertThat(browser.texts(".card strong"))
                   .containsExactly("Nothing found", "No lock has made a thread wait yet"));
-      fitsEveryScreen("empty");
+      assertThat(browser.texts("#findings .notice"))
+          .singleElement()
+          .asString()
+          .contains("Not watched", "semaphore", "executor");
+      browser.fitsEveryScreen("empty");
       assertThat(browser.errors()).isEmpty();
-    }
-  }
-
-  private void fitsEveryScreen(String name) throws IOException, InterruptedException {
-    for (int width : List.of(360, 1360)) {
-      for (String scheme : List.of("dark", "light")) {
-        browser.emulate(width, 1000, scheme);
-        browser.screenshot(
-            Path.of("target", "screenshots", name + "-" + width + "-" + scheme + ".png"));
-        assertThat(browser.evaluate("document.documentElement.scrollWidth"))
-            .as("the width of %s", name)
-            .isEqualTo(String.valueOf(width));
-      }
     }
   }
 }

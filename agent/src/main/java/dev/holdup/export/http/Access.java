@@ -46,12 +46,14 @@ final class Access {
     if (MessageDigest.isEqual(offered(request).getBytes(UTF_8), token.getBytes(UTF_8))) {
       return null;
     }
+    // To the page's own script a browser must not answer with its dialog: the page asks for itself.
+    String scheme = request.header("x-requested-with").isEmpty() ? "Basic" : "Bearer";
     return Reply.error(
             "401 Unauthorized",
             "Give the token as the password, with any user name, or as \"Authorization: Bearer TOKEN\".")
         .with(
             "WWW-Authenticate",
-            "Basic realm=\"Holdup: any user name, and the token as the password\"");
+            scheme + " realm=\"Holdup: any user name, and the token as the password\"");
   }
 
   /**

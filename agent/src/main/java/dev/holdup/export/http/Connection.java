@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,8 @@ final class Connection {
   private final Server.Limits limits;
   private final ByteBuffer input = ByteBuffer.allocate(MOST_REQUEST_BYTES);
   private @Nullable ByteBuffer output;
+  private Answer.@Nullable Later later;
+  private boolean withBody;
   private boolean answered;
   private int ignored;
   private long deadline;
@@ -35,18 +38,18 @@ final class Connection {
   }
 
   /** Does what can be done without waiting. False when the exchange is over. */
-  boolean advance(SelectionKey key, Function<Request, Reply> routes) throws IOException {
+  boolean advance(SelectionKey key, Function<Request, Answer> routes) throws IOException {
     if (!answered) {
       int known = input.position();
       if (channel.read(input) < 0) {
         return false;
       }
-      output = answer(known, routes);
-      if (output == null) {
+      Answer answer = answer(known, routes);
+      if (answer == null) {
         return true;
       }
       answered = true;
-      deadline = System.nanoTime() + limits.reply().toNanos();
+      begin(answer);
     }
     if (output == null) {
       int read = channel.read(input.clear());
@@ -61,14 +64,31 @@ final class Connection {
     return true;
   }
 
-  private @Nullable ByteBuffer answer(int known, Function<Request, Reply> routes) {
+  private void begin(Answer answer) {
+    later = answer instanceof Answer.Later wait ? wait : null;
+    output = answer instanceof Reply reply ? reply.encode(withBody) : null;
+    deadline = System.nanoTime() + (later == null ? limits.reply() : later.delay()).toNanos();
+  }
+
+  /** Its time is up. Returns whether that is the time for its reply, and not the end of it. */
+  boolean resume(Selector selector) {
+    Answer.Later due = later;
+    if (due != null) {
+      begin(due.reply().get());
+      channel.keyFor(selector).interestOps(SelectionKey.OP_WRITE);
+    }
+    return due != null;
+  }
+
+  private @Nullable Answer answer(int known, Function<Request, Answer> routes) {
     int end = endOfHead(known);
     if (end < 0 && input.hasRemaining()) {
       return null;
     }
     String head =
         new String(input.array(), 0, end < 0 ? input.position() : end, ISO_8859_1).stripLeading();
-    return (end < 0 ? tooLong(head) : route(head, routes)).encode(!head.startsWith("HEAD "));
+    withBody = !head.startsWith("HEAD ");
+    return end < 0 ? tooLong(head) : route(head, routes);
   }
 
   private static Reply tooLong(String start) {
@@ -77,7 +97,7 @@ final class Connection {
         "A request may have 16 KB at most.");
   }
 
-  private static Reply route(String head, Function<Request, Reply> routes) {
+  private static Answer route(String head, Function<Request, Answer> routes) {
     Request request = Request.parse(head);
     return request == null
         ? Reply.error("400 Bad Request", "That is not an HTTP/1.1 request.")
@@ -108,7 +128,7 @@ final class Connection {
 
   /** The heap that an unfinished reply takes. */
   int heldBytes() {
-    return output == null ? 0 : output.capacity();
+    return later != null ? later.heldBytes() : output == null ? 0 : output.capacity();
   }
 
   long nanosLeft(long now) {

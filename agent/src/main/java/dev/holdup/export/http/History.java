@@ -17,9 +17,9 @@ import java.util.List;
 
 /**
  * The last five minutes, so that the page opens with its charts drawn. A sample has the shape of a
- * report, cut down to what the charts read, so the page treats both alike. Used by one thread.
+ * report, cut down to what the charts read, so the page treats both alike.
  */
-final class History {
+public final class History {
   static final Duration PERIOD = Duration.ofSeconds(5);
   static final int SAMPLES = 60;
 
@@ -41,7 +41,7 @@ final class History {
 
   private final Deque<Sample> samples = new ArrayDeque<>();
 
-  void add(Snapshot snapshot) {
+  public synchronized void add(Snapshot snapshot) {
     List<Reading> readings = new ArrayList<>();
     int others = 0;
     int limits = 0;
@@ -69,13 +69,13 @@ final class History {
         lock.kind(),
         lock.acquisitions(),
         failures,
-        lock.waits().sumSeconds(),
+        lock.waits().sumSeconds() + lock.present().waitingSeconds(),
         lock.waiters(),
         permits == null ? -1 : permits.limit(),
         permits == null ? 0 : permits.used());
   }
 
-  String json() {
+  public synchronized String json() {
     return JsonText.of(
         json -> {
           json.beginArray();

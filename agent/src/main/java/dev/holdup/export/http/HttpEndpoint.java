@@ -3,14 +3,14 @@ package dev.holdup.export.http;
 import dev.holdup.config.Options;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
-import dev.holdup.model.Snapshot;
+import dev.holdup.model.Source;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.function.Supplier;
 
 /** The agent's port: metrics, the report and the live page. */
 public final class HttpEndpoint implements AutoCloseable {
+  private final History history = new History();
   private final Access access;
   private final Routes routes;
   private final Server server;
@@ -25,13 +25,13 @@ public final class HttpEndpoint implements AutoCloseable {
    *
    * @throws IOException with a message for the user
    */
-  public static HttpEndpoint open(
-      Options options, Supplier<Snapshot> snapshots, Log log, Health health) throws IOException {
+  public static HttpEndpoint open(Options options, Source source, Log log, Health health)
+      throws IOException {
     int port = options.port().orElseThrow();
     try {
       InetSocketAddress address =
           new InetSocketAddress(InetAddress.getByName(options.host()), port);
-      HttpEndpoint endpoint = new HttpEndpoint(address, options, snapshots, log, health);
+      HttpEndpoint endpoint = new HttpEndpoint(address, options, source, log, health);
       endpoint.server.start();
       return endpoint;
     } catch (IOException | IllegalArgumentException e) {
@@ -49,32 +49,36 @@ public final class HttpEndpoint implements AutoCloseable {
   }
 
   private HttpEndpoint(
-      InetSocketAddress address,
-      Options options,
-      Supplier<Snapshot> snapshots,
-      Log log,
-      Health health)
+      InetSocketAddress address, Options options, Source source, Log log, Health health)
       throws IOException {
     this.log = log;
     this.health = health;
-    History history = new History();
     loopback = address.getAddress().isLoopbackAddress();
     access = new Access(options, loopback);
-    routes = new Routes(snapshots, history);
-    Server.Chore sample = new Server.Chore(History.PERIOD, () -> history.add(snapshots.get()));
+    routes = new Routes(source, history, this::error);
+    Server.Chore sample = new Server.Chore(History.PERIOD, () -> history.add(source.snapshot()));
     server = new Server(address, Server.Limits.USUAL, this::answer, sample, this::failed);
     url = url(options.host(), server.port());
   }
 
-  private Reply answer(Request request) {
+  private Answer answer(Request request) {
     try {
       Reply refusal = access.refusal(request);
       return refusal == null ? routes.answer(request) : refusal;
-    } catch (IOException | RuntimeException | Error e) {
-      failed(e);
-      return Reply.error(
-          "500 Internal Server Error", "Holdup could not answer: " + e.getClass().getName());
+    } catch (RuntimeException | Error e) {
+      return error(e);
     }
+  }
+
+  private Reply error(Throwable cause) {
+    failed(cause);
+    return Reply.error(
+        "500 Internal Server Error", "Holdup could not answer: " + cause.getClass().getName());
+  }
+
+  /** The last five minutes, as the page reads them. */
+  public String history() {
+    return history.json();
   }
 
   private void failed(Throwable cause) {

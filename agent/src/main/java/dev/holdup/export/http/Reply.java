@@ -15,7 +15,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /** A whole response. Every one, errors too, carries the same protective headers. */
-final class Reply {
+final class Reply implements Answer {
   private static final String ALWAYS =
       """
       Connection: close\r

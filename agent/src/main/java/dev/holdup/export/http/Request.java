@@ -4,23 +4,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The head of an HTTP/1 request. No route takes a body or a query.
+ * The head of an HTTP/1 request. No route takes a body.
  *
  * @param headers by lower-case name, repeats joined with commas
  */
-record Request(String method, String path, Map<String, String> headers) {
+record Request(String method, String path, String query, Map<String, String> headers) {
   private static final String TOKEN = "[\\w!#$%&'*+.^`|~-]+";
   private static final Pattern FIRST_LINE = Pattern.compile("(" + TOKEN + ") (\\S+) HTTP/1\\.\\d");
   private static final Pattern FIELD = Pattern.compile("(" + TOKEN + "):([^\\r\\x00]*)");
 
   /** A path, alone or in a whole URL as a proxy may pass it on. A URL has no user name here. */
   private static final Pattern TARGET =
-      Pattern.compile("(?:(?i:https?)://([^/?#@:][^/?#@]*)|(?=/))(/[^?]*)?(?:\\?\\S*)?");
+      Pattern.compile("(?:(?i:https?)://([^/?#@:][^/?#@]*)|(?=/))(/[^?]*)?(?:\\?(\\S*))?");
 
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
@@ -36,13 +38,17 @@ record Request(String method, String path, Map<String, String> headers) {
     Matcher target = TARGET.matcher(first.group(2));
     if (!target.matches()) {
       boolean needsNoPath = method.equals("OPTIONS") || method.equals("CONNECT");
-      return needsNoPath ? new Request(method, "", headers) : null;
+      return needsNoPath ? new Request(method, "", "", headers) : null;
     }
     if (target.group(1) != null) {
       // RFC 9112, 3.2.2: the URL's host counts, and the header does not.
       headers.put("host", target.group(1));
     }
-    return new Request(method, target.group(2) == null ? "/" : plain(target.group(2)), headers);
+    return new Request(
+        method,
+        target.group(2) == null ? "/" : plain(target.group(2)),
+        plain(Objects.requireNonNullElse(target.group(3), "")),
+        headers);
   }
 
   /** Null for fields that a proxy in front might have read in another way. */
@@ -74,6 +80,15 @@ record Request(String method, String path, Map<String, String> headers) {
               String character = Character.toString(Integer.parseInt(escape.group(1), 16));
               return character.matches("[\\w.~-]") ? character : escape.group();
             });
+  }
+
+  /** The first value of this name in the query. */
+  String parameter(String name, String otherwise) {
+    return Stream.of(query.split("&", -1))
+        .filter(pair -> pair.startsWith(name + '='))
+        .map(pair -> pair.substring(name.length() + 1))
+        .findFirst()
+        .orElse(otherwise);
   }
 
   /** Empty if absent. */

@@ -2,51 +2,59 @@ package dev.holdup.export.http;
 
 import dev.holdup.export.prometheus.PrometheusText;
 import dev.holdup.export.report.ReportJson;
-import dev.holdup.model.Snapshot;
+import dev.holdup.model.Source;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What each path gives. Used by one thread. */
 final class Routes {
   static final String METRICS = "/metrics";
 
-  private static final Map<String, String> TYPES =
-      Map.of(
-          "html", "text/html; charset=utf-8",
-          "css", "text/css; charset=utf-8",
-          "js", "text/javascript; charset=utf-8",
-          "svg", "image/svg+xml");
+  /** Makes a reply, and packs it as its request asks. A failure becomes a reply too. */
+  interface Finish {
+    Reply of(Callable<Reply> content);
+  }
 
-  private final Supplier<Snapshot> snapshots;
+  private final Source source;
   private final History history;
+  private final Function<Throwable, Reply> failure;
 
   /** Made at the first scrape: a JVM that nobody scrapes never loads Micrometer. */
   private @Nullable PrometheusText metrics;
 
-  Routes(Supplier<Snapshot> snapshots, History history) {
-    this.snapshots = snapshots;
+  Routes(Source source, History history, Function<Throwable, Reply> failure) {
+    this.source = source;
     this.history = history;
+    this.failure = failure;
   }
 
-  Reply answer(Request request) throws IOException {
-    Reply reply =
-        switch (request.path()) {
-          case METRICS -> scrape(request);
-          case "/api/report" -> Reply.json(ReportJson.write(snapshots.get()));
-          case "/page/history" -> Reply.json(history.json());
-          case "/" -> asset("/page/index.html");
-          default -> asset(request.path());
-        };
-    boolean gzip = new Preferences(request.header("accept-encoding")).gzip();
-    return (gzip ? reply.gzipped() : reply).with("Vary", "Accept, Accept-Encoding");
+  Answer answer(Request request) {
+    Finish finish = content -> finish(request, content);
+    return switch (request.path()) {
+      case METRICS -> finish.of(() -> scrape(request));
+      case "/api/report" -> finish.of(() -> Reply.json(ReportJson.write(source.snapshot())));
+      case "/api/profile" -> ProfileRoute.answer(request, source, finish);
+      case "/page/history" -> finish.of(() -> Reply.json(history.json()));
+      case "/" -> finish.of(() -> asset("/page/index.html"));
+      default -> finish.of(() -> asset(request.path()));
+    };
+  }
+
+  private Reply finish(Request request, Callable<Reply> content) {
+    try {
+      Reply reply = content.call();
+      boolean gzip = new Preferences(request.header("accept-encoding")).gzip();
+      return (gzip ? reply.gzipped() : reply).with("Vary", "Accept, Accept-Encoding");
+    } catch (Exception | Error e) {
+      return failure.apply(e);
+    }
   }
 
   private Reply scrape(Request request) throws IOException {
     if (metrics == null) {
-      metrics = new PrometheusText(snapshots);
+      metrics = new PrometheusText(source::snapshot);
     }
     String type =
         PrometheusText.contentType(new Preferences(request.header("accept")).openMetrics());
@@ -54,14 +62,9 @@ final class Routes {
   }
 
   private static Reply asset(String path) throws IOException {
-    String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
-    if (type != null && path.matches("/page/[a-z]+\\.[a-z]+")) {
-      try (InputStream content = Routes.class.getResourceAsStream(path.substring(1))) {
-        if (content != null) {
-          return Reply.ok(type, content.readAllBytes());
-        }
-      }
-    }
-    return Reply.error("404 Not Found", "Holdup serves /, /metrics and /api/report.");
+    Asset asset = Asset.at(path.substring(Math.min(1, path.length())));
+    return asset != null
+        ? Reply.ok(asset.type(), asset.content())
+        : Reply.error("404 Not Found", "Holdup serves /, /metrics, /api/report and /api/profile.");
   }
 }

@@ -54,7 +54,7 @@ final class Server {
   private final ServerSocketChannel listener;
   private final Selector selector;
   private final Limits limits;
-  private final Function<Request, Reply> routes;
+  private final Function<Request, Answer> routes;
   private final Chore chore;
   private final Consumer<Throwable> errors;
   private final Thread thread = AgentThreads.create("http", this::run);
@@ -64,7 +64,7 @@ final class Server {
   Server(
       InetSocketAddress address,
       Limits limits,
-      Function<Request, Reply> routes,
+      Function<Request, Answer> routes,
       Chore chore,
       Consumer<Throwable> errors)
       throws IOException {
@@ -156,7 +156,7 @@ final class Server {
       }
     }
     for (Connection connection : List.copyOf(oldestFirst)) {
-      if (connection.nanosLeft(selected) <= 0) {
+      if (connection.nanosLeft(selected) <= 0 && !connection.resume(selector)) {
         drop(connection);
       }
     }

@@ -39,6 +39,14 @@ final class FindingJson {
     if (!evidence.locks().isEmpty()) {
       texts(json.name("locks"), evidence.locks());
     }
+    if (!evidence.links().isEmpty()) {
+      json.name("links").beginArray();
+      for (Finding.Link link : evidence.links()) {
+        json.beginObject().name("kind").value(link.kind().label());
+        json.name("instance").value(link.instance()).endObject();
+      }
+      json.endArray();
+    }
     if (!evidence.stacks().isEmpty()) {
       json.name("stacks").beginArray();
       for (List<String> stack : evidence.stacks()) {
@@ -64,7 +72,7 @@ final class FindingJson {
     }
   }
 
-  private static void texts(JsonWriter json, List<String> texts) throws IOException {
+  static void texts(JsonWriter json, List<String> texts) throws IOException {
     json.beginArray();
     for (String text : texts) {
       json.value(text);
@@ -91,6 +99,12 @@ final class FindingJson {
         new Evidence(
             finding.list("threads", Fields::text),
             finding.list("locks", Fields::text),
+            finding.list(
+                "links",
+                link ->
+                    new Finding.Link(
+                        link.get("kind").choice(Kind.values()),
+                        (int) link.get("instance").whole())),
             finding.list("stacks", stack -> stack.items(Fields::text)),
             finding.list("candidates", FindingJson::candidate),
             finding.list("holderStack", Fields::text),

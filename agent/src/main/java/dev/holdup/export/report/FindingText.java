@@ -1,11 +1,11 @@
 package dev.holdup.export.report;
 
-import dev.holdup.library.KnownLibraries;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Finding.Candidate;
 import dev.holdup.model.Finding.Evidence;
 import dev.holdup.model.FindingType;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -38,21 +38,19 @@ public final class FindingText {
             + finding.lock()
             + " at "
             + finding.site()
-            + ": "
+            + (finding.active()
+                ? ": "
+                : ", last seen at "
+                    + finding.lastSeen().truncatedTo(ChronoUnit.SECONDS)
+                    + ", when it read: ")
             + finding.message());
     Evidence evidence = finding.evidence();
-    if (evidence.stacks().isEmpty() && evidence.candidates().isEmpty()) {
+    boolean waiters = finding.type() == FindingType.LONG_HOLD;
+    if ((waiters || evidence.stacks().isEmpty()) && evidence.candidates().isEmpty()) {
       stack(finding.stack(), finding.site());
     }
     for (int i = 0; i < evidence.stacks().size(); i++) {
-      boolean named =
-          finding.type() == FindingType.DEADLOCK
-              && i < evidence.threads().size()
-              && i < evidence.locks().size();
-      lines.add(
-          named
-              ? "  \"" + evidence.threads().get(i) + "\" waits for " + evidence.locks().get(i) + ':'
-              : "  order " + (i + 1) + ':');
+      lines.add(waiters ? "  waiting for it:" : "  " + title(finding, i) + ':');
       stack(evidence.stacks().get(i), finding.site());
     }
     for (Candidate candidate : evidence.candidates()) {
@@ -66,24 +64,20 @@ public final class FindingText {
     }
   }
 
-  private void stack(List<String> stack, String site) {
-    int last = Math.max(stack.indexOf(site), firstOfTheApplication(stack));
-    int shown = Math.min(stack.size(), Math.max(frames, last + 1));
-    for (String frame : stack.subList(0, shown)) {
-      lines.add("    at " + frame);
+  private static String title(Finding finding, int index) {
+    Evidence evidence = finding.evidence();
+    if (finding.type() != FindingType.DEADLOCK
+        || index >= Math.min(evidence.threads().size(), evidence.locks().size())) {
+      return "order " + (index + 1);
     }
-    if (shown < stack.size()) {
-      lines.add("    ... " + (stack.size() - shown) + " more");
-    }
+    String lock = evidence.locks().get(index);
+    return '"'
+        + evidence.threads().get(index)
+        + "\" waits for "
+        + (index < evidence.links().size() ? evidence.links().get(index).numbered(lock) : lock);
   }
 
-  /** The site of a stack that is not the finding's own, such as another thread's in a deadlock. */
-  private static int firstOfTheApplication(List<String> stack) {
-    for (int i = 0; i < stack.size(); i++) {
-      if (KnownLibraries.isApplication(stack.get(i).replaceFirst("\\.[^.(]*\\(.*", ""))) {
-        return i;
-      }
-    }
-    return -1;
+  private void stack(List<String> stack, String site) {
+    lines.addAll(StackText.of(stack, site, frames));
   }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A lock as the fields of one object. */
 final class LockJson {
@@ -36,6 +37,11 @@ final class LockJson {
       write(lock.holds(), json.name("holds"));
     }
     json.name("waiters").value(lock.waiters());
+    json.name("holders").value(lock.present().holders());
+    json.name("waitingSeconds").value(lock.present().waitingSeconds());
+    json.name("lastMinute").beginObject();
+    json.name("waitSeconds").value(lock.present().minuteWaitSeconds());
+    json.name("refused").value(lock.present().minuteRefused()).endObject();
     json.name("oldestWaitSeconds").value(lock.oldestWaitSeconds());
     json.name("oldestHoldSeconds").value(lock.oldestHoldSeconds());
     json.name("blamedSeconds").beginObject();
@@ -103,7 +109,34 @@ final class LockJson {
         blamed,
         lock.has("permits") ? permits(lock.get("permits")) : null,
         lock.list("holding", LockJson::party),
-        lock.list("waiting", LockJson::party));
+        lock.list("waiting", LockJson::party),
+        lock.has("lastMinute") ? present(lock) : presentByTotals(lock, failures));
+  }
+
+  private static LockSnapshot.Present present(Fields lock) {
+    Fields minute = lock.get("lastMinute");
+    return new LockSnapshot.Present(
+        (int) lock.get("holders").whole(),
+        lock.get("waitingSeconds").number(),
+        minute.get("waitSeconds").number(),
+        minute.get("refused").whole());
+  }
+
+  /**
+   * For a report that has no last minute, whose totals then rank its locks. It lists only the
+   * oldest waiters, and the others are taken to be as old as the last of those.
+   */
+  private static LockSnapshot.Present presentByTotals(Fields lock, Map<Outcome, Long> failures) {
+    List<Double> ages = lock.list("waiting", party -> party.get("seconds").number());
+    double unlisted = Math.max(0, lock.get("waiters").number() - ages.size());
+    double waiting =
+        ages.stream().mapToDouble(age -> age).sum()
+            + unlisted * ages.stream().mapToDouble(age -> age).min().orElse(0);
+    return new LockSnapshot.Present(
+        lock.list("holding", Function.identity()).size(),
+        waiting,
+        lock.get("waits").get("seconds").number() + waiting,
+        failures.getOrDefault(Outcome.TIMEOUT, 0L) + failures.getOrDefault(Outcome.REJECTED, 0L));
   }
 
   private static Histogram histogram(Fields durations) {

@@ -9,8 +9,10 @@ import com.google.gson.stream.JsonWriter;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Histogram;
+import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Stall;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,6 +20,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -45,7 +48,11 @@ public final class ReportJson {
     json.name("jvm").beginObject();
     json.name("name").value(System.getProperty("java.vm.name", ""));
     json.name("version").value(System.getProperty("java.version", "")).endObject();
-    json.name("findings").beginArray();
+    json.name("stalls").beginArray();
+    for (Stall stall : snapshot.stalls()) {
+      StallJson.write(stall, json);
+    }
+    json.endArray().name("findings").beginArray();
     for (Finding finding : snapshot.findings()) {
       FindingJson.write(finding, json.beginObject());
       json.endObject();
@@ -57,6 +64,8 @@ public final class ReportJson {
     }
     json.endArray().name("bucketSeconds").jsonValue(Histogram.BOUNDS.toString());
     json.name("agent").beginObject().name("version").value(snapshot.health().version());
+    FindingJson.texts(
+        json.name("unwatched"), snapshot.unwatched().stream().sorted().map(Kind::label).toList());
     json.name("counts").beginObject();
     for (Health.Count count : Health.Count.values()) {
       json.name(key(count)).value(snapshot.health().counts().getOrDefault(count, 0L));
@@ -125,7 +134,9 @@ public final class ReportJson {
         report.get("started").time(),
         List.of(),
         report.get("locks").items(LockJson::read),
+        report.list("stalls", StallJson::read),
         report.get("findings").items(FindingJson::read),
+        Set.copyOf(agent.list("unwatched", kind -> kind.choice(Kind.values()))),
         new Health.Reading(
             agent.get("version").text(), counts, agent.list("skipped", Fields::text)));
   }

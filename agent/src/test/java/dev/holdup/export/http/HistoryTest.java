@@ -46,6 +46,6 @@ class HistoryTest {
             JsonParser.parseString(
                 """
         {"lock": "limit", "kind": "semaphore", "acquisitions": 1200, "failures": {"all": 36},
-         "waits": {"seconds": 3.5}, "waiters": 6, "permits": {"limit": 20, "used": 17}}"""));
+         "waits": {"seconds": 3.8}, "waiters": 6, "permits": {"limit": 20, "used": 17}}"""));
   }
 }

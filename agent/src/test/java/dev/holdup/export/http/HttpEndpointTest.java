@@ -10,7 +10,9 @@ import dev.holdup.config.Options;
 import dev.holdup.export.Snapshots;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
+import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,10 +47,51 @@ class HttpEndpointTest {
   private int port;
   @TempDir Path folder;
 
+  /** Its profile grows by a second of waiting with each reading. */
+  private final Source source =
+      new Source() {
+        private long micros;
+
+        @Override
+        public Snapshot snapshot() {
+          return snapshots.get();
+        }
+
+        @Override
+        public Profile profile(Profile.View view) {
+          micros += 1_000_000;
+          return new Profile(Map.of(List.of("Shop.main", view.label(), "Shop.lock"), micros));
+        }
+      };
+
+  @Test
+  void aProfileOverAPeriodHoldsNoOtherRequestUp() throws Exception {
+    open("");
+    assertThat(get("/api/profile")).endsWith("Shop.main;waiters;Shop.lock 1000000\n");
+    FutureTask<String> later = new FutureTask<>(() -> get("/api/profile?view=HOLDERS&seconds=2"));
+    new Thread(later).start();
+    Thread.sleep(300);
+
+    assertThat(get("/metrics")).startsWith("HTTP/1.1 200");
+    assertThat(later).isNotDone();
+    assertThat(later.get()).endsWith("Shop.main;holders;Shop.lock 1000000\n");
+  }
+
+  @Test
+  void aBadProfileRequestNamesItsParameter() throws IOException {
+    open("");
+    for (String query :
+        List.of("view=all", "format=html", "seconds=0", "seconds=1.5", "seconds=3601")) {
+      assertThat(get("/api/profile?" + query))
+          .startsWith("HTTP/1.1 400")
+          .contains(query.substring(0, query.indexOf('=')) + " must be");
+    }
+  }
+
   private void open(String arguments) throws IOException {
     Options options =
         Options.read("port=0," + arguments, new Properties(), Map.of(), problem -> {});
-    endpoint = HttpEndpoint.open(options, snapshots, new Log(lines::add), health);
+    endpoint = HttpEndpoint.open(options, source, new Log(lines::add), health);
     port = URI.create(endpoint.url()).getPort();
   }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What a recorder might hand to the export. */
 final class Samples {
@@ -56,7 +57,8 @@ final class Samples {
         "",
         Instant.ofEpochSecond(7),
         Instant.ofEpochSecond(8),
-        new Finding.Evidence(List.of("http-2"), List.of(), List.of(), List.of(), List.of(), 1));
+        new Finding.Evidence(
+            List.of("http-2"), List.of(), List.of(), List.of(), List.of(), List.of(), 1));
   }
 
   /** At this second of an agent that started at 0: so many acquisitions, waiters and 2 s waits. */
@@ -80,13 +82,16 @@ final class Samples {
                 Map.of(),
                 null,
                 List.of(),
-                List.of()));
+                List.of(),
+                LockSnapshot.Present.QUIET));
     return new Snapshot(
         Instant.ofEpochSecond(second),
         Instant.EPOCH,
         locks,
         locks,
         List.of(),
+        List.of(),
+        Set.of(),
         new Health("1.2").read());
   }
 }

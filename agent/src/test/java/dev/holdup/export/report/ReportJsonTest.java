@@ -43,7 +43,13 @@ class ReportJsonTest {
         read(
             '\uFEFF'
                 + stored().replace("\n", "\r\n").replace("\"pid\"", "\"later\": [{}], \"pid\""));
-    assertThat(snapshot.locks()).isEqualTo(Snapshots.full().locks());
+    assertThat(snapshot.locks())
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("present")
+        .isEqualTo(Snapshots.full().locks());
+    assertThat(snapshot.locks().get(0).present().minuteRefused())
+        .as("totals stand in for the minute that it lacks")
+        .isEqualTo(35);
+    assertThat(snapshot.stalls()).isEmpty();
     assertThat(snapshot.findings()).isEqualTo(Snapshots.full().findings());
   }
 

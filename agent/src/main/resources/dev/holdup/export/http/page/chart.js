@@ -9,7 +9,7 @@ function ceiling(value) {
 }
 
 /** Each line is { label, style, points }, where a point is [time, value]. */
-export function chart(title, { now, minutes }, lines, format = count) {
+export function chart(title, { now, minutes, when }, lines, format = count) {
   const points = lines.flatMap((line) => line.points);
   const peak = Math.max(0, ...points.map(([, value]) => value));
   const top = peak > 0 ? ceiling(peak) : 1;
@@ -30,5 +30,5 @@ export function chart(title, { now, minutes }, lines, format = count) {
     svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', role: 'img', 'aria-label': `${title}: at most ${format(peak)} in the last ${minutes} min` },
       svg('path', { class: 'grid', d: 'M0 0H100M0 50H100M0 100H100' }),
       lines.map(draw).reverse()),
-    html('div.times', { 'aria-hidden': 'true' }, html('span', {}, `${minutes} min ago`), html('span', {}, 'now')));
+    html('div.times', { 'aria-hidden': 'true' }, html('span', {}, `${minutes} min ${when === 'now' ? 'ago' : 'earlier'}`), html('span', {}, when)));
 }

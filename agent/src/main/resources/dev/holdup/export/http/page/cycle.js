@@ -1,13 +1,16 @@
 // A deadlock as its cycle: threads and locks take turns, clockwise around a grid of two columns.
 import { html } from './dom.js';
-import { name } from './format.js';
+import { KINDS, heldBy, name } from './format.js';
 
-export function cycle({ threads, locks }) {
+export function cycle({ threads, locks, links = [] }) {
   const rows = threads.length;
+  const kind = (i) => KINDS[links[i]?.kind] ?? 'lock';
+  const instance = (i) => (links[i]?.instance > 0 ? ` #${links[i].instance}` : '');
+  const holds = (i) => heldBy(links[i]?.kind);
   const node = (i) => (i % 2 === 0
     ? html('div.node.thread', {}, html('small', {}, 'thread'), html('bdi', {}, threads[i / 2]))
-    : html('div.node.lock', {}, html('small', {}, 'lock'), name(locks[(i - 1) / 2])));
-  const arrow = (from, direction) => html(`div.arrow.${direction}`, {}, html('span', {}, from % 2 === 0 ? 'waits for' : 'held by'));
+    : html('div.node.lock', {}, html('small', {}, kind(i >> 1), html('b', {}, instance(i >> 1))), name(locks[i >> 1])));
+  const arrow = (from, direction) => html(`div.arrow.${direction}`, {}, html('span', {}, from % 2 === 0 ? 'waits for' : holds(from >> 1)));
   const gap = () => html('div', {});
 
   const cells = [];
@@ -18,6 +21,6 @@ export function cycle({ threads, locks }) {
     const across = html('div.across', {}, row === 0 && arrow(left, 'right'), row === rows - 1 && arrow(right, 'left'));
     cells.push(node(left), across, node(right));
   }
-  const inWords = threads.map((thread, i) => `${thread} waits for ${locks[i]}, held by ${threads[(i + 1) % rows]}.`);
+  const inWords = threads.map((thread, i) => `${thread} waits for ${locks[i]}${instance(i)}, ${holds(i)} ${threads[(i + 1) % rows]}.`);
   return html('div.cycle', { role: 'img', 'aria-label': inWords.join(' ') }, cells);
 }

@@ -1,15 +1,20 @@
 // One lock: its last minutes, who holds it, who waits, and whose fault the waiting was.
 import { chart } from './chart.js';
 import { html, table } from './dom.js';
-import { KINDS, count, duration, failures, keyOf, name, plural } from './format.js';
+import { KINDS, count, duration, keyOf, name, plural } from './format.js';
 import { axis, levels, rates } from './history.js';
 import { bar } from './locks.js';
 
 const PARTIES = 5;
 
-export function detail(lock, now) {
+export function missing(key) {
+  return html('p.notice', {}, 'This JVM lists no lock named ', name(key.slice(key.indexOf('/') + 1)),
+    '. The address may be from another JVM, or from before a restart. A lock appears once it is in use, or has made a thread wait.');
+}
+
+export function detail(lock, now, when) {
   const key = keyOf(lock);
-  const times = axis(key, now);
+  const times = { ...axis(key, now), when };
   const line = (label, style, points) => ({ label, style, points });
   const { permits } = lock;
   return [
@@ -19,12 +24,12 @@ export function detail(lock, now) {
       html('div.charts', {},
         permits && chart('Permits', times, [line('in use', 'main', levels(key, 'used')), line('limit', 'limit', levels(key, 'limit'))]),
         chart('Calls per second', times, [line('acquired', 'main', rates(key, 'acquisitions')), line('failed', 'bad', rates(key, 'failures'))]),
-        chart(lock.kind === 'executor' ? 'Tasks queued' : 'Threads waiting', times, [line('now', 'main', levels(key, 'waiters'))]),
+        chart(lock.kind === 'executor' ? 'Tasks queued' : 'Threads waiting', times, [line(when, 'main', levels(key, 'waiters'))]),
         chart('Waiting time per second', times, [line('all threads', 'main', rates(key, 'waited'))], duration)),
       permits?.estimated && html('p.quiet', {}, 'The limit is an estimate, since the agent could not see what it is. The option lock.NAME.limit replaces it.'),
-      lock.holds && parties('Holding now', lock.holding, nobodyHolds(lock)),
+      lock.holds && parties('Holding', when, lock.holding, nobodyHolds(lock), lock.holders),
       permits?.holdersUnknown && html('p.quiet', {}, 'Some permits were taken before the agent could see who took them.'),
-      parties('Waiting now', lock.waiting, lock.waiters > 0 ? `${plural(lock.waiters, 'task')} in its queue.` : 'Nobody.', lock.waiters),
+      parties('Waiting', when, lock.waiting, lock.waiters > 0 ? `${plural(lock.waiters, 'task')} in its queue.` : 'Nobody.', lock.waiters),
       blame(lock.blamedSeconds)),
   ];
 }
@@ -35,13 +40,15 @@ function nobodyHolds(lock) {
 
 function totals(lock) {
   const mean = (times) => times?.count > 0 && duration(times.seconds / times.count);
-  const reasons = Object.entries(lock.failures).map(([reason, times]) => `${count(times)} ${reason}`).join(', ');
+  const failed = (times) => times > 0 && count(times);
   const facts = [
     ['Acquired', count(lock.acquisitions)],
     ['Waits', count(lock.waits.count)],
     ['Mean wait', mean(lock.waits)],
     ['Mean hold', mean(lock.holds)],
-    ['Failed', failures(lock) > 0 && count(failures(lock)), { title: reasons }],
+    ['Rejected', failed(lock.failures.rejected)],
+    ['Timed out', failed(lock.failures.timeout)],
+    ['Interrupted', failed(lock.failures.interrupted)],
     ['Leaked', lock.permits?.leaked > 0 && count(lock.permits.leaked), { class: 'alarm' }],
     ['Excess', lock.permits?.excess > 0 && count(lock.permits.excess), { class: 'alarm' }],
     ['Unmatched', lock.unmatchedReleases > 0 && count(lock.unmatchedReleases), { class: 'alarm' }],
@@ -50,7 +57,7 @@ function totals(lock) {
     html('div', {}, html('dt', {}, term), html('dd', attributes, value))));
 }
 
-function parties(title, list, nobody, total = list.length) {
+function parties(title, when, list, nobody, total) {
   const rows = (some) => table([['Thread', 'thread'], ['For', 'number'], ['At', 'wide']], some.map((party) => ({
     cells: [
       [html('bdi', {}, party.thread), party.permits > 1 && html('small', {}, plural(party.permits, 'permit'))],
@@ -59,7 +66,7 @@ function parties(title, list, nobody, total = list.length) {
     ],
   })));
   return html('div.parties', { 'data-key': title },
-    html('h3', {}, title, ' ', list.length > 0 && total > list.length && html('span.quiet', {}, `oldest ${list.length} of ${count(total)}`)),
+    html('h3', {}, `${title} ${when} `, list.length > 0 && total > list.length && html('span.quiet', {}, `oldest ${list.length} of ${count(total)}`)),
     list.length === 0 ? html('p.quiet', {}, nobody) : rows(list.slice(0, PARTIES)),
     list.length > PARTIES && html('details', {}, html('summary', {}, `${list.length - PARTIES} more`), rows(list.slice(PARTIES))));
 }

@@ -12,7 +12,16 @@ export const KINDS = {
   write_lock: 'write lock',
   pool: 'pool',
   executor: 'executor',
+  future: 'future',
+  thread: 'thread',
+  class_init: 'class initialiser',
+  carrier: 'carriers',
 };
+
+/** The words on an arrow from something that is waited for to the threads in the way. */
+export function heldBy(kind) {
+  return { future: 'run by', thread: 'for', class_init: 'run by', executor: 'run by', carrier: 'pinned by' }[kind] ?? 'held by';
+}
 
 export function count(value) {
   if (Number.isInteger(value) && Math.abs(value) < 100_000) return whole.format(value);
@@ -34,6 +43,15 @@ export function duration(seconds) {
 /** Both times are the agent's, so a wrong clock in the browser does no harm. */
 export function between(earlier, later) {
   return duration(Math.max(1, Math.round((Date.parse(later) - Date.parse(earlier)) / 1000)));
+}
+
+export function clock(time) {
+  return new Date(time).toLocaleTimeString();
+}
+
+/** Since the start, with the waits that are not over. */
+export function waited(lock) {
+  return lock.waits.seconds + (lock.waitingSeconds ?? 0);
 }
 
 export function failures(lock) {
@@ -63,4 +81,14 @@ export function packageOf(text) {
 export function name(text) {
   const prefix = packageOf(text);
   return html('code.name', {}, prefix && html('span.package', {}, breakable(prefix)), html('wbr', {}), breakable(text.slice(prefix.length)));
+}
+
+/** The same without its package. */
+export function short(text) {
+  return name(text.slice(packageOf(text).length));
+}
+
+/** A frame as Class.method:line. */
+export function method(frame) {
+  return short(frame.replace(/\([^:]*(:\d+)?\)$/, '$1'));
 }

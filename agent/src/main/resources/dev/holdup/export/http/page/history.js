@@ -1,5 +1,5 @@
 // The last five minutes: what the agent remembers, then one sample for each report.
-import { failures, keyOf } from './format.js';
+import { failures, keyOf, waited } from './format.js';
 
 const WINDOW_MILLIS = 5 * 60_000;
 
@@ -15,7 +15,7 @@ export function remember(report) {
   const locks = new Map(report.locks.map((lock) => [keyOf(lock), {
     acquisitions: lock.acquisitions,
     failures: failures(lock),
-    waited: lock.waits.seconds,
+    waited: waited(lock),
     waiters: lock.waiters,
     used: lock.permits?.used,
     limit: lock.permits?.limit,

@@ -1,55 +1,84 @@
-// The locks, in the report's order: longest total wait first.
+// The locks, with those that are in the way now first.
 import { html, svg, table } from './dom.js';
-import { KINDS, count, duration, failures, keyOf, linkTo, name, packageOf } from './format.js';
+import { activeFindings } from './findings.js';
+import { KINDS, count, duration, keyOf, linkTo, packageOf, short, waited } from './format.js';
 
 const ROWS = 12;
-const COLUMNS = [['Lock', 'wide'], ['Waited', 'number'], ['Waiters', 'number'], ['In use', 'number'], ['Failed', 'number optional']];
+const COLUMNS = [['Lock', 'wide'], ['Waited', 'number'], ['Waiters', 'number'], ['In use', 'number'], ['Refused', 'number optional']];
 
 export function bar(share) {
   return svg('svg', { class: 'bar', 'aria-hidden': 'true' }, svg('rect', { width: `${(100 * share).toFixed(1)}%`, height: '100%', rx: 2 }));
 }
 
-/** What the report ranks by: the waits that have ended, and the oldest one that has not. */
-function waited(lock) {
-  return lock.waits.seconds + lock.oldestWaitSeconds;
+function figures(lock, totals) {
+  return totals ? { waitSeconds: waited(lock), refused: lock.failures.timeout + lock.failures.rejected } : lock.lastMinute;
 }
 
-export function locks(report, { chosen, filter, all }) {
+/** By key, a word for each lock that is in a stall or has an active finding, the worst first. */
+function troubles(report) {
+  const words = new Map();
+  const add = (links, word) => links.map(keyOf).forEach((key) => words.set(key, words.get(key) ?? word));
+  add(report.stalls.flatMap((stall) => [...stall.chain, ...stall.branches]), 'stall');
+  add(activeFindings(report), 'finding');
+  return words;
+}
+
+/** Threads that wait for a signal are idle. */
+function isInTheWay(lock) {
+  return (lock.waiters > 0 && (lock.kind !== 'semaphore' || Boolean(lock.holds))) || (lock.permits?.exhausted > 0 && lock.lastMinute.refused > 0);
+}
+
+export function ranked(report, totals) {
+  const worst = [...troubles(report).keys()];
+  const rank = (lock) => {
+    const place = worst.indexOf(keyOf(lock));
+    return place >= 0 ? place : worst.length + (isInTheWay(lock) ? 0 : 1);
+  };
+  return [...report.locks].sort((a, b) => (totals ? 0 : rank(a) - rank(b))
+    || figures(b, totals).waitSeconds - figures(a, totals).waitSeconds
+    || figures(b, totals).refused - figures(a, totals).refused);
+}
+
+export function locks(report, order, { chosen, filter, all, totals }) {
   if (report.locks.length === 0) {
     return html('div.card.empty', {},
       html('strong', {}, 'No lock has made a thread wait yet'),
       html('p.quiet', {}, 'Put the application under load. A semaphore or a pool appears once it is used, an executor once it is full, and another lock once threads wait for it or it is held for long.'),
       html('p.quiet', {}, 'To list every lock at once, give the agent the option ', html('code', {}, 'export=all'), '.'));
   }
-  const matching = report.locks.filter((lock) => lock.lock.toLowerCase().includes(filter.toLowerCase()));
+  const matching = order.filter((lock) => lock.lock.toLowerCase().includes(filter.toLowerCase()));
   if (matching.length === 0) return html('div.card.empty', {}, html('p.quiet', {}, `No lock has “${filter}” in its name.`));
 
-  const longest = Math.max(...matching.map(waited));
-  const faulty = new Set(report.findings.filter((finding) => finding.active).map(keyOf));
+  const longest = Math.max(...matching.map((lock) => figures(lock, totals).waitSeconds));
+  const words = troubles(report);
   // A lock that is in trouble now may have little waiting behind it. It is shown wherever it ranks.
-  const shown = matching.filter((lock, i) => all || i < ROWS || lock.waiters > 0 || faulty.has(keyOf(lock)) || keyOf(lock) === chosen);
+  const shown = matching.filter((lock, i) => all || i < ROWS || isInTheWay(lock) || words.has(keyOf(lock)) || keyOf(lock) === chosen);
   const orDash = (value, format) => (value > 0 ? format(value) : html('span.quiet', {}, '–'));
   return html('div.card.flush', {},
-    table(COLUMNS, shown.map((lock) => ({
-      'data-key': keyOf(lock),
-      class: keyOf(lock) === chosen && 'chosen',
-      cells: [
-        title(lock, keyOf(lock) === chosen, faulty.has(keyOf(lock))),
-        [orDash(waited(lock), duration), waited(lock) > 0 && bar(waited(lock) / longest)],
-        orDash(lock.waiters, count),
-        lock.permits ? permits(lock.permits) : orDash(0),
-        orDash(failures(lock), count),
-      ],
-    }))),
+    table(COLUMNS, shown.map((lock) => {
+      const { waitSeconds, refused } = figures(lock, totals);
+      return {
+        'data-key': keyOf(lock),
+        class: keyOf(lock) === chosen && 'chosen',
+        cells: [
+          title(lock, keyOf(lock) === chosen, words.get(keyOf(lock)), refused),
+          [orDash(waitSeconds, duration), waitSeconds > 0 && bar(waitSeconds / longest)],
+          orDash(lock.waiters, count),
+          lock.permits ? permits(lock.permits) : orDash(0),
+          orDash(refused, count),
+        ],
+      };
+    })),
     shown.length < matching.length && html('button.more', { type: 'button', id: 'all' }, `Show all ${count(matching.length)}`));
 }
 
 /** The short name first, so that the column can be scanned; the package goes underneath. */
-function title(lock, chosen, faulty) {
+function title(lock, chosen, trouble, refused) {
   const prefix = packageOf(lock.lock);
   return [
-    html('a', { href: linkTo(lock), 'aria-current': chosen && 'true' }, name(lock.lock.slice(prefix.length))),
-    html('small', {}, faulty && [html('span.alarm', {}, 'finding'), ' · '], KINDS[lock.kind] ?? lock.kind, prefix && ` · ${prefix.slice(0, -1)}`),
+    html('a', { href: linkTo(lock), 'aria-current': chosen && 'true' }, short(lock.lock)),
+    html('small', {}, trouble && [html('span.alarm', {}, trouble), ' · '], KINDS[lock.kind] ?? lock.kind, prefix && ` · ${prefix.slice(0, -1)}`),
+    refused > 0 && html('small.narrow', {}, `${count(refused)} refused`),
   ];
 }
 

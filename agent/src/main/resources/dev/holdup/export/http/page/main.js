@@ -1,103 +1,133 @@
 // Asks for the report every two seconds while the page is in view, and shows it.
-import { detail } from './detail.js';
+import { chosen, follow, onChoice } from './address.js';
+import { Unauthorized, get, getReport, saved, useToken } from './agent.js';
+import { detail, missing } from './detail.js';
 import { html, show } from './dom.js';
 import { activeFindings, findings } from './findings.js';
-import { between, count, keyOf } from './format.js';
+import { refreshFlames } from './flames.js';
+import { KINDS, between, clock, count, keyOf } from './format.js';
 import { remember, restart } from './history.js';
-import { locks } from './locks.js';
+import { locks, ranked } from './locks.js';
+import { headline, stalls } from './stalls.js';
 
 const PERIOD_MILLIS = 2000;
 const part = (id) => document.getElementById(id);
-const view = { chosen: chosenInAddress(), filter: '', all: false };
+const view = { all: false, totals: false };
 
 let report;
-let paused = false;
+let state = 'Loading';
 let behind = true;
 let asking = false;
 
-function chosenInAddress() {
-  return new URLSearchParams(location.hash.slice(1)).get('lock');
-}
-
-async function get(path) {
-  // A browser refuses to fetch a relative address if the page's own has a password in it.
-  const reply = await fetch(new URL(path, location.origin + location.pathname), { signal: AbortSignal.timeout(10_000) });
-  if (!reply.ok) throw new Error((await reply.text()).trim());
-  return reply.json();
-}
-
 async function refresh() {
   if (asking) return;
-  if (paused || (document.hidden && report)) {
+  if (state === 'Paused' || (document.hidden && report)) {
     behind = true;
     return;
   }
   asking = true;
   try {
-    if (behind) restart(await get('page/history'));
-    const latest = await get('api/report');
-    behind = paused || (report !== undefined && report.started !== latest.started);
-    if (paused) return;
-    report = latest;
-    remember(report);
-    status('Live');
+    await update();
   } catch (error) {
     behind = true;
-    status('Offline', error);
+    if (state !== 'Paused') status(error instanceof Unauthorized ? 'Locked' : 'Offline', error);
   } finally {
     asking = false;
   }
-  render();
 }
 
-function status(state, error) {
+async function update() {
+  const latest = await getReport();
+  const restarted = report !== undefined && report.started !== latest.started;
+  if (behind || restarted) restart(JSON.parse(await get('page/history') ?? '[]'));
+  if (state === 'Paused') return;
+  const first = report === undefined;
+  behind = false;
+  report = latest;
+  remember(report);
+  if (restarted) {
+    show(part('restart'), html('p.notice', {},
+      `The JVM was restarted, or the agent attached again. Everything here counts from ${clock(report.started)}.`));
+  }
+  status(saved ? 'Saved' : 'Live');
+  await refreshFlames(restarted);
+  if (first && chosen()) reveal();
+}
+
+function status(next, error) {
+  state = next;
   show(part('status'), state);
   part('status').className = state.toLowerCase();
-  const since = report ? ` This is what it said at ${new Date(report.time).toLocaleTimeString()}.` : '';
-  show(part('trouble'), error && html('p.notice', {},
-    `The agent does not answer (${error.message}). The JVM may have ended, or the agent was detached.${since}`));
+  part('token').hidden = state !== 'Locked';
+  const since = report ? ` This is what it said at ${clock(report.time)}.` : '';
+  show(part('trouble'),
+    state === 'Offline' && html('p.notice', {},
+      `The agent does not answer (${error.message}). The JVM may have ended, or the agent was detached.${since}`),
+    state === 'Locked' && html('p.notice', {}, `The agent asks for its token, which may have changed.${since}`));
+  render();
 }
 
 function render() {
   if (!report) return;
-  const active = activeFindings(report);
-  const find = (key) => report.locks.find((lock) => keyOf(lock) === key);
-  const lock = find(view.chosen) ?? active.map((finding) => find(keyOf(finding))).find(Boolean) ?? report.locks[0];
+  const when = state === 'Live' ? 'now' : `at ${clock(report.time)}`;
+  const order = ranked(report, view.totals);
+  const key = chosen();
+  const lock = key ? order.find((one) => keyOf(one) === key) : order[0];
+  if (!key) follow(lock);
 
-  document.title = active.length > 0 ? `(${active.length}) Holdup` : 'Holdup';
-  show(part('jvm'), `pid ${report.pid} · Java ${report.jvm.version} · watched for ${between(report.started, report.time)}`);
-  show(part('findings'), findings(report));
-  part('filter').hidden = !lock;
-  show(part('locks'), locks(report, { ...view, chosen: lock && keyOf(lock) }));
-  show(part('detail'), lock && detail(lock, Date.parse(report.time)));
+  document.title = title();
+  const moment = saved ? ` · saved ${new Date(report.time).toLocaleString()}` : '';
+  show(part('jvm'), `pid ${report.pid} · Java ${report.jvm.version} · watched for ${between(report.started, report.time)}${moment}`);
+  show(part('stalls'), stalls(report, when));
+  show(part('findings'), findings(report, when));
+  part('controls').hidden = order.length === 0;
+  part('totals').setAttribute('aria-pressed', view.totals);
+  show(part('period'), view.totals ? 'since the start' : 'in the last minute');
+  show(part('locks'), locks(report, order, { ...view, filter: part('filter').value.trim(), chosen: lock && keyOf(lock) }));
+  show(part('detail'), lock ? detail(lock, Date.parse(report.time), when) : key !== null && missing(key));
   show(part('health'), health(report.agent));
 }
 
-function health({ version, counts }) {
+function title() {
+  const active = activeFindings(report).length;
+  return [
+    state === 'Live' ? '' : `${state} · `,
+    active > 0 ? `(${active}) ` : '',
+    report.stalls.length > 0 ? `Stall: ${headline(report.stalls[0]).toLowerCase()} · ` : '',
+    'Holdup',
+  ].join('');
+}
+
+function health({ version, counts, unwatched }) {
   const sum = (prefix) => Object.entries(counts).reduce((all, [key, one]) => all + (key.startsWith(prefix) ? one : 0), 0);
   const gaps = [['classes skipped', sum('classes_skipped')], ['methods skipped', sum('methods_skipped')], ['not tracked', sum('untracked_')], ['agent errors', sum('errors_')]];
   return [
     `Holdup ${version} · classes rewritten: ${count(counts.classes_rewritten)}`,
     gaps.filter(([, amount]) => amount > 0).map(([what, amount]) => ` · ${what}: ${count(amount)}`),
+    unwatched.length > 0 && ` · not watched: ${unwatched.map((kind) => KINDS[kind]).join(', ')}`,
   ];
 }
 
-function choose(key) {
-  view.chosen = key;
-  render();
+function reveal() {
   part('detail').focus({ preventScroll: true });
   const { top } = part('detail').getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 2) part('detail').scrollIntoView();
+  if (top < part('top').offsetHeight || top > innerHeight / 2) scrollBy(0, top - part('top').offsetHeight);
 }
 
 part('pause').addEventListener('click', () => {
-  paused = !paused;
-  show(part('pause'), paused ? 'Resume' : 'Pause');
-  if (paused) status('Paused');
+  const pause = state !== 'Paused';
+  show(part('pause'), pause ? 'Resume' : 'Pause');
+  status(pause ? 'Paused' : 'Loading');
   refresh();
 });
-part('filter').addEventListener('input', (event) => {
-  view.filter = event.target.value.trim();
+part('token').addEventListener('submit', (event) => {
+  event.preventDefault();
+  useToken(part('secret').value.trim());
+  part('secret').value = '';
+  refresh();
+});
+part('totals').addEventListener('click', () => {
+  view.totals = !view.totals;
   render();
 });
 part('locks').addEventListener('click', (event) => {
@@ -106,11 +136,16 @@ part('locks').addEventListener('click', (event) => {
   render();
   part('locks').querySelector('a').focus({ preventScroll: true });
 });
-document.addEventListener('click', (event) => {
-  // Following the link that the address already has would change nothing.
-  if (location.hash && event.target.closest('a')?.hash === location.hash) choose(chosenInAddress());
+part('filter').addEventListener('input', render);
+// A browser puts the filter's text back when the reader returns, and fires no input event for it.
+addEventListener('pageshow', () => setTimeout(render));
+onChoice((wanted) => {
+  render();
+  if (wanted) reveal();
 });
-document.addEventListener('visibilitychange', refresh);
-addEventListener('hashchange', () => choose(chosenInAddress()));
-setInterval(refresh, PERIOD_MILLIS);
+document.querySelectorAll('.needs-agent').forEach((element) => { element.hidden = saved; });
+if (!saved) {
+  document.addEventListener('visibilitychange', refresh);
+  setInterval(refresh, PERIOD_MILLIS);
+}
 refresh();

@@ -1,0 +1,29 @@
+package dev.holdup.adapters;
+
+import org.jspecify.annotations.Nullable;
+
+/** Reads the fields of virtual threads and of their carriers. */
+public final class VirtualThreads {
+  private final Member carrierThread = new Member("carrierThread");
+  private final Member continuation = new Member("cont");
+  private final Member termination = new Member("termination");
+  private final Member sync = new Member("sync");
+
+  public static boolean isCarrier(Thread thread) {
+    return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+  }
+
+  public boolean isMounted(Thread virtual) {
+    return carrierThread.orNothing(virtual) != null;
+  }
+
+  public boolean carriesAny(Thread carrier) {
+    return continuation.orNothing(carrier) != null;
+  }
+
+  /** What the threads that join this one park on, if any has. */
+  public @Nullable Object joinBlocker(Thread virtual) {
+    Object latch = termination.orNothing(virtual);
+    return latch == null ? null : sync.orNothing(latch);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.holdup.follow;
+
+import dev.holdup.adapters.Futures;
+import dev.holdup.adapters.VirtualThreads;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.SyncInternals;
+import dev.holdup.observe.AllThreads;
+import dev.holdup.thread.AgentThreads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One walk through the platform threads, for the waits that no lock leads to. */
+final class Census {
+  final List<Thread> running = new ArrayList<>();
+  final List<Thread> carriers = new ArrayList<>();
+
+  /** Those that may be joined: a join is a wait on the thread's monitor, which inflates that. */
+  final List<Thread> joined = new ArrayList<>();
+
+  /** Those that are parked on a future. */
+  final List<Thread> awaiting = new ArrayList<>();
+
+  private final List<Thread> all = new ArrayList<>();
+
+  Census(AllThreads threads) {
+    threads.forEachPlatform(this::add);
+  }
+
+  private void add(Thread thread) {
+    all.add(thread);
+    if (VirtualThreads.isCarrier(thread)) {
+      carriers.add(thread);
+    } else if (!AgentThreads.owns(thread)) {
+      Object blocker = LockSupport.getBlocker(thread);
+      if (blocker instanceof FutureTask || Futures.isSignaller(blocker)) {
+        awaiting.add(thread);
+      } else if (blocker == null && thread.getState() == Thread.State.RUNNABLE) {
+        running.add(thread);
+      }
+      if (SyncInternals.isInflated(thread)) {
+        joined.add(thread);
+      }
+    }
+  }
+
+  int size() {
+    return all.size();
+  }
+
+  @Nullable Thread platform(long id) {
+    return all.stream().filter(thread -> Hooks.id(thread) == id).findFirst().orElse(null);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.holdup.follow;
+
+import dev.holdup.adapters.AsyncTasks;
+import dev.holdup.clock.Clock;
+import dev.holdup.library.JdkCode;
+import dev.holdup.observe.AllThreads;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Need;
+import dev.holdup.observe.RecentStacks;
+import dev.holdup.observe.ThreadStacks;
+import dev.holdup.observe.Waiter;
+import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Where;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the threads were doing at an attach. No hook has seen the permits that they had taken or the
+ * tasks that they had begun, so their stacks are all that there is to go by.
+ */
+final class EarlierThreads {
+  private static final int MOST = 512;
+
+  /** For so long a thread that has been seen to be where it was is taken to stay there. */
+  private static final long TRUSTED = 5 * Clock.SECONDS;
+
+  private final Recording recording;
+  private final RecentStacks recent;
+
+  /** Only those that were in the application's code, and have not been seen to move on. */
+  private final Map<ThreadState, CallStack> atAttach = new LinkedHashMap<>();
+
+  EarlierThreads(Recording recording, RecentStacks recent) {
+    this.recording = recording;
+    this.recent = recent;
+  }
+
+  void discover(AllThreads threads) {
+    List<ThreadState> some = new ArrayList<>();
+    threads.forEach(
+        thread -> {
+          if (some.size() < MOST && !ThreadTable.isExempt(thread)) {
+            Optional.ofNullable(recording.threads.of(thread)).ifPresent(some::add);
+          }
+        });
+    // Its own ration: an attach must not leave the first findings without their stacks.
+    atAttach.putAll(new ThreadStacks(recording.clock, recording.health).unrationed(some));
+    atAttach.values().removeIf(stack -> stack.jdkFrames() == stack.frames().length);
+  }
+
+  boolean had(ThreadState thread) {
+    return atAttach.containsKey(thread);
+  }
+
+  /** Where a waiter asks for its permit, and the method that it calls there, if that is known. */
+  private record Asking(StackTraceElement site, @Nullable StackTraceElement callee) {
+    static @Nullable Asking of(Waiter waiter) {
+      StackTraceElement site = Where.site(waiter.place(), waiter.stack());
+      CallStack stack = waiter.stack();
+      int index = stack == null ? 0 : List.of(stack.frames()).indexOf(site);
+      return site == null
+          ? null
+          : new Asking(site, stack == null || index <= 0 ? null : stack.frames()[index - 1]);
+    }
+
+    /** Whether the stack is past this line, or inside the same call, as behind a proxy. */
+    boolean isBehind(CallStack stack) {
+      StackTraceElement[] frames = stack.frames();
+      for (int i = 0; i < frames.length; i++) {
+        int line = frames[i].getLineNumber();
+        if (CallStack.isSameMethod(frames[i], site)
+            && (line < 0
+                || line > site.getLineNumber()
+                || (callee != null && i > 0 && CallStack.isSameMethod(frames[i - 1], callee)))) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /** The threads that are further on in the method in which others now ask for a permit. */
+  List<ThreadState> likelyHolders(ContendedLock lock, long now) {
+    List<Asking> asking =
+        lock.waiters().stream()
+            .flatMap(waiter -> Stream.ofNullable(Asking.of(waiter)))
+            .distinct()
+            .toList();
+    Set<ThreadState> waiters =
+        lock.waiters().stream().map(Waiter::thread).collect(Collectors.toSet());
+    return still(
+        thread -> !waiters.contains(thread),
+        stack -> asking.stream().anyMatch(call -> call.isBehind(stack)),
+        now);
+  }
+
+  /** The threads that run an asynchronous task whose code is in a class on the waiter's stack. */
+  List<ThreadState> likelyRunners(ThreadState waiter, long now) {
+    Set<String> classes =
+        Stream.ofNullable(atAttach.get(waiter))
+            .flatMap(stack -> Arrays.stream(stack.frames()))
+            .map(EarlierThreads::outermostClass)
+            .collect(Collectors.toSet());
+    return still(
+        thread -> !thread.equals(waiter) && isUnhooked(thread),
+        stack -> taskClass(stack).filter(classes::contains).isPresent(),
+        now);
+  }
+
+  private boolean isUnhooked(ThreadState state) {
+    Thread thread = state.get();
+    return thread != null && recording.adapters.asyncTasks.of(thread) == null;
+  }
+
+  private static Optional<String> taskClass(CallStack stack) {
+    String last = null;
+    for (StackTraceElement frame : stack.frames()) {
+      if (AsyncTasks.runsIn(frame)) {
+        return Optional.ofNullable(last);
+      }
+      last = JdkCode.isClass(frame.getClassName()) ? last : outermostClass(frame);
+    }
+    return Optional.empty();
+  }
+
+  private static String outermostClass(StackTraceElement frame) {
+    return frame.getClassName().split("\\$", 2)[0];
+  }
+
+  /** Those whose stack fitted at the attach, and has not been seen to stop fitting. */
+  private List<ThreadState> still(Predicate<ThreadState> may, Predicate<CallStack> fits, long now) {
+    atAttach.keySet().removeIf(ThreadState::hasEnded);
+    List<RecentStacks.Wanted> fitted =
+        atAttach.entrySet().stream()
+            .filter(one -> may.test(one.getKey()) && fits.test(one.getValue()))
+            .map(one -> new RecentStacks.Wanted(one.getKey(), now - TRUSTED))
+            .toList();
+    recent.take(fitted.stream(), Need.STALL);
+    for (RecentStacks.Wanted one : fitted) {
+      CallStack current = recent.of(one);
+      if (current != null && !fits.test(current)) {
+        atAttach.remove(one.thread());
+      }
+    }
+    return fitted.stream().map(RecentStacks.Wanted::thread).filter(this::had).toList();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.holdup.instrument;
+
+import dev.holdup.library.DeclaredMethods;
+import dev.holdup.site.Cleanup;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** Reads from a method's code whether it will give back what it has borrowed. */
+final class Cleanups {
+  /** How libraries name the calls that end a loan, or a transaction that has one. */
+  private static final Pattern GIVES_BACK =
+      Pattern.compile("(close|release|return|recycle|commit|rollback|completeTransaction).*");
+
+  private Cleanups() {}
+
+  static Cleanup after(byte[] classFile, StackTraceElement frame) {
+    ParsedClass type =
+        new ParsedClass(classFile, new ParsedClass.Named(List.of(frame.getMethodName())));
+    for (ParsedClass.Body body : type.bodies) {
+      for (AbstractInsnNode at : body.code().instructions) {
+        if (at instanceof LineNumberNode line && line.line == frame.getLineNumber()) {
+          return after(body.code(), at);
+        }
+      }
+    }
+    return Cleanup.NONE;
+  }
+
+  private static Cleanup after(MethodNode method, AbstractInsnNode line) {
+    int index = method.instructions.indexOf(line);
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      if (method.instructions.indexOf(block.start) <= index
+          && index < method.instructions.indexOf(block.end)
+          && from(block.handler).takeWhile(one -> !leaves(one)).anyMatch(Cleanups::givesBack)) {
+        return Cleanup.ALWAYS;
+      }
+    }
+    return from(line).anyMatch(Cleanups::givesBack) ? Cleanup.LATER : Cleanup.NONE;
+  }
+
+  private static Stream<AbstractInsnNode> from(AbstractInsnNode first) {
+    return Stream.iterate(first, Objects::nonNull, AbstractInsnNode::getNext);
+  }
+
+  private static boolean leaves(AbstractInsnNode instruction) {
+    int opcode = instruction.getOpcode();
+    return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
+  }
+
+  private static boolean givesBack(AbstractInsnNode instruction) {
+    return instruction instanceof MethodInsnNode call
+        && (GIVES_BACK.matcher(call.name).matches()
+            || DeclaredMethods.isRelease(LockNames.dotted(call.owner) + '.' + call.name));
+  }
+}

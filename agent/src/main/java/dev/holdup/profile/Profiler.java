@@ -1,0 +1,187 @@
+package dev.holdup.profile;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.model.HeapShare;
+import dev.holdup.model.Profile;
+import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Need;
+import dev.holdup.observe.RecentStacks;
+import dev.holdup.observe.RecentStacks.Wanted;
+import dev.holdup.observe.Scan;
+import dev.holdup.observe.Waiter;
+import dev.holdup.record.Event;
+import dev.holdup.site.Call;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps both views of the profile. A long wait is charged as it goes, so that one which never ends
+ * shows too. What is left at its end, and every short wait, comes as a sample. For the watchdog.
+ */
+public final class Profiler {
+  private static final int MOST_PATHS = HeapShare.entries(1200, 128, 4096);
+  private static final long CHARGED_EVERY = 250 * Clock.MILLIS;
+
+  /** A waiter that has had no stack for so long takes that of another at the same place. */
+  private static final long BORROW_AFTER = Clock.SECONDS;
+
+  /** A hold that is younger will probably be over before a stack could be taken. */
+  private static final long YOUNGEST_HOLD = 50 * Clock.MILLIS;
+
+  private static final int MOST_HOLDERS = 16;
+  private static final int WAITERS_LOOKED_AT = 8;
+  private static final List<String> QUEUED = List.of("[queued tasks]");
+
+  private final RecentStacks recent;
+  private final CallPaths paths = new CallPaths();
+  private final PathTotals waiters = new PathTotals(MOST_PATHS);
+  private final PathTotals holders = new PathTotals(MOST_PATHS);
+  private long nextLook;
+  private long lastScan;
+
+  public Profiler(RecentStacks recent) {
+    this.recent = recent;
+  }
+
+  public Profile read(Profile.View view) {
+    return (view == Profile.View.WAITERS ? waiters : holders).read();
+  }
+
+  public void take(Event.WaitSample sample) {
+    LockStats stats = sample.stats();
+    List<String> path = paths.of(sample.call().place(), sample.call().stack());
+    Call first = sample.firstHolder();
+    List<List<String>> behind = sample.holderPaths();
+    if (behind == null && first != null && (first.place() != null || first.stack() != null)) {
+      behind = List.of(paths.of(first.place(), first.stack()));
+    }
+    charge(stats, path, behind == null ? List.of() : behind, (double) sample.nanos());
+  }
+
+  /** Charges the waits for these locks that have gone on for a while. */
+  public void look(List<ContendedLock> contended, long now) {
+    List<ContendedLock> locks = contended.stream().filter(Profiler::counts).toList();
+    if (now >= nextLook && !locks.isEmpty()) {
+      nextLook = now + CHARGED_EVERY / 2;
+      takeStacks(locks, now);
+    }
+    for (ContendedLock lock : locks) {
+      List<List<String>> behind = paths(lock.holders());
+      List<Waiter> due = new ArrayList<>();
+      for (Waiter waiter : lock.waiters()) {
+        if (!behind.isEmpty()) {
+          waiter.pending().holderPaths(behind);
+        }
+        if (waiter.counted() && now - waiter.pending().profiledUntil() >= CHARGED_EVERY) {
+          due.add(waiter);
+        }
+      }
+      charge(due, behind, now);
+    }
+  }
+
+  private static boolean counts(ContendedLock lock) {
+    LockStats stats = lock.stats();
+    return stats != null && !stats.mayBeSignal() && !stats.options.ignore();
+  }
+
+  private void takeStacks(List<ContendedLock> locks, long now) {
+    Stream<Wanted> holding =
+        locks.stream()
+            .flatMap(lock -> lock.holders().stream().limit(2))
+            .filter(holder -> holder.stack() == null && now - holder.since() >= YOUNGEST_HOLD)
+            .flatMap(holder -> Stream.ofNullable(wanted(holder)));
+    Stream<Wanted> waiting =
+        locks.stream()
+            .flatMap(
+                lock ->
+                    lock.waiters().stream()
+                        .filter(one -> now - one.since() >= CHARGED_EVERY && one.stopsItsThread())
+                        .filter(one -> recent.of(one) == null)
+                        .limit(WAITERS_LOOKED_AT))
+            .map(waiter -> new Wanted(waiter.thread(), waiter.since()));
+    recent.take(Stream.concat(holding, waiting), Need.PROFILE);
+  }
+
+  private static @Nullable Wanted wanted(Holder holder) {
+    ThreadState thread = holder.thread();
+    return thread == null ? null : new Wanted(thread, holder.since());
+  }
+
+  private List<List<String>> paths(List<Holder> all) {
+    return all.stream()
+        .limit(MOST_HOLDERS)
+        .map(holder -> paths.of(holder.place(), acquire(holder)))
+        .filter(path -> !path.equals(CallPaths.UNKNOWN))
+        .toList();
+  }
+
+  /** The stack of its acquire, or as much of that as its thread's present stack shows. */
+  private @Nullable CallStack acquire(Holder holder) {
+    Wanted wanted = holder.stack() == null ? wanted(holder) : null;
+    CallStack now = wanted == null ? null : recent.of(wanted);
+    Place place = holder.place();
+    return now == null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
+  }
+
+  private void charge(List<Waiter> due, List<List<String>> behind, long now) {
+    record Part(LockStats stats, List<String> path) {}
+    Map<Optional<Place>, List<List<String>>> seen = new HashMap<>();
+    Map<Part, Double> parts = new HashMap<>();
+    int turn = 0;
+    // Those with a stack of their own come first, so that the others can borrow.
+    due.sort(Comparator.comparing(waiter -> recent.of(waiter) == null));
+    for (Waiter waiter : due) {
+      LockStats stats = waiter.stats();
+      CallStack stack = recent.of(waiter);
+      if (stats == null || (stack == null && now - waiter.since() < BORROW_AFTER)) {
+        continue;
+      }
+      List<List<String>> alike =
+          seen.computeIfAbsent(Optional.ofNullable(waiter.place()), any -> new ArrayList<>());
+      boolean own = stack != null || alike.isEmpty();
+      if (own) {
+        alike.add(paths.of(waiter.place(), stack));
+      }
+      List<String> path = alike.get(own ? alike.size() - 1 : turn++ % alike.size());
+      long nanos = waiter.pending().isOver() ? 0 : waiter.pending().takeUnprofiled(now);
+      parts.merge(new Part(stats, path), (double) nanos, Double::sum);
+    }
+    parts.forEach((part, nanos) -> charge(part.stats, part.path, behind, nanos));
+  }
+
+  /** Charges the executors' queues. A task has no stack until it runs. */
+  public void lookAtQueues(Scan scan) {
+    long elapsed = scan.now() - lastScan;
+    lastScan = scan.now();
+    scan.backlogs()
+        .forEach(
+            (stats, backlog) -> {
+              List<Holder> busy =
+                  scan.holders().stream()
+                      .filter(holder -> stats.equals(holder.stats()) && holder.stack() != null)
+                      .toList();
+              double nanos =
+                  (double) backlog.tasks() * Math.min(elapsed, scan.now() - backlog.since());
+              charge(stats, QUEUED, paths(busy), nanos);
+            });
+  }
+
+  private void charge(LockStats stats, List<String> path, List<List<String>> behind, double nanos) {
+    waiters.add(path, stats.name, nanos);
+    List<List<String>> blamed = behind.isEmpty() ? List.of(paths.of(stats.likelyHolder())) : behind;
+    blamed.forEach(holder -> holders.add(holder, stats.name, nanos / blamed.size()));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.holdup.stall;
+
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The threads in the way of some waiters. */
+final class Blockers {
+  final Set<ThreadState> threads = new LinkedHashSet<>();
+
+  /** The oldest hold of each thread that is known by one. */
+  final Map<ThreadState, Holder> holds = new HashMap<>();
+
+  /** The holds of threads that have ended. */
+  final List<Holder> abandoned = new ArrayList<>();
+
+  boolean guessed;
+
+  void add(Holder holder) {
+    ThreadState thread = holder.thread();
+    if (thread == null || thread.hasEnded()) {
+      abandoned.add(holder);
+    } else {
+      threads.add(thread);
+      holds.merge(thread, holder, (one, other) -> one.since() <= other.since() ? one : other);
+    }
+  }
+
+  void add(List<ThreadState> more, boolean byGuess) {
+    threads.addAll(more);
+    guessed |= byGuess && !more.isEmpty();
+  }
+
+  void add(Blockers other) {
+    threads.addAll(other.threads);
+    other.holds.forEach(holds::putIfAbsent);
+    abandoned.addAll(other.abandoned);
+    guessed |= other.guessed;
+  }
+
+  /** When the oldest of these threads' holds began, if any is known. */
+  OptionalLong heldSince(List<ThreadState> some) {
+    return some.stream()
+        .flatMap(thread -> Stream.ofNullable(holds.get(thread)))
+        .mapToLong(Holder::since)
+        .min();
+  }
+}

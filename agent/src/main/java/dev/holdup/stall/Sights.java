@@ -1,0 +1,105 @@
+package dev.holdup.stall;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Stall;
+import dev.holdup.observe.Need;
+import dev.holdup.observe.RecentStacks;
+import dev.holdup.observe.RecentStacks.Wanted;
+import dev.holdup.observe.Waiter;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The stacks of the threads in the stalls of one snapshot. */
+final class Sights {
+  /** A stack that is older is taken again. */
+  private static final long FRESH = Clock.SECONDS;
+
+  /** Up to this age it still serves, if no newer one can be afforded. */
+  private static final long USABLE = 15 * Clock.SECONDS;
+
+  private static final int MOST_GROUPS = 3;
+  private static final int MOST_NAMES = 8;
+
+  private final RecentStacks recent;
+  private final Places places;
+  private final long now;
+
+  Sights(RecentStacks recent, Places places, long now) {
+    this.recent = recent;
+    this.places = places;
+    this.now = now;
+  }
+
+  void look(Stream<ThreadState> threads) {
+    recent.take(threads.map(thread -> new Wanted(thread, now - FRESH)), Need.STALL);
+  }
+
+  void lookAtWaiters(Stream<Waiter> waiters) {
+    recent.takeOf(waiters, Need.STALL);
+  }
+
+  @Nullable CallStack of(ThreadState thread) {
+    return recent.of(new Wanted(thread, now - USABLE));
+  }
+
+  /** Whether the holder's stack is from well inside its hold, and not from around its ends. */
+  boolean isWithin(Holder holder) {
+    ThreadState thread = holder.thread();
+    return thread != null
+        && recent.of(new Wanted(thread, holder.since() + FRESH)) != null
+        && (holder.hold() == null || !holder.hold().isOver());
+  }
+
+  /** One thread, and where it is. */
+  record Seen(String thread, @Nullable Place place, @Nullable CallStack stack) {}
+
+  Seen seen(Waiter waiter) {
+    return new Seen(waiter.thread().name(), waiter.place(), recent.of(waiter));
+  }
+
+  /**
+   * The threads with one stack.
+   *
+   * @param mixed whether others have another
+   */
+  record Alike(Where where, List<Seen> threads, boolean mixed) {
+    Stall.Group group() {
+      List<String> names = threads.stream().limit(MOST_NAMES).map(Seen::thread).toList();
+      return new Stall.Group(threads.size(), names, where.site(), where.stack());
+    }
+  }
+
+  /** The largest groups, largest first. A thread with no stack counts only if none has one. */
+  List<Alike> groups(List<Seen> threads) {
+    boolean anyStack = threads.stream().anyMatch(one -> one.stack != null);
+    Map<Object, List<Seen>> byStack = new LinkedHashMap<>();
+    for (Seen one : threads) {
+      Object key =
+          one.stack != null ? (Object) one.stack.fingerprint() : anyStack ? null : one.place;
+      if (key != null) {
+        byStack.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
+      }
+    }
+    return byStack.values().stream()
+        .sorted(Comparator.comparingInt(group -> -group.size()))
+        .limit(MOST_GROUPS)
+        .map(
+            group ->
+                new Alike(
+                    Where.of(places, group.get(0).place, group.get(0).stack),
+                    group,
+                    byStack.size() > 1))
+        .toList();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.holdup.stall;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
+import dev.holdup.model.Stall;
+import dev.holdup.observe.Waiter;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a chain in one sentence. */
+final class StallText {
+  private final Chain chain;
+  private final Clock clock;
+  private final long now;
+
+  StallText(Chain chain, Clock clock, long now) {
+    this.chain = chain;
+    this.clock = clock;
+    this.now = now;
+  }
+
+  /** Takes the first link as it is published, and the root's largest group. */
+  String message(Stall.Link head, Sights.@Nullable Alike root) {
+    List<Chain.Link> links = chain.links();
+    List<String> parts = new ArrayList<>(List.of(head(head)));
+    for (int i = 1; i < links.size(); i++) {
+      int count = links.get(i).through().size();
+      parts.add(
+          holders(links.get(i - 1), count)
+              + (count == 1 ? " waits for " : " wait for ")
+              + object(links.get(i).line().stats, count));
+    }
+    parts.add(end(root));
+    return String.join("; ", parts) + '.';
+  }
+
+  private String head(Stall.Link head) {
+    LockStats stats = chain.links().get(0).line().stats;
+    String refused = Prose.counted(head.refused(), "caller") + " in the last minute";
+    if (head.waiters() == 0) {
+      return stats.name + " has refused " + refused;
+    }
+    boolean one = head.waiters() == 1;
+    boolean threads = chain.links().get(0).through().stream().allMatch(Waiter::stopsItsThread);
+    return Prose.counted(
+            head.waiters(), stats.kind == Kind.EXECUTOR ? "task" : threads ? "thread" : "request")
+        + (one ? " waits for " : " wait for ")
+        + (stats.kind == Kind.EXECUTOR
+            ? "a thread of " + stats.name
+            : object(stats, head.waiters()))
+        + (head.refused() > 0 ? ", which has refused " + refused : "");
+  }
+
+  private static String object(LockStats stats, int waiters) {
+    boolean one = waiters == 1;
+    return switch (stats.kind) {
+      case FUTURE -> one ? "a future" : "futures";
+      case THREAD -> one ? "a thread to end" : "threads to end";
+      case EXECUTOR -> (one ? "a task that is" : "tasks that are") + " queued in " + stats.name;
+      case CLASS_INIT -> "the initialiser of " + stats.name;
+      case CARRIER -> "a carrier";
+      default -> stats.name;
+    };
+  }
+
+  /** So many of those who are in the way of this link. */
+  private static String holders(Chain.Link link, int count) {
+    int all = link.blockers().threads.size();
+    Kind kind = link.line().stats.kind;
+    boolean several = link.through().size() > 1 && (kind == Kind.FUTURE || kind == Kind.THREAD);
+    String noun =
+        switch (kind) {
+          case FUTURE -> "task";
+          case EXECUTOR, THREAD, CLASS_INIT -> "thread";
+          case CARRIER -> "pinned thread";
+          default -> "holder";
+        };
+    return (count < all ? count + " of " : "")
+        + (kind == Kind.CARRIER || kind == Kind.THREAD ? "the " : several ? "their " : "its ")
+        + (all == 1 ? "" : all + " ")
+        + (link.blockers().guessed ? "likely " : "")
+        + noun
+        + (all == 1 ? "" : "s");
+  }
+
+  private String end(Sights.@Nullable Alike group) {
+    int count = chain.root().size();
+    String where = group == null ? "" : " in " + group.where().function();
+    return switch (chain.end()) {
+      case UNKNOWN -> "who holds it is not known";
+      case LEFT_BEHIND ->
+          (chain.last().line().stats.kind.hasPermits() ? "its permits were taken" : "it was taken")
+              + where
+              + " by threads that have since moved on or ended";
+      case CYCLE ->
+          subject() + (count == 1 ? " waits" : " wait") + where + " for a link of this same chain";
+      case ROOT -> subject() + held() + doing(group, count) + where + ending(group);
+    };
+  }
+
+  private String subject() {
+    List<ThreadState> root = chain.root();
+    String holders = holders(chain.last(), root.size());
+    return root.size() == 1 ? holders + ", \"" + root.get(0).name() + "\"," : holders;
+  }
+
+  private String held() {
+    long age = clock.age(chain.last().blockers().heldSince(chain.root()).orElse(now), now);
+    return chain.root().size() == 1 && age >= Clock.SECONDS
+        ? " has held it for " + Prose.duration(age) + " and"
+        : "";
+  }
+
+  private String doing(Sights.@Nullable Alike group, int count) {
+    String verb = count == 1 ? " is " : " are ";
+    return verb + (count > 1 && group != null && group.mixed() ? "most often " : "") + state(group);
+  }
+
+  private static String ending(Sights.@Nullable Alike group) {
+    return activity(group).filter(activity -> activity.ownerless).isPresent()
+        ? ". The chain ends there, since nothing says who will end that wait"
+        : "";
+  }
+
+  /** What the root's largest group is doing. */
+  String state(Sights.@Nullable Alike group) {
+    return switch (chain.end()) {
+      case UNKNOWN -> "not known";
+      case LEFT_BEHIND -> "moved on or ended";
+      case CYCLE -> "waiting in a cycle";
+      case ROOT -> activity(group).map(activity -> activity.words).orElse("busy");
+    };
+  }
+
+  private static Optional<Activity> activity(Sights.@Nullable Alike group) {
+    return Optional.ofNullable(group).map(one -> one.threads().get(0).stack()).map(Activity::of);
+  }
+}

@@ -1,0 +1,188 @@
+package dev.holdup.stall;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.follow.Followed;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Stall;
+import dev.holdup.observe.RecentStacks;
+import dev.holdup.observe.Scan;
+import dev.holdup.record.Recording;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the stalls of one scan. It runs only for a snapshot, so an unwatched JVM pays nothing. */
+public final class Stalls {
+  private static final long SHORTEST = Clock.SECONDS;
+  private static final int MOST = 10;
+  private static final int MOST_HEADS = 32;
+  private static final int MOST_BRANCHES = 8;
+  private static final int ROOTS_LOOKED_AT = 16;
+  private static final int WAITERS_LOOKED_AT = 8;
+  private static final int MOST_NAMES = 32;
+
+  /** A chain, and the other lines that lead to its root. */
+  private record Tree(Chain chain, Set<Line> branches) {
+    Stream<Line> lines() {
+      return Stream.concat(chain.lines(), branches.stream());
+    }
+  }
+
+  private final Recording recording;
+  private final Scan scan;
+  private final Lines lines;
+  private final Sights sights;
+
+  private Stalls(Recording recording, RecentStacks recent, Scan scan, Followed followed) {
+    this.recording = recording;
+    this.scan = scan;
+    lines = new Lines(scan, followed, recording.stats.all());
+    sights = new Sights(recent, recording.places, scan.now());
+  }
+
+  /** Most waiters first. */
+  public static List<Stall> of(
+      Recording recording, RecentStacks recent, Scan scan, Followed followed) {
+    return new Stalls(recording, recent, scan, followed).find();
+  }
+
+  private List<Stall> find() {
+    List<Tree> trees = trees();
+    sights.look(trees.stream().flatMap(tree -> tree.chain.root().stream().limit(ROOTS_LOOKED_AT)));
+    sights.lookAtWaiters(
+        trees.stream()
+            .flatMap(tree -> tree.chain.links().stream())
+            .flatMap(link -> link.through().stream().limit(WAITERS_LOOKED_AT)));
+    return trees.stream().map(this::stall).toList();
+  }
+
+  private List<Tree> trees() {
+    Chains walker = new Chains(lines, sights);
+    List<Chain> chains =
+        lines.all().stream()
+            .filter(line -> stood(line) >= SHORTEST)
+            .sorted(Comparator.comparingInt(line -> -line.size()))
+            .limit(MOST_HEADS)
+            .map(walker::from)
+            // A longer chain may have a shorter one as its tail.
+            .sorted(
+                Comparator.comparingInt(
+                    chain -> chain.end() == Chain.End.CYCLE ? 0 : -chain.links().size()))
+            .toList();
+    Map<Object, Tree> byRoot = new LinkedHashMap<>();
+    Set<Line> told = new HashSet<>();
+    for (Chain chain : chains) {
+      if (!told.contains(chain.links().get(0).line())) {
+        Object root = chain.root().isEmpty() ? chain.last().line() : Set.copyOf(chain.root());
+        Tree tree = byRoot.computeIfAbsent(root, any -> new Tree(chain, new LinkedHashSet<>()));
+        chain.lines().filter(line -> !isFollowedOnly(line)).forEach(tree.branches::add);
+        tree.chain.lines().forEach(tree.branches::remove);
+        chain.lines().forEach(told::add);
+      }
+    }
+    return byRoot.values().stream()
+        .sorted(Comparator.comparingInt(tree -> -waiters(tree)))
+        .limit(MOST)
+        .toList();
+  }
+
+  /** Such a wait is idle unless others wait for its thread. */
+  private static boolean isFollowedOnly(Line line) {
+    return line.stats.kind == Kind.FUTURE || line.stats.kind == Kind.THREAD;
+  }
+
+  /** For how long threads or tasks have been queueing at it, or callers refused. */
+  private long stood(Line line) {
+    if (isFollowedOnly(line) || (!line.stats.isApplications() && line.blockers.threads.isEmpty())) {
+      return 0;
+    }
+    long queued = line.size() == 0 ? 0 : Math.max(age(line.since), line.stats.lately.queueing());
+    return Math.max(queued, refusing(line));
+  }
+
+  /** A lock that is tried and passed over is working as meant, unless one hold goes on and on. */
+  private long refusing(Line line) {
+    long spell = line.stats.refusals.length(scan.now());
+    if (line.stats.kind.hasPermits()) {
+      return spell;
+    }
+    long since =
+        Stream.concat(line.blockers.holds.values().stream(), line.blockers.abandoned.stream())
+            .mapToLong(Holder::since)
+            .min()
+            .orElse(scan.now());
+    return Math.min(spell, age(since));
+  }
+
+  private long age(long since) {
+    return since >= scan.now() ? 0 : recording.clock.age(since, scan.now());
+  }
+
+  private static int waiters(Tree tree) {
+    long followed =
+        tree.chain.links().stream()
+            .filter(link -> isFollowedOnly(link.line()))
+            .mapToLong(link -> link.through().size())
+            .sum();
+    long queued =
+        tree.lines().distinct().filter(line -> !isFollowedOnly(line)).mapToLong(Line::size).sum();
+    return (int) Math.min(Integer.MAX_VALUE, followed + queued);
+  }
+
+  private Stall stall(Tree tree) {
+    Chain chain = tree.chain;
+    List<Stall.Link> links = chain.links().stream().map(this::link).toList();
+    List<Sights.Seen> root = root(chain);
+    List<Sights.Alike> groups = sights.groups(root);
+    Sights.Alike largest = groups.isEmpty() ? null : groups.get(0);
+    StallText text = new StallText(chain, recording.clock, scan.now());
+    return new Stall(
+        waiters(tree),
+        tree.lines().mapToLong(this::stood).max().orElse(0) / 1e9,
+        text.message(links.get(0), largest),
+        links,
+        tree.branches.stream()
+            .limit(MOST_BRANCHES)
+            .map(line -> link(new Chain.Link(line, line.waiters, line.blockers)))
+            .toList(),
+        new Stall.Root(
+            root.size(),
+            root.stream().limit(MOST_NAMES).map(Sights.Seen::thread).toList(),
+            text.state(largest),
+            groups.stream().map(Sights.Alike::group).toList()));
+  }
+
+  /** Of holds that were left behind, where they were taken. Of others, where their threads are. */
+  private List<Sights.Seen> root(Chain chain) {
+    Blockers blockers = chain.last().blockers();
+    if (chain.end() == Chain.End.LEFT_BEHIND) {
+      return Stream.concat(blockers.abandoned.stream(), blockers.holds.values().stream())
+          .map(holder -> new Sights.Seen(holder.threadName(), holder.place(), holder.stack()))
+          .toList();
+    }
+    return chain.root().stream()
+        .map(thread -> new Sights.Seen(thread.name(), null, sights.of(thread)))
+        .toList();
+  }
+
+  private Stall.Link link(Chain.Link link) {
+    Line line = link.line();
+    List<Sights.Alike> groups = sights.groups(link.through().stream().map(sights::seen).toList());
+    return new Stall.Link(
+        line.stats.name,
+        line.stats.kind,
+        isFollowedOnly(line) ? link.through().size() : line.size(),
+        line.stats.refusals.length(scan.now()) > 0 ? line.stats.lately.refused() : 0,
+        link.blockers().threads.size(),
+        link.blockers().guessed,
+        (groups.isEmpty() ? Where.UNKNOWN : groups.get(0).where()).site(),
+        groups.stream().map(Sights.Alike::group).toList());
+  }
+}

@@ -1,0 +1,31 @@
+// A stack: the frames down to just below its site, the rest on request, and a button that copies all.
+import { html } from './dom.js';
+import { name } from './format.js';
+
+const FRAMES_AFTER_SITE = 2;
+
+export function stack(title, frames, site, open) {
+  const guilty = frames.indexOf(site);
+  const enough = guilty < 0 ? 6 : guilty + 1 + FRAMES_AFTER_SITE;
+  const cut = frames.length > enough + 2 ? enough : frames.length;
+  const list = (from, to) => html('ol.frames', {}, frames.slice(from, to).map((frame, i) =>
+    html('li', {}, from + i === guilty ? html('mark', {}, name(frame)) : name(frame))));
+  return frames.length > 0 && html('details.stack', { open },
+    html('summary', {}, title),
+    html('div.trace', {},
+      html('button.copy', { type: 'button' }, 'Copy'),
+      list(0, cut),
+      cut < frames.length && html('details', {}, html('summary', {}, `${frames.length - cut} more frames`), list(cut))));
+}
+
+document.addEventListener('click', ({ target }) => {
+  if (!target.matches('.copy')) return;
+  const text = [...target.parentNode.querySelectorAll('li')].map((frame) => `\tat ${frame.textContent}\n`).join('');
+  // The newer clipboard interface is missing on a page that comes over plain HTTP from another host.
+  document.addEventListener('copy', (event) => {
+    event.clipboardData.setData('text/plain', text);
+    event.preventDefault();
+    target.textContent = 'Copied';
+  }, { once: true });
+  document.execCommand('copy');
+});
