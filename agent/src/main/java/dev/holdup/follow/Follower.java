@@ -203,7 +203,7 @@ public final class Follower {
 
     private void addJoin(ThreadState state, Thread joined, boolean proven) {
       Wait wait = pending(state, joined, Kind.THREAD);
-      RecentStacks.Wanted wanted = new RecentStacks.Wanted(state, wait.since);
+      RecentStacks.Wanted wanted = new RecentStacks.Wanted(state, wait.since, true);
       if (!proven && wait.stack() == null) {
         recent.take(Stream.of(wanted), Need.STALL);
         wait.stack(recent.of(wanted));

@@ -6,7 +6,6 @@ import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,20 +15,30 @@ public final class RecentStacks {
   private static final long KEPT = 20 * Clock.SECONDS;
   private static final int MOST = HeapShare.entries(256, 256, 4096);
 
-  /** A thread's stack, from this time or later. */
-  public record Wanted(ThreadState thread, long since) {
+  /**
+   * A thread's stack, from this time or later.
+   *
+   * @param waiting whether it is wanted as a waiter's. Such a stack says nothing of what came next
+   */
+  public record Wanted(ThreadState thread, long since, boolean waiting) {
+    public Wanted(ThreadState thread, long since) {
+      this(thread, since, false);
+    }
+
     /** A thread's stack stays the same for as long as it waits. */
-    static Wanted of(Waiter waiter) {
-      return new Wanted(waiter.thread(), waiter.since());
+    public static Wanted of(Waiter waiter) {
+      return new Wanted(waiter.thread(), waiter.since(), true);
     }
   }
 
   private static final class Sight {
     final CallStack stack;
     final long taken;
+    final boolean waiting;
     long used;
 
-    Sight(CallStack stack, long taken) {
+    Sight(CallStack stack, long taken, boolean waiting) {
+      this.waiting = waiting;
       this.stack = stack;
       this.taken = taken;
       used = taken;
@@ -49,15 +58,17 @@ public final class RecentStacks {
 
   /** Takes those that are missing, in one look, as far as the ration goes. */
   public void take(Stream<Wanted> wanted, Need need) {
-    List<ThreadState> missing =
-        wanted
-            .filter(one -> of(one) == null)
-            .map(Wanted::thread)
-            .distinct()
-            .limit(ThreadStacks.BATCH)
-            .toList();
+    Map<ThreadState, Boolean> missing = new LinkedHashMap<>();
+    wanted
+        .filter(one -> of(one) == null)
+        .limit(ThreadStacks.BATCH)
+        .forEach(one -> missing.merge(one.thread, one.waiting, Boolean::logicalAnd));
     long now = clock.now();
-    stacks.of(missing, need).forEach((thread, stack) -> sights.put(thread, new Sight(stack, now)));
+    stacks
+        .of(missing.keySet(), need)
+        .forEach(
+            (thread, stack) ->
+                sights.put(thread, new Sight(stack, now, missing.getOrDefault(thread, false))));
     forgetOld();
   }
 
@@ -67,7 +78,7 @@ public final class RecentStacks {
 
   public @Nullable CallStack of(Wanted wanted) {
     Sight sight = sights.get(wanted.thread);
-    if (sight == null || sight.taken < wanted.since) {
+    if (sight == null || sight.taken < wanted.since || (sight.waiting && !wanted.waiting)) {
       return null;
     }
     sight.used = clock.now();

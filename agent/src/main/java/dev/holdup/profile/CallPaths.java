@@ -50,7 +50,7 @@ final class CallPaths {
 
   private List<String> path(@Nullable Place place, @Nullable CallStack stack) {
     List<String> path = new ArrayList<>();
-    for (StackTraceElement frame : Where.fromSite(place, stack)) {
+    for (StackTraceElement frame : Where.withoutReflection(Where.fromSite(place, stack))) {
       String method = UserText.cut(frame.getClassName() + '.' + frame.getMethodName());
       path.add(stack == null ? method : methods.computeIfAbsent(method, Function.identity()));
     }

@@ -111,7 +111,7 @@ public final class Profiler {
                         .filter(one -> now - one.since() >= CHARGED_EVERY && one.stopsItsThread())
                         .filter(one -> recent.of(one) == null)
                         .limit(WAITERS_LOOKED_AT))
-            .map(waiter -> new Wanted(waiter.thread(), waiter.since()));
+            .map(Wanted::of);
     recent.take(Stream.concat(holding, waiting), Need.PROFILE);
   }
 

@@ -74,6 +74,15 @@ public record Where(String site, String function, List<String> stack) {
     return List.of(frames).subList(frames.length == 0 ? 0 : siteIndex(frames, 0), frames.length);
   }
 
+  /**
+   * The JDK changes how it makes a reflective call once that is frequent, though the path stays.
+   */
+  public static List<StackTraceElement> withoutReflection(List<StackTraceElement> frames) {
+    return frames.stream()
+        .filter(frame -> !frame.getClassName().startsWith("jdk.internal.reflect."))
+        .toList();
+  }
+
   static int siteIndex(StackTraceElement[] frames, int first) {
     int fallback = -1;
     for (int i = DeclaredMethods.firstOutside(frames, first); i < frames.length; i++) {

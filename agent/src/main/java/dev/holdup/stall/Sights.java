@@ -14,9 +14,11 @@ import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ final class Sights {
 
   /** Up to this age it still serves, if no newer one can be afforded. */
   private static final long USABLE = 15 * Clock.SECONDS;
+
+  /** A hold that is younger may well have ended, unseen, before its stack was taken. */
+  private static final long BRIEF = 10 * Clock.MILLIS;
 
   private static final int MOST_GROUPS = 3;
   private static final int MOST_NAMES = 8;
@@ -43,6 +48,30 @@ final class Sights {
 
   void look(Stream<ThreadState> threads) {
     recent.take(threads.map(thread -> new Wanted(thread, now - FRESH)), Need.STALL);
+  }
+
+  /** Each stack is from within its thread's hold, where that is known. */
+  void lookAtRoots(List<Chain> chains, int most) {
+    recent.take(
+        chains.stream()
+            .flatMap(
+                chain ->
+                    chain.root().stream().limit(most).map(thread -> wanted(chain, thread, FRESH))),
+        Need.STALL);
+  }
+
+  private Wanted wanted(Chain chain, ThreadState thread, long age) {
+    Holder holder = chain.last().blockers().holds.get(thread);
+    return new Wanted(thread, Math.max(now - age, holder == null ? 0 : holder.since()));
+  }
+
+  /** Of a hold that was over too soon to be looked into, only its place is known. */
+  Seen root(Chain chain, ThreadState thread) {
+    Holder holder = chain.last().blockers().holds.get(thread);
+    boolean over = holder != null && holder.hold() != null && holder.hold().isOver();
+    boolean brief = holder != null && now - holder.since() < BRIEF && chain.end() == Chain.End.ROOT;
+    CallStack stack = over || brief ? null : recent.of(wanted(chain, thread, USABLE));
+    return new Seen(thread.name(), stack != null || holder == null ? null : holder.place(), stack);
   }
 
   void lookAtWaiters(Stream<Waiter> waiters) {
@@ -83,10 +112,18 @@ final class Sights {
   /** The largest groups, largest first. A thread with no stack counts only if none has one. */
   List<Alike> groups(List<Seen> threads) {
     boolean anyStack = threads.stream().anyMatch(one -> one.stack != null);
+    Map<Long, List<StackTraceElement>> frames = new HashMap<>();
     Map<Object, List<Seen>> byStack = new LinkedHashMap<>();
     for (Seen one : threads) {
       Object key =
-          one.stack != null ? (Object) one.stack.fingerprint() : anyStack ? null : one.place;
+          one.stack != null
+              ? (Object)
+                  frames.computeIfAbsent(
+                      one.stack.fingerprint(),
+                      any ->
+                          Where.withoutReflection(
+                              List.of(Objects.requireNonNull(one.stack).frames())))
+              : anyStack ? null : one.place;
       if (key != null) {
         byStack.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
       }

@@ -98,7 +98,10 @@ final class StallText {
               + where
               + " by threads that have since moved on or ended";
       case CYCLE ->
-          subject() + (count == 1 ? " waits" : " wait") + where + " for a link of this same chain";
+          subject()
+              + (count == 1 ? " waits" : " wait")
+              + where
+              + " for something further up this chain";
       case ROOT -> subject() + held() + doing(group, count) + where + ending(group);
     };
   }

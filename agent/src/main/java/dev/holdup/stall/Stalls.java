@@ -55,7 +55,7 @@ public final class Stalls {
 
   private List<Stall> find() {
     List<Tree> trees = trees();
-    sights.look(trees.stream().flatMap(tree -> tree.chain.root().stream().limit(ROOTS_LOOKED_AT)));
+    sights.lookAtRoots(trees.stream().map(Tree::chain).toList(), ROOTS_LOOKED_AT);
     sights.lookAtWaiters(
         trees.stream()
             .flatMap(tree -> tree.chain.links().stream())
@@ -167,9 +167,7 @@ public final class Stalls {
           .map(holder -> new Sights.Seen(holder.threadName(), holder.place(), holder.stack()))
           .toList();
     }
-    return chain.root().stream()
-        .map(thread -> new Sights.Seen(thread.name(), null, sights.of(thread)))
-        .toList();
+    return chain.root().stream().map(thread -> sights.root(chain, thread)).toList();
   }
 
   private Stall.Link link(Chain.Link link) {

@@ -42,7 +42,13 @@ class PageLeadsWithNowIT {
         sample.play(scene[0], PACE);
         eventually(PATIENCE, () -> leadsWith(scene[1]));
       }
-      eventually(() -> assertThat(browser.texts(".stall .link")).hasSize(4));
+      eventually(
+          () ->
+              assertThat(browser.texts(".stall .link"))
+                  .hasSize(4)
+                  .last()
+                  .asString()
+                  .contains("reading a socket", "Gateway.call"));
       browser.fitsEveryScreen("chain");
       theProfileCanBeWidened();
       aSavedPageShowsTheSame(sample);

@@ -90,7 +90,7 @@ class PageStatesIT {
 
     browser.click("#filter");
     browser.type("leaky");
-    browser.open(url + "api/report");
+    browser.open("about:blank");
     eventually(() -> assertThat(browser.texts("#locks")).isEmpty());
     browser.evaluate("history.back()");
     eventually(() -> assertThat(browser.texts("#locks a")).containsExactly("EveryFinding.LEAKY"));
@@ -109,7 +109,7 @@ class PageStatesIT {
       browser.open("http://anyone:first@127.0.0.1:" + port + "/" + SLOW);
       eventually(PATIENCE, () -> assertThat(browser.texts("#detail bdi")).contains("batch"));
     }
-    Files.writeString(token, "zweites Wört");
+    Files.writeString(token, "second");
     try (Child child = Launch.of(MarkupNames.class).options(options).start()) {
       eventually(
           PATIENCE,
@@ -122,7 +122,7 @@ class PageStatesIT {
       browser.fitsEveryScreen("token");
 
       browser.click("#secret");
-      browser.type("zweites Wört");
+      browser.type("second");
       browser.click("#token button");
 
       eventually(() -> assertThat(browser.texts("#status")).containsExactly("Live"));

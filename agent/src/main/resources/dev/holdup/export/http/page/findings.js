@@ -27,7 +27,7 @@ export function findings(report, when) {
   return [
     html('div.heading', {}, html('h2', {}, 'Findings ', active.length > 0 && html('span.quiet', {}, `${count(active.length)} active`))),
     active.length === 0 && (report.stalls.length > 0 || when !== 'now'
-      ? html('p.card.calm.quiet', {}, `No fault was found ${when}.`)
+      ? html('p.card.calm.quiet', {}, 'None active.')
       : html('div.card.clear', { 'data-key': 'clear' },
         html('strong', {}, past.length > 0 ? 'Nothing is wrong now' : 'Nothing found'),
         html('p.quiet', {}, 'A stall, a leaked permit, an unmatched release, a stuck lock or a deadlock will appear here, with the line to fix.'))),

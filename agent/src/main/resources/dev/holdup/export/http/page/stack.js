@@ -3,6 +3,7 @@ import { html } from './dom.js';
 import { name } from './format.js';
 
 const FRAMES_AFTER_SITE = 2;
+const FRAMES_AT_TOP = 4;
 
 export function stack(title, frames, site, open) {
   const guilty = frames.indexOf(site);
@@ -10,12 +11,15 @@ export function stack(title, frames, site, open) {
   const cut = frames.length > enough + 2 ? enough : frames.length;
   const list = (from, to) => html('ol.frames', {}, frames.slice(from, to).map((frame, i) =>
     html('li', {}, from + i === guilty ? html('mark', {}, name(frame)) : name(frame))));
+  const folded = (from, to) => html('details', {}, html('summary', {}, `${to - from} more frames`), list(from, to));
+  // Between the top and a site far below it there are only libraries.
+  const deep = guilty > 3 * FRAMES_AT_TOP;
   return frames.length > 0 && html('details.stack', { open },
     html('summary', {}, title),
     html('div.trace', {},
       html('button.copy', { type: 'button' }, 'Copy'),
-      list(0, cut),
-      cut < frames.length && html('details', {}, html('summary', {}, `${frames.length - cut} more frames`), list(cut))));
+      deep ? [list(0, FRAMES_AT_TOP), folded(FRAMES_AT_TOP, guilty - 1), list(guilty - 1, cut)] : list(0, cut),
+      cut < frames.length && folded(cut, frames.length)));
 }
 
 document.addEventListener('click', ({ target }) => {

@@ -11,22 +11,25 @@ export function stalls(report, when) {
   const listed = new Set(report.locks.map(keyOf));
   return report.stalls.length > 0 && [
     html('div.heading', {}, html('h2', {}, `Held up ${when}`)),
-    report.stalls.map((stall, i) => card(stall, listed, i === 0)),
+    report.stalls.map((stall, i) => card(stall, listed, i === 0 && !report.findings.some((finding) => finding.active))),
   ];
 }
 
 function card(stall, listed, open) {
   const { chain, branches, root } = stall;
   const label = (link) => (listed.has(keyOf(link)) ? html('a', { href: linkTo(link) }, short(link.lock)) : short(link.lock));
-  const stacks = (groups, doing, first) => groups.map((group, i) =>
-    stack([threads(group), ` ${doing}`], group.stack, group.site, first && i === 0));
+  const stacks = (groups, doing, opened) => groups.map((group) => stack([threads(group), ` ${doing}`], group.stack, group.site, opened));
+  const others = [
+    ...stacks(root.groups.slice(1), 'at the root', false),
+    ...chain.flatMap((link) => stacks(link.groups, `waiting for ${link.kind === 'future' ? 'a future' : link.lock}`, false)),
+  ];
   return html('article.card.stall', { 'data-key': keyOf(chain[0]) },
     html('div.title', {}, html('h3', {}, headline(stall)), html('span.badge', {}, 'stall'), html('span.quiet.when', {}, `for ${duration(stall.seconds)}`)),
     html('p.message', {}, stall.message),
     html('ol.chain', {}, chain.map((link) => step(link, label(link))), end(root)),
     branches.length > 0 && html('p.quiet', {}, 'Behind the same root: ', branches.map((link, i) => [i > 0 && ', ', label(link), ` (${demand(link)})`])),
-    stacks(root.groups, 'at the root', open),
-    chain.map((link) => stacks(link.groups, `waiting for ${link.lock}`, false)));
+    stacks(root.groups.slice(0, 1), 'at the root', open),
+    others.length > 0 && html('details.others', {}, html('summary', {}, plural(others.length, 'more stack')), others));
 }
 
 function demand({ waiters, refused }) {
