@@ -38,7 +38,7 @@ final class ThreadsCommand implements Callable<Integer> {
       names = "--shapes",
       split = ",",
       defaultValue = "queued,deadlocked",
-      description = "How they wait: queued, deadlocked or contended.")
+      description = "How they wait: queued, deadlocked, contended or chained.")
   List<Crowd.Shape> shapes = List.of();
 
   @Option(names = "--platform", split = ",", defaultValue = "500,5000", description = "0 for none.")

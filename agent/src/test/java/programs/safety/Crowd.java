@@ -5,7 +5,10 @@ import static programs.Stage.reach;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -34,7 +37,9 @@ public final class Crowd {
     /** Each holds one and asks for the next one's. With a semaphore, for a second permit. */
     DEADLOCKED,
     /** A hundred to a lock, which each holds for 5 ms, again and again. */
-    CONTENDED
+    CONTENDED,
+    /** Half wait for permits, whose holders wait for tasks, of which those that run are queued. */
+    CHAINED
   }
 
   private static final int THREADS_A_LOCK = 100;
@@ -59,6 +64,7 @@ public final class Crowd {
           case QUEUED -> queued(guard, count);
           case DEADLOCKED -> deadlocked(guard, count);
           case CONTENDED -> contended(guard, count);
+          case CHAINED -> chained(guard, count);
         };
     for (Stage.Work one : work) {
       start(one, args[3].equals("virtual"));
@@ -133,6 +139,17 @@ public final class Crowd {
                   }
                 })
         .toList();
+  }
+
+  private static List<Stage.Work> chained(Guard guard, int count) {
+    List<Stage.Work> queue = queued(guard, count);
+    Crowd door = new Crowd(Guard.SEMAPHORE, count / 2);
+    ExecutorService workers = Executors.newFixedThreadPool(THREADS_A_LOCK);
+    List<Stage.Work> work = new ArrayList<>(queue.subList(0, 1));
+    for (Stage.Work task : queue.subList(1, count - THREADS_A_LOCK)) {
+      work.add(() -> door.withPermit(CompletableFuture.runAsync(Stage.task(task), workers)::join));
+    }
+    return work;
   }
 
   private static void start(Stage.Work work, boolean virtual) throws ReflectiveOperationException {

@@ -78,12 +78,14 @@ final class Deadlocks {
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
     long now = scan.now();
-    Obstacles firm = new Obstacles(scan, followed, returns, true);
-    cycles(firm, before, now, involved)
-        .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
-    if (firm.isAnyLeftOut()) {
-      cycles(new Obstacles(scan, followed, returns, false), before, now, involved)
-          .forEach((shape, alike) -> noteLoose(shape, alike, now));
+    if (!scan.isQuiet() || !followed.awaits().isEmpty()) {
+      Obstacles firm = new Obstacles(scan, followed, returns, true);
+      cycles(firm, before, now, involved)
+          .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
+      if (firm.isAnyLeftOut()) {
+        cycles(new Obstacles(scan, followed, returns, false), before, now, involved)
+            .forEach((shape, alike) -> noteLoose(shape, alike, now));
+      }
     }
     faults.addAll(loose.standing(now));
     return involved;

@@ -15,4 +15,6 @@ import java.util.Map;
 public record Followed(
     Map<ThreadState, Await> awaits,
     Map<LockStats, List<ThreadState>> workers,
-    Map<LockStats, List<ThreadState>> likelyHolders) {}
+    Map<LockStats, List<ThreadState>> likelyHolders) {
+  static final Followed NOTHING = new Followed(Map.of(), Map.of(), Map.of());
+}

@@ -2,11 +2,13 @@ package dev.holdup.follow;
 
 import dev.holdup.adapters.Futures;
 import dev.holdup.adapters.VirtualThreads;
+import dev.holdup.clock.Clock;
 import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
 import dev.holdup.observe.BusyExecutor;
 import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.Effort;
 import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
@@ -42,6 +44,8 @@ public final class Follower {
   /** A guess goes through all threads of the attach, so a pass makes only so many. */
   private static final int MOST_GUESSES = 32;
 
+  private static final long BETWEEN_QUIET_PASSES = 5 * Clock.SECONDS;
+
   private final Recording recording;
   private final RecentStacks recent;
   private final AllThreads threads = new AllThreads();
@@ -55,6 +59,7 @@ public final class Follower {
   private record Seen(int object, Wait pending) {}
 
   private Map<ThreadState, Seen> seen = Map.of();
+  private long nextQuietPass;
 
   public Follower(
       Recording recording, ThreadStacks stacks, RecentStacks recent, LoadedClasses classes) {
@@ -71,7 +76,12 @@ public final class Follower {
     classInits.find(new Census(threads), recording.clock.now(), (thread, target) -> {});
   }
 
-  public Followed follow(Scan scan) {
+  /** While nobody is known to wait, a pass that nobody has asked for is made only now and then. */
+  public Followed follow(Scan scan, Effort effort) {
+    if (effort != Effort.CENSUS && scan.now() < nextQuietPass && seen.isEmpty() && scan.isQuiet()) {
+      return Followed.NOTHING;
+    }
+    nextQuietPass = scan.now() + BETWEEN_QUIET_PASSES;
     return new Pass(scan).run();
   }
 

@@ -83,6 +83,11 @@ public final class JvmMonitors {
     return MANAGED && Managed.isOutsideNativeCode(thread);
   }
 
+  /** How many platform threads have ever started; negative if the JVM does not say. */
+  static long threadsStarted() {
+    return MANAGED ? Managed.THREADS.getTotalStartedThreadCount() : -1;
+  }
+
   /** One answer for each thread. */
   static List<Owned> owned(List<Thread> threads) {
     if (SNAPSHOT != null) {

@@ -6,9 +6,9 @@ public enum Need {
   DETAIL,
   /** Where an executor's threads are. */
   SAMPLE,
-  /** A call path for the profile. */
+  /** A call path for the profile, or a waiter's for a stall. */
   PROFILE,
-  /** The threads of a stall. */
+  /** The threads that hold a stall up. */
   STALL,
   /** A lock's name, or its holder's place. */
   NAME,

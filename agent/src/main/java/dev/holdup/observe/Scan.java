@@ -27,4 +27,21 @@ public record Scan(
     Map<LockStats, PermitCounts> permits,
     Map<LockStats, Backlog> backlogs,
     List<BusyExecutor> executors,
-    List<Holder> abandoned) {}
+    List<Holder> abandoned) {
+
+  /** Whether no task is queued, and no thread waits for anything but a signal. */
+  public boolean isQuiet() {
+    for (ContendedLock lock : contended) {
+      LockStats stats = lock.stats();
+      if (stats == null || !stats.isSignal()) {
+        return false;
+      }
+    }
+    for (BusyExecutor executor : executors) {
+      if (executor.load().queued() > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -34,6 +34,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   private final Naming naming;
   private final boolean monitors;
   private final AllThreads threads = new AllThreads();
+  private final ThreadList platform = new ThreadList(threads);
   private final List<Blocked> blocked = new ArrayList<>();
 
   /** Threads are listed in much the same order each time, which spares looking up their states. */
@@ -69,7 +70,8 @@ public final class ThreadPoll implements Consumer<Thread> {
     seen = 0;
     checkQueued = attentive && recording.takeQueued();
     blocked.removeIf(this::isOver);
-    threads.forEach(this);
+    platform.forEach(this, now);
+    threads.forEachVirtual(this);
     due |=
         attentive
             && (recording.pools.pending.isDueForALook(now)

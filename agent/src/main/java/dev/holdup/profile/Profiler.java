@@ -162,10 +162,17 @@ public final class Profiler {
     parts.forEach((part, nanos) -> charge(part.stats, part.path, behind, nanos));
   }
 
-  /** Charges the executors' queues. A task has no stack until it runs. */
-  public void lookAtQueues(Scan scan) {
-    long elapsed = scan.now() - lastScan;
+  /** Charges the executors' queues as well. */
+  public void look(Scan scan) {
+    if (!scan.isQuiet()) {
+      look(scan.contended(), scan.now());
+      chargeQueues(scan, scan.now() - lastScan);
+    }
     lastScan = scan.now();
+  }
+
+  /** A task has no stack until it runs. */
+  private void chargeQueues(Scan scan, long elapsed) {
     scan.backlogs()
         .forEach(
             (stats, backlog) -> {

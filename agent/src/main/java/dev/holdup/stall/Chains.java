@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Follows a line's holders, at each step the largest group of them that waits for one name. */
 final class Chains {
@@ -92,7 +93,8 @@ final class Chains {
       return false;
     }
     List<ThreadState> checked = holders.stream().limit(CHECKED).toList();
-    sights.look(checked.stream());
+    sights.lookAtHolders(
+        checked.stream().flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread))));
     long moved = checked.stream().filter(thread -> hasMovedOn(link, thread)).count();
     return 2 * moved > checked.size();
   }

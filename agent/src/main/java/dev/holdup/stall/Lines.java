@@ -29,7 +29,7 @@ final class Lines {
   private final Map<LockStats, Line> byName = new LinkedHashMap<>();
   private final Map<ThreadState, Step> byThread = new HashMap<>();
 
-  Lines(Scan scan, Followed followed, Collection<LockStats> names) {
+  Lines(Scan scan, Followed followed, List<LockStats> refusing) {
     IdentityHashMap<Target, Blockers> targets = new IdentityHashMap<>();
     for (Await await : followed.awaits().values()) {
       add(
@@ -49,7 +49,7 @@ final class Lines {
               line.since = Math.min(line.since, backlog.since());
             });
     followed.workers().forEach((stats, workers) -> line(stats).blockers.add(workers, false));
-    addRefusing(scan, names);
+    addRefusing(scan, refusing);
   }
 
   private Line line(LockStats stats) {
@@ -91,11 +91,10 @@ final class Lines {
   }
 
   /** A name that only turns callers away has no waiter to lead to it. */
-  private void addRefusing(Scan scan, Collection<LockStats> names) {
+  private void addRefusing(Scan scan, List<LockStats> names) {
     Set<LockStats> refusing = new HashSet<>();
     for (LockStats stats : names) {
-      if (stats.refusals.length(scan.now()) > 0
-          && stats.hasHolds()
+      if (stats.hasHolds()
           && !stats.mayBeSignal()
           && !stats.options.ignore()
           && line(stats).blockers.threads.isEmpty()) {

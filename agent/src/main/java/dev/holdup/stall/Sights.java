@@ -46,8 +46,14 @@ final class Sights {
     this.now = now;
   }
 
-  void look(Stream<ThreadState> threads) {
-    recent.take(threads.map(thread -> new Wanted(thread, now - FRESH)), Need.STALL);
+  /** Only holds that are old enough for {@link #isWithin} are worth it. */
+  void lookAtHolders(Stream<Holder> holders) {
+    recent.take(
+        holders
+            .filter(holder -> now - holder.since() >= 2 * FRESH)
+            .flatMap(holder -> Stream.ofNullable(holder.thread()))
+            .map(thread -> new Wanted(thread, now - FRESH)),
+        Need.STALL);
   }
 
   /** Each stack is from within its thread's hold, where that is known. */
@@ -75,7 +81,8 @@ final class Sights {
   }
 
   void lookAtWaiters(Stream<Waiter> waiters) {
-    recent.takeOf(waiters, Need.STALL);
+    // A waiter's place is mostly known without it, so the roots come first.
+    recent.takeOf(waiters, Need.PROFILE);
   }
 
   @Nullable CallStack of(ThreadState thread) {

@@ -9,6 +9,8 @@ import dev.holdup.observe.Scan;
 import dev.holdup.record.Recording;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,17 +42,26 @@ public final class Stalls {
   private final Lines lines;
   private final Sights sights;
 
-  private Stalls(Recording recording, RecentStacks recent, Scan scan, Followed followed) {
+  private Stalls(Recording recording, RecentStacks recent, Scan scan, Lines lines) {
     this.recording = recording;
     this.scan = scan;
-    lines = new Lines(scan, followed, recording.stats.all());
+    this.lines = lines;
     sights = new Sights(recent, recording.places, scan.now());
   }
 
   /** Most waiters first. */
   public static List<Stall> of(
       Recording recording, RecentStacks recent, Scan scan, Followed followed) {
-    return new Stalls(recording, recent, scan, followed).find();
+    List<LockStats> refusing = new ArrayList<>();
+    for (LockStats stats : recording.stats.all()) {
+      if (stats.refusals.length(scan.now()) > 0) {
+        refusing.add(stats);
+      }
+    }
+    if (scan.isQuiet() && followed.awaits().isEmpty() && refusing.isEmpty()) {
+      return List.of();
+    }
+    return new Stalls(recording, recent, scan, new Lines(scan, followed, refusing)).find();
   }
 
   private List<Stall> find() {

@@ -53,11 +53,11 @@ public final class Lately {
   }
 
   public double waitSeconds() {
-    return minute.stream().mapToDouble(Growth::seconds).sum();
+    return minute.isEmpty() ? 0 : minute.stream().mapToDouble(Growth::seconds).sum();
   }
 
   public long refused() {
-    return minute.stream().mapToLong(Growth::refused).sum();
+    return minute.isEmpty() ? 0 : minute.stream().mapToLong(Growth::refused).sum();
   }
 
   /** For how long threads are known to have queued without a break, however briefly each. */

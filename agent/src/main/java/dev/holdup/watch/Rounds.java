@@ -123,7 +123,7 @@ final class Rounds {
   private Inspection inspect(Effort effort) {
     recording.places.forgetUnloaded();
     Scan scan = scanner.scan(effort);
-    Followed followed = follower.follow(scan);
+    Followed followed = follower.follow(scan, effort);
     attribution.look(scan.contended(), scan.now());
     // Only the events that are queued now, and not those that come meanwhile.
     for (int left = recording.events.size(); left > 0; left--) {
@@ -140,8 +140,7 @@ final class Rounds {
       }
     }
     diagnosis.judge(scan, followed);
-    profiler.look(scan.contended(), scan.now());
-    profiler.lookAtQueues(scan);
+    profiler.look(scan);
     recent.forgetOld();
     series.review(scan, followed);
     int errors = Hooks.errors;

@@ -23,6 +23,8 @@ final class Watchdog {
   private static final long REVIEW = 200 * Clock.MILLIS;
   private static final long INSPECTION = Clock.SECONDS;
 
+  private static final long BETWEEN_COMPLAINTS = 2 * Clock.SECONDS;
+
   /** A snapshot that is not due within this time is not waited for. */
   private static final long WORTH_WAITING = 1500 * Clock.MILLIS;
 
@@ -113,6 +115,7 @@ final class Watchdog {
     long turnedUp =
         recording.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
     long nextReview = 0;
+    long nextComplaints = 0;
     while (!stopped) {
       long now = recording.clock.now();
       try {
@@ -120,6 +123,9 @@ final class Watchdog {
           nextReview = now + INSPECTION;
           nextReview =
               now + (rounds.review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
+        }
+        if (now >= nextComplaints) {
+          nextComplaints = now + BETWEEN_COMPLAINTS;
           fullStores.review();
           recording.adapters.complain(now >= turnedUp, log::line);
         }

@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import programs.servers.Server;
@@ -29,6 +31,7 @@ final class ServerRun implements AutoCloseable {
   private final Path exitReport;
   private final Child jvm;
   private final Map<String, String> findings = new LinkedHashMap<>();
+  private final List<String> idleStalls = new ArrayList<>();
   private long workDone;
   private Scrape lastScrape;
 
@@ -72,6 +75,14 @@ final class ServerRun implements AutoCloseable {
   void stopLoad() throws IOException, InterruptedException {
     workDone = Long.parseLong(jvm.runTo("idle"));
     saveReport("load.json");
+  }
+
+  void noteIdleStalls() throws IOException {
+    objects(jvm.report(), "stalls").forEach(stall -> idleStalls.add(text(stall, "message")));
+  }
+
+  List<String> idleStalls() {
+    return idleStalls;
   }
 
   /** Stops the server, and leaves its JVM and the agent running. */

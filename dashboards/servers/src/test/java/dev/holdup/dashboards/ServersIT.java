@@ -59,7 +59,10 @@ class ServersIT {
     each(ServerRun::startLoad);
     Thread.sleep(LOAD.toMillis());
     each(ServerRun::stopLoad);
-    Thread.sleep(IDLE.toMillis());
+    for (long rested = 0; rested < IDLE.toSeconds(); rested += SCRAPE_INTERVAL.toSeconds()) {
+      Thread.sleep(SCRAPE_INTERVAL.toMillis());
+      each(ServerRun::noteIdleStalls);
+    }
     each(ServerRun::stopServer);
     Thread.sleep(AFTER_SHUTDOWN.toMillis());
     each(ServerRun::exit);
@@ -93,6 +96,7 @@ class ServersIT {
   @FieldSource("runs")
   void agentFoundNothing(ServerRun run) {
     assertThat(run.findings()).as("the findings in %s", run).isEmpty();
+    assertThat(run.idleStalls()).as("the stalls of the idle %s", run).isEmpty();
   }
 
   @ParameterizedTest(name = "{0}", autoCloseArguments = false)

@@ -1,0 +1,35 @@
+package dev.holdup.observe;
+
+import dev.holdup.clock.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The platform threads, for a poll. Listing them costs several times as much as reading their
+ * states, so the list is kept until another thread starts. For one thread's use.
+ */
+final class ThreadList {
+  /** The list keeps threads that have ended, and lacks one that native code was just attaching. */
+  private static final long KEPT = 500 * Clock.MILLIS;
+
+  private final AllThreads all;
+  private final List<Thread> threads = new ArrayList<>();
+  private long started;
+  private long expires;
+
+  ThreadList(AllThreads all) {
+    this.all = all;
+  }
+
+  void forEach(Consumer<Thread> action, long now) {
+    long total = JvmMonitors.threadsStarted();
+    if (total != started || total < 0 || now >= expires) {
+      started = total;
+      expires = now + KEPT;
+      threads.clear();
+      all.forEachPlatform(threads::add);
+    }
+    threads.forEach(action);
+  }
+}
