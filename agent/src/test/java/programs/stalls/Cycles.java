@@ -43,7 +43,7 @@ public final class Cycles {
         "squares",
         () -> {
           IN_SHAPE.await();
-          System.out.println(new Square());
+          System.out.println(new Square().hashCode());
         });
     Stage.sleep(1000);
     Stage.reach("hung");

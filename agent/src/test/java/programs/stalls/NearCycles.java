@@ -3,6 +3,7 @@ package programs.stalls;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -12,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import programs.Stage;
 
 /** Waits that look like those of {@link Cycles}, and are no deadlock. */
-@SuppressWarnings({"FutureReturnValueIgnored", "WaitNotInLoop"})
+@SuppressWarnings({"FutureReturnValueIgnored", "WaitNotInLoop", "try"})
 public final class NearCycles {
   private static final ReentrantLock RACE = new ReentrantLock();
   private static final ReentrantLock MAILBOX = new ReentrantLock();
@@ -46,14 +47,16 @@ public final class NearCycles {
 
   /** Another thread closes the first connection. */
   private static void handOn(HikariDataSource pool) throws SQLException {
-    Connection first = pool.getConnection();
-    Stage.start(
-        "consumer",
-        () -> {
-          Parts.forever();
-          first.close();
-        });
-    pool.getConnection().close();
+    try (Statement unrelated = Parts.pool("other", 1, 0).getConnection().createStatement()) {
+      Connection first = pool.getConnection();
+      Stage.start(
+          "consumer",
+          () -> {
+            Parts.forever();
+            first.close();
+          });
+      pool.getConnection().close();
+    }
   }
 
   /** The hand-completed future would end the wait as well. */

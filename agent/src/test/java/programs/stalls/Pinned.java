@@ -5,6 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import programs.Stage;
 
 /** On Java 21, two virtual threads wait inside monitors for a third that then has no carrier. */
+@SuppressWarnings("LockNotBeforeTry")
 public final class Pinned {
   private static final ReentrantLock LOG = new ReentrantLock();
 

@@ -16,7 +16,7 @@ import programs.Stage;
 /**
  * Idle threads, and then one stall after another. Its argument says whether threads are virtual.
  */
-@SuppressWarnings({"FutureReturnValueIgnored", "try"})
+@SuppressWarnings({"FutureReturnValueIgnored", "LockNotBeforeTry", "try"})
 public final class Queues {
   private static final ReentrantLock TOKEN = new ReentrantLock();
   private static final Semaphore QUOTA = new Semaphore(1);
@@ -34,6 +34,9 @@ public final class Queues {
     start(() -> signal.acquire());
     start(new CompletableFuture<>()::join);
     start(PRICING.submit(Parts::forever)::get);
+    ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    start(() -> server.accept());
+    start(() -> server.accept());
     Stage.sleep(1500);
     Stage.reach("idle");
 

@@ -14,6 +14,7 @@ import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
+import dev.holdup.site.Stretch;
 import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -65,7 +66,7 @@ final class Deadlocks {
   /** When each knot was first seen, by its fingerprint. */
   private Map<Long, Long> firstSeen = new HashMap<>();
 
-  Deadlocks(Places places, RecentStacks stacks, Function<StackTraceElement, Cleanup> cleanups) {
+  Deadlocks(Places places, RecentStacks stacks, Function<Stretch, Cleanup> cleanups) {
     this.places = places;
     this.stacks = stacks;
     returns = new Returns(stacks, cleanups);

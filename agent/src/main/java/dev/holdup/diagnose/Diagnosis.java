@@ -15,6 +15,7 @@ import dev.holdup.permits.Surplus;
 import dev.holdup.record.Event;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
+import dev.holdup.site.Stretch;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -47,7 +48,7 @@ public final class Diagnosis {
       RecentStacks recent,
       Listener listener,
       Predicate<String> insidePool,
-      Function<StackTraceElement, Cleanup> cleanups) {
+      Function<Stretch, Cleanup> cleanups) {
     this.insidePool = insidePool;
     findings = new Findings(clock, health, listener);
     leaks = new PermitLeaks(places, clock, stacks);

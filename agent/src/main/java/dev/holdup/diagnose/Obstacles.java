@@ -205,20 +205,28 @@ final class Obstacles {
   private Consumer<Waiter> forPool(ContendedLock lock, LimitReading limit) {
     List<Returns.Lease> loans = stoppedLoans(lock, limit);
     Cleanup cleanup = loans.isEmpty() ? Cleanup.NONE : returns.ofLoans(loans);
-    Tie tie = cleanup == Cleanup.ALWAYS ? Tie.FIRM : Tie.LOOSE;
+    boolean unknownLimit = limit.counts().estimated();
+    Tie tie = cleanup == Cleanup.ALWAYS && !unknownLimit ? Tie.FIRM : Tie.LOOSE;
     if (cleanup == Cleanup.NONE || !admits(tie)) {
       return waiter -> {};
     }
     WaitGraph.Node<ThreadState> pool =
         graph.resource(loans.stream().map(one -> one.waiter().thread()).distinct().toList(), true);
-    return waiter ->
+    return waiter -> {
+      // A pool whose limit is not known may only be slow to make another object.
+      if (!unknownLimit || !waiter.timed()) {
         add(Stuck.at(waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Tie.LOOSE : tie), pool);
+      }
+    };
   }
 
   /** The loans whose return would let a waiter in, if all are known and all their threads wait. */
   private List<Returns.Lease> stoppedLoans(ContendedLock lock, LimitReading limit) {
     PermitCounts counts = limit.counts();
-    if (counts.exhausted() == 0 || limit.holders().size() < counts.used()) {
+    // What a pool only counts, such as a throttle's permit, mostly goes back from another thread.
+    if (counts.exhausted() == 0
+        || limit.holders().stream().filter(one -> one.call().hasIdentity()).count()
+            < counts.used()) {
       return List.of();
     }
     // With room left in the whole pool, it is one key or route that is full.

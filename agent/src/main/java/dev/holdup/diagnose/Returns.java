@@ -7,6 +7,7 @@ import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Place;
+import dev.holdup.site.Stretch;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import java.util.Arrays;
@@ -39,10 +40,10 @@ final class Returns {
   record Lease(Holder holder, Waiter waiter) {}
 
   private final RecentStacks stacks;
-  private final Function<StackTraceElement, Cleanup> reader;
-  private final Map<StackTraceElement, Cleanup> cleanups = new HashMap<>();
+  private final Function<Stretch, Cleanup> reader;
+  private final Map<Stretch, Cleanup> cleanups = new HashMap<>();
 
-  Returns(RecentStacks stacks, Function<StackTraceElement, Cleanup> reader) {
+  Returns(RecentStacks stacks, Function<Stretch, Cleanup> reader) {
     this.stacks = stacks;
     this.reader = reader;
   }
@@ -51,7 +52,8 @@ final class Returns {
   boolean ofPermits(List<Lease> leases, List<StackTraceElement> callers) {
     return !callers.isEmpty()
         && callers(leases, holder -> holder.stack() != null)
-            .filter(all -> all.stream().allMatch(caller -> CallStack.isAmong(caller, callers)))
+            .filter(
+                all -> all.stream().allMatch(caller -> CallStack.isAmong(caller.frame(), callers)))
             .isPresent();
   }
 
@@ -69,7 +71,7 @@ final class Returns {
   }
 
   /** For each lease that is checked, the method that took it and then went on to the wait. */
-  private Optional<List<StackTraceElement>> callers(List<Lease> leases, Predicate<Holder> known) {
+  private Optional<List<Stretch>> callers(List<Lease> leases, Predicate<Holder> known) {
     // Two leases of a thread with one stack, or with none, may be from a call that has ended.
     Set<List<Long>> calls = new HashSet<>();
     for (Lease lease : leases) {
@@ -85,31 +87,35 @@ final class Returns {
       return Optional.empty();
     }
     stacks.takeOf(checked.stream().map(Lease::waiter), Need.EVIDENCE);
-    List<StackTraceElement> callers =
+    List<Stretch> callers =
         checked.stream().flatMap(lease -> Stream.ofNullable(caller(lease))).toList();
     return callers.size() == checked.size() ? Optional.of(callers) : Optional.empty();
   }
 
-  private @Nullable StackTraceElement caller(Lease lease) {
+  private @Nullable Stretch caller(Lease lease) {
     CallStack now = stacks.of(lease.waiter);
-    CallStack acquire = lease.holder.stack();
-    Place place = lease.holder.place();
     if (now == null) {
       return null;
     }
-    if (acquire != null) {
-      StackTraceElement caller = acquire.sharedCallerOfWait(now);
-      // Two borrows from one line of the application may take different ways through the library.
-      return lease.holder.kind() != Kind.POOL
-              || Where.fromSite(null, now).stream().anyMatch(frame -> frame.equals(caller))
-          ? caller
-          : null;
+    CallStack acquire = lease.holder.stack();
+    Place place = lease.holder.place();
+    if (acquire == null) {
+      return place == null ? null : past(place, now);
     }
+    Stretch caller = acquire.sharedCallerOfWait(now);
+    // Two borrows from one line of the application may take different ways through the library.
+    return caller == null
+            || lease.holder.kind() != Kind.POOL
+            || Where.fromSite(null, now).contains(caller.frame())
+        ? caller
+        : null;
+  }
+
+  private static @Nullable Stretch past(Place place, CallStack now) {
     return Arrays.stream(now.frames())
-        .filter(
-            frame ->
-                place != null && place.isIn(frame) && frame.getLineNumber() > place.site.line())
+        .filter(frame -> place.isIn(frame) && frame.getLineNumber() > place.site.line())
         .findFirst()
+        .map(frame -> new Stretch(place.site.line(), frame))
         .orElse(null);
   }
 }

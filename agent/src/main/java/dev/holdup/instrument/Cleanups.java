@@ -2,6 +2,7 @@ package dev.holdup.instrument;
 
 import dev.holdup.library.DeclaredMethods;
 import dev.holdup.site.Cleanup;
+import dev.holdup.site.Stretch;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -21,29 +22,43 @@ final class Cleanups {
 
   private Cleanups() {}
 
-  static Cleanup after(byte[] classFile, StackTraceElement frame) {
+  static Cleanup after(byte[] classFile, Stretch stretch) {
+    StackTraceElement frame = stretch.frame();
     ParsedClass type =
         new ParsedClass(classFile, new ParsedClass.Named(List.of(frame.getMethodName())));
     for (ParsedClass.Body body : type.bodies) {
-      for (AbstractInsnNode at : body.code().instructions) {
-        if (at instanceof LineNumberNode line && line.line == frame.getLineNumber()) {
-          return after(body.code(), at);
-        }
+      int borrow = start(body.code(), stretch.from());
+      int wait = start(body.code(), frame.getLineNumber());
+      if (borrow >= 0 && wait >= 0) {
+        return after(body.code(), borrow, wait);
       }
     }
     return Cleanup.NONE;
   }
 
-  private static Cleanup after(MethodNode method, AbstractInsnNode line) {
-    int index = method.instructions.indexOf(line);
+  /** The index of a line's first instruction, or -1. */
+  private static int start(MethodNode method, int number) {
+    for (AbstractInsnNode at : method.instructions) {
+      if (at instanceof LineNumberNode line && line.line == number) {
+        return method.instructions.indexOf(at);
+      }
+    }
+    return -1;
+  }
+
+  private static Cleanup after(MethodNode method, int borrow, int wait) {
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
-      if (method.instructions.indexOf(block.start) <= index
-          && index < method.instructions.indexOf(block.end)
+      int start = method.instructions.indexOf(block.start);
+      if (borrow < start
+          && start <= wait
+          && wait < method.instructions.indexOf(block.end)
           && from(block.handler).takeWhile(one -> !leaves(one)).anyMatch(Cleanups::givesBack)) {
         return Cleanup.ALWAYS;
       }
     }
-    return from(line).anyMatch(Cleanups::givesBack) ? Cleanup.LATER : Cleanup.NONE;
+    return from(method.instructions.get(wait)).anyMatch(Cleanups::givesBack)
+        ? Cleanup.LATER
+        : Cleanup.NONE;
   }
 
   private static Stream<AbstractInsnNode> from(AbstractInsnNode first) {

@@ -102,7 +102,7 @@ final class PoolRecorder {
   private static boolean isEndless(Object timeout) {
     return timeout instanceof Long time
         ? time >= DAY_SECONDS * Clock.SECONDS
-        : timeout instanceof Duration left && left.getSeconds() >= DAY_SECONDS;
+        : timeout instanceof Duration left && left.toSeconds() >= DAY_SECONDS;
   }
 
   void borrowed(

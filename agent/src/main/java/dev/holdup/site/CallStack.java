@@ -140,10 +140,11 @@ public final class CallStack {
    * thread.
    */
   public @Nullable StackTraceElement sharedCaller(CallStack later) {
-    return sharedCaller(later, 0);
+    Stretch shared = sharedCaller(later, 0);
+    return shared == null ? null : shared.frame();
   }
 
-  private @Nullable StackTraceElement sharedCaller(CallStack later, int innermost) {
+  private @Nullable Stretch sharedCaller(CallStack later, int innermost) {
     Resolved one = resolved();
     Resolved other = later.resolved();
     int shift = other.depth - one.depth;
@@ -161,7 +162,7 @@ public final class CallStack {
         return progress > 0
                 && !JdkCode.isClass(frame.getClassName())
                 && !isCallback(later, innermost, i + shift)
-            ? other.frames[i + shift]
+            ? new Stretch(frame.getLineNumber(), other.frames[i + shift])
             : null;
       }
     }
@@ -169,7 +170,7 @@ public final class CallStack {
   }
 
   /** The same for a later stack that ends in a wait, whose queues and futures call nobody back. */
-  public @Nullable StackTraceElement sharedCallerOfWait(CallStack later) {
+  public @Nullable Stretch sharedCallerOfWait(CallStack later) {
     return sharedCaller(later, later.jdkFrames());
   }
 

@@ -5,6 +5,6 @@ public enum Cleanup {
   NONE,
   /** It has such a call further down. */
   LATER,
-  /** It stands inside a {@code try} whose handler has one. */
+  /** It stands inside a {@code try} that began after the borrow, and whose handler has one. */
   ALWAYS
 }

@@ -20,8 +20,8 @@ public interface SiteFinder {
   @Nullable String name(
       Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made);
 
-  /** What the method of this frame does after the frame's line. */
-  default Cleanup cleanup(Class<?> type, StackTraceElement frame) {
+  /** What a method of this class does after this stretch. */
+  default Cleanup cleanup(Class<?> type, Stretch stretch) {
     return Cleanup.NONE;
   }
 }

@@ -7,6 +7,7 @@ import dev.holdup.model.Stall;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
@@ -71,7 +72,18 @@ public final class Stalls {
         trees.stream()
             .flatMap(tree -> tree.chain.links().stream())
             .flatMap(link -> link.through().stream().limit(WAITERS_LOOKED_AT)));
-    return trees.stream().map(this::stall).toList();
+    return trees.stream().filter(tree -> !waitsForClients(tree.chain)).map(this::stall).toList();
+  }
+
+  /** A server's acceptors take turns at their socket, and are all idle meanwhile. */
+  private boolean waitsForClients(Chain chain) {
+    CallStack root =
+        chain.links().size() == 1 && chain.root().size() == 1
+            ? sights.of(chain.root().get(0))
+            : null;
+    return root != null
+        && !chain.last().line().stats.kind.hasPermits()
+        && Activity.of(root) == Activity.ACCEPT;
   }
 
   private List<Tree> trees() {

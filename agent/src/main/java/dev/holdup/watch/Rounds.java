@@ -77,10 +77,10 @@ final class Rounds {
             recent,
             listener,
             recording.adapters::isInsidePool,
-            frame ->
+            stretch ->
                 classes
-                    .named(frame.getClassName())
-                    .map(type -> finder.cleanup(type, frame))
+                    .named(stretch.frame().getClassName())
+                    .map(type -> finder.cleanup(type, stretch))
                     .orElse(Cleanup.NONE));
     series = new SeriesTable(recording, diagnosis.findings);
     snapshots = new Snapshots(recording, diagnosis.findings, series);

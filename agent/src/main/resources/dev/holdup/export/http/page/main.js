@@ -104,7 +104,7 @@ function health({ version, counts, unwatched }) {
   return [
     `Holdup ${version} · classes rewritten: ${count(counts.classes_rewritten)}`,
     gaps.filter(([, amount]) => amount > 0).map(([what, amount]) => ` · ${what}: ${count(amount)}`),
-    unwatched.length > 0 && ` · not watched: ${unwatched.map((kind) => KINDS[kind]).join(', ')}`,
+    ` · not watched: ${[...unwatched.map((kind) => KINDS[kind]), 'latches, fork-join pools, event loops'].join(', ')}`,
   ];
 }
 
