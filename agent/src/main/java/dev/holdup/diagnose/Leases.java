@@ -54,10 +54,13 @@ final class Leases {
   boolean hasOutlivedItsCaller(Holder holder, List<StackTraceElement> callers) {
     ThreadState thread = holder.thread();
     if (thread == null || thread.hasEnded()) {
-      return true;
+      return !holder.isOver();
     }
     Lease lease = new Lease(thread.id(), holder.since());
-    boolean gone = outlivedBefore.contains(lease) || isOutside(thread, holder.stack(), callers);
+    // The thread may have returned the permit, and then left, since the scan.
+    boolean gone =
+        outlivedBefore.contains(lease)
+            || (isOutside(thread, holder.stack(), callers) && !holder.isOver());
     if (gone) {
       outlived.add(lease);
     }

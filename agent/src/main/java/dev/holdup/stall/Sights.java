@@ -74,7 +74,7 @@ final class Sights {
   /** Of a hold that was over too soon to be looked into, only its place is known. */
   Seen root(Chain chain, ThreadState thread) {
     Holder holder = chain.last().blockers().holds.get(thread);
-    boolean over = holder != null && holder.hold() != null && holder.hold().isOver();
+    boolean over = holder != null && holder.isOver();
     boolean brief = holder != null && now - holder.since() < BRIEF && chain.end() == Chain.End.ROOT;
     CallStack stack = over || brief ? null : recent.of(wanted(chain, thread, USABLE));
     return new Seen(thread.name(), stack != null || holder == null ? null : holder.place(), stack);
@@ -94,7 +94,7 @@ final class Sights {
     ThreadState thread = holder.thread();
     return thread != null
         && recent.of(new Wanted(thread, holder.since() + FRESH)) != null
-        && (holder.hold() == null || !holder.hold().isOver());
+        && !holder.isOver();
   }
 
   /** One thread, and where it is. */

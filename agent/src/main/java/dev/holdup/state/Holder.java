@@ -61,6 +61,11 @@ public record Holder(
     return new Call(threadName, place, stack, trace());
   }
 
+  /** Whether it is known to have ended since it was found. */
+  public boolean isOver() {
+    return hold != null && hold.isOver();
+  }
+
   public boolean threadHasEnded() {
     return thread == null || thread.hasEnded();
   }

@@ -188,6 +188,7 @@ class AttachIT {
       Address own = Address.own();
       Address address = new Address(own.temporary(), own.namespace(), child.pid());
       Files.delete(address.socket());
+      Files.delete(address.page());
       Files.delete(address.folder());
       assertThat(Cli.attach(child, "")).contains("Already attached");
       assertThat(Cli.run("report", child.pid()).succeeded()).contains(Faulty.PERMITS_NAME);

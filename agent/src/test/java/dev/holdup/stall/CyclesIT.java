@@ -2,6 +2,7 @@ package dev.holdup.stall;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.model.FindingType;
 import dev.holdup.testkit.Child;
@@ -13,17 +14,16 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import programs.stalls.Cycles;
 import programs.stalls.NearCycles;
 import programs.stalls.Pinned;
 
 /** Deadlocks through pools, futures, executors, joins, initialisers and carriers. */
-@Execution(ExecutionMode.CONCURRENT)
 class CyclesIT {
   private static final String OWN = Cycles.class.getName();
 
   @Test
+  @Execution(CONCURRENT)
   void eachKindIsFoundWithItsAdvice() throws Exception {
     try (Child child = Programs.launch(Cycles.class).options("leak=2s").start()) {
       child.runTo("hung");
@@ -42,6 +42,7 @@ class CyclesIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void thoseFromBeforeAnAttachAreFound() throws Exception {
     try (Child child = Programs.launch(Cycles.class).withoutAgent().start()) {
       child.runTo("hung");
@@ -70,6 +71,7 @@ class CyclesIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void waitsThatSomethingElseCanEndAreNone() throws Exception {
     try (Child child = Programs.launch(NearCycles.class).options("leak=1m").start()) {
       child.runTo("waiting");
@@ -81,6 +83,7 @@ class CyclesIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void pinnedCarriersAreFound() throws Exception {
     try (Child child =
         Launch.of(Pinned.class)

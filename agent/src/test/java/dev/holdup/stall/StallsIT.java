@@ -2,6 +2,7 @@ package dev.holdup.stall;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.model.Stall;
 import dev.holdup.testkit.Child;
@@ -10,17 +11,16 @@ import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.stalls.Queues;
 
 /** Each queue is followed to its root, and idle threads are in none. */
-@Execution(ExecutionMode.CONCURRENT)
 class StallsIT {
   private static final String OWN = Queues.class.getName();
 
   @ParameterizedTest
+  @Execution(CONCURRENT)
   @ValueSource(booleans = {false, true})
   void queuesLeadToTheirRoots(boolean virtual) throws Exception {
     Launch launch = Programs.launch(Queues.class, String.valueOf(virtual));
@@ -44,6 +44,7 @@ class StallsIT {
   }
 
   @Test
+  @Execution(CONCURRENT)
   void anAttachLeadsWithTheChainAndSaysWhatItGuessed() throws Exception {
     try (Child child = Programs.launch(Queues.class, "false").withoutAgent().start()) {
       child.runTo("idle");
