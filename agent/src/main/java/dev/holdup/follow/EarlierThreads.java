@@ -11,7 +11,6 @@ import dev.holdup.observe.ThreadStacks;
 import dev.holdup.observe.Waiter;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
-import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the threads were doing at an attach. No hook has seen the permits that they had taken or the
@@ -62,33 +60,6 @@ final class EarlierThreads {
 
   boolean had(ThreadState thread) {
     return atAttach.containsKey(thread);
-  }
-
-  /** Where a waiter asks for its permit, and the method that it calls there, if that is known. */
-  private record Asking(StackTraceElement site, @Nullable StackTraceElement callee) {
-    static @Nullable Asking of(Waiter waiter) {
-      StackTraceElement site = Where.site(waiter.place(), waiter.stack());
-      CallStack stack = waiter.stack();
-      int index = stack == null ? 0 : List.of(stack.frames()).indexOf(site);
-      return site == null
-          ? null
-          : new Asking(site, stack == null || index <= 0 ? null : stack.frames()[index - 1]);
-    }
-
-    /** Whether the stack is past this line, or inside the same call, as behind a proxy. */
-    boolean isBehind(CallStack stack) {
-      StackTraceElement[] frames = stack.frames();
-      for (int i = 0; i < frames.length; i++) {
-        int line = frames[i].getLineNumber();
-        if (CallStack.isSameMethod(frames[i], site)
-            && (line < 0
-                || line > site.getLineNumber()
-                || (callee != null && i > 0 && CallStack.isSameMethod(frames[i - 1], callee)))) {
-          return true;
-        }
-      }
-      return false;
-    }
   }
 
   /** The threads that are further on in the method in which others now ask for a permit. */

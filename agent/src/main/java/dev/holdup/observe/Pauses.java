@@ -39,7 +39,8 @@ final class Pauses {
   boolean affords(Need need) {
     earn();
     return switch (need) {
-      case DETAIL, SAMPLE, PROFILE -> saved > ceiling * 2 / 3;
+      case PROFILE -> saved > ceiling * 5 / 6;
+      case DETAIL, SAMPLE -> saved > ceiling * 2 / 3;
       case NAME, STALL -> saved > ceiling / 3;
       case EVIDENCE -> saved > 0;
     };

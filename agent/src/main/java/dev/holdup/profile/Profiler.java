@@ -18,11 +18,9 @@ import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,18 +32,22 @@ public final class Profiler {
   private static final int MOST_PATHS = HeapShare.entries(1200, 128, 4096);
   private static final long CHARGED_EVERY = 250 * Clock.MILLIS;
 
-  /** A waiter that has had no stack for so long takes that of another at the same place. */
-  private static final long BORROW_AFTER = Clock.SECONDS;
+  // As it ages, a waiter is looked at; failing that it takes another's path, and in the end its
+  // line.
+  private static final long LOOK_AFTER = 750 * Clock.MILLIS;
+  private static final long BORROW_AFTER = 1500 * Clock.MILLIS;
+  private static final long DO_WITHOUT_AFTER = 10 * Clock.SECONDS;
 
   /** A hold that is younger will probably be over before a stack could be taken. */
   private static final long YOUNGEST_HOLD = 50 * Clock.MILLIS;
 
   private static final int MOST_HOLDERS = 16;
-  private static final int WAITERS_LOOKED_AT = 8;
+  private static final int WAITERS_LOOKED_AT = 32;
   private static final List<String> QUEUED = List.of("[queued tasks]");
 
   private final RecentStacks recent;
   private final CallPaths paths = new CallPaths();
+  private final StandIns standIns = new StandIns();
   private final PathTotals waiters = new PathTotals(MOST_PATHS);
   private final PathTotals holders = new PathTotals(MOST_PATHS);
   private long nextLook;
@@ -62,6 +64,7 @@ public final class Profiler {
   public void take(Event.WaitSample sample) {
     LockStats stats = sample.stats();
     List<String> path = paths.of(sample.call().place(), sample.call().stack());
+    standIns.offer(stats, sample.call().place(), path);
     Call first = sample.firstHolder();
     List<List<String>> behind = sample.holderPaths();
     if (behind == null && first != null && (first.place() != null || first.stack() != null)) {
@@ -108,7 +111,7 @@ public final class Profiler {
             .flatMap(
                 lock ->
                     lock.waiters().stream()
-                        .filter(one -> now - one.since() >= CHARGED_EVERY && one.stopsItsThread())
+                        .filter(one -> now - one.since() >= LOOK_AFTER && one.stopsItsThread())
                         .filter(one -> recent.of(one) == null)
                         .limit(WAITERS_LOOKED_AT))
             .map(Wanted::of);
@@ -138,28 +141,28 @@ public final class Profiler {
 
   private void charge(List<Waiter> due, List<List<String>> behind, long now) {
     record Part(LockStats stats, List<String> path) {}
-    Map<Optional<Place>, List<List<String>>> seen = new HashMap<>();
     Map<Part, Double> parts = new HashMap<>();
-    int turn = 0;
-    // Those with a stack of their own come first, so that the others can borrow.
-    due.sort(Comparator.comparing(waiter -> recent.of(waiter) == null));
     for (Waiter waiter : due) {
       LockStats stats = waiter.stats();
-      CallStack stack = recent.of(waiter);
-      if (stats == null || (stack == null && now - waiter.since() < BORROW_AFTER)) {
-        continue;
+      List<String> path = stats == null ? null : path(waiter, stats, now - waiter.since());
+      if (stats != null && path != null && !waiter.pending().isOver()) {
+        parts.merge(
+            new Part(stats, path), (double) waiter.pending().takeUnprofiled(now), Double::sum);
       }
-      List<List<String>> alike =
-          seen.computeIfAbsent(Optional.ofNullable(waiter.place()), any -> new ArrayList<>());
-      boolean own = stack != null || alike.isEmpty();
-      if (own) {
-        alike.add(paths.of(waiter.place(), stack));
-      }
-      List<String> path = alike.get(own ? alike.size() - 1 : turn++ % alike.size());
-      long nanos = waiter.pending().isOver() ? 0 : waiter.pending().takeUnprofiled(now);
-      parts.merge(new Part(stats, path), (double) nanos, Double::sum);
     }
     parts.forEach((part, nanos) -> charge(part.stats, part.path, behind, nanos));
+  }
+
+  /** Null while it is better left to its end, which brings its own stack at no pause. */
+  private @Nullable List<String> path(Waiter waiter, LockStats stats, long age) {
+    CallStack stack = recent.of(waiter);
+    if (stack != null) {
+      List<String> own = paths.of(waiter.place(), stack);
+      standIns.offer(stats, waiter.place(), own);
+      return own;
+    }
+    List<String> other = age < BORROW_AFTER ? null : standIns.next(stats, waiter.place());
+    return other != null || age < DO_WITHOUT_AFTER ? other : paths.of(waiter.place(), null);
   }
 
   /** Charges the executors' queues as well. */
