@@ -164,7 +164,8 @@ record Overview(int width, int height, boolean colour) {
   }
 
   static String headline(Stall stall) {
-    String who = stall.waiters() > 0 ? stall.waiters() + " waiting" : "callers refused";
+    boolean queue = stall.chain().stream().limit(1).anyMatch(head -> head.waiters() > 0);
+    String who = queue ? stall.waiters() + " waiting" : "callers refused";
     return "STALL: " + who + " for " + Figures.time(stall.seconds());
   }
 

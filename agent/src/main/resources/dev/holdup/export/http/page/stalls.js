@@ -3,8 +3,8 @@ import { html } from './dom.js';
 import { KINDS, count, duration, heldBy, keyOf, linkTo, method, name, plural, short } from './format.js';
 import { stack } from './stack.js';
 
-export function headline({ waiters }) {
-  return waiters > 0 ? `${count(waiters)} waiting` : 'Callers refused';
+export function headline({ waiters, chain }) {
+  return chain[0].waiters > 0 ? `${count(waiters)} waiting` : 'Callers refused';
 }
 
 export function stalls(report, when) {
