@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the stalls of one scan. It runs only for a snapshot, so an unwatched JVM pays nothing. */
+/** Finds the stalls of one scan. Only a snapshot needs them, so other rounds do without. */
 public final class Stalls {
   private static final long SHORTEST = Clock.SECONDS;
   private static final int MOST = 10;
