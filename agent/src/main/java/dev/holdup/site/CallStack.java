@@ -60,11 +60,23 @@ public final class CallStack {
     List<StackTraceElement> shown = new ArrayList<>(frames.length);
     for (StackTraceElement frame : frames) {
       if (!frame.getClassName().contains("/") && !frame.getClassName().endsWith("Handle$Holder")) {
-        shown.add(frame);
+        shown.add(textOf(frame));
       }
     }
     return new CallStack(
         trim(shown.toArray(new StackTraceElement[0]), null), shown.hashCode(), null);
+  }
+
+  /** On Java 17, a frame from another thread's stack keeps its class alive. */
+  private static StackTraceElement textOf(StackTraceElement frame) {
+    return new StackTraceElement(
+        frame.getClassLoaderName(),
+        frame.getModuleName(),
+        frame.getModuleVersion(),
+        frame.getClassName(),
+        frame.getMethodName(),
+        frame.getFileName(),
+        frame.getLineNumber());
   }
 
   /** For another thread's stack: whether that thread was inside a hook. */
