@@ -215,7 +215,7 @@ public final class Follower {
       Wait wait = pending(state, joined, Kind.THREAD);
       RecentStacks.Wanted wanted = new RecentStacks.Wanted(state, wait.since, true);
       if (!proven && wait.stack() == null) {
-        recent.take(Stream.of(wanted), Need.STALL);
+        recent.take(Stream.of(wanted), Need.EVIDENCE);
         wait.stack(recent.of(wanted));
       }
       CallStack stack = wait.stack();
