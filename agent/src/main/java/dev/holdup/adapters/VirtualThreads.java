@@ -9,10 +9,6 @@ public final class VirtualThreads {
   private final Member termination = new Member("termination");
   private final Member sync = new Member("sync");
 
-  public static boolean isCarrier(Thread thread) {
-    return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
-  }
-
   public boolean isMounted(Thread virtual) {
     return carrierThread.orNothing(virtual) != null;
   }

@@ -1,10 +1,10 @@
 package dev.holdup.follow;
 
 import dev.holdup.adapters.Futures;
-import dev.holdup.adapters.VirtualThreads;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.observe.AllThreads;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.thread.AgentThreads;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Census {
 
   private void add(Thread thread) {
     all.add(thread);
-    if (VirtualThreads.isCarrier(thread)) {
+    if (ThreadTable.isCarrier(thread)) {
       carriers.add(thread);
     } else if (!AgentThreads.owns(thread)) {
       Object blocker = LockSupport.getBlocker(thread);

@@ -169,7 +169,7 @@ public final class Follower {
     }
 
     private void meet(@Nullable Thread thread) {
-      meet(thread != null && isParked(thread) ? recording.threads.of(thread) : null);
+      meet(thread != null && AllThreads.isWaiting(thread) ? recording.threads.of(thread) : null);
     }
 
     private void meet(@Nullable ThreadState thread) {
@@ -178,14 +178,9 @@ public final class Follower {
       }
     }
 
-    private static boolean isParked(Thread thread) {
-      Thread.State state = thread.getState();
-      return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
-    }
-
     private void follow(ThreadState state) {
       Thread thread = state.get();
-      if (thread == null || !isParked(thread) || state.borrowing() != null) {
+      if (thread == null || !AllThreads.isWaiting(thread) || state.borrowing() != null) {
         return;
       }
       Object blocker = LockSupport.getBlocker(thread);

@@ -48,6 +48,11 @@ public final class AllThreads {
     return thread.getClass() == VIRTUAL;
   }
 
+  public static boolean isWaiting(Thread thread) {
+    Thread.State state = thread.getState();
+    return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+  }
+
   public void forEach(Consumer<Thread> action) {
     forEachPlatform(action);
     forEachVirtual(action);

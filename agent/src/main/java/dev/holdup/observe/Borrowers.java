@@ -89,7 +89,7 @@ final class Borrowers {
     Thread thread = attempt.thread.get();
     Object blocker = entry.blocker.get();
     if (thread == null
-        || !ParkedBorrowers.isWaiting(thread)
+        || !AllThreads.isWaiting(thread)
         || LockSupport.getBlocker(thread) != blocker) {
       return false;
     }

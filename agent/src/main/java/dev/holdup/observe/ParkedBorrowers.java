@@ -47,11 +47,6 @@ public final class ParkedBorrowers {
     this.recording = recording;
   }
 
-  static boolean isWaiting(Thread thread) {
-    Thread.State state = thread.getState();
-    return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
-  }
-
   /** At an attach, before rewriting erases the lines of running frames: takes the stacks. */
   public void discover() {
     IdentityHashMap<Object, Crowd> byBlocker = new IdentityHashMap<>();
@@ -96,7 +91,9 @@ public final class ParkedBorrowers {
 
   private @Nullable ThreadState unseen(Thread thread) {
     ThreadState state =
-        isWaiting(thread) && !ThreadTable.isExempt(thread) ? recording.threads.of(thread) : null;
+        AllThreads.isWaiting(thread) && !ThreadTable.isExempt(thread)
+            ? recording.threads.of(thread)
+            : null;
     return state == null || state.borrowing() != null || recording.pools.pending.find(state) != null
         ? null
         : state;

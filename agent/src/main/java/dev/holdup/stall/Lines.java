@@ -74,7 +74,7 @@ final class Lines {
     lock.holders().forEach(blockers::add);
     blockers.add(followed.likelyHolders().getOrDefault(stats, List.of()), true);
     for (Waiter waiter : lock.waiters()) {
-      // The two sides of a read-write lock stand in one line.
+      // A thread that only takes its lock back counts once somebody is known to be in its way.
       if (waiter.counted() || !blockers.threads.isEmpty()) {
         add(stats, waiter, blockers);
       }

@@ -65,7 +65,10 @@ public final class ThreadTable {
 
   /** The agent's own threads, and those that carry virtual threads. */
   public static boolean isExempt(Thread thread) {
-    return AgentThreads.owns(thread)
-        || thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+    return AgentThreads.owns(thread) || isCarrier(thread);
+  }
+
+  public static boolean isCarrier(Thread thread) {
+    return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
   }
 }
