@@ -49,6 +49,7 @@ class LayersTest {
     "stall, follow observe record state site stats clock model config",
     "diagnose, follow observe record permits state site stats clock model config",
     "snapshot, diagnose follow observe record permits state site stats clock model config",
+    "audit, diagnose record pools adapters permits state site stats clock jdk library hooks model config log com.google.errorprone",
     "cli, control export model config log picocli com.sun.tools.attach"
   })
   void aPackageUsesOnlyWhatComesBeforeIt(String name, String allowed) {
@@ -130,6 +131,7 @@ class LayersTest {
             "..stall",
             "dev.holdup.profile",
             "..diagnose",
+            "..audit",
             "..snapshot",
             "..watch")
         .should()

@@ -6,12 +6,13 @@ import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Kind;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,30 +24,36 @@ public final class Adapters {
   /** It hears of no task unless executors are watched. */
   public final AsyncTasks asyncTasks = new AsyncTasks();
 
-  private final List<Adapter> all = new ArrayList<>();
-  private final Map<String, List<Numbered>> byClass = new HashMap<>();
+  private final List<Adapter> all = new CopyOnWriteArrayList<>();
+  private final Map<String, List<Numbered>> byClass = new ConcurrentHashMap<>();
   private final Set<String> loaded = ConcurrentHashMap.newKeySet();
   private final Set<String> told = new HashSet<>();
-  private final Numbered[] byId;
   private final int first;
+  private volatile Numbered[] byId = {};
 
   /** Starts numbering at {@code first}, above every number that an earlier attach issued. */
   public Adapters(Tuning tuning, int first) {
     this.first = first;
-    List<Numbered> numbered = new ArrayList<>();
     for (Adapter adapter : wanted(tuning)) {
       String className = adapter.probes.get(0).className();
       if (adapter instanceof Declared
           || JdkCode.isClass(className)
           || tuning.scope().covers(className)) {
-        all.add(adapter);
-        for (Probe probe : adapter.probes) {
-          Numbered one = new Numbered(first + numbered.size(), probe, adapter);
-          numbered.add(one);
-          byClass.putIfAbsent(probe.className(), new ArrayList<>());
-          in(probe.className()).add(one);
-        }
+        add(adapter);
       }
+    }
+  }
+
+  /** Classes that are loaded already get its probes when they are next rewritten. */
+  public synchronized void add(Adapter adapter) {
+    all.add(adapter);
+    List<Numbered> numbered = new ArrayList<>(Arrays.asList(byId));
+    for (Probe probe : adapter.probes) {
+      Numbered one = new Numbered(first + numbered.size(), probe, adapter);
+      numbered.add(one);
+      List<Numbered> its = new ArrayList<>(in(probe.className()));
+      its.add(one);
+      byClass.put(probe.className(), its);
     }
     byId = numbered.toArray(new Numbered[0]);
   }
@@ -97,7 +104,8 @@ public final class Adapters {
   /** Null for a probe of an earlier attach. */
   public @Nullable Numbered get(int id) {
     int index = id - first;
-    return index >= 0 && index < byId.length ? byId[index] : null;
+    Numbered[] known = byId;
+    return index >= 0 && index < known.length ? known[index] : null;
   }
 
   public List<Numbered> in(String className) {

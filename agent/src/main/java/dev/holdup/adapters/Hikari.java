@@ -32,7 +32,8 @@ final class Hikari extends PoolAdapter {
         CREATE.in(POOL, "<init>"),
         BORROW.in(POOL, "getConnection").taking("(J"),
         QUEUE.in(BAG, "borrow").before("poll(J"),
-        RETURN.in(POOL, "recycle").given(0),
+        // Not the pool's method of this name, which is skipped once the pool has shut down.
+        RETURN.in("com.zaxxer.hikari.pool.PoolEntry", "recycle"),
         RETURN.in(POOL, "closeConnection").given(0));
   }
 
@@ -65,6 +66,11 @@ final class Hikari extends PoolAdapter {
   @Override
   public Object handle(Object proxy) {
     return proxy;
+  }
+
+  @Override
+  public @Nullable Object returned(Probe probe, @Nullable Object self, @Nullable Object argument) {
+    return probe.argument() == Probe.NO_ARGUMENT ? self : argument;
   }
 
   @Override

@@ -66,8 +66,14 @@ public record Probe(
     GROW(Position.ENTRY),
     START_TASK(Position.ENTRY),
     REJECT_TASK(Position.THROW),
-    /** A task runs that will complete a future. */
+    /** This object runs as a task. */
     RUN_TASK(Position.AROUND),
+    /** This thread is being started, or the argument given to an executor. */
+    HAND_OVER(Position.ENTRY),
+    /** An executor's thread begins, perhaps with a task. */
+    START_WORKER(Position.ENTRY),
+    /** It has been given its next. */
+    NEXT_TASK(Position.EXIT),
     /** A call of a {@code StampedLock} through one of its views. */
     LOCK_VIEW(Position.AROUND),
     UNLOCK_VIEW(Position.ENTRY);

@@ -7,7 +7,7 @@ enum Exit {
   USAGE(2, "A bad argument or option"),
   NO_TARGET(3, "The target is not exactly one JVM"),
   NOT_ATTACHED(4, "Holdup is not running in the target"),
-  FINDING(5, "An active finding matches --fail-on");
+  FINDING(5, "Something matches --fail-on");
 
   final int code;
   final String meaning;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdup.export.http.SavedPage;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Snapshot;
 import java.io.File;
@@ -66,7 +65,8 @@ final class ReportCommand implements Callable<Integer> {
       paramLabel = "TYPE",
       split = ",",
       completionCandidates = Types.class,
-      description = "Exit with 5 if a finding of this type is active: ${COMPLETION-CANDIDATES}.")
+      description =
+          "Exit with 5 if a finding of this type is active or was ever confirmed, or if such a thing was still out at exit: ${COMPLETION-CANDIDATES}.")
   List<String> failOn = new ArrayList<>();
 
   private final PrintWriter out;
@@ -127,8 +127,8 @@ final class ReportCommand implements Callable<Integer> {
           "the report could not be written in full; the disk is full, or the pipe was closed");
     }
     boolean fails =
-        snapshot.findings().stream()
-            .filter(Finding::active)
+        Stream.concat(snapshot.findings().stream(), snapshot.outAtExit().stream())
+            .filter(finding -> finding.active() || finding.everConfirmed())
             .anyMatch(finding -> failing.contains(finding.type()));
     return fails ? Exit.FINDING.code : Exit.OK.code;
   }

@@ -37,6 +37,7 @@ final class TextReport {
                 Figures.time(Row.seconds(snapshot.started(), snapshot.time()))));
     report.stalls(snapshot.stalls());
     report.findings(snapshot.findings());
+    report.outAtExit(snapshot.outAtExit());
     List<Row> every = Row.since(snapshot);
     List<Row> rows =
         Row.stalledFirst(all ? every : Row.notable(every, snapshot.findings()), snapshot.stalls());
@@ -71,6 +72,18 @@ final class TextReport {
         findings.isEmpty()
             ? "No findings."
             : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive");
+    describe(findings);
+  }
+
+  private void outAtExit(List<Finding> out) {
+    if (!out.isEmpty()) {
+      add("");
+      add("STILL OUT AT EXIT: " + out.size());
+      describe(out);
+    }
+  }
+
+  private void describe(List<Finding> findings) {
     for (Finding finding : Overview.inOrder(findings)) {
       add("");
       lines.addAll(FindingText.of(finding, FRAMES).lines().toList());

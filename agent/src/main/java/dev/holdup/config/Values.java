@@ -15,9 +15,10 @@ import java.util.StringTokenizer;
 /**
  * Reads values from text. Each method throws IllegalArgumentException for text it does not take.
  */
-final class Values {
+public final class Values {
   static final String BOOLEAN = "true or false";
-  static final String DURATION = "a time with its unit (us, ms, s, m, h or d), from 1us to 365d";
+  public static final String DURATION =
+      "a time with its unit (us, ms, s, m, h or d), from 1us to 365d";
   static final String PREFIXES = "package or class prefixes, with ; between them";
 
   private Values() {}
@@ -49,7 +50,7 @@ final class Values {
     throw new IllegalArgumentException();
   }
 
-  static Duration duration(String text) {
+  public static Duration duration(String text) {
     int end = 0;
     while (end < text.length() && "0123456789.".indexOf(text.charAt(end)) >= 0) {
       end++;

@@ -12,6 +12,7 @@ import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
+import dev.holdup.site.Call;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
 import dev.holdup.site.Stretch;
@@ -30,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds threads that wait for each other. A scan is not atomic, so a cycle must be seen twice. */
 final class Deadlocks {
@@ -66,6 +68,9 @@ final class Deadlocks {
   /** When each knot was first seen, by its fingerprint. */
   private Map<Long, Long> firstSeen = new HashMap<>();
 
+  /** Those of the last pass, each for itself. */
+  private final List<Alike> confirmed = new ArrayList<>();
+
   Deadlocks(Places places, RecentStacks stacks, Function<Stretch, Cleanup> cleanups) {
     this.places = places;
     this.stacks = stacks;
@@ -78,6 +83,7 @@ final class Deadlocks {
     Set<ThreadState> involved = new HashSet<>();
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
+    confirmed.clear();
     long now = scan.now();
     if (!scan.isQuiet() || !followed.awaits().isEmpty()) {
       Obstacles firm = new Obstacles(scan, followed, returns, true);
@@ -121,10 +127,11 @@ final class Deadlocks {
         Collections.rotate(cycle, -indexOf(first, cycle));
         Tie tie = all.stream().map(Stuck::tie).reduce(Tie.FIRM, Tie::weakest);
         boolean certain = tie == Tie.FIRM && all.stream().allMatch(Stuck::certain);
-        found.merge(
-            new Shape(Objects.requireNonNull(first.stats()), site(first)),
-            new Alike(cycle, all.size(), certain, tie, since, 1),
-            Alike::and);
+        Alike one = new Alike(cycle, all.size(), certain, tie, since, 1);
+        found.merge(new Shape(Objects.requireNonNull(first.stats()), site(first)), one, Alike::and);
+        if (certain) {
+          confirmed.add(one);
+        }
       }
     }
     return found;
@@ -148,6 +155,33 @@ final class Deadlocks {
   /** Whether a cycle is waiting to be seen a second time. */
   boolean isUnsure(long now) {
     return firstSeen.values().stream().anyMatch(since -> now - since < CONFIRM_AFTER);
+  }
+
+  /** The confirmed deadlocks of the last pass. */
+  List<Cycle> confirmed() {
+    return confirmed.stream()
+        .flatMap(
+            one ->
+                describe(Objects.requireNonNull(one.cycle.get(0).stats()), one)
+                    .map(fault -> cycle(fault, one.cycle))
+                    .stream())
+        .toList();
+  }
+
+  private Cycle cycle(Fault fault, List<Stuck> waits) {
+    return new Cycle(
+        fault.type(),
+        fault.message().apply(1),
+        waits.stream().limit(MOST_LISTED).map(this::step).toList(),
+        waits.stream().flatMap(one -> Stream.ofNullable(one.waiter().thread().get())).toList());
+  }
+
+  private Cycle.Step step(Stuck one) {
+    Waiter waiter = one.waiter();
+    return new Cycle.Step(
+        one.stats(),
+        DeadlockText.lock(one),
+        new Call(waiter.thread().name(), waiter.place(), stacks.of(waiter), null));
   }
 
   private Optional<Fault> describe(LockStats stats, Alike alike) {

@@ -2,6 +2,7 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.follow.Followed;
+import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -38,6 +39,7 @@ public final class Diagnosis {
   private final Deadlocks deadlocks;
   private final LockOrders orders;
   private final Episodes episodes;
+  private final Leftovers leftovers;
   private final Predicate<String> insidePool;
 
   public Diagnosis(
@@ -57,6 +59,7 @@ public final class Diagnosis {
     lockLeaks = new LockLeaks(places);
     deadlocks = new Deadlocks(places, recent, cleanups);
     orders = new LockOrders(places);
+    leftovers = new Leftovers(places);
     episodes = new Episodes(places, clock, listener);
   }
 
@@ -81,6 +84,7 @@ public final class Diagnosis {
     leaks.find(scan, deadlocked, standing);
     orders.find(scan.now(), this::happened);
     scan.abandoned().forEach(holder -> happened(lockLeaks.of(holder)));
+    scan.collected().forEach(leftovers::collected);
     for (LimitReading limit : scan.limits()) {
       for (Surplus surplus : limit.surpluses()) {
         if (surplus.permits() > 0) {
@@ -118,6 +122,19 @@ public final class Diagnosis {
     return fault.type() != FindingType.DEADLOCK
         && fault.stats().kind != Kind.POOL
         && insidePool.test(fault.stats().key);
+  }
+
+  /** See {@link Leftovers#atExit}. */
+  public List<Finding> outAtExit(Scan scan, List<Holder> ofClosedPools, long exit) {
+    return leftovers.atExit(scan, ofClosedPools, exit).stream()
+        .filter(fault -> !isPoolsOwn(fault))
+        .map(findings::unlisted)
+        .toList();
+  }
+
+  /** The confirmed deadlocks that were last judged, also those that share a finding. */
+  public List<Cycle> deadlocks() {
+    return deadlocks.confirmed();
   }
 
   /** Whether another look soon would settle something. */

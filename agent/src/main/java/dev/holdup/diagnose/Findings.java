@@ -45,6 +45,7 @@ public final class Findings {
     long count;
     long lastSeen;
     boolean active;
+    boolean everConfirmed;
 
     /** Whether it is about something that happened, and not about how things stand. */
     boolean event;
@@ -90,6 +91,7 @@ public final class Findings {
         left -= part;
         entry.event = part < entry.count;
         entry.count -= entry.event ? part : 0;
+        entry.everConfirmed &= entry.event;
       }
     }
   }
@@ -158,11 +160,14 @@ public final class Findings {
       }
     }
     entry.active = true;
+    entry.everConfirmed |= fault.confidence() == Confidence.CONFIRMED;
     entry.lastSeen = now;
     return entry;
   }
 
-  /** Makes room by dropping the stalest finding that is over, or else one that never pages. */
+  /**
+   * Makes room by dropping the stalest finding that is over or never pages; a confirmed one last.
+   */
   private boolean evict() {
     long now = clock.now();
     return entries.entrySet().stream()
@@ -171,7 +176,10 @@ public final class Findings {
                 one.getKey().type == FindingType.LOCK_ORDER
                     || (!one.getValue().active
                         && now - one.getValue().lastSeen > 10 * Clock.SECONDS))
-        .min(Comparator.comparingLong(one -> one.getValue().lastSeen))
+        .min(
+            Map.Entry.comparingByValue(
+                Comparator.comparing((Entry one) -> one.everConfirmed)
+                    .thenComparingLong(one -> one.lastSeen)))
         .map(Map.Entry::getKey)
         .map(entries::remove)
         .isPresent();
@@ -216,6 +224,15 @@ public final class Findings {
     return permits;
   }
 
+  /** A fault in the form of a finding, which is neither listed nor announced. */
+  Finding unlisted(Fault fault) {
+    Entry entry = new Entry(++ids, fault, clock.now());
+    entry.active = true;
+    entry.count = fault.count();
+    entry.lastSeen = entry.firstSeen;
+    return finding(entry);
+  }
+
   private Finding finding(Entry entry) {
     Fault fault = entry.fault;
     LockStats stats = fault.stats();
@@ -227,6 +244,7 @@ public final class Findings {
         stats.kind,
         entry.active,
         fault.confidence(),
+        entry.everConfirmed,
         entry.count,
         fault.message().apply(entry.count) + " To silence this: " + silence,
         fault.where().site(),

@@ -20,9 +20,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds locks that different threads take in opposite orders, before they ever deadlock. */
-final class LockOrders {
+public final class LockOrders {
   private static final long SWEEP_PERIOD = 30 * Clock.SECONDS;
 
   private static final List<Operation> TAKING =
@@ -37,6 +38,28 @@ final class LockOrders {
 
   LockOrders(Places places) {
     this.places = places;
+  }
+
+  /** The opposite orders among these nestings alone. */
+  public static List<Cycle> among(Places places, List<Event.Nesting> nestings) {
+    LockOrders orders = new LockOrders(places);
+    nestings.forEach(orders::add);
+    return orders
+        .cycles()
+        .map(
+            cycle ->
+                new Cycle(
+                    FindingType.LOCK_ORDER,
+                    orders.describe(cycle).message().apply(1),
+                    cycle.stream()
+                        .map(one -> new Cycle.Step(one.inner, one.inner.name, one.call))
+                        .toList(),
+                    List.of()))
+        .toList();
+  }
+
+  private Stream<List<Order>> cycles() {
+    return graph.recurring().stream().filter(cycle -> !mayShareUnrecordedLock(cycle));
   }
 
   void add(Event.Nesting nesting) {
@@ -73,11 +96,7 @@ final class LockOrders {
   }
 
   void find(long now, Consumer<Fault> faults) {
-    for (List<Order> cycle : graph.recurring()) {
-      if (!mayShareUnrecordedLock(cycle)) {
-        faults.accept(describe(cycle));
-      }
-    }
+    cycles().map(this::describe).forEach(faults);
     if (now >= nextSweep || graph.size() > 2 * OrderGraph.MOST_EDGES) {
       nextSweep = now + SWEEP_PERIOD;
       graph.sweep();

@@ -124,8 +124,7 @@ final class PermitLeaks {
           || (overdue && one.call() == CallState.RETURNED && isKeptByItsCaller(holder))) {
         continue;
       }
-      if (one.exact()
-          && (running || one.call().hasIdentity() || limit.pattern().reach() == Reach.IN_CALL)) {
+      if (one.hasKnownLine(limit)) {
         // Behind a wrapper, a hold with no stack goes with the first of its place that has one.
         CallStack stack = holder.stack() != null ? holder.stack() : anyStack.get(holder.place());
         String site = Where.text(Where.site(holder.place(), stack));

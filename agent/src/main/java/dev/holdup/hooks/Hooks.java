@@ -55,6 +55,12 @@ public final class Hooks {
   /** The coarse clock. A hold that begins and ends under one value of it was short. */
   public static volatile long tick;
 
+  /**
+   * The token of a lock's call that the recorder has heard of. It is negative while tests are
+   * audited, and the recorder then also hears of re-entries, and of which call each unlock ends.
+   */
+  public static long announcedToken;
+
   /** The first site id that no agent has issued. */
   public static volatile int nextSite = 1;
 

@@ -21,7 +21,7 @@ public final class Locks {
   private Locks() {}
 
   /**
-   * Before a call that may lock, in a method that unlocks too. Returns the token, or zero.
+   * Before a call that may lock, in a method that unlocks too. Returns the token.
    *
    * @param held what this call locked the last time that it ran, unless that has been unlocked
    */
@@ -29,7 +29,10 @@ public final class Locks {
   public static long locking(@Nullable Object target, @Nullable Object held, int site, long token) {
     leaving(held, site, token);
     Object sync = Syncs.ofLock(target);
-    return sync != null && goesUnrecorded(sync, Syncs.mode(target), site, true) ? Hooks.tick : 0;
+    if (sync == null) {
+      return 0;
+    }
+    return goesUnrecorded(sync, Syncs.mode(target), site, true) ? Hooks.tick : Hooks.announcedToken;
   }
 
   /** Before a call that may lock, in a method that leaves the unlocking to another. */
@@ -67,13 +70,16 @@ public final class Locks {
             && (mode != Hooks.WRITE || Syncs.count(sync, Hooks.READ) == 0);
   }
 
-  /** A re-entry is no acquisition, and needs nothing. */
+  /** A re-entry is no acquisition, and only an audit needs to hear of it. */
   @DontInline
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
   private static void announce(Object sync, int mode, int site, int halvings) {
     Recorder to = Hooks.recorder;
     try {
-      if (to != null && (mode == Hooks.READ || Syncs.owner(sync) != Thread.currentThread())) {
+      if (to != null
+          && (mode == Hooks.READ
+              || Syncs.owner(sync) != Thread.currentThread()
+              || Hooks.announcedToken != 0)) {
         to.locking(sync, site, halvings == Hooks.UNDRAWN ? halvings : Hooks.weight(halvings));
       }
     } catch (Throwable e) {

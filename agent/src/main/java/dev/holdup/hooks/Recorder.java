@@ -28,7 +28,10 @@ public interface Recorder {
   /** This site is about to take the lock. */
   void locking(Object sync, int site, int weight);
 
-  /** A lock that was taken unrecorded, under this stamp, is about to be unlocked under another. */
+  /**
+   * A lock that was taken unrecorded, under this stamp, is about to be unlocked under another. Here
+   * and below, the stamp may also be {@link Hooks#announcedToken}.
+   */
   void unlockingLate(Object sync, int mode, int site, long stamp);
 
   /** A lock that was taken unrecorded, under this stamp, may outlive its place in a local. */

@@ -1,6 +1,8 @@
 package dev.holdup.instrument;
 
+import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.Probe;
 import dev.holdup.config.Tuning;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Installs and removes the hooks. Start-up and attach differ only in how much is loaded. */
@@ -98,6 +101,18 @@ public final class Instrumenter {
         found.add(type);
       }
     }
+  }
+
+  /** Puts in the probes of an adapter that was added after {@link #install}. */
+  public void hook(Adapter adapter) {
+    Set<String> names = adapter.probes.stream().map(Probe::className).collect(Collectors.toSet());
+    List<Class<?>> loaded = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (names.contains(type.getName())) {
+        loaded.add(type);
+      }
+    }
+    retransformInBatches(loaded, 0, "rewrite", (done, total) -> {});
   }
 
   /** Restores every class. Frames that are running keep the code that they started with. */

@@ -60,6 +60,8 @@ public final class KnownLibraries {
       List.of(
           "io.github.resilience4j.",
           "io.vavr.",
+          "org.junit.jupiter.api.",
+          "org.assertj.",
           "org.aspectj.",
           "org.springframework.aop.",
           "org.springframework.cglib.",
@@ -163,6 +165,11 @@ public final class KnownLibraries {
 
   public static boolean isDispatcher(String className) {
     return startsWithAny(className, DISPATCHERS) && !JdkCode.isLockMachinery(className);
+  }
+
+  /** Whether it calls the methods of tests, so that nothing further out is the line to fix. */
+  public static boolean runsTests(String className) {
+    return className.startsWith("org.junit.platform.commons.");
   }
 
   /** Whether a frame of this class can be the line to fix. */

@@ -29,7 +29,8 @@ final class JavaBase {
           "dev.holdup.hooks.Waits",
           "dev.holdup.hooks.ProbeListener",
           "dev.holdup.hooks.Probes",
-          "dev.holdup.hooks.Stamps");
+          "dev.holdup.hooks.Stamps",
+          "dev.holdup.export.bridge.Bridge1");
 
   private static final int FIRST_WITH_AOT_CACHE = 24;
 

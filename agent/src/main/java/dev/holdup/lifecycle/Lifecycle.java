@@ -213,7 +213,7 @@ public final class Lifecycle {
     closeSocket();
     Session current = session;
     if (current != null) {
-      current.closeExports();
+      current.exit();
     }
     stderr.flush();
   }

@@ -1,6 +1,8 @@
 package dev.holdup.lifecycle;
 
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.Handovers;
+import dev.holdup.audit.Audit;
 import dev.holdup.config.MiscasedNames;
 import dev.holdup.config.Options;
 import dev.holdup.export.otlp.OtlpExport;
@@ -106,8 +108,16 @@ final class Session implements Source {
     starting.installed(instrumentation);
     exports.add(() -> adapters.complain(true, log::line));
     watch = starting;
+    exports.add(new Libraries(this, () -> audit(adapters, instrumenter, starting)));
     mainSettings.mainMayRun();
     settled.countDown();
+  }
+
+  private static Audit audit(Adapters adapters, Instrumenter instrumenter, Watch watch) {
+    Handovers handovers = new Handovers();
+    adapters.add(handovers);
+    instrumenter.hook(handovers);
+    return watch.audit();
   }
 
   /** Wanted with {@code otlp=off} too, for the exemplars on {@code /metrics}. */
@@ -186,8 +196,19 @@ final class Session implements Source {
     return "version " + version + " is watching; " + serving;
   }
 
+  /** The JVM is about to end. Only a report file can say what is still out. */
+  void exit() {
+    try {
+      if (options.report().isPresent()) {
+        started().noteExit();
+      }
+    } finally {
+      closeExports();
+    }
+  }
+
   /** Writes the last report, flushes and frees the port. Returns what went wrong. */
-  List<Throwable> closeExports() {
+  private List<Throwable> closeExports() {
     settled.countDown();
     return exports.run();
   }

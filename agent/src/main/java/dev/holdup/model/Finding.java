@@ -8,6 +8,7 @@ import java.util.List;
  * first.
  *
  * @param id stable for the life of the agent
+ * @param everConfirmed whether it has been confirmed at any time, and not withdrawn since
  * @param count permits leaked, surplus permits, failed unlocks, or instances affected
  * @param site the frame to look at
  * @param siteMethod the site as {@code Class.method}, for labels
@@ -20,6 +21,7 @@ public record Finding(
     Kind kind,
     boolean active,
     Confidence confidence,
+    boolean everConfirmed,
     long count,
     String message,
     String site,

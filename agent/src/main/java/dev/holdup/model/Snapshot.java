@@ -11,6 +11,8 @@ import java.util.Set;
  * @param locks the locks worth listing under their real names, longest total wait first
  * @param stalls most waiters first
  * @param unwatched the kinds that the options leave out
+ * @param outAtExit in the last one before the JVM ends, what was never given back. These have the
+ *     form of findings and are none, since a correct program may end that way too.
  */
 public record Snapshot(
     Instant time,
@@ -20,4 +22,21 @@ public record Snapshot(
     List<Stall> stalls,
     List<Finding> findings,
     Set<Kind> unwatched,
-    Health.Reading health) {}
+    Health.Reading health,
+    List<Finding> outAtExit) {
+  public Snapshot(
+      Instant time,
+      Instant started,
+      List<LockSnapshot> series,
+      List<LockSnapshot> locks,
+      List<Stall> stalls,
+      List<Finding> findings,
+      Set<Kind> unwatched,
+      Health.Reading health) {
+    this(time, started, series, locks, stalls, findings, unwatched, health, List.of());
+  }
+
+  public Snapshot withOutAtExit(List<Finding> out) {
+    return new Snapshot(time, started, series, locks, stalls, findings, unwatched, health, out);
+  }
+}

@@ -90,6 +90,7 @@ public final class LockScanner {
     Map<Object, ContendedLock> byLimit = new HashMap<>();
     locks.values().forEach(lock -> byLimit.put(lock.limit(), lock));
     List<LimitReading> limits = new ArrayList<>();
+    List<LimitReading> collected = new ArrayList<>();
     Map<LockStats, PermitCounts> permits = new HashMap<>();
     BiConsumer<LimitReading, Boolean> note =
         (reading, exists) -> {
@@ -97,6 +98,8 @@ public final class LockScanner {
             sweep.limit(reading, now);
             reading.stats().doubtful(reading.stats().kind == Kind.SEMAPHORE && !reading.judged());
             permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
+          } else if (!reading.holders().isEmpty()) {
+            collected.add(reading);
           }
           if (!exists && !reading.surpluses().isEmpty()) {
             limits.add(reading.surplusesOnly());
@@ -128,6 +131,7 @@ public final class LockScanner {
         List.copyOf(holders),
         wanted,
         List.copyOf(limits),
+        collected,
         Map.copyOf(permits),
         Map.copyOf(backlogs),
         List.copyOf(executors),

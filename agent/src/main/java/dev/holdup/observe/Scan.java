@@ -14,6 +14,7 @@ import java.util.Map;
  * @param holders every known hold, waited for or not
  * @param wanted the holds of locks during which another thread has queued or been refused
  * @param limits the readings of those limits in which a detector could find something
+ * @param collected the last readings of the semaphores that were collected with permits out
  * @param permits the gauges of all limits, by name
  * @param backlogs the queues of the executors, by name
  * @param abandoned the locks that were found, since the last scan, to have outlived their holders
@@ -24,6 +25,7 @@ public record Scan(
     List<Holder> holders,
     List<Holder> wanted,
     List<LimitReading> limits,
+    List<LimitReading> collected,
     Map<LockStats, PermitCounts> permits,
     Map<LockStats, Backlog> backlogs,
     List<BusyExecutor> executors,

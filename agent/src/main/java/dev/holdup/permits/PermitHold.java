@@ -50,6 +50,10 @@ public final class PermitHold extends Hold {
   @Override
   protected void unlisted() {}
 
+  public boolean isJoin() {
+    return join;
+  }
+
   /** Takes the acquisitions that have ended since this was last asked. */
   long takeCallsOver() {
     long over = left == 0 ? calls : (long) ((double) calls * (permits - left) / permits);

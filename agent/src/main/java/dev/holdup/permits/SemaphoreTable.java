@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
@@ -62,6 +63,10 @@ public final class SemaphoreTable {
 
   public @Nullable WatchedSemaphore get(Object sync) {
     return table.byIdentity(sync);
+  }
+
+  public void forEach(Consumer<WatchedSemaphore> action) {
+    table.forEach(action);
   }
 
   public boolean isCrowded() {

@@ -219,12 +219,15 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
         || (ledger != null && !ledger.account.debts().isEmpty());
   }
 
-  /** Books a release, before its permits appear. */
-  public synchronized void release(Release release, Object sync) {
+  /**
+   * Books a release, before its permits appear. Returns how many of them do not raise the limit.
+   */
+  public synchronized long release(Release release, Object sync) {
     Ledger books = inUse(release.now());
     if (books == null) {
-      return;
+      return 0;
     }
+    long limit = books.capacity.limit();
     // Nobody sends a signal to a semaphore that they have just taken one from.
     if (role == Role.MAYBE_SIGNAL
         && (release.call() == null || books.heldBy(release.thread()) != null)) {
@@ -234,6 +237,20 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     long available = available(sync) + release.permits();
     books.surpluses.check(available, release.now(), routine, role == Role.MAYBE_SIGNAL);
     books.seeAvailable(available);
+    return release.permits() - (books.capacity.isEstimate() ? 0 : books.capacity.limit() - limit);
+  }
+
+  /** Whether its limit is known, and so are all its calls since it was made. */
+  public synchronized boolean isFullyKnown() {
+    return ledger != null && !ledger.capacity.isEstimate() && !ledger.capacity.isPreAttach();
+  }
+
+  /** How many permits are out, by its own count. */
+  public synchronized long used() {
+    Object sync = get();
+    return ledger == null || sync == null
+        ? 0
+        : Math.max(0, ledger.surpluses.ceiling() - available(sync));
   }
 
   @GuardedBy("this")

@@ -48,6 +48,9 @@ final class ItemLoans {
     item = item != null ? item : table.add(new Item(lent, pool, key, loan.thread));
     if (item != null) {
       items.add(item);
+      if (item.loan != null) {
+        item.loan.end();
+      }
       item.borrower = loan.thread;
       item.loan = loan;
       item.stamp = loan.stamp;
@@ -100,14 +103,29 @@ final class ItemLoans {
     }
   }
 
-  /** Brings the totals up to date, and drops the items that are gone, or all. */
+  /**
+   * Brings the totals up to date. Drops the items that are back, if they are gone or the pool is.
+   */
   void review(LockStats stats, boolean closed) {
     for (Item item : List.copyOf(items)) {
       count(item, stats);
-      if (closed || (item.stamp == 0 && item.refersTo(null))) {
+      if (item.stamp == 0 && (closed || item.refersTo(null))) {
         drop(item, stats);
       }
     }
+  }
+
+  void dropAll() {
+    items.forEach(table::remove);
+    items.clear();
+  }
+
+  /** Of a pool that is closed, whose own marks no longer say what the application gave back. */
+  List<Holder> neverReturned(LockStats stats) {
+    return items.stream()
+        .filter(item -> item.stamp != 0)
+        .map(item -> holder(item, item.stamp, item.loan, stats))
+        .toList();
   }
 
   /**
@@ -122,8 +140,7 @@ final class ItemLoans {
       Loan loan = item.loan;
       Object lent = item.get();
       if (stamp != 0 && keys.test(item.key) && (lent == null || item.pool.adapter.isOut(lent))) {
-        Holder holder =
-            loan != null ? Holder.of(loan, item.pool, 1) : unrecorded(item, stamp, stats);
+        Holder holder = holder(item, stamp, loan, stats);
         // Without its stack, the line may be an innocent one.
         boolean lost =
             trusted && loan != null && loan.stack() != null && (lent == null || loan.isLost());
@@ -137,7 +154,10 @@ final class ItemLoans {
     return holders;
   }
 
-  private Holder unrecorded(Item item, long stamp, LockStats stats) {
+  private Holder holder(Item item, long stamp, @Nullable Loan loan, LockStats stats) {
+    if (loan != null) {
+      return Holder.of(loan, item.pool, 1);
+    }
     ThreadState thread = item.borrower;
     return new Holder(
         thread,

@@ -37,6 +37,7 @@ public final class PoolTable {
   private static final int MOST_ITEMS = HeapShare.entries(1000 / 4, 2048, 32_768);
 
   public final PendingTable pending;
+  public final ClosedPools closed = new ClosedPools();
 
   final IdentityTable<Item> items = new IdentityTable<>(MOST_ITEMS);
   final Places places;
@@ -179,6 +180,7 @@ public final class PoolTable {
           LimitReading reading = pool.read(now);
           if (reading == null) {
             pools.remove(pool);
+            closed.add(pool);
             leave(pool.stats());
           } else if (!pool.signal && !pool.stats().options.ignore()) {
             action.accept(reading);

@@ -108,9 +108,29 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
 
   /** Whether it has nothing left now, by its library's figures. */
   public boolean isExhausted() {
-    Object pool = get();
-    Usage fresh = pool == null ? null : PoolTable.read(adapter, pool, null);
+    Usage fresh = usageNow();
     return fresh != null && fresh.exhausted() > 0;
+  }
+
+  /** Null if it is closed or collected, or changed while it was read. */
+  public @Nullable Usage usageNow() {
+    Object pool = get();
+    return pool == null ? null : PoolTable.read(adapter, pool, null);
+  }
+
+  /** Whether it is a fault that something of it never comes back. */
+  public boolean canLeak() {
+    return !signal && !adapter.lendsForLong() && !adapter.isLeftAlone();
+  }
+
+  /** Once it is closed or collected: the items that the application has not returned. */
+  synchronized List<Holder> neverReturned() {
+    takers.clear();
+    return canLeak() && !kept ? items.neverReturned(stats) : List.of();
+  }
+
+  synchronized void forgetItems() {
+    items.dropAll();
   }
 
   /** Somebody waits for it now. */

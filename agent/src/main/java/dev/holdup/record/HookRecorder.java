@@ -72,12 +72,19 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void unlockingLate(Object sync, int mode, int site, long stamp) {
-    locks.unlockingLate(sync, SyncInternals.kind(mode), site, stamp);
+    Auditor auditor = recording.auditor();
+    if (stamp > 0) {
+      locks.unlockingLate(sync, SyncInternals.kind(mode), site, stamp);
+    } else if (auditor != null) {
+      auditor.unlockingFrom(site);
+    }
   }
 
   @Override
   public void keptLocked(Object sync, int mode, int site, long stamp) {
-    locks.keptLocked(sync, SyncInternals.kind(mode), site, stamp);
+    if (stamp > 0) {
+      locks.keptLocked(sync, SyncInternals.kind(mode), site, stamp);
+    }
   }
 
   @Override
@@ -95,6 +102,10 @@ public final class HookRecorder implements Recorder {
   @Override
   public void unlocking(Object sync, int mode) {
     locks.unlocking(sync, SyncInternals.kind(mode));
+    Auditor auditor = recording.auditor();
+    if (auditor != null) {
+      auditor.unlocking(sync, SyncInternals.kind(mode));
+    }
   }
 
   @Override

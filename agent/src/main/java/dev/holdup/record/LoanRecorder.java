@@ -6,6 +6,7 @@ import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.pools.Item;
 import dev.holdup.pools.Loan;
 import dev.holdup.pools.PoolTable;
@@ -78,8 +79,12 @@ final class LoanRecorder {
       loan.heldThrough(handle);
     }
     loan.resume(recording.clock.now());
-    if (!pool.lend(loan, pool.adapter.lent(result), key)) {
+    Object item = pool.adapter.lent(result);
+    Auditor auditor = recording.auditor();
+    if (!pool.lend(loan, item, key)) {
       recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    } else if (auditor != null && pool.canLeak()) {
+      auditor.lent(pool, loan, item);
     }
     if (loan.weight > 1) {
       // The bookkeeping would count as holding, times the sample's weight.
@@ -116,6 +121,10 @@ final class LoanRecorder {
       long now = recording.clock.now();
       Loan loan = pool.takeBackAny(recording.threads.currentIfAny());
       recording.timings.closeLoan(loan, pool.stats().sampler, now);
+      Auditor auditor = recording.auditor();
+      if (auditor != null) {
+        auditor.returned(pool, Kind.POOL);
+      }
     }
   }
 }

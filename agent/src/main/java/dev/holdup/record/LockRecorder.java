@@ -91,6 +91,10 @@ final class LockRecorder {
   private void taken(
       ThreadState thread, Object sync, Kind kind, Place place, int drawn, boolean bounded) {
     LockStats stats = place.stats(kind);
+    Auditor auditor = recording.auditor();
+    if (auditor != null) {
+      auditor.locked(sync, stats, place);
+    }
     if (stats.options.ignore() || holdCount(sync, kind) != 1) {
       return;
     }
@@ -225,6 +229,10 @@ final class LockRecorder {
     }
     stats.use(true);
     stats.unmatched.incrementAndGet();
+    Auditor auditor = recording.auditor();
+    if (auditor != null) {
+      auditor.refused(stats, place);
+    }
     Thread owner = Syncs.owner(sync);
     Call call =
         new Call(thread.name(), place, Place.stack(place, stats, false), recording.trace(thread));

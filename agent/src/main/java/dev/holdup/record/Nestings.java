@@ -74,7 +74,8 @@ final class Nestings {
 
   private void note(ThreadState thread, Object lock, Place place, LockStats stats) {
     HoldList holds = thread.holds;
-    long hash = thread.id();
+    Auditor auditor = recording.auditor();
+    long hash = thread.id() + (auditor == null ? 0 : (long) auditor.orderKey() << 32);
     int outer = 0;
     for (int i = 0; i < holds.size() && outer <= MOST_OUTER; i++) {
       Hold hold = holds.at(i);
@@ -101,7 +102,11 @@ final class Nestings {
       CallStack stack = stacks.take(now) ? Place.stack(place, stats, false) : null;
       Call call =
           new Call(thread.name(), place, stack, recording.spans ? recording.trace(thread) : null);
-      recording.events.add(new Event.Nesting(thread.id(), locks, call, now, fresh));
+      Event.Nesting nesting = new Event.Nesting(thread.id(), locks, call, now, fresh);
+      recording.events.add(nesting);
+      if (auditor != null) {
+        auditor.nested(nesting);
+      }
     }
   }
 

@@ -87,6 +87,10 @@ final class PermitRecorder {
     if (!semaphore.take(hold, recording.semaphores.isCrowded())) {
       recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
     }
+    Auditor auditor = recording.auditor();
+    if (auditor != null) {
+      auditor.acquired(semaphore, sync, call.place(), token, permits, hold.isJoin());
+    }
     semaphore.arm(thread, sync, token == null ? call.site() : -1, recording.places, hold.since());
     if (weight > 1) {
       // The bookkeeping since it was opened would count as holding, times the sample's weight.
@@ -152,8 +156,16 @@ final class PermitRecorder {
       details = new Call(thread.name(), call.place(), stack, trace);
     }
     boolean queued = !own && thread.takeQueuedAtAttach(sync);
-    semaphore.release(
-        new Release(thread, call.token(), call.place(), permits, details, queued, now), sync);
+    long returned =
+        semaphore.release(
+            new Release(thread, call.token(), call.place(), permits, details, queued, now), sync);
+    Auditor auditor = recording.auditor();
+    CallToken token = call.token();
+    if (auditor != null && own && token != null) {
+      auditor.releasingOwn(semaphore, token, permits);
+    } else if (auditor != null && returned > 0) {
+      auditor.releasing(semaphore, call.place(), returned, token != null);
+    }
     semaphore.arm(thread, sync, own ? -1 : call.site(), recording.places, now);
   }
 

@@ -260,6 +260,10 @@ final class PoolRecorder {
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null) {
       pool.stats().unmatched.incrementAndGet();
+      Auditor auditor = recording.auditor();
+      if (auditor != null) {
+        auditor.refused(pool.stats(), null);
+      }
       CallStack stack = Place.stack(null, pool.stats(), true);
       if (stack != null) {
         Call call = new Call(thread.name(), null, stack, recording.trace(thread));

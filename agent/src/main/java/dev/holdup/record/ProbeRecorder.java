@@ -4,6 +4,7 @@ import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.ExecutorAdapter;
+import dev.holdup.adapters.Handovers;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.Probe.Role;
@@ -86,8 +87,24 @@ public final class ProbeRecorder implements ProbeListener {
       executor(executors, probe, self, null);
     } else if (adapter instanceof AsyncTasks tasks && self != null) {
       return tasks.begin(self);
+    } else if (adapter instanceof Handovers handovers) {
+      return handover(handovers, probe, argument != null ? argument : self);
     }
     return false;
+  }
+
+  /** Returns whether the task's end is wanted too. */
+  private boolean handover(Handovers adapter, Probe probe, @Nullable Object subject) {
+    Auditor auditor = recording.auditor();
+    if (auditor == null || subject == null || ThreadTable.isExempt(Thread.currentThread())) {
+      return false;
+    }
+    switch (probe.role()) {
+      case HAND_OVER -> auditor.handingOver(subject);
+      case START_WORKER -> auditor.takingUp(adapter.firstTask(subject));
+      default -> auditor.beginning(subject);
+    }
+    return probe.role() == Role.RUN_TASK;
   }
 
   @Override
@@ -133,6 +150,13 @@ public final class ProbeRecorder implements ProbeListener {
       executor(executors, probe, self, thrown);
     } else if (adapter instanceof AsyncTasks tasks) {
       tasks.finish();
+    } else if (adapter instanceof Handovers) {
+      Auditor auditor = recording.auditor();
+      if (auditor != null && probe.role() == Role.NEXT_TASK) {
+        auditor.takingUp(result);
+      } else if (auditor != null) {
+        auditor.finished();
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.holdup.record;
 import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
@@ -54,6 +55,7 @@ public final class Recording {
   private final Callers callers;
   private final TraceSource traces;
   private volatile boolean sitesKnown;
+  private volatile @Nullable Auditor auditor;
 
   /** Set by a thread that queues, and taken by the poll. */
   private volatile boolean anyQueued;
@@ -116,6 +118,18 @@ public final class Recording {
   public void markSitesKnown() {
     sitesKnown = true;
     knownLocks.resumeProbing();
+  }
+
+  /** Null unless tests are audited. */
+  @Nullable Auditor auditor() {
+    return auditor;
+  }
+
+  /** From now on only monitors are sampled, and this one hears of all other calls. */
+  public void audit(Auditor hearer) {
+    stats.stopSampling();
+    auditor = hearer;
+    Hooks.announcedToken = -1;
   }
 
   /** The current thread is about to park. */

@@ -108,6 +108,10 @@ final class StampRecorder {
     if (stamps != null && thread != null) {
       Loan loan = new Loan(new Hold.Start(thread, stamps, stats, place, Hooks.tick, weight));
       stamps.taken(mode, loan);
+      Auditor auditor = recording.auditor();
+      if (auditor != null) {
+        auditor.stamped(stamps, stats, place);
+      }
       recording.timings.open(loan, Place.stack(place, stats, false));
     } else {
       // With no hold to time, only its rate can make the site hot.
@@ -117,6 +121,10 @@ final class StampRecorder {
 
   void returned(Object lock, int mode) {
     WatchedStamps stamps = recording.stamps.find(lock);
+    Auditor auditor = recording.auditor();
+    if (auditor != null && stamps != null) {
+      auditor.returned(stamps, SyncInternals.kind(mode));
+    }
     ThreadState thread =
         stamps == null || stamps.returnQuietly(mode) ? null : recording.threads.current();
     if (stamps != null && thread != null) {

@@ -140,6 +140,7 @@ public final class CallStack {
   static boolean isAgent(String className) {
     return className.startsWith("java.lang.Holdup")
         || className.startsWith("dev.holdup.record.")
+        || className.startsWith("dev.holdup.audit.")
         || className.equals(CallStack.class.getName())
         || className.equals(Place.class.getName());
   }

@@ -85,12 +85,18 @@ public record Where(String site, String function, List<String> stack) {
 
   static int siteIndex(StackTraceElement[] frames, int first) {
     int fallback = -1;
+    int outermost = -1;
     for (int i = DeclaredMethods.firstOutside(frames, first); i < frames.length; i++) {
       String type = frames[i].getClassName();
+      if (KnownLibraries.runsTests(type) && outermost >= 0) {
+        // A test in a library's own package.
+        return outermost;
+      }
       if (KnownLibraries.isApplication(type)) {
         return i;
       }
-      fallback = fallback < 0 && !JdkCode.isClass(type) ? i : fallback;
+      outermost = JdkCode.isClass(type) ? outermost : i;
+      fallback = fallback < 0 ? outermost : fallback;
     }
     return Math.max(fallback, first);
   }

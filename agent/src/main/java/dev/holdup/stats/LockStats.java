@@ -66,6 +66,7 @@ public final class LockStats {
 
   private volatile boolean limits;
   private volatile boolean guarding;
+  private volatile boolean exact;
 
   /** Written by the watchdog alone. */
   private volatile boolean busy;
@@ -236,7 +237,21 @@ public final class LockStats {
   public Sampler newSiteSampler() {
     Sampler own = new Sampler();
     siteSamplers.add(own);
+    if (exact) {
+      own.keepExact(Long.MAX_VALUE);
+    }
     return own;
+  }
+
+  /** Records every call from the next review on. A monitor cannot leak, and stays sampled. */
+  void stopSampling() {
+    if (kind != Kind.MONITOR) {
+      exact = true;
+      sampler.keepExact(Long.MAX_VALUE);
+      for (Sampler own : siteSamplers) {
+        own.keepExact(Long.MAX_VALUE);
+      }
+    }
   }
 
   public void dropSiteSampler(Sampler own) {

@@ -31,6 +31,8 @@ public final class StatsTable {
   private final Map<String, LockStats> byName = new ConcurrentHashMap<>();
   private final Queue<LockStats> inOrder = new ConcurrentLinkedQueue<>();
 
+  private volatile boolean exact;
+
   public StatsTable(Tuning tuning, Health health) {
     this(tuning, health, MOST);
   }
@@ -84,7 +86,16 @@ public final class StatsTable {
       return known;
     }
     inOrder.add(fresh);
+    if (exact) {
+      fresh.stopSampling();
+    }
     return fresh;
+  }
+
+  /** See {@link LockStats#stopSampling}. It holds for later names too. */
+  public void stopSampling() {
+    exact = true;
+    inOrder.forEach(LockStats::stopSampling);
   }
 
   private static String id(String shown, Kind kind) {

@@ -1,7 +1,5 @@
 package dev.holdup.watch;
 
-import dev.holdup.record.HookRecorder;
-import dev.holdup.record.ProbeRecorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -32,17 +30,18 @@ final class Preload {
 
   private static final Pattern REACHED =
       Pattern.compile(
-          "dev\\.holdup\\.(record|pools|adapters|permits|state|site|stats|clock|jdk|library)\\..*");
+          "dev\\.holdup\\.(audit|record|pools|adapters|permits|state|site|stats|clock|jdk|library)\\..*");
 
   private Preload() {}
 
-  /** Follows the constant pools from the recorder through the packages that hooks reach. */
-  static void recorder() {
+  /** Follows the constant pools from these classes through the packages that hooks reach. */
+  static void from(Class<?>... roots) {
     ClassLoader loader = Preload.class.getClassLoader();
     Set<String> seen = new HashSet<>(LATE);
     Deque<String> next = new ArrayDeque<>(LATE);
-    next.add(HookRecorder.class.getName());
-    next.add(ProbeRecorder.class.getName());
+    for (Class<?> root : roots) {
+      next.add(root.getName());
+    }
     try {
       while (!next.isEmpty()) {
         String name = next.pop();

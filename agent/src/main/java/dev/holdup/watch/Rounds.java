@@ -1,11 +1,13 @@
 package dev.holdup.watch;
 
+import dev.holdup.audit.Audit;
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Diagnosis;
 import dev.holdup.follow.Followed;
 import dev.holdup.follow.Follower;
 import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Profile;
@@ -33,6 +35,7 @@ import dev.holdup.stall.Stalls;
 import dev.holdup.stats.LockStats;
 import dev.holdup.thread.CpuTime;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
@@ -52,6 +55,8 @@ final class Rounds {
   private final SeriesTable series;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
+  private @Nullable Audit audit;
+  private List<Finding> outAtExit = List.of();
   private long lastReview;
   private long lastRates;
   private int hookErrors = Hooks.errors;
@@ -140,6 +145,9 @@ final class Rounds {
       }
     }
     diagnosis.judge(scan, followed);
+    if (audit != null) {
+      audit.review(diagnosis.deadlocks());
+    }
     profiler.look(scan);
     recent.forgetOld();
     series.review(scan, followed);
@@ -147,6 +155,20 @@ final class Rounds {
     recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
     hookErrors = Math.max(errors, hookErrors);
     return new Inspection(scan, followed);
+  }
+
+  /** For the thread of the first test. The review puts the end of sampling in force. */
+  synchronized void audit(Audit started) {
+    audit = started;
+    review();
+  }
+
+  /** For the thread that exits. Returns whether anything is out that was taken before then. */
+  synchronized boolean noteOutAtExit(long exit) {
+    outAtExit =
+        diagnosis.outAtExit(
+            inspect(Effort.CENSUS).scan, recording.pools.closed.neverReturned(), exit);
+    return !outAtExit.isEmpty();
   }
 
   synchronized boolean isUnsure() {
@@ -157,7 +179,7 @@ final class Rounds {
     Inspection found = inspect(Effort.CENSUS);
     List<Stall> stalls = Stalls.of(recording, recent, found.scan, found.followed);
     recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return snapshots.take(found.scan, stalls);
+    return snapshots.take(found.scan, stalls).withOutAtExit(outAtExit);
   }
 
   synchronized Profile profile(Profile.View view) {
@@ -175,7 +197,8 @@ final class Rounds {
         last.stalls(),
         diagnosis.findings.list(),
         last.unwatched(),
-        recording.health.read());
+        recording.health.read(),
+        outAtExit);
   }
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */

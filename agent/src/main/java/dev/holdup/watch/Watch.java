@@ -1,6 +1,7 @@
 package dev.holdup.watch;
 
 import dev.holdup.adapters.Adapters;
+import dev.holdup.audit.Audit;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.Cells;
@@ -39,6 +40,8 @@ public final class Watch implements AutoCloseable {
    */
   public record Mode(boolean attached, boolean spans) {}
 
+  private static final long GRACE_AT_EXIT = 500 * Clock.MILLIS;
+
   private final Sites sites;
   private final Mode mode;
   private final Recording recording;
@@ -59,7 +62,7 @@ public final class Watch implements AutoCloseable {
       Mode mode) {
     this.sites = sites;
     this.mode = mode;
-    Preload.recorder();
+    Preload.from(HookRecorder.class, ProbeRecorder.class);
     recording =
         new Recording(
             tuning,
@@ -137,6 +140,28 @@ public final class Watch implements AutoCloseable {
     }
   }
 
+  /** Ends all sampling but that of monitors, for good. Call it once. */
+  public Audit audit() {
+    Preload.from(Audit.class);
+    Audit audit = new Audit(recording, watchdog::snapshot);
+    rounds.audit(audit);
+    // It shuts the slots of the semaphores that were hot.
+    watchdog.snapshot();
+    return audit;
+  }
+
+  /**
+   * The JVM is exiting. Later snapshots list what is still out, once busy threads have had a
+   * moment.
+   */
+  public void noteExit() {
+    long exit = recording.clock.now();
+    if (rounds.noteOutAtExit(exit)) {
+      LockSupport.parkNanos(GRACE_AT_EXIT);
+      rounds.noteOutAtExit(exit);
+    }
+  }
+
   /** How things stand now. Any of the agent's threads may ask, and waits for the watchdog. */
   public Snapshot snapshot() {
     return watchdog.snapshot();
@@ -152,6 +177,7 @@ public final class Watch implements AutoCloseable {
   public void close() {
     if (Hooks.recorder == recorder) {
       Hooks.recorder = null;
+      Hooks.announcedToken = 0;
       Probes.listener = null;
     }
     watchdog.stop();

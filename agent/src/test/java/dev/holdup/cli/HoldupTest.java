@@ -95,12 +95,29 @@ class HoldupTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"any|5", "PERMIT-LEAK|5", "lock_leak,deadlock|5", "unmatched_release|0"})
-  void failOnLooksAtActiveFindings(String types, int status) throws IOException {
+      value = {"any|5", "PERMIT-LEAK|5", "lock_leak,deadlock|5", "lock_order|0"})
+  void failOnLooksAtTheTypesThatItIsGiven(String types, int status) throws IOException {
     String json = ReportJson.write(Snapshots.full());
     Cli run = run("report", saved(json), "--json", "--fail-on", types);
     assertThat(run.status()).isEqualTo(status);
     assertThat(run.out()).isEqualTo(json);
+  }
+
+  /** Null stands for a report of a release that did not have the field. */
+  @ParameterizedTest
+  @CsvSource({
+    "suspected, true, 5",
+    "confirmed, false, 0",
+    "confirmed, null, 5",
+    "suspected, null, 0"
+  })
+  void anInactiveFindingFailsIfItWasEverConfirmed(String confidence, String ever, int status)
+      throws IOException {
+    String json =
+        ReportJson.write(Snapshots.of(List.of(), List.of(Snapshots.leak(1, false))))
+            .replace("\"confirmed\"", '"' + confidence + '"')
+            .replace("\"everConfirmed\": true", "\"everConfirmed\": " + ever);
+    assertThat(run("report", saved(json), "--fail-on", "any").status()).isEqualTo(status);
   }
 
   @ParameterizedTest

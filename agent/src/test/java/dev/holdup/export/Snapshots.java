@@ -175,6 +175,7 @@ public final class Snapshots {
         hold ? Kind.REENTRANT_LOCK : Kind.SEMAPHORE,
         active,
         hold ? Confidence.SUSPECTED : Confidence.CONFIRMED,
+        !hold,
         3,
         "What happened.",
         SITE,

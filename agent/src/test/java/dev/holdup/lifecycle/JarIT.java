@@ -22,8 +22,9 @@ class JarIT {
   }
 
   @Test
-  void theApplicationCanSeeOnlyTheEntryPoint() throws IOException {
+  void theApplicationCanSeeOnlyTheEntryPointAndTheNotices() throws IOException {
     assertThat(entries())
+        .filteredOn(name -> !name.startsWith("META-INF/holdup-notices/"))
         .filteredOn(name -> !name.matches("holdup/.*\\.hidden") && !name.startsWith(ENTRY))
         .containsExactly("META-INF/MANIFEST.MF");
   }
@@ -47,6 +48,7 @@ class JarIT {
         .filteredOn(name -> name.startsWith("holdup/java/"))
         .containsExactlyInAnyOrderElementsOf(
             JavaBase.HOOKS.stream()
+                .map(name -> name.replace("dev.holdup.export.bridge.", "java.lang.Holdup"))
                 .map(
                     name ->
                         "holdup/"

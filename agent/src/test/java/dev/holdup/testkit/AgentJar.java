@@ -18,7 +18,7 @@ public final class AgentJar {
     try (ZipFile jar = new ZipFile(Launch.AGENT.toFile())) {
       return jar.stream()
           .map(ZipEntry::getName)
-          .filter(name -> name.startsWith("holdup/java/lang/"))
+          .filter(name -> name.startsWith("holdup/java/lang/") && name.contains("_"))
           .map(name -> name.substring("holdup/".length(), name.indexOf('_') + 1).replace('/', '.'))
           .findFirst()
           .orElseThrow();

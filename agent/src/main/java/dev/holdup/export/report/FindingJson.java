@@ -21,6 +21,7 @@ final class FindingJson {
     json.name("kind").value(finding.kind().label());
     json.name("active").value(finding.active());
     json.name("confidence").value(finding.confidence().label());
+    json.name("everConfirmed").value(finding.everConfirmed());
     json.name("count").value(finding.count());
     json.name("message").value(finding.message());
     json.name("site").value(finding.site());
@@ -81,13 +82,17 @@ final class FindingJson {
   }
 
   static Finding read(Fields finding) {
+    Confidence confidence = finding.get("confidence").choice(Confidence.values());
     return new Finding(
         finding.get("id").whole(),
         finding.get("type").choice(FindingType.values()),
         finding.get("lock").text(),
         finding.get("kind").choice(Kind.values()),
         finding.get("active").truth(),
-        finding.get("confidence").choice(Confidence.values()),
+        confidence,
+        finding.has("everConfirmed")
+            ? finding.get("everConfirmed").truth()
+            : confidence == Confidence.CONFIRMED,
         finding.get("count").whole(),
         finding.get("message").text(),
         finding.get("site").text(),

@@ -52,12 +52,11 @@ public final class ReportJson {
     for (Stall stall : snapshot.stalls()) {
       StallJson.write(stall, json);
     }
-    json.endArray().name("findings").beginArray();
-    for (Finding finding : snapshot.findings()) {
-      FindingJson.write(finding, json.beginObject());
-      json.endObject();
+    write(snapshot.findings(), json.endArray().name("findings"));
+    if (!snapshot.outAtExit().isEmpty()) {
+      write(snapshot.outAtExit(), json.name("outAtExit"));
     }
-    json.endArray().name("locks").beginArray();
+    json.name("locks").beginArray();
     for (LockSnapshot lock : snapshot.locks()) {
       LockJson.write(lock, json.beginObject());
       json.endObject();
@@ -75,6 +74,15 @@ public final class ReportJson {
       json.value(line);
     }
     json.endArray().endObject().endObject();
+  }
+
+  private static void write(List<Finding> findings, JsonWriter json) throws IOException {
+    json.beginArray();
+    for (Finding finding : findings) {
+      FindingJson.write(finding, json.beginObject());
+      json.endObject();
+    }
+    json.endArray();
   }
 
   /**
@@ -138,7 +146,8 @@ public final class ReportJson {
         report.get("findings").items(FindingJson::read),
         Set.copyOf(agent.list("unwatched", kind -> kind.choice(Kind.values()))),
         new Health.Reading(
-            agent.get("version").text(), counts, agent.list("skipped", Fields::text)));
+            agent.get("version").text(), counts, agent.list("skipped", Fields::text)),
+        report.list("outAtExit", FindingJson::read));
   }
 
   private static String key(Health.Count count) {

@@ -49,6 +49,7 @@ final class Samples {
         Kind.REENTRANT_LOCK,
         true,
         confidence,
+        confidence == Confidence.CONFIRMED,
         1,
         "never unlocked",
         STACK.get(0),

@@ -1,0 +1,37 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Role.HAND_OVER;
+import static dev.holdup.adapters.Probe.Role.NEXT_TASK;
+import static dev.holdup.adapters.Probe.Role.RUN_TASK;
+import static dev.holdup.adapters.Probe.Role.START_WORKER;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where work passes from one thread to another in the JDK. Every task pays for these hooks, so they
+ * are put in only once a test asks to be audited.
+ */
+public final class Handovers extends Adapter {
+  private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
+
+  private final Member firstTask = new Member("firstTask");
+
+  public Handovers() {
+    super(
+        "Work that tests give to other threads",
+        List.of(),
+        HAND_OVER.in("java.lang.Thread", "start"),
+        HAND_OVER.in("java.lang.VirtualThread", "start"),
+        HAND_OVER.in(POOL, "execute").given(0),
+        HAND_OVER.in("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute").given(0),
+        START_WORKER.in(POOL, "runWorker").given(0),
+        NEXT_TASK.in(POOL, "getTask"),
+        HAND_OVER.in("java.util.concurrent.ForkJoinPool$WorkQueue", "push", "lockedPush").given(0),
+        RUN_TASK.in("java.util.concurrent.ForkJoinTask", "doExec"));
+  }
+
+  public @Nullable Object firstTask(Object worker) {
+    return firstTask.orNull(worker);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.holdup.audit;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.diagnose.Cycle;
+import dev.holdup.diagnose.LockOrders;
+import dev.holdup.record.Recording;
+import dev.holdup.state.ThreadState;
+import dev.holdup.state.Wait;
+import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Begins tests and ends them, and tells each of the deadlocks that its threads are in. */
+public final class Audit {
+  private static final long FIRST_PAUSE = Clock.MILLIS;
+  private static final long LONGEST_PAUSE = 50 * Clock.MILLIS;
+
+  /** The watchdog has to see a cycle twice, and a thread may take a tick to be seen blocked. */
+  private static final long TO_SEE_A_DEADLOCK = 600 * Clock.MILLIS;
+
+  private final Recording recording;
+  private final Runnable inspection;
+  private final Links links;
+  private final Books books;
+
+  /** Takes a way to have the watchdog look at everything now. */
+  public Audit(Recording recording, Runnable inspection) {
+    this.recording = recording;
+    this.inspection = inspection;
+    links = new Links(recording.health);
+    books = new Books(links, recording.health);
+    recording.semaphores.forEach(books::open);
+    recording.audit(books);
+  }
+
+  /** The current thread begins a test. It ends it by asking the result for the test's failures. */
+  public Supplier<List<AssertionError>> begin(Terms terms) {
+    TestRun test = new TestRun(terms);
+    links.begin(test);
+    return () -> end(test);
+  }
+
+  private List<AssertionError> end(TestRun test) {
+    test.end();
+    Verdict verdict = null;
+    try {
+      verdict = settled(test);
+      AssertionError deadlock = test.deadlock;
+      if (deadlock != null) {
+        // What its threads hold is no fault of its own.
+        return List.of(deadlock);
+      }
+      return Stream.concat(
+              verdict.failures().stream(),
+              LockOrders.among(recording.places, test.nestings()).stream()
+                  .filter(cycle -> counts(cycle, test))
+                  .map(Failures::of))
+          .toList();
+    } finally {
+      for (Balance balance : test.close()) {
+        balance.tally.close(balance, verdict == null ? 0 : verdict.leaked(balance));
+      }
+      links.end(test);
+    }
+  }
+
+  /** Waits only for as long as something is out, or one of the test's threads may be stuck. */
+  private Verdict settled(TestRun test) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    for (long pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+      long waited = System.nanoTime() - start;
+      List<Strand> strands = links.strands();
+      Verdict verdict = new Verdict(test, strands, recording.adapters);
+      boolean stuck =
+          waited < TO_SEE_A_DEADLOCK
+              && strands.stream().anyMatch(strand -> mayBeStuck(strand.get(), test));
+      if (test.deadlock != null
+          || !(stuck || (verdict.isOpen() && waited < test.terms.grace().toNanos()))) {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+        return verdict;
+      }
+      interrupted |= Thread.interrupted();
+      LockSupport.parkNanos(pause);
+      if (stuck && pause == LONGEST_PAUSE) {
+        inspection.run();
+      }
+    }
+  }
+
+  private boolean mayBeStuck(@Nullable Thread thread, TestRun test) {
+    Link link = thread == null ? null : links.given(thread);
+    if (thread == null || link == null || !link.test().equals(test)) {
+      return false;
+    }
+    ThreadState state = recording.threads.peek(thread);
+    Wait wait = state == null ? null : state.waiting();
+    LockStats stats = wait == null || wait.request.timed() ? null : wait.stats();
+    return thread.getState() == Thread.State.BLOCKED || (stats != null && stats.hasHolds());
+  }
+
+  private static boolean counts(Cycle cycle, TestRun test) {
+    return cycle.steps().stream()
+        .map(Cycle.Step::stats)
+        .noneMatch(stats -> stats != null && Verdict.isExcused(test, cycle.type(), stats));
+  }
+
+  /** The watchdog's turn, with the deadlocks that it has confirmed. */
+  public void review(List<Cycle> deadlocks) {
+    deadlocks.forEach(this::tell);
+    links.review();
+    books.review();
+  }
+
+  private void tell(Cycle deadlock) {
+    Map<TestRun, List<Thread>> byTest = new HashMap<>();
+    for (Thread thread : deadlock.threads()) {
+      Link link = links.given(thread);
+      if (link != null && !Proof.isFixtures(link.origin())) {
+        byTest.computeIfAbsent(link.test(), any -> new ArrayList<>()).add(thread);
+      }
+    }
+    byTest.forEach(
+        (test, threads) -> {
+          if (test.deadlock == null && counts(deadlock, test)) {
+            AssertionError failure = Failures.of(deadlock);
+            test.deadlock = failure;
+            test.terms.deadlocked().accept(failure, threads);
+          }
+        });
+  }
+}

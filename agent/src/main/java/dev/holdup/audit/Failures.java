@@ -1,0 +1,143 @@
+package dev.holdup.audit;
+
+import dev.holdup.diagnose.Cycle;
+import dev.holdup.log.Log;
+import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Where;
+import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Puts a test's faults into words, each with the guilty line on top of its stack trace. */
+final class Failures {
+  private static final int MOST_OTHERS = 5;
+
+  private Failures() {}
+
+  /** Takes the acquires that may be the ones still out. */
+  static AssertionError leak(FindingType type, long count, List<Deed> candidates) {
+    LockStats stats = candidates.get(0).stats;
+    boolean guessed = candidates.stream().mapToLong(one -> one.left).sum() > count;
+    String what =
+        switch (stats.kind) {
+          case SEMAPHORE -> Prose.counted(count, "permit") + " still out";
+          case POOL -> count + " borrowed and not returned";
+          default -> "the lock still held, " + Prose.counted(count, "unlock") + " short";
+        };
+    String advice =
+        stats.kind == Kind.POOL
+            ? "Close or return it on every path."
+            : "Give it back in a finally block.";
+    return failure(type, "the test ended with " + what + ".", advice, guessed, candidates);
+  }
+
+  static AssertionError surplus(long permits, List<Deed> candidates) {
+    return failure(
+        FindingType.UNMATCHED_RELEASE,
+        "the test released " + Prose.counted(permits, "permit") + " that it had not acquired.",
+        "Look for a release() that runs twice, or after a failed tryAcquire().",
+        true,
+        candidates);
+  }
+
+  static AssertionError refused(List<Deed> releases) {
+    String fact =
+        releases.get(0).stats.kind == Kind.POOL
+            ? "the test gave back what the pool had not lent, or had back already."
+            : "the test unlocked a lock that its thread did not hold.";
+    return failure(
+        FindingType.UNMATCHED_RELEASE,
+        fact,
+        "That threw " + Prose.counted(releases.size(), "exception") + ".",
+        false,
+        releases);
+  }
+
+  private static AssertionError failure(
+      FindingType type, String fact, String advice, boolean guessed, List<Deed> deeds) {
+    Map<StackTraceElement, Deed> lines = new LinkedHashMap<>();
+    deeds.stream()
+        .sorted(
+            Comparator.comparingInt((Deed one) -> -one.suspicion)
+                .thenComparing(one -> one.stack == null))
+        .forEach(one -> lines.putIfAbsent(frames(one).get(0), one));
+    List<Deed> ranked = List.copyOf(lines.values());
+    Deed first = ranked.get(0);
+    boolean choice = guessed && ranked.size() > 1;
+    AssertionError failure =
+        error(
+            type,
+            first.stats.name,
+            frames(first),
+            fact
+                + " The call was on thread \""
+                + ThreadState.nameOf(first.thread)
+                + "\". "
+                + (choice
+                    ? "A permit has no identity, so this line is a guess among "
+                        + ranked.size()
+                        + ". "
+                    : "")
+                + advice);
+    ranked.stream()
+        .skip(1)
+        .limit(MOST_OTHERS)
+        .forEach(one -> failure.addSuppressed(aside(choice ? "or here" : "and here", frames(one))));
+    return failure;
+  }
+
+  static AssertionError of(Cycle cycle) {
+    Cycle.Step first = cycle.steps().get(0);
+    AssertionError failure = error(cycle.type(), first.lock(), frames(first), cycle.message());
+    cycle.steps().stream()
+        .skip(1)
+        .forEach(
+            step ->
+                failure.addSuppressed(
+                    aside('"' + step.call().thread() + "\" wants " + step.lock(), frames(step))));
+    return failure;
+  }
+
+  private static List<StackTraceElement> frames(Cycle.Step step) {
+    return Where.fromSite(step.call().place(), step.call().stack());
+  }
+
+  private static List<StackTraceElement> frames(Deed deed) {
+    return Where.fromSite(
+        deed.place, deed.stack == null ? null : CallStack.of(deed.stack.getStackTrace()));
+  }
+
+  private static AssertionError error(
+      FindingType type, String lock, List<StackTraceElement> frames, String text) {
+    String site = Where.text(frames.isEmpty() ? null : frames.get(0));
+    return traced(
+        new AssertionError(
+            Log.printable(type.label() + " on " + lock + " at " + site + ": " + text)),
+        frames);
+  }
+
+  private static Throwable aside(String title, List<StackTraceElement> frames) {
+    return traced(new Throwable(Log.printable(title)), frames);
+  }
+
+  private static <T extends Throwable> T traced(T thrown, List<StackTraceElement> frames) {
+    // A copied frame would print its loader's name, which no ordinary trace has.
+    thrown.setStackTrace(
+        frames.stream()
+            .map(
+                at ->
+                    new StackTraceElement(
+                        at.getClassName(),
+                        at.getMethodName(),
+                        at.getFileName(),
+                        at.getLineNumber()))
+            .toArray(StackTraceElement[]::new));
+    return thrown;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.model.Confidence;
+import dev.holdup.model.FindingType;
+import dev.holdup.model.Kind;
+import dev.holdup.model.Prose;
+import dev.holdup.observe.Scan;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.site.Places;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.LockStats;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up, by line, the permits, pooled objects and locks that a program never gives back. */
+final class Leftovers {
+  private static final int MOST = 64;
+
+  private record Line(String lock, Kind kind, @Nullable StackTraceElement site) {}
+
+  private record Left(LockStats stats, Where where, String thread, boolean guessed, long count) {
+    Left plus(long more) {
+      return new Left(stats, where, thread, guessed, count + more);
+    }
+  }
+
+  private final Places places;
+
+  /** Of the semaphores that have been collected. */
+  private final Map<Line, Left> collected = new LinkedHashMap<>();
+
+  Leftovers(Places places) {
+    this.places = places;
+  }
+
+  void collected(LimitReading semaphore) {
+    add(collected, semaphore, Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
+  /**
+   * Takes the loans of the pools that are closed, and counts only what was taken before the exit.
+   */
+  List<Fault> atExit(Scan scan, List<Holder> ofClosedPools, long exit) {
+    Map<Line, Left> all = new LinkedHashMap<>(collected);
+    scan.limits().forEach(limit -> add(all, limit, limit.counts().used(), exit));
+    Stream.concat(
+            ofClosedPools.stream(),
+            scan.holders().stream()
+                .filter(one -> !one.kind().hasPermits() && one.kind() != Kind.MONITOR))
+        .filter(one -> one.since() < exit)
+        .forEach(one -> add(all, one, one.count(), false));
+    return all.values().stream().map(Leftovers::describe).toList();
+  }
+
+  private void add(Map<Line, Left> lines, LimitReading limit, long used, long exit) {
+    long left = limit.judged() ? used : 0;
+    for (PermitHolder one : limit.holders()) {
+      long permits = one.holder().since() < exit ? Math.min(left, one.holder().count()) : 0;
+      left -= permits;
+      add(lines, one.holder(), permits, !one.hasKnownLine(limit));
+    }
+  }
+
+  private void add(Map<Line, Left> lines, Holder holder, long count, boolean guessed) {
+    LockStats stats = holder.stats();
+    if (count == 0
+        || stats == null
+        || !stats.hasHolds()
+        || stats.options.ignore()
+        || stats.options.mute().contains(type(stats))) {
+      return;
+    }
+    Line line = new Line(stats.name, stats.kind, Where.site(holder.place(), holder.stack()));
+    if (lines.computeIfPresent(line, (any, known) -> known.plus(count)) == null
+        && lines.size() < MOST) {
+      lines.put(
+          line,
+          new Left(stats, Where.of(places, holder.acquire()), holder.threadName(), guessed, count));
+    }
+  }
+
+  private static FindingType type(LockStats stats) {
+    return stats.kind.hasPermits() ? FindingType.PERMIT_LEAK : FindingType.LOCK_LEAK;
+  }
+
+  private static Fault describe(Left left) {
+    String text =
+        Prose.counted(left.count, left.stats.kind.hasPermits() ? "permit" : "hold")
+            + " taken here had not been given back when the JVM exited."
+            + (left.guessed ? " A permit has no identity, so this line is a guess." : "");
+    return new Fault(
+        type(left.stats),
+        left.stats,
+        Confidence.SUSPECTED,
+        Fault.Basis.KNOWN_LINE,
+        left.count,
+        left.where,
+        Fault.evidence(left.thread, List.of(), List.of(), 0),
+        null,
+        count -> text);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.holdup.lifecycle;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.audit.Audit;
+import dev.holdup.audit.Terms;
+import dev.holdup.config.Values;
+import dev.holdup.export.bridge.Bridge1;
+import dev.holdup.export.bridge.Families;
+import dev.holdup.log.Log;
+import dev.holdup.model.Source;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the JUnit extension and the Micrometer binder through {@link Bridge1}, until it is closed.
+ */
+final class Libraries implements AutoCloseable {
+  private final Supplier<Audit> starter;
+
+  @GuardedBy("this")
+  private @Nullable Audit audit;
+
+  /** The starter is called for the first test, since an audit costs what no service should pay. */
+  Libraries(Source source, Supplier<Audit> starter) {
+    this.starter = starter;
+    Bridge1.METRICS.set(() -> Families.of(source.snapshot()));
+    Bridge1.TESTS.set(terms -> begin(read(terms)));
+  }
+
+  private synchronized Supplier<List<AssertionError>> begin(Terms terms) {
+    if (audit == null) {
+      audit = starter.get();
+    }
+    return audit.begin(terms);
+  }
+
+  @SuppressWarnings("unchecked") // The bridge's version fixes these types.
+  private static Terms read(Map<String, Object> terms) {
+    return new Terms(
+        grace(String.valueOf(terms.get("grace"))),
+        Objects.equals(terms.get("lockOrder"), true),
+        (Predicate<String>) Objects.requireNonNull(terms.get("excused")),
+        (BiConsumer<AssertionError, List<Thread>>) Objects.requireNonNull(terms.get("deadlocked")));
+  }
+
+  private static Duration grace(String text) {
+    try {
+      return Values.duration(text.strip());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "a grace of \"" + Log.printable(text) + "\" is not " + Values.DURATION, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Bridge1.METRICS.set(null);
+    Bridge1.TESTS.set(null);
+  }
+}
