@@ -12,6 +12,9 @@
 
   <modules>
     <module>agent</module>
+    <module>integrations/junit</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/consumer</module>
     <module>sample-app</module>
     <module>dashboards</module>
   </modules>
@@ -25,6 +28,10 @@
     <!-- Counters in hooks are arrays by ordinal; no ordinal leaves the JVM. -->
     <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* -XepOpt:NullAway:AnnotatedPackages=dev.holdup,sample,bench</errorprone>
     <java-format.version>1.28.0</java-format.version>
+    <!-- Only the agent and the two libraries are installed or deployed, each with a pom that needs no parent. -->
+    <unpublished>true</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <agent.jar>${maven.multiModuleProjectDirectory}/agent/target/holdup-agent.jar</agent.jar>
     <sample.jar>${maven.multiModuleProjectDirectory}/sample-app/target/holdup-sample.jar</sample.jar>
   </properties>
@@ -101,6 +108,65 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <!-- These three are for the published modules. They run in verify, which the demo never reaches. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <legacyMode>true</legacyMode>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.8.0</version>
+          <configuration>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+            <pomElements>
+              <name>interpolate</name>
+              <description>interpolate</description>
+            </pomElements>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

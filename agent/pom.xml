@@ -11,8 +11,11 @@
 
   <artifactId>holdup-agent</artifactId>
   <name>Holdup agent</name>
+  <description>The Java agent and its command line, in one file with no dependencies.</description>
 
   <properties>
+    <unpublished>false</unpublished>
+    <notices>${project.build.directory}/notices</notices>
     <asm.version>9.11.1</asm.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <test.libs>${project.build.directory}/test-libs</test.libs>
@@ -368,7 +371,8 @@
   </dependencies>
 
   <build>
-    <finalName>holdup-classes</finalName>
+    <!-- The plain jar is only an input. The last step of package puts the agent in its place. -->
+    <finalName>holdup-agent</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -399,10 +403,63 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Jars that tests read as files or give to child JVMs, kept off the tests' own class path. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <includedScopes>compile,runtime</includedScopes>
+              <failOnMissing>true</failOnMissing>
+              <outputDirectory>${notices}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The libraries' own notices; and jars that tests read or give to child JVMs, off their own class path. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>notices</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includes>**/LICENSE*,**/NOTICE*,META-INF/licenses/**</includes>
+              <outputDirectory>${notices}</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <stripType>true</stripType>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <!-- ASM's own jars have no copy of its licence. -->
+          <execution>
+            <id>asm-notice</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.bytebuddy</groupId>
+                  <artifactId>byte-buddy</artifactId>
+                  <version>1.18.17</version>
+                  <includes>META-INF/licenses/ASM</includes>
+                  <outputDirectory>${notices}/asm</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>test-libs</id>
             <phase>process-test-resources</phase>
@@ -610,6 +667,10 @@
                   <pattern>dev.holdup.hooks.</pattern>
                   <shadedPattern>java.lang.Holdup${hooks.checksum}_</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>dev.holdup.export.bridge.Bridge1</pattern>
+                  <shadedPattern>java.lang.HoldupBridge1</shadedPattern>
+                </relocation>
                 <!-- The OpenTelemetry Java agent rewrites any copy of the API that keeps its name. -->
                 <relocation>
                   <pattern>io.opentelemetry</pattern>
@@ -627,13 +688,6 @@
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <!-- Libraries use the same names for different notices, and each must ship. -->
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
               </transformers>
               <filters>
                 <!-- These find some of their own classes by name. -->
@@ -661,6 +715,9 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/NOTICE*</exclude>
+                    <exclude>META-INF/licenses/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
@@ -687,6 +744,8 @@
             <configuration>
               <exportAntProperties>true</exportAntProperties>
               <target>
+                <!-- A JVM may have the last one open, so it is never written over. -->
+                <delete file="${project.build.directory}/holdup-agent.jar"/>
                 <checksum totalproperty="hooks.digest" todir="${project.build.directory}/hooks-checksum" forceoverwrite="true">
                   <fileset dir="${project.basedir}/src/main/java/dev/holdup/hooks"/>
                 </checksum>
@@ -716,6 +775,7 @@
                 <jar destfile="${project.build.directory}/holdup-agent.jar" filesonly="true">
                   <fileset dir="${project.build.directory}/entry-classes"/>
                   <fileset dir="${project.build.directory}/hidden" includes="holdup/**"/>
+                  <zipfileset dir="${notices}" prefix="META-INF/holdup-notices"/>
                   <manifest>
                     <attribute name="Main-Class" value="dev.holdup.entry.Main"/>
                     <attribute name="Premain-Class" value="dev.holdup.entry.Agent"/>
@@ -736,6 +796,44 @@
           <systemPropertyVariables>
             <test.libs>${test.libs}</test.libs>
           </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <!-- For the jar of sources, and too late to be compiled with the rest. -->
+          <execution>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/entry/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <!-- An application can see no other class. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourcepath>${project.basedir}/src/entry/java</sourcepath>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <pomElements>
+            <dependencies>remove</dependencies>
+          </pomElements>
         </configuration>
       </plugin>
     </plugins>

@@ -43,6 +43,22 @@
       <artifactId>h2</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- With these three, /actuator/prometheus has the agent's series too. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.holdup</groupId>
+      <artifactId>holdup-micrometer</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Not the OpenTelemetry starter: its metrics registry pushes to localhost without being told. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -23,6 +23,8 @@ import java.util.regex.Pattern;
 final class Prometheus implements AutoCloseable {
   static final int SPEED = 30;
 
+  private static final String METRICS = "/metrics";
+
   private static final Duration INTERVAL = Duration.ofSeconds(30);
   private static final Pattern MINUTES = Pattern.compile("(?<=\\[|for: )(\\d+)m\\b");
   private static final String CONFIG =
@@ -34,6 +36,7 @@ final class Prometheus implements AutoCloseable {
   private static final String JOB =
       """
         - job_name: %s
+          metrics_path: %s
           static_configs: [{targets: ["127.0.0.1:%d"]}]
       """;
 
@@ -47,24 +50,29 @@ final class Prometheus implements AutoCloseable {
    * every window and {@code for} in the rules are divided by it. Nothing else in the rules changes.
    */
   static Prometheus spedUp(Path folder, int agentPort) throws IOException {
+    return spedUp(folder, agentPort, METRICS);
+  }
+
+  static Prometheus spedUp(Path folder, int port, String path) throws IOException {
     String rules =
         MINUTES
             .matcher(Files.readString(Shipped.RULES))
             .replaceAll(match -> scaled(Duration.ofMinutes(Long.parseLong(match.group(1)))));
-    return new Prometheus(folder, rules, INTERVAL.dividedBy(SPEED), Map.of("sample", agentPort));
+    return new Prometheus(folder, rules, INTERVAL.dividedBy(SPEED), Map.of("sample", port), path);
   }
 
   /** Scrapes each agent as a job of its own, with the rules exactly as they are shipped. */
   static Prometheus inRealTime(Path folder, Duration interval, Map<String, Integer> portsByJob)
       throws IOException {
-    return new Prometheus(folder, Files.readString(Shipped.RULES), interval, portsByJob);
+    return new Prometheus(folder, Files.readString(Shipped.RULES), interval, portsByJob, METRICS);
   }
 
-  private Prometheus(Path folder, String rules, Duration interval, Map<String, Integer> portsByJob)
+  private Prometheus(
+      Path folder, String rules, Duration interval, Map<String, Integer> portsByJob, String path)
       throws IOException {
     this.interval = interval;
     StringBuilder config = new StringBuilder(CONFIG.formatted(interval.toMillis()));
-    portsByJob.forEach((job, port) -> config.append(JOB.formatted(job, port)));
+    portsByJob.forEach((job, port) -> config.append(JOB.formatted(job, path, port)));
     Files.writeString(folder.resolve("rules.yml"), rules);
     Files.writeString(folder.resolve("prometheus.yml"), config);
     process =

@@ -1,0 +1,67 @@
+package shop;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.holdup.junit.HoldupExtension;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
+
+/** What outlives a test by design is not its fault. */
+@ExtendWith({FixturesTest.Transactions.class, HoldupExtension.class})
+@SpringJUnitConfig(FixturesTest.Beans.class)
+class FixturesTest {
+  private final Semaphore connections = new Semaphore(1);
+
+  @Autowired private ApplicationContext context;
+
+  @Test
+  void initialisesAClass() {
+    assertEquals(0, Singleton.RUNNING.availablePermits());
+  }
+
+  @Test
+  void needsALazyBean() {
+    assertEquals(0, context.getBean(Semaphore.class).availablePermits());
+  }
+
+  @Test
+  void leavesItToAnOuterExtension() throws Exception {
+    connections.acquire();
+  }
+
+  private static final class Singleton {
+    static final Semaphore RUNNING = new Semaphore(1);
+
+    static {
+      RUNNING.acquireUninterruptibly();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  static class Beans {
+    @Bean
+    @Lazy
+    Semaphore lease() throws InterruptedException {
+      Semaphore lease = new Semaphore(1);
+      lease.acquire();
+      return lease;
+    }
+  }
+
+  static final class Transactions implements AfterEachCallback {
+    @Override
+    public void afterEach(ExtensionContext context) {
+      Semaphore connections = ((FixturesTest) context.getRequiredTestInstance()).connections;
+      connections.release(1 - connections.availablePermits());
+    }
+  }
+}
