@@ -2,6 +2,7 @@ package shop;
 
 import dev.holdup.junit.HoldupExtension;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -31,10 +32,13 @@ class DeadlocksTest {
 
   @Test
   void leftBehind() throws Exception {
-    Lock one = new ReentrantLock();
-    Lock other = new ReentrantLock();
+    ReentrantLock one = new ReentrantLock();
+    ReentrantLock other = new ReentrantLock();
     Work.start(() -> chain(one, other));
-    Work.start(() -> chain(other, one)).join(200);
+    Work.start(() -> chain(other, one));
+    while (!one.hasQueuedThreads() || !other.hasQueuedThreads()) {
+      Thread.sleep(1);
+    }
   }
 
   private void chain(Lock outer, Lock inner) throws Exception {
@@ -49,6 +53,25 @@ class DeadlocksTest {
       }
     } finally {
       outer.unlock();
+    }
+  }
+
+  @Test
+  void firstCalls() throws Exception {
+    Semaphore one = new Semaphore(1);
+    Semaphore other = new Semaphore(1);
+    Work.start(() -> takeBoth(one, other));
+    takeBoth(other, one);
+  }
+
+  private void takeBoth(Semaphore outer, Semaphore inner) throws Exception {
+    outer.acquire();
+    try {
+      both.await();
+      inner.acquire(); // deadlock in firstCalls
+      inner.release();
+    } finally {
+      outer.release();
     }
   }
 

@@ -9,6 +9,8 @@ import dev.holdup.junit.HoldupIgnore;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
@@ -83,6 +85,22 @@ class PermitsTest {
             },
             ForkJoinPool.commonPool())
         .join();
+  }
+
+  /** On a virtual thread, where the JDK has them. */
+  @Test
+  void threadPerTask() throws Exception {
+    String factory =
+        Runtime.version().feature() < 21
+            ? "newCachedThreadPool"
+            : "newVirtualThreadPerTaskExecutor";
+    ExecutorService executor = (ExecutorService) Executors.class.getMethod(factory).invoke(null);
+    executor
+        .submit(
+            () -> {
+              permits.acquireUninterruptibly(); // permit_leak in threadPerTask
+            })
+        .get();
   }
 
   @Test

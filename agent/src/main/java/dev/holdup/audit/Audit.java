@@ -21,8 +21,8 @@ public final class Audit {
   private static final long FIRST_PAUSE = Clock.MILLIS;
   private static final long LONGEST_PAUSE = 50 * Clock.MILLIS;
 
-  /** The watchdog has to see a cycle twice, and a thread may take a tick to be seen blocked. */
-  private static final long TO_SEE_A_DEADLOCK = 600 * Clock.MILLIS;
+  /** The watchdog has to see a cycle twice, 100 ms apart, and may first have to find its owners. */
+  private static final int LOOKS_FOR_A_DEADLOCK = 8;
 
   private final Recording recording;
   private final Runnable inspection;
@@ -74,15 +74,14 @@ public final class Audit {
   private Verdict settled(TestRun test) {
     long start = System.nanoTime();
     boolean interrupted = false;
+    int looks = 0;
     for (long pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
-      long waited = System.nanoTime() - start;
       List<Strand> strands = links.strands();
       Verdict verdict = new Verdict(test, strands, recording.adapters);
       boolean stuck =
-          waited < TO_SEE_A_DEADLOCK
+          looks < LOOKS_FOR_A_DEADLOCK
               && strands.stream().anyMatch(strand -> mayBeStuck(strand.get(), test));
-      if (test.deadlock != null
-          || !(stuck || (verdict.isOpen() && waited < test.terms.grace().toNanos()))) {
+      if (test.deadlock != null || (!stuck && System.nanoTime() - start >= verdict.patience())) {
         if (interrupted) {
           Thread.currentThread().interrupt();
         }
@@ -91,6 +90,7 @@ public final class Audit {
       interrupted |= Thread.interrupted();
       LockSupport.parkNanos(pause);
       if (stuck && pause == LONGEST_PAUSE) {
+        looks++;
         inspection.run();
       }
     }
@@ -113,7 +113,7 @@ public final class Audit {
         .noneMatch(stats -> stats != null && Verdict.isExcused(test, cycle.type(), stats));
   }
 
-  /** The watchdog's turn, with the deadlocks that it has confirmed. */
+  /** The watchdog's turn, with the deadlocks that it has found. */
   public void review(List<Cycle> deadlocks) {
     deadlocks.forEach(this::tell);
     links.review();

@@ -68,6 +68,14 @@ final class Books implements Auditor {
     return link == null ? null : new Deed(link, stats, place, links.isOneRunning());
   }
 
+  private @Nullable Deed taking(LockStats stats, @Nullable Place place) {
+    Deed deed = deed(stats, place);
+    if (deed != null) {
+      deed.exempt = deed.link.test().hasEnded();
+    }
+    return deed;
+  }
+
   @Override
   public void acquired(
       WatchedSemaphore semaphore,
@@ -76,7 +84,7 @@ final class Books implements Auditor {
       @Nullable CallToken call,
       long permits,
       boolean join) {
-    Deed deed = deed(semaphore.stats(), place);
+    Deed deed = taking(semaphore.stats(), place);
     if (deed != null) {
       deed.key = call;
       deed.exempt |= join;
@@ -102,7 +110,7 @@ final class Books implements Auditor {
   /** A request that had to queue is answered on another thread, when its own may have moved on. */
   @Override
   public void lent(WatchedPool pool, Loan loan, @Nullable Object item) {
-    Deed deed = loan.thread.refersTo(Thread.currentThread()) ? deed(pool.stats(), null) : null;
+    Deed deed = loan.thread.refersTo(Thread.currentThread()) ? taking(pool.stats(), null) : null;
     if (item == null) {
       tally(pool, Kind.POOL).take(deed, 1, null);
     } else if (deed != null) {
@@ -112,7 +120,7 @@ final class Books implements Auditor {
 
   @Override
   public void stamped(WatchedStamps lock, LockStats stats, Place place) {
-    tally(lock, stats.kind).take(deed(stats, place), 1, lock.get());
+    tally(lock, stats.kind).take(taking(stats, place), 1, lock.get());
   }
 
   @Override
@@ -122,7 +130,7 @@ final class Books implements Auditor {
 
   @Override
   public void locked(Object sync, LockStats stats, Place place) {
-    Deed deed = deed(stats, place);
+    Deed deed = taking(stats, place);
     if (deed != null) {
       links.current().locked(deed, sync, SyncInternals.holdCount(sync, stats.kind, deed.thread));
     }

@@ -18,7 +18,9 @@ final class Deed {
   /** Null if the place alone has to do. */
   final @Nullable Throwable stack;
 
-  /** Whether the test need not undo it, because it came after its end, or is a join. */
+  /**
+   * For an acquire: whether the test need not undo it, because it came after its end, or is a join.
+   */
   boolean exempt;
 
   /** The permits that it still stands for. */
@@ -35,7 +37,7 @@ final class Deed {
     this.stats = stats;
     this.place = place;
     this.alone = alone;
-    exempt = link.test().hasEnded();
+
     stack =
         place == null || place.wrapper || link.test().affordsStack(place.id)
             ? new Throwable()

@@ -18,18 +18,23 @@ final class Proof {
   private Proof() {}
 
   static boolean isTests(Deed deed) {
-    Thread via = deed.link.via();
+
     boolean linked =
         switch (deed.link.basis()) {
           case OWN -> true;
-          // A thread that serves other tests too does not end with this one.
-          case STARTED -> deed.alone || via == null || !via.isAlive();
+          case STARTED -> !awaitsItsThread(deed);
           // A server in the test's JVM answers the only client there is.
           case MEANWHILE ->
               frames(deed.stack)
                   .anyMatch(frame -> KnownLibraries.startsWithAny(frame.getClassName(), SERVERS));
         };
     return linked && !deed.exempt && !isFixtures(deed.stack) && !isFixtures(deed.link.origin());
+  }
+
+  /** A thread that serves other tests too does not end with the one that started it. */
+  static boolean awaitsItsThread(Deed deed) {
+    Thread via = deed.link.via();
+    return !deed.alone && via != null && via.isAlive();
   }
 
   /**

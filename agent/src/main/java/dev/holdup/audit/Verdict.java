@@ -2,6 +2,7 @@ package dev.holdup.audit;
 
 import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.Usage;
+import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Stamps;
 import dev.holdup.jdk.SyncInternals;
@@ -25,11 +26,15 @@ final class Verdict {
   /** JUnit's workers take and return permits of their own while a test waits for its children. */
   private static final String JUNIT = "org.junit.platform.engine.";
 
+  /** A thread that has completed its future has yet to end. */
+  private static final long TO_END = 100 * Clock.MILLIS;
+
   private final TestRun test;
   private final Adapters adapters;
   private final List<AssertionError> failures = new ArrayList<>();
   private final Map<Balance, Long> leaked = new HashMap<>();
   private boolean open;
+  private boolean awaitsAThread;
 
   Verdict(TestRun test, List<Strand> strands, Adapters adapters) {
     this.test = test;
@@ -45,9 +50,9 @@ final class Verdict {
     return failures;
   }
 
-  /** Whether another thread could still change it. */
-  boolean isOpen() {
-    return open;
+  /** For how long after the test's end another thread could still change it, in nanoseconds. */
+  long patience() {
+    return open ? test.terms.grace().toNanos() : awaitsAThread ? TO_END : 0;
   }
 
   long leaked(Balance balance) {
@@ -61,6 +66,7 @@ final class Verdict {
   }
 
   private List<Deed> proven(List<Deed> deeds, FindingType type) {
+    awaitsAThread |= deeds.stream().anyMatch(Proof::awaitsItsThread);
     return deeds.stream()
         .filter(
             deed -> {

@@ -40,6 +40,7 @@ final class Deadlocks {
   /** A cycle with a guess in it is older than the attach, so it need not last for long. */
   private static final long GUESS_AFTER = 5 * Clock.SECONDS;
 
+  private static final long HANGS_AFTER = 5 * Clock.SECONDS;
   private static final int MOST_LISTED = 32;
 
   /** A cycle starts at the same wait each time, so that its finding stays one. */
@@ -68,10 +69,15 @@ final class Deadlocks {
   /** When each knot was first seen, by its fingerprint. */
   private Map<Long, Long> firstSeen = new HashMap<>();
 
-  /** Those of the last pass, each for itself. */
-  private final List<Alike> confirmed = new ArrayList<>();
+  /** See {@link Obstacles#firstCalls}. In a test, the first call is often the only one. */
+  private final boolean firstCalls;
 
-  Deadlocks(Places places, RecentStacks stacks, Function<Stretch, Cleanup> cleanups) {
+  /** Those of the last pass, each for itself. */
+  private final List<Alike> latest = new ArrayList<>();
+
+  Deadlocks(
+      Places places, RecentStacks stacks, Function<Stretch, Cleanup> cleanups, boolean firstCalls) {
+    this.firstCalls = firstCalls;
     this.places = places;
     this.stacks = stacks;
     returns = new Returns(stacks, cleanups);
@@ -83,14 +89,14 @@ final class Deadlocks {
     Set<ThreadState> involved = new HashSet<>();
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
-    confirmed.clear();
+    latest.clear();
     long now = scan.now();
     if (!scan.isQuiet() || !followed.awaits().isEmpty()) {
-      Obstacles firm = new Obstacles(scan, followed, returns, true);
+      Obstacles firm = new Obstacles(scan, followed, returns, true, firstCalls);
       cycles(firm, before, now, involved)
           .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
       if (firm.isAnyLeftOut()) {
-        cycles(new Obstacles(scan, followed, returns, false), before, now, involved)
+        cycles(new Obstacles(scan, followed, returns, false, firstCalls), before, now, involved)
             .forEach((shape, alike) -> noteLoose(shape, alike, now));
       }
     }
@@ -129,9 +135,7 @@ final class Deadlocks {
         boolean certain = tie == Tie.FIRM && all.stream().allMatch(Stuck::certain);
         Alike one = new Alike(cycle, all.size(), certain, tie, since, 1);
         found.merge(new Shape(Objects.requireNonNull(first.stats()), site(first)), one, Alike::and);
-        if (certain) {
-          confirmed.add(one);
-        }
+        latest.add(one);
       }
     }
     return found;
@@ -157,9 +161,17 @@ final class Deadlocks {
     return firstSeen.values().stream().anyMatch(since -> now - since < CONFIRM_AFTER);
   }
 
-  /** The confirmed deadlocks of the last pass. */
-  List<Cycle> confirmed() {
-    return confirmed.stream()
+  /**
+   * The cycles that hang a test: the confirmed ones, and those with no timeout that have lasted.
+   */
+  List<Cycle> hanging(Scan scan, Followed followed) {
+    find(scan, followed, new ArrayList<>());
+    return latest.stream()
+        .filter(
+            one ->
+                one.certain
+                    || (scan.now() - one.since >= HANGS_AFTER
+                        && one.cycle.stream().noneMatch(wait -> wait.waiter().timed())))
         .flatMap(
             one ->
                 describe(Objects.requireNonNull(one.cycle.get(0).stats()), one)

@@ -37,6 +37,7 @@ public final class Diagnosis {
   private final LongHolds longHolds;
   private final LockLeaks lockLeaks;
   private final Deadlocks deadlocks;
+  private final Deadlocks hangs;
   private final LockOrders orders;
   private final Episodes episodes;
   private final Leftovers leftovers;
@@ -57,7 +58,8 @@ public final class Diagnosis {
     releases = new UnmatchedReleases(places);
     longHolds = new LongHolds(places, clock, stacks, recent);
     lockLeaks = new LockLeaks(places);
-    deadlocks = new Deadlocks(places, recent, cleanups);
+    deadlocks = new Deadlocks(places, recent, cleanups, false);
+    hangs = new Deadlocks(places, recent, cleanups, true);
     orders = new LockOrders(places);
     leftovers = new Leftovers(places);
     episodes = new Episodes(places, clock, listener);
@@ -132,9 +134,9 @@ public final class Diagnosis {
         .toList();
   }
 
-  /** The confirmed deadlocks that were last judged, also those that share a finding. */
-  public List<Cycle> deadlocks() {
-    return deadlocks.confirmed();
+  /** For an audit: each cycle that would hang a test. It makes no finding. */
+  public List<Cycle> hangs(Scan scan, Followed followed) {
+    return hangs.hanging(scan, followed);
   }
 
   /** Whether another look soon would settle something. */

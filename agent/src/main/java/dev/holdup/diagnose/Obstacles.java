@@ -39,13 +39,18 @@ final class Obstacles {
 
   private final Returns returns;
   private final boolean firmOnly;
+
+  /** Whether a running call stands for its permit even if no call has returned one yet. */
+  private final boolean firstCalls;
+
   private final Map<ThreadState, Waiter> stopped = new HashMap<>();
   private boolean anyLeftOut;
 
   /** What is to be done for each waiter, once all holders are in the graph. */
   private record Line(ContendedLock lock, Consumer<Waiter> join) {}
 
-  Obstacles(Scan scan, Followed followed, Returns returns, boolean firmOnly) {
+  Obstacles(Scan scan, Followed followed, Returns returns, boolean firmOnly, boolean firstCalls) {
+    this.firstCalls = firstCalls;
     this.returns = returns;
     this.firmOnly = firmOnly;
     IdentityHashMap<Target, WaitGraph.Node<ThreadState>> targets = new IdentityHashMap<>();
@@ -168,7 +173,10 @@ final class Obstacles {
 
   private Consumer<Waiter> forPermits(ContendedLock lock, LimitReading limit) {
     WaitGraph.Node<ThreadState> permits = graph.resource(permitHolders(limit), true);
-    boolean certain = limit.pattern().reach() == Reach.IN_CALL && !limit.counts().estimated();
+    boolean certain =
+        limit.pattern().reach() == Reach.IN_CALL
+            && limit.pattern().returnedInCall()
+            && !limit.counts().estimated();
     return waiter -> {
       if (limit.counts().available() < waiter.permits()) {
         add(Stuck.at(waiter, lock, Reason.NO_PERMIT, certain, Tie.FIRM), permits);
@@ -189,7 +197,7 @@ final class Obstacles {
     for (PermitHolder one : limit.holders()) {
       boolean running = one.call() == CallState.RUNNING;
       Waiter waiter = stopped.get(one.holder().thread());
-      if (waiter == null || (running && !limit.pattern().returnedInCall())) {
+      if (waiter == null || (running && !firstCalls && !limit.pattern().returnedInCall())) {
         return Set.of();
       }
       threads.add(waiter.thread());

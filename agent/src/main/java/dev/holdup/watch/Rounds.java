@@ -146,7 +146,7 @@ final class Rounds {
     }
     diagnosis.judge(scan, followed);
     if (audit != null) {
-      audit.review(diagnosis.deadlocks());
+      audit.review(diagnosis.hangs(scan, followed));
     }
     profiler.look(scan);
     recent.forgetOld();
@@ -167,7 +167,7 @@ final class Rounds {
   synchronized boolean noteOutAtExit(long exit) {
     outAtExit =
         diagnosis.outAtExit(
-            inspect(Effort.CENSUS).scan, recording.pools.closed.neverReturned(), exit);
+            inspect(Effort.INSPECTION).scan, recording.pools.closed.neverReturned(), exit);
     return !outAtExit.isEmpty();
   }
 

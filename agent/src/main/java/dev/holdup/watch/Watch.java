@@ -156,8 +156,11 @@ public final class Watch implements AutoCloseable {
    */
   public void noteExit() {
     long exit = recording.clock.now();
-    if (rounds.noteOutAtExit(exit)) {
-      LockSupport.parkNanos(GRACE_AT_EXIT);
+    boolean anyOut = rounds.noteOutAtExit(exit);
+    // Where one look takes longer than that, the time that is left belongs to the report.
+    long left = exit + GRACE_AT_EXIT - recording.clock.now();
+    if (anyOut && left > 0) {
+      LockSupport.parkNanos(left);
       rounds.noteOutAtExit(exit);
     }
   }

@@ -30,6 +30,7 @@ class SeparateProjectIT {
     Project project =
         new Project(
             folder,
+            "junit.holdup.grace=3s",
             "junit.jupiter.extensions.autodetection.enabled=true",
             "junit.jupiter.execution.parallel.enabled=true",
             "junit.jupiter.execution.parallel.mode.default=concurrent",
