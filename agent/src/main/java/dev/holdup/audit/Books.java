@@ -33,7 +33,7 @@ final class Books implements Auditor {
   /** For a semaphore that is older than these books. */
   void open(WatchedSemaphore semaphore) {
     if (semaphore.isLimit()) {
-      tallies.add(new Tally(semaphore, Kind.SEMAPHORE, semaphore.used()));
+      tally(semaphore, Kind.SEMAPHORE, semaphore.used());
     }
   }
 
@@ -47,12 +47,21 @@ final class Books implements Auditor {
         });
   }
 
-  private Tally tally(Object limit, Kind kind) {
+  /** A semaphore whose limit is stated may have been made with some of its permits out. */
+  private Tally tally(WatchedSemaphore semaphore, long justTaken) {
+    return tally(
+        semaphore,
+        Kind.SEMAPHORE,
+        semaphore.options.limit() == null ? 0 : Math.max(0, semaphore.used() - justTaken));
+  }
+
+  /** Takes how many are out, should this be the first that is heard of it. */
+  private Tally tally(Object limit, Kind kind, long out) {
     Tally known = tallies.find(limit, kind);
     if (known != null) {
       return known;
     }
-    Tally fresh = new Tally(limit, kind, 0);
+    Tally fresh = new Tally(limit, kind, out);
     known = tallies.add(fresh);
     if (known == null) {
       // It would hear of this call alone, and blame a test for a permit that does come back.
@@ -89,12 +98,12 @@ final class Books implements Auditor {
       deed.key = call;
       deed.exempt |= join;
     }
-    tally(semaphore, Kind.SEMAPHORE).take(deed, permits, sync);
+    tally(semaphore, permits).take(deed, permits, sync);
   }
 
   @Override
   public void releasingOwn(WatchedSemaphore semaphore, CallToken call, long permits) {
-    tally(semaphore, Kind.SEMAPHORE).giveBackOwn(links.any(), call, permits);
+    tally(semaphore, 0).giveBackOwn(links.any(), call, permits);
   }
 
   @Override
@@ -104,7 +113,7 @@ final class Books implements Auditor {
     if (deed != null && odd) {
       deed.suspicion = 2;
     }
-    tally(semaphore, Kind.SEMAPHORE).giveBack(deed == null ? null : deed.link, deed, permits);
+    tally(semaphore, 0).giveBack(deed == null ? null : deed.link, deed, permits);
   }
 
   /** A request that had to queue is answered on another thread, when its own may have moved on. */
@@ -112,7 +121,7 @@ final class Books implements Auditor {
   public void lent(WatchedPool pool, Loan loan, @Nullable Object item) {
     Deed deed = loan.thread.refersTo(Thread.currentThread()) ? taking(pool.stats(), null) : null;
     if (item == null) {
-      tally(pool, Kind.POOL).take(deed, 1, null);
+      tally(pool, Kind.POOL, 0).take(deed, 1, null);
     } else if (deed != null) {
       deed.link.test().add(new TestRun.Borrowed(deed, pool, loan, item));
     }
@@ -120,12 +129,12 @@ final class Books implements Auditor {
 
   @Override
   public void stamped(WatchedStamps lock, LockStats stats, Place place) {
-    tally(lock, stats.kind).take(taking(stats, place), 1, lock.get());
+    tally(lock, stats.kind, 0).take(taking(stats, place), 1, lock.get());
   }
 
   @Override
   public void returned(Lender lender, Kind kind) {
-    tally(lender, kind).giveBack(links.any(), null, 1);
+    tally(lender, kind, 0).giveBack(links.any(), null, 1);
   }
 
   @Override

@@ -32,9 +32,16 @@ public final class RunOne {
 
   @ExtendWith(HoldupExtension.class)
   static final class Cases {
+    private final Semaphore partlyFull = new Semaphore(1);
+
     @Test
     void leaks() throws InterruptedException {
       new Semaphore(1).acquire();
+    }
+
+    @Test
+    void fills() {
+      partlyFull.release(2);
     }
 
     @Test

@@ -32,6 +32,15 @@ class ExtensionIT {
   }
 
   @ParameterizedTest
+  @CsvSource({"limit=3, 0", "mute=unmatched_release, 0", "mute=permit_leak, 1"})
+  void theAgentsOptionsForALockHold(String option, int failures) throws Exception {
+    try (Child tests =
+        launch("fills").options("lock.programs.junit.RunOne$Cases.partlyFull." + option).start()) {
+      assertThat(tests.finish()).as(tests.stdout()).isEqualTo(failures);
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
