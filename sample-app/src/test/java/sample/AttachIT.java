@@ -69,7 +69,10 @@ class AttachIT {
           assertThat(last.files()).hasSizeLessThanOrEqualTo(first.files().size());
           // Ten clients and eight upstream calls, with both ends of each in this JVM, reconnect.
           assertThat(last.sockets()).isLessThanOrEqualTo(first.sockets() + 12);
-          assertThat(last.classes().stream().filter(name -> name.startsWith("dev.holdup.")))
+          // The binder is a library of the sample's own.
+          assertThat(
+                  last.classes().stream()
+                      .filter(name -> name.matches("dev\\.holdup\\.(?!micrometer\\.).*")))
               .isNotEmpty()
               .allMatch(name -> name.startsWith("dev.holdup.entry."));
           assertThat(last.classes().size()).isLessThanOrEqualTo(first.classes().size() + 100);
