@@ -79,6 +79,11 @@ class PageLeadsWithNowIT {
   }
 
   private void aSavedPageShowsTheSame(Sample sample) throws Exception {
+    // The pool is as young as its scene, and a line takes two of the agent's samples, 5 s apart.
+    eventually(
+        () ->
+            assertThat(sample.jvm().get("/page/history").split("\"hikari:quotes\"", -1))
+                .hasSizeGreaterThan(2));
     Path page = folder.resolve("incident.html");
     Cli.run("report", sample.jvm().pid(), "--html", page).succeeded();
     browser.open(page.toUri().toString());
