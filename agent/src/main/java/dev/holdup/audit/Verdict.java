@@ -60,9 +60,7 @@ final class Verdict {
   }
 
   static boolean isExcused(TestRun test, FindingType type, LockStats stats) {
-    return stats.options.ignore()
-        || stats.options.mute().contains(type)
-        || test.terms.excused().test(stats.name);
+    return stats.options.silences(type) || test.terms.excused().test(stats.name);
   }
 
   private List<Deed> proven(List<Deed> deeds, FindingType type) {
@@ -136,10 +134,15 @@ final class Verdict {
   /** Closing the pool returns nothing, whatever it does to its items. */
   private static boolean isOut(TestRun.Borrowed one) {
     WatchedPool pool = one.pool();
-    return !one.loan().isOver()
-        && pool.canLeak()
-        && used(pool, Kind.POOL) > 0
-        && (pool.usageNow() == null || pool.adapter.isOut(one.item()))
+    if (one.loan().isOver() || !pool.canLeak()) {
+      return false;
+    }
+    Usage usage = pool.usageNow();
+    boolean poolAgrees =
+        usage == null
+            || pool.adapter.isDeclared()
+            || (usage.used() > 0 && pool.adapter.isOut(one.item()));
+    return poolAgrees
         && Proof.frames(one.deed().stack)
             .noneMatch(frame -> pool.adapter.isKeeper(frame.getClassName()));
   }

@@ -30,6 +30,10 @@ public record LockOptions(
     SIGNAL
   }
 
+  public boolean silences(FindingType type) {
+    return ignore || mute.contains(type);
+  }
+
   /** One per-lock setting as a line to paste into the config file. */
   public static String line(String lock, String key, String value) {
     return "lock." + lock.replaceAll("[\\\\:= ]", "\\\\$0") + '.' + key + '=' + value;

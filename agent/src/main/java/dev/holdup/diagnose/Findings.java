@@ -140,7 +140,7 @@ public final class Findings {
 
   private @Nullable Entry entry(Fault fault) {
     LockStats stats = fault.stats();
-    if (stats.options.ignore() || stats.options.mute().contains(fault.type())) {
+    if (stats.options.silences(fault.type())) {
       return null;
     }
     Key key = Key.of(fault);

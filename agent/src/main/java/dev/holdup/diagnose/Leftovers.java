@@ -68,11 +68,7 @@ final class Leftovers {
 
   private void add(Map<Line, Left> lines, Holder holder, long count, boolean guessed) {
     LockStats stats = holder.stats();
-    if (count == 0
-        || stats == null
-        || !stats.hasHolds()
-        || stats.options.ignore()
-        || stats.options.mute().contains(type(stats))) {
+    if (count == 0 || stats == null || !stats.hasHolds() || stats.options.silences(type(stats))) {
       return;
     }
     Line line = new Line(stats.name, stats.kind, Where.site(holder.place(), holder.stack()));
