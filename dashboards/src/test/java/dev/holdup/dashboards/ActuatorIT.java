@@ -28,6 +28,10 @@ class ActuatorIT {
                   .map(alert -> alert.get("labels").toString())
                   .anySatisfy(labels -> assertThat(labels).contains("\"HoldupPermitLeak\"", LOCK)));
 
+      assertThat(sample.jvm().metrics().seriesCount())
+          .as("series with the default max-locks")
+          .isLessThan(2000);
+
       sample.service().send("DELETE", "/scenes/current");
       eventually(
           () -> {
