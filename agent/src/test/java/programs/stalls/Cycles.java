@@ -38,13 +38,13 @@ public final class Cycles {
     Stage.start("left", Cycles::joinEachOther);
     Stage.start("money", () -> System.out.println(Currencies.COUNT));
     Stage.start("maps", () -> System.out.println(Countries.COUNT));
-    Stage.start("shapes", () -> System.out.println(Shape.UNIT));
     Stage.start(
         "squares",
         () -> {
           IN_SHAPE.await();
           System.out.println(new Square().hashCode());
         });
+    Stage.start("shapes", () -> System.out.println(Shape.UNIT));
     Stage.sleep(1000);
     Stage.reach("hung");
   }

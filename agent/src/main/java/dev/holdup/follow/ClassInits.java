@@ -29,6 +29,9 @@ final class ClassInits {
 
   private static final int REST = 1000;
 
+  /** A dump that took longer than its threads explain has run cold code, or waited for a core. */
+  private static final long MOST_REST_A_THREAD = 100 * Clock.MILLIS;
+
   /** With more threads a dump is a long pause, which only a possible deadlock is worth. */
   private static final int FEW_THREADS = 500;
 
@@ -57,7 +60,7 @@ final class ClassInits {
     IdentityHashMap<Thread, StillThreads.Stretch> still = stillThreads.among(census.running, now);
     known.keySet().retainAll(new HashSet<>(still.values()));
     if (known.size() < still.size() && now >= nextDump && isWorthADump(still, census, now)) {
-      dump(still);
+      dump(still, census.size());
     }
     Map<Init, List<Thread>> waiters = new HashMap<>();
     still.forEach(
@@ -98,7 +101,7 @@ final class ClassInits {
         .anyMatch(frame -> frame.getMethodName().equals("<clinit>"));
   }
 
-  private void dump(IdentityHashMap<Thread, StillThreads.Stretch> still) {
+  private void dump(IdentityHashMap<Thread, StillThreads.Stretch> still, int threads) {
     Class<?> commands =
         classes.opened("jdk.management", "com.sun.management.internal.DiagnosticCommandImpl");
     long start = recording.clock.now();
@@ -106,7 +109,7 @@ final class ClassInits {
     if (text == null) {
       return;
     }
-    nextDump = start + Math.max(Clock.SECONDS, REST * (recording.clock.now() - start - BUDGETED));
+    nextDump = start + restAfter(recording.clock.now() - start, threads);
     ThreadDump dump = ThreadDump.parse(text);
     Map<String, Init> inits = new HashMap<>();
     still.forEach(
@@ -115,6 +118,11 @@ final class ClassInits {
                 stretch,
                 Optional.ofNullable(dump.awaited().get(Hooks.id(thread)))
                     .map(name -> inits.computeIfAbsent(name, any -> init(name, dump)))));
+  }
+
+  static long restAfter(long dump, int threads) {
+    return Math.max(
+        Clock.SECONDS, Math.min(REST * (dump - BUDGETED), MOST_REST_A_THREAD * threads));
   }
 
   /**
