@@ -26,6 +26,9 @@ final class Schedule {
 
   private static final long GLANCE_REST_A_THREAD = Clock.MILLIS;
 
+  /** Rest that glances did not need is saved up to this much, and pays for a few cold ones. */
+  private static final long MOST_SAVED_REST = 4 * Clock.SECONDS;
+
   private final long period;
   private final Pace glances = new Pace(GLANCE_REST, Clock.MILLIS / 2);
   private final Pace inspections = new Pace(125, 3 * Clock.MILLIS);
@@ -36,6 +39,7 @@ final class Schedule {
   private volatile long nextGlance;
   private long glanceRest;
   private long restForThreads;
+  private long restedAt;
   private long nextInspection;
   private long earliestInspection;
   private long earliestSnapshot;
@@ -44,6 +48,7 @@ final class Schedule {
   /** The period is that of inspections, for as long as they are cheap. */
   Schedule(long period, long now) {
     this.period = period;
+    restedAt = now - MOST_SAVED_REST;
     nextInspection = now + period;
   }
 
@@ -74,7 +79,8 @@ final class Schedule {
 
   void glanced(long now, long cost, int threads) {
     restForThreads = GLANCE_REST_A_THREAD * threads;
-    glanceRest = glances.restAfter(cost);
+    restedAt = Math.min(now, Math.max(restedAt, now - MOST_SAVED_REST)) + LEAST_GLANCE_REST * cost;
+    glanceRest = Math.min(glances.restAfter(cost), Math.max(restedAt - now, restForThreads));
     planGlance(now, cost);
   }
 

@@ -68,6 +68,22 @@ class ScheduleTest {
   }
 
   @Test
+  void savedRestPaysForAFewColdGlancesButNotForMany() {
+    long cost = 35 * Clock.MILLIS;
+    schedule.glanced(0, cost, 30);
+    schedule.glanced(0, cost, 30);
+    assertThat(schedule.nextGlance()).isLessThan(50 * Clock.MILLIS);
+
+    long now = 0;
+    int rounds = 1000;
+    for (int round = 0; round < rounds; round++) {
+      now = schedule.nextGlance() + cost;
+      schedule.glanced(now, cost, 30);
+    }
+    assertThat((double) cost * rounds / now).isLessThan(0.041);
+  }
+
+  @Test
   void oneDearSnapshotDelaysNothingButASecondDoes() {
     schedule.tookSnapshot(10, 200 * Clock.MILLIS, false);
     assertThat(schedule.earliestSnapshot()).isEqualTo(10);
