@@ -73,14 +73,24 @@ public final class Service {
       Stage.sleep(100);
       System.gc();
     }
-    String[] files = new File("/proc/self/fd").list();
     return String.join(
         " ",
         Long.toString(loadersAlive()),
         Integer.toString(agentThreads().size()),
         Integer.toString(Thread.getAllStackTraces().size()),
-        Integer.toString(files == null ? 0 : files.length),
+        Integer.toString(filesLeftOpen()),
         Integer.toString(ManagementFactory.getClassLoadingMXBean().getLoadedClassCount()));
+  }
+
+  /** The fewest over half a second: the JVM's own threads open files too, each for a moment. */
+  private static int filesLeftOpen() {
+    int fewest = Integer.MAX_VALUE;
+    for (int i = 0; i < 10; i++) {
+      String[] files = new File("/proc/self/fd").list();
+      fewest = Math.min(fewest, files == null ? 0 : files.length);
+      Stage.sleep(50);
+    }
+    return fewest;
   }
 
   private static long loadersAlive() {

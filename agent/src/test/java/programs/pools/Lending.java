@@ -35,7 +35,9 @@ public final class Lending {
   }
 
   private static void load() throws Exception {
-    AtomicInteger loans = new AtomicInteger();
+    // Alone, since a first borrow may load a driver under the pool's monitor, which is a long hold.
+    pool.giveBack(pool.borrow(Subject.LONG));
+    AtomicInteger loans = new AtomicInteger(1);
     Stage.together(
         2 * Subject.SIZE,
         () -> {
