@@ -24,7 +24,7 @@ class CommandsIT {
   @Test
   void topAndReportNeedOnlyThePidAndPrintPlainText() throws Exception {
     Launch launch =
-        Launch.of(Service.class, "odd names")
+        Launch.brief(Service.class, "odd names")
             .options("port=off")
             .flags("-XX:+DisableAttachMechanism", "-Djava.io.tmpdir=" + folder);
     try (Child child = launch.start()) {
@@ -46,7 +46,7 @@ class CommandsIT {
   void aReportIsSavedAndRenderedLaterAndNeverHasTheToken() throws Exception {
     Path token = Files.writeString(folder.resolve("token"), "open-sesame");
     Path saved = folder.resolve("incident");
-    try (Child child = Launch.of(Faulty.class).options("token-file=" + token).start()) {
+    try (Child child = Launch.brief(Faulty.class).options("token-file=" + token).start()) {
       child.runTo("done");
       eventually(
           () -> {

@@ -34,7 +34,7 @@ class FailOnIT {
       throws Exception {
     Path report = folder.resolve("locks.json");
     try (Child program =
-        Launch.of(Endings.class, ending)
+        Launch.brief(Endings.class, ending)
             .libraryOf(HikariDataSource.class, org.h2.Driver.class, Logger.class)
             .options("port=off,leak=" + leak + ",report=" + report)
             .start()) {

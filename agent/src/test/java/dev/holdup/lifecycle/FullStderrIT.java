@@ -63,7 +63,7 @@ class FullStderrIT {
 
   @Test
   void mainTheWatchdogDetachAttachAndTheExitAllGoOn() throws Exception {
-    Launch launch = Launch.of(Faulty.class).flags("-XX:+EnableDynamicAgentLoading");
+    Launch launch = Launch.brief(Faulty.class).flags("-XX:+EnableDynamicAgentLoading");
     try (Child child = start(launch.options("leak=soon"))) {
       child.runTo("done");
       eventually(() -> assertThat(child.active("unmatched_release")).hasSize(1));
@@ -76,7 +76,7 @@ class FullStderrIT {
 
   @Test
   void whatWaitedIsWrittenOnceThePipeIsRead() throws Exception {
-    try (Child child = start(Launch.of(Faulty.class))) {
+    try (Child child = start(Launch.brief(Faulty.class))) {
       child.runTo("done");
       eventually(() -> assertThat(child.active("unmatched_release")).hasSize(1));
       eventually(() -> assertThat(read()).containsSubsequence("is watching", "unmatched_release"));
@@ -94,7 +94,7 @@ class FullStderrIT {
   /** The JVM's attach thread would hang for good, and jstack and jcmd with it. */
   @Test
   void attachRefusesWhileJavasOwnWarningWouldHang() throws Exception {
-    try (Child child = start(Launch.of(Faulty.class).withoutAgent(), 25)) {
+    try (Child child = start(Launch.brief(Faulty.class).withoutAgent(), 25)) {
       child.runTo("done");
       Cli refused = Cli.run("attach", child.pid(), "port=off");
       assertThat(refused.status()).isOne();

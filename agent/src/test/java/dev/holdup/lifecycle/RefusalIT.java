@@ -76,7 +76,7 @@ class RefusalIT {
   void anotherUsers() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Path jar = Wrapped.openCopy(folder);
-    try (Child child = ready(Launch.of(Service.class))) {
+    try (Child child = ready(Launch.brief(Service.class))) {
       Launch command = Cli.launchFrom(jar, "attach", child.pid(), "port=off").javaHome(nobody);
       assertRefused(command, 1, "belongs to another user", "sudo -u");
       assertUntouched(child);
@@ -90,8 +90,8 @@ class RefusalIT {
     "-XX:-EnableDynamicAgentLoading, has dynamic agents disabled"
   })
   void disabled(String flag, String cause) throws Exception {
-    Launch flagged = Launch.of(Service.class).flags("-XX:-UsePerfData", flag);
-    Launch inherited = Launch.of(Service.class).environment("JAVA_TOOL_OPTIONS", flag);
+    Launch flagged = Launch.brief(Service.class).flags("-XX:-UsePerfData", flag);
+    Launch inherited = Launch.brief(Service.class).environment("JAVA_TOOL_OPTIONS", flag);
     for (Launch launch : new Launch[] {flagged, inherited}) {
       try (Child child = ready(launch)) {
         assertRefused(attach(child.pid()), 1, cause, "-javaagent:");
@@ -108,7 +108,7 @@ class RefusalIT {
   })
   void disabledInAFileOfFlags(String flag, String cause) throws Exception {
     Path flags = Files.writeString(folder.resolve("flags"), flag);
-    try (Child child = ready(Launch.of(Service.class).flags("-XX:Flags=" + flags))) {
+    try (Child child = ready(Launch.brief(Service.class).flags("-XX:Flags=" + flags))) {
       assertRefused(attach(child.pid()), 1, cause, "-javaagent:");
       assertThat(child.stdout().lines()).containsExactly("@ready ");
     }
@@ -117,7 +117,7 @@ class RefusalIT {
   @Test
   @Execution(CONCURRENT)
   void aJvmThatTheSignalWouldKill() throws Exception {
-    try (Child child = ready(Launch.of(Service.class).flags("-Xrs"))) {
+    try (Child child = ready(Launch.brief(Service.class).flags("-Xrs"))) {
       Files.delete(Path.of("/tmp/.java_pid" + child.pid()));
       assertRefused(attach(child.pid()), 1, "does not handle SIGQUIT");
       assertUntouched(child);
@@ -137,7 +137,7 @@ class RefusalIT {
   @Test
   @Execution(CONCURRENT)
   void aJavaWithoutTheAttachModule() throws Exception {
-    try (Child child = ready(Launch.of(Service.class))) {
+    try (Child child = ready(Launch.brief(Service.class))) {
       Launch command = attach(child.pid()).flags("--limit-modules", "java.se");
       assertRefused(command, 1, "no jdk.attach module", "full JDK");
       assertUntouched(child);
@@ -150,7 +150,7 @@ class RefusalIT {
     Path outside = Files.createDirectory(folder.resolve("outside"));
     Path jar = Files.copy(Launch.AGENT, outside.resolve("holdup.jar"));
     Path home = Wrapped.withMounts(folder, "mount -t tmpfs none " + outside);
-    try (Child child = ready(Launch.of(Service.class).javaHome(home))) {
+    try (Child child = ready(Launch.brief(Service.class).javaHome(home))) {
       assertRefused(
           Cli.launchFrom(jar, "attach", child.pid(), "port=off"),
           1,
@@ -179,7 +179,7 @@ class RefusalIT {
   @Test
   @Execution(CONCURRENT)
   void aBadOption() throws Exception {
-    try (Child child = ready(Launch.of(Service.class))) {
+    try (Child child = ready(Launch.brief(Service.class))) {
       assertRefused(attach(child.pid()).arguments("leak=soon"), 2, "leak=soon", "expected");
       assertRefused(attach(child.pid()).arguments("config=absent.properties"), 2, "no file");
       assertUntouched(child);
@@ -190,7 +190,7 @@ class RefusalIT {
   @Execution(CONCURRENT)
   void aTakenPort() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        Child child = ready(Launch.of(Service.class).flags("-verbose:class"))) {
+        Child child = ready(Launch.brief(Service.class).flags("-verbose:class"))) {
       Launch command = Cli.launch("attach", child.pid(), "port=" + taken.getLocalPort());
       assertRefused(command, 1, "cannot listen", "port=0");
       assertThat(child.stdout()).doesNotContain("java.lang.Holdup");

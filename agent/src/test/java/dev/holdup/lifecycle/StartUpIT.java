@@ -34,7 +34,7 @@ class StartUpIT {
   @TempDir Path folder;
 
   private static Launch faulty() {
-    return Launch.of(Faulty.class).options("log=off");
+    return Launch.brief(Faulty.class).options("log=off");
   }
 
   @Test
@@ -158,7 +158,7 @@ class StartUpIT {
     manifest.getMainAttributes().putValue("Premain-Class", OpenJ9Disguise.class.getName());
     Path disguise = folder.resolve("disguise.jar");
     new JarOutputStream(Files.newOutputStream(disguise), manifest).close();
-    Cli run = Cli.run(Launch.of(Brief.class).flags("-javaagent:" + disguise));
+    Cli run = Cli.run(Launch.brief(Brief.class).flags("-javaagent:" + disguise));
     run.succeeded();
     assertThat(run.err().lines())
         .containsExactly(
@@ -184,7 +184,7 @@ class StartUpIT {
   void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
     String name = Brief.class.getName() + ".main()";
     String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
-    assertThat(Cli.run(Launch.of(Brief.class).options(options)).err())
+    assertThat(Cli.run(Launch.brief(Brief.class).options(options)).err())
         .startsWith("holdup: version")
         .containsSubsequence("main runs", "holdup: unmatched_release (confirmed) on " + name)
         .containsOnlyOnce("do not apply to " + name);
@@ -223,7 +223,7 @@ class StartUpIT {
   @Execution(CONCURRENT)
   void itServesAndRecordsUntilTheApplicationsShutdownHooksHaveEnded() throws Exception {
     Path report = folder.resolve("report.json");
-    try (Child child = Launch.of(SlowExit.class).options("report=" + report).start()) {
+    try (Child child = Launch.brief(SlowExit.class).options("report=" + report).start()) {
       child.runTo("exiting");
       child.runTo("done");
       assertThat(child.metrics().of("holdup_acquisitions_total", Faulty.PERMITS_NAME)).isOne();

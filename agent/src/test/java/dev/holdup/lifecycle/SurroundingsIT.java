@@ -127,7 +127,7 @@ class SurroundingsIT {
   void besideJacoco(boolean otherFirst) throws Exception {
     Path coverage = folder.resolve("jacoco.exec");
     String agent = "org.jacoco.agent.jar=destfile=" + coverage;
-    try (Child child = beside(Launch.of(Faulty.class), agent, otherFirst).start()) {
+    try (Child child = beside(Launch.brief(Faulty.class), agent, otherFirst).start()) {
       assertWatched(child);
       assertThat(child.finish()).isEqualTo(Faulty.STATUS);
     }
@@ -141,7 +141,7 @@ class SurroundingsIT {
   @ValueSource(booleans = {true, false})
   void besideMockitosInlineMockMaker(boolean otherFirst) throws Exception {
     Launch launch =
-        Launch.of(Mocking.class)
+        Launch.brief(Mocking.class)
             .classPath(
                 LIBRARIES.resolve("byte-buddy.jar"),
                 LIBRARIES.resolve("byte-buddy-agent.jar"),
@@ -156,8 +156,7 @@ class SurroundingsIT {
   @ValueSource(booleans = {true, false})
   void besideTheOpenTelemetryAgent(boolean otherFirst) throws Exception {
     Launch launch =
-        Launch.of(Faulty.class)
-            .flags("-XX:TieredStopAtLevel=1")
+        Launch.brief(Faulty.class)
             .environment("OTEL_TRACES_EXPORTER", "none")
             .environment("OTEL_METRICS_EXPORTER", "none")
             .environment("OTEL_LOGS_EXPORTER", "none");
@@ -174,7 +173,7 @@ class SurroundingsIT {
     Path settings = Files.createFile(folder.resolve("logging.properties"));
     try (ServerSocket collector = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
         Child child =
-            Launch.of(OwnLogging.class)
+            Launch.brief(OwnLogging.class)
                 .flags("-Djava.util.logging.config.file=" + settings)
                 .options("otlp=http://127.0.0.1:" + collector.getLocalPort())
                 .environment("OTEL_METRIC_EXPORT_INTERVAL", "200")
@@ -195,7 +194,7 @@ class SurroundingsIT {
         "this JDK cannot link an image");
     Path image = folder.resolve("image");
     JdkTool.run("jlink", "--add-modules", "java.base,java.instrument", "--output", image);
-    try (Child child = Launch.of(Faulty.class).javaHome(image).start()) {
+    try (Child child = Launch.brief(Faulty.class).javaHome(image).start()) {
       assertWatched(child);
       assertThat(Cli.run(Cli.launch("report", child.pid()).javaHome(image)).succeeded())
           .contains("unmatched_release");
@@ -211,7 +210,7 @@ class SurroundingsIT {
             folder,
             "mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp"
                 + " && mount -o remount,bind,ro /");
-    try (Child child = Launch.of(Faulty.class).options("log=off").javaHome(home).start()) {
+    try (Child child = Launch.brief(Faulty.class).options("log=off").javaHome(home).start()) {
       assertWatched(child);
       assertThat(child.stderr().lines()).singleElement().asString().contains("http://", "/tmp/");
       assertThat(Cli.run("top", child.pid()).err()).contains("no writable /tmp", "/api/report");

@@ -30,7 +30,7 @@ enum Versions {
   private static final Path LIBRARIES = Path.of(System.getProperty("test.libs"));
 
   Launch launch(Class<?> program, String... arguments) {
-    Launch launch = Launch.of(program, arguments).flags("-XX:TieredStopAtLevel=1");
+    Launch launch = Launch.brief(program, arguments);
     if (this == OLDEST) {
       launch.classPath(jar("HikariCP"), jar("tomcat-embed-logging-juli"));
       launch.libraryOf(

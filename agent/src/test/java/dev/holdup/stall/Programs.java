@@ -16,8 +16,7 @@ final class Programs {
   private Programs() {}
 
   static Launch launch(Class<?> program, String... arguments) {
-    return Launch.of(program, arguments)
-        .flags("-XX:TieredStopAtLevel=1")
+    return Launch.brief(program, arguments)
         .libraryOf(HikariDataSource.class, Driver.class, Logger.class, NOPServiceProvider.class);
   }
 

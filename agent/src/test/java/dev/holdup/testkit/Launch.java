@@ -41,6 +41,14 @@ public final class Launch {
     return new Launch(program.getName()).libraryOf(program).arguments(arguments);
   }
 
+  /**
+   * The same without the optimising compiler, which takes a third of a short run's processor time.
+   * Not for a test of hot code, or of what the JIT does to it.
+   */
+  public static Launch brief(Class<?> program, String... arguments) {
+    return of(program, arguments).flags("-XX:TieredStopAtLevel=1");
+  }
+
   /** Runs these words after the JVM's flags, such as {@code -jar app.jar}. */
   public static Launch command(String... words) {
     return new Launch(words);

@@ -21,7 +21,7 @@ class BadCollectorIT {
     try (Collector collector = new Collector()) {
       collector.become(fault);
       try (Child child =
-          Shops.eager(Launch.of(Refusals.class), collector)
+          Shops.eager(Launch.brief(Refusals.class), collector)
               .environment("OTEL_EXPORTER_OTLP_TIMEOUT", "500")
               .environment("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=s3cret")
               .start()) {
@@ -52,7 +52,7 @@ class BadCollectorIT {
     try (Collector collector = new Collector()) {
       collector.become(Mood.SLOW);
       try (Child child =
-          Shops.eager(Launch.of(Refusals.class), collector)
+          Shops.eager(Launch.brief(Refusals.class), collector)
               .environment("OTEL_BSP_MAX_QUEUE_SIZE", "1")
               .start()) {
         child.runTo("refusing");
@@ -71,7 +71,7 @@ class BadCollectorIT {
     try (Collector collector = new Collector()) {
       collector.become(Mood.HANGING);
       try (Child child =
-          Shops.eager(Launch.of(Refusals.class), collector)
+          Shops.eager(Launch.brief(Refusals.class), collector)
               .environment("OTEL_EXPORTER_OTLP_TIMEOUT", "10m")
               .start()) {
         child.runTo("refusing");

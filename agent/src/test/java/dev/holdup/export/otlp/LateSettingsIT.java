@@ -26,7 +26,7 @@ class LateSettingsIT {
     Path config = Files.writeString(folder.resolve("holdup.properties"), "report=report.json\n");
     try (Collector collector = new Collector();
         Child child =
-            Launch.of(OwnNetwork.class, hosts.toString())
+            Launch.brief(OwnNetwork.class, hosts.toString())
                 .javaHome(Jdks.home(version))
                 .options("config=" + config + ",otlp=http://otel_collector:" + collector.port())
                 .environment("OTEL_METRIC_EXPORT_INTERVAL", "50")
@@ -47,9 +47,9 @@ class LateSettingsIT {
   @Test
   void otherDefaultsStayOpenOrAreNamed() throws Exception {
     try (Collector collector = new Collector();
-        Child plain = Launch.of(OwnDefaults.class).withoutAgent().start();
+        Child plain = Launch.brief(OwnDefaults.class).withoutAgent().start();
         Child watched =
-            Launch.of(OwnDefaults.class)
+            Launch.brief(OwnDefaults.class)
                 .options("otlp=" + collector.url())
                 .environment("OTEL_METRIC_EXPORT_INTERVAL", "50")
                 .start()) {

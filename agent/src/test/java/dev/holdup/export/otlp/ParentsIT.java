@@ -45,7 +45,7 @@ class ParentsIT {
 
   @Test
   void underAnSdkInALoaderOfItsOwn() throws Exception {
-    Launch launch = Shops.eager(Launch.of(Shop.class, "sdk", "platform"), collector);
+    Launch launch = Shops.eager(Launch.brief(Shop.class, "sdk", "platform"), collector);
     Arrays.stream(Shops.classPath()).forEach(jar -> launch.arguments(jar.toString()));
     checkWithOwnTracer(launch);
   }
@@ -61,7 +61,6 @@ class ParentsIT {
     try (Collector own = new Collector()) {
       Launch launch =
           shop("agent", "platform", collector)
-              .flags("-XX:TieredStopAtLevel=1")
               .environment("OTEL_EXPORTER_OTLP_ENDPOINT", own.url())
               .environment("OTEL_METRICS_EXPORTER", "none")
               .environment("OTEL_LOGS_EXPORTER", "none");

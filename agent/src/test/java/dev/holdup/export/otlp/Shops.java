@@ -33,7 +33,7 @@ final class Shops {
   }
 
   static Launch shop(String source, String threads, Collector collector) {
-    return eager(Launch.of(Shop.class, source, threads).classPath(classPath()), collector);
+    return eager(Launch.brief(Shop.class, source, threads).classPath(classPath()), collector);
   }
 
   /** Has the agent push to the collector often. */

@@ -32,7 +32,7 @@ class ReportIT {
             "report=report.json\r\nlock." + Faulty.PERMITS_NAME + ".alias=entrées\r\n");
     Path file = folder.resolve("report.json");
     Launch launch =
-        Launch.of(Faulty.class)
+        Launch.brief(Faulty.class)
             .environment("HOLDUP_CONFIG", config.toString())
             .environment("LC_ALL", "C")
             .flags("-Dholdup.log=json");
@@ -61,7 +61,9 @@ class ReportIT {
   @Test
   void missingFolderCostsOneLine() throws Exception {
     try (Child child =
-        Launch.of(Faulty.class).options("report=" + folder.resolve("absent/report.json")).start()) {
+        Launch.brief(Faulty.class)
+            .options("report=" + folder.resolve("absent/report.json"))
+            .start()) {
       child.runTo("done");
       eventually(
           () ->
