@@ -21,9 +21,17 @@ final class Publication {
   @GuardedBy("this")
   private long answered;
 
-  /** Waits for a snapshot that is taken after this call, unless the watchdog cannot afford one. */
-  synchronized Snapshot fresh(Thread watchdog) {
+  @GuardedBy("this")
+  private long insisted;
+
+  /**
+   * Waits for a snapshot that is taken after this call, unless the watchdog cannot afford one.
+   *
+   * @param insist whether it is to be taken whatever it costs
+   */
+  synchronized Snapshot fresh(Thread watchdog, boolean insist) {
     long ticket = ++asked;
+    insisted = insist ? ticket : insisted;
     LockSupport.unpark(watchdog);
     long deadline = System.nanoTime() + PATIENCE;
     try {
@@ -44,6 +52,11 @@ final class Publication {
   /** The ticket of the newest request that has had no answer, or zero. */
   synchronized long wanted() {
     return asked > answered ? asked : 0;
+  }
+
+  /** Whether a request that insists has had no answer. */
+  synchronized boolean isInsisted() {
+    return insisted > answered;
   }
 
   /**

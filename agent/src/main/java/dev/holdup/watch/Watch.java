@@ -126,7 +126,7 @@ public final class Watch implements AutoCloseable {
           look < 3 && (look == 0 || Monitors.anyBlocked || rounds.isUnsure());
           look++) {
         LockSupport.parkNanos(look == 0 ? 2 * Clock.LONGEST : 110 * Clock.MILLIS);
-        watchdog.snapshot();
+        watchdog.look();
       }
     }
   }
@@ -143,10 +143,10 @@ public final class Watch implements AutoCloseable {
   /** Ends all sampling but that of monitors, for good. Call it once. */
   public Audit audit() {
     Preload.from(Audit.class);
-    Audit audit = new Audit(recording, watchdog::snapshot);
+    Audit audit = new Audit(recording, watchdog::look);
     rounds.audit(audit);
     // It shuts the slots of the semaphores that were hot.
-    watchdog.snapshot();
+    watchdog.look();
     return audit;
   }
 

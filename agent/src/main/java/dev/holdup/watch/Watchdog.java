@@ -65,7 +65,16 @@ final class Watchdog {
   }
 
   Snapshot snapshot() {
-    return publication.fresh(watchdog);
+    return publication.fresh(watchdog, false);
+  }
+
+  /** Looks at everything now. For a caller that counts on the look, and so cannot be put off. */
+  void look() {
+    publication.fresh(watchdog, true);
+  }
+
+  private long earliestSnapshot() {
+    return publication.isInsisted() ? 0 : schedule.earliestSnapshot();
   }
 
   private void keepTime() {
@@ -135,7 +144,7 @@ final class Watchdog {
       }
       long next = Math.min(nextReview, schedule.nextInspection(recording.events.arePilingUp()));
       if (publication.wanted() != 0) {
-        next = Math.min(next, schedule.earliestSnapshot());
+        next = Math.min(next, earliestSnapshot());
       }
       rest(next - recording.clock.now());
     }
@@ -143,7 +152,7 @@ final class Watchdog {
 
   private void runWhatIsDue(long now) {
     long ticket = publication.wanted();
-    if (ticket != 0 && now >= schedule.earliestSnapshot()) {
+    if (ticket != 0 && now >= earliestSnapshot()) {
       timed(
           () -> publication.answer(ticket, last -> rounds.snapshot()),
           cost -> schedule.tookSnapshot(recording.clock.now(), cost, rounds.isUnsure()));
@@ -155,7 +164,7 @@ final class Watchdog {
       timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost, threads));
     }
     long waiting = publication.wanted();
-    if (waiting != 0 && schedule.earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {
+    if (waiting != 0 && earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {
       publication.answer(waiting, last -> last == null ? null : rounds.withFindingsNow(last));
     }
   }
