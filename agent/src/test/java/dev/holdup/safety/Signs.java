@@ -35,8 +35,11 @@ final class Signs {
     eventually(() -> assertThat(child.active("unmatched_release")).isNotEmpty());
     assertThat(child.findings())
         .allSatisfy(one -> assertThat(one.get("lock").getAsString()).isEqualTo(Aftermath.LOCK));
-    assertThat(child.metrics().of("holdup_acquisitions_total", Aftermath.LOCK))
-        .isEqualTo(Aftermath.ACQUISITIONS);
+    // After a dear snapshot the findings are kept fresh, while the series wait for the next one.
+    eventually(
+        () ->
+            assertThat(child.metrics().of("holdup_acquisitions_total", Aftermath.LOCK))
+                .isEqualTo(Aftermath.ACQUISITIONS));
     assertThat(child.stderr()).doesNotContain("Exception in thread", "UncaughtExceptionHandler");
   }
 }
