@@ -61,11 +61,13 @@ public final class Lending {
     for (int i = 0; i < 2 && pool.timesOut(); i++) {
       check(pool.borrow(250) == null, "a full pool times out");
     }
+    // Before anyone else asks: Tomcat's limit counts a thread in, and only then turns it away.
+    int inUse = pool.inUse();
     List<Thread> waiters = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
       waiters.add(start("waiter", Lending::giveUp));
     }
-    reach("full", pool.inUse() + " " + (pool.timesOut() ? 2 : 0));
+    reach("full", inUse + " " + (pool.timesOut() ? 2 : 0));
     for (Thread waiter : waiters) {
       waiter.interrupt();
       waiter.join();
