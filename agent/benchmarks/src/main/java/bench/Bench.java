@@ -14,7 +14,9 @@ import picocli.CommandLine.ScopeType;
     description =
         "Measures the JDK that runs it, with the agent of this build or -Dagent.jar=FILE.",
     subcommands = {
+      EmptyCommand.class,
       HotPathCommand.class,
+      KafkaCommand.class,
       ProgramsCommand.class,
       ScaleCommand.class,
       ScrapeCommand.class,

@@ -9,6 +9,8 @@ enum Program {
   HIKARI_H2(6000, Database::new),
   HIKARI_BORROW(6000, Borrows.Hikari::new),
   POOL2_BORROW(6000, Borrows.Commons::new),
+  GUAVA_PUT(3000, CachePuts::guava),
+  CAFFEINE_PUT(3000, CachePuts::caffeine),
   TASKS(2000, Tasks::new),
   STAMPED(6000, StampedReads::new),
   LOCKS_1K(1000, () -> new ManyLocks(1000)),

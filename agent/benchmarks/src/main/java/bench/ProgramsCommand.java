@@ -1,5 +1,7 @@
 package bench;
 
+import dev.holdup.testkit.Child;
+import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -15,19 +17,28 @@ final class ProgramsCommand implements Callable<Integer> {
   @Option(
       names = "--only",
       split = ",",
-      defaultValue = "one-lock,hikari-h2,hikari-borrow,pool2-borrow,tasks,stamped",
+      defaultValue =
+          "one-lock,hikari-h2,hikari-borrow,pool2-borrow,guava-put,caffeine-put,tasks,stamped",
       description = "The programs.")
   List<Program> programs = List.of();
 
   @Option(names = "--rounds", description = "Slices of 150 ms for each JVM.")
   int rounds = 24;
 
+  @Option(names = "--starved", description = "With another process that wants every core.")
+  boolean starved;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Set<Setup> setups = Setup.withPlain(chosen);
     Table table = new Table("Time per operation as a ratio to plain: median (quartiles)", setups);
-    for (Program program : programs) {
-      table.row(program, new Turns(program, setups, rounds)::time);
+    try (Child hog = starved ? Launch.of(Hog.class).withoutAgent().start() : null) {
+      if (hog != null) {
+        hog.runTo("spinning");
+      }
+      for (Program program : programs) {
+        table.row(program, new Turns(program, setups, rounds).time::ratio);
+      }
     }
     return 0;
   }

@@ -29,8 +29,8 @@ final class ScaleCommand implements Callable<Integer> {
     for (Program program : programs) {
       if (program.runsOnThisJdk()) {
         Turns turns = new Turns(program, setups, rounds);
-        table.row(program, turns::time);
-        table.row("  heap", turns::heap);
+        table.row(program, turns.time::ratio);
+        table.row("  heap", turns.heap::difference);
       } else {
         System.out.println(program + " needs JDK 21 or later");
       }

@@ -16,11 +16,13 @@ import java.util.Set;
 /** What watches a measured JVM, each at its default settings. */
 enum Setup {
   PLAIN,
+  /** A second plain JVM, whose figures show the noise. */
+  PLAIN_AGAIN,
   HOLDUP,
   JFR,
   ASYNC_PROFILER;
 
-  static final String ALL = "plain,holdup,jfr,async-profiler";
+  static final String ALL = "plain,plain-again,holdup,jfr,async-profiler";
   static final String HELP = "Any of " + ALL + ". Plain always runs.";
 
   static Set<Setup> withPlain(Collection<Setup> chosen) {
@@ -33,9 +35,15 @@ enum Setup {
   String[] flags(int port) throws IOException {
     List<String> flags =
         new ArrayList<>(List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC"));
-    flags.addAll(
+    flags.addAll(List.of(watcher(port)));
+    return flags.toArray(String[]::new);
+  }
+
+  /** Only those that add what watches it. */
+  String[] watcher(int port) throws IOException {
+    List<String> flags =
         switch (this) {
-          case PLAIN -> List.<String>of();
+          case PLAIN, PLAIN_AGAIN -> List.of();
           // Exporting all locks lets Watched see quiet ones, and changes nothing that is recorded.
           case HOLDUP ->
               List.of(
@@ -49,7 +57,7 @@ enum Setup {
               List.of(
                   "-agentpath:%s=start,event=lock,file=%s"
                       .formatted(profiler(), Scratch.folder().resolve("locks.jfr")));
-        });
+        };
     return flags.toArray(String[]::new);
   }
 

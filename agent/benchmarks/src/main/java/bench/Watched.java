@@ -20,9 +20,13 @@ final class Watched {
   /** Under Holdup, fails unless it counted acquisitions of a lock whose name begins so. */
   static void require(String name) throws IOException {
     Integer port = Integer.getInteger(PORT_PROPERTY);
-    if (port == null) {
-      return;
+    if (port != null) {
+      require(name, port);
     }
+  }
+
+  /** The same, of the agent at this port. */
+  static void require(String name, int port) throws IOException {
     URI address = URI.create("http://127.0.0.1:" + port + "/api/report");
     try (InputStream reply = address.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
       String report = new String(reply.readAllBytes(), UTF_8);

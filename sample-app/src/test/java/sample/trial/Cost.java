@@ -23,7 +23,7 @@ import sample.scene.Scene;
  */
 public final class Cost {
   private static final String SETUPS =
-      System.getProperty("cost.setups", "holdup,jfr,async-profiler");
+      System.getProperty("cost.setups", "plain-again,holdup,jfr,async-profiler");
   private static final Path JDK =
       Path.of(System.getProperty("cost.jdk", RunningSample.THIS_JDK.toString()));
   private static final int STARTS = Integer.getInteger("cost.starts", 9);

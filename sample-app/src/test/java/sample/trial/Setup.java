@@ -11,6 +11,8 @@ import java.util.Locale;
 /** What watches the sample while it is measured, each at its default settings. */
 enum Setup {
   PLAIN,
+  /** A second plain JVM, whose figures show the noise. */
+  PLAIN_AGAIN,
   HOLDUP,
   JFR,
   ASYNC_PROFILER;
@@ -26,13 +28,15 @@ enum Setup {
       }
     }
     throw new IllegalArgumentException(
-        "No setup is called '" + id + "'. There are: plain, holdup, jfr, async-profiler");
+        "No setup is called '"
+            + id
+            + "'. There are: plain, plain-again, holdup, jfr, async-profiler");
   }
 
   /** Adds this setup's flags. Whatever it writes goes into {@code folder}. */
   Launch applyTo(Launch launch, Path folder) {
     return switch (this) {
-      case PLAIN -> launch.withoutAgent();
+      case PLAIN, PLAIN_AGAIN -> launch.withoutAgent();
       case HOLDUP -> launch;
       case JFR -> launch.withoutAgent().flags("-XX:StartFlightRecording");
       case ASYNC_PROFILER ->
