@@ -16,6 +16,8 @@
   <properties>
     <unpublished>false</unpublished>
     <notices>${project.build.directory}/notices</notices>
+    <!-- The entries that a start reads, which are therefore not compressed. -->
+    <at.start>holdup/dev/holdup/*/*,holdup/java/**,holdup/org/objectweb/**</at.start>
     <asm.version>9.11.1</asm.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <test.libs>${project.build.directory}/test-libs</test.libs>
@@ -35,6 +37,8 @@
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy-dep</artifactId>
       <version>1.18.7</version>
+      <!-- It weaves at build time, and is not in the jar. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -381,6 +385,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
                 <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
                 <arg>--add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED</arg>
                 <!-- No invokedynamic for string concatenation: hooks must not link call sites. -->
@@ -399,6 +404,26 @@
               <release>8</release>
               <compileSourceRoots>${project.basedir}/src/entry/java</compileSourceRoots>
               <outputDirectory>${project.build.directory}/entry-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>prepare</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.holdup.build.Prepare</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
@@ -712,6 +737,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>dev/holdup/build/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -769,12 +795,15 @@
                 <unzip src="${project.build.directory}/holdup-shaded.jar" dest="${project.build.directory}/hidden">
                   <regexpmapper from="^(.*[^/])$" to="holdup/\1.hidden"/>
                 </unzip>
+                <java classname="dev.holdup.build.Lambdas" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                  <arg file="${project.build.directory}/hidden/holdup"/>
+                </java>
                 <!-- Removed once read, so that no later build can pack an old one. -->
                 <delete file="${project.build.directory}/holdup-shaded.jar"/>
                 <delete file="${project.build.directory}/holdup-agent.jar"/>
                 <jar destfile="${project.build.directory}/holdup-agent.jar" filesonly="true">
                   <fileset dir="${project.build.directory}/entry-classes"/>
-                  <fileset dir="${project.build.directory}/hidden" includes="holdup/**"/>
+                  <fileset dir="${project.build.directory}/hidden" includes="holdup/**" excludes="${at.start}"/>
                   <zipfileset dir="${notices}" prefix="META-INF/holdup-notices"/>
                   <manifest>
                     <attribute name="Main-Class" value="dev.holdup.entry.Main"/>
@@ -785,6 +814,9 @@
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>
                 </jar>
+                <zip destfile="${project.build.directory}/holdup-agent.jar" filesonly="true" update="true" compress="false" keepcompression="true">
+                  <fileset dir="${project.build.directory}/hidden" includes="${at.start}"/>
+                </zip>
               </target>
             </configuration>
           </execution>

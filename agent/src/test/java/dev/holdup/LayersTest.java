@@ -42,7 +42,7 @@ class LayersTest {
     "pools, adapters permits state site stats clock jdk library hooks model config com.google.errorprone",
     "record, pools adapters permits state site stats clock jdk library hooks model config",
     "trace, model thread",
-    "instrument, adapters site library hooks model config log thread net.bytebuddy org.objectweb.asm",
+    "instrument, adapters site library hooks model config log thread org.objectweb.asm",
     "observe, record pools adapters permits state site stats clock jdk library hooks model config thread",
     "follow, observe record pools adapters permits state site stats clock jdk library hooks model thread",
     "profile, observe record state site stats clock model config",

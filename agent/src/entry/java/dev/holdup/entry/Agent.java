@@ -2,7 +2,8 @@ package dev.holdup.entry;
 
 import java.io.File;
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
@@ -49,20 +50,22 @@ public final class Agent {
         LastWords.say("holdup: needs a HotSpot JVM, such as Temurin, and this is OpenJ9");
       } else {
         IsolatedLoader loader = new IsolatedLoader(jar);
-        loader
-            .loadClass("dev.holdup.lifecycle.Lifecycle")
-            .getMethod(
-                "enter",
+        // Not by reflection, which on later JDKs generates a dozen classes for the call.
+        MethodType signature =
+            MethodType.methodType(
+                void.class,
                 String.class,
                 Instrumentation.class,
                 boolean.class,
                 String.class,
-                AtomicReference.class)
-            .invoke(null, arguments, instrumentation, attached, loader.version(), RUNNING);
+                AtomicReference.class);
+        MethodHandles.publicLookup()
+            .findStatic(loader.loadClass("dev.holdup.lifecycle.Lifecycle"), "enter", signature)
+            .invokeExact(arguments, instrumentation, attached, loader.version(), RUNNING);
       }
     } catch (Throwable e) {
-      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-      LastWords.say("holdup: could not start: " + cause);
+
+      LastWords.say("holdup: could not start: " + e);
     }
   }
 }

@@ -35,14 +35,23 @@ final class IsolatedLoader extends ClassLoader {
   private final JarFile jar;
   private final ProtectionDomain domain;
 
-  IsolatedLoader(File file) throws IOException, ReflectiveOperationException {
-    super((ClassLoader) ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null));
+  IsolatedLoader(File file) throws IOException {
+    super(platformLoader());
     jar = new JarFile(file, false);
     // The domain names no loader, or every thread that the JDK starts on the agent's behalf would
     // keep this one alive. It names no location, so coverage tools leave the classes alone.
     Permissions all = new Permissions();
     all.add(new AllPermission());
     domain = new ProtectionDomain(null, all);
+  }
+
+  /** Java 8 has no method for it, and to call that by reflection takes 20 ms. */
+  private static ClassLoader platformLoader() {
+    ClassLoader loader = getSystemClassLoader();
+    while (loader.getParent() != null) {
+      loader = loader.getParent();
+    }
+    return loader;
   }
 
   static File ownJar() throws URISyntaxException {

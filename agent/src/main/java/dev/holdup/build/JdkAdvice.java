@@ -1,14 +1,14 @@
-package dev.holdup.instrument;
+package dev.holdup.build;
 
-import static dev.holdup.instrument.Bound.Value.ATTEMPT;
-import static dev.holdup.instrument.Bound.Value.BOUNDED;
-import static dev.holdup.instrument.Bound.Value.FAIR;
-import static dev.holdup.instrument.Bound.Value.INTERRUPTED;
-import static dev.holdup.instrument.Bound.Value.MODE;
-import static dev.holdup.instrument.Bound.Value.OUT_OF_TURN;
-import static dev.holdup.instrument.Bound.Value.PATIENT;
-import static dev.holdup.instrument.Bound.Value.PERMITS;
-import static dev.holdup.instrument.Bound.Value.SYNC;
+import static dev.holdup.instrument.Bound.attempt;
+import static dev.holdup.instrument.Bound.bounded;
+import static dev.holdup.instrument.Bound.fair;
+import static dev.holdup.instrument.Bound.interrupted;
+import static dev.holdup.instrument.Bound.mode;
+import static dev.holdup.instrument.Bound.outOfTurn;
+import static dev.holdup.instrument.Bound.patient;
+import static dev.holdup.instrument.Bound.permits;
+import static dev.holdup.instrument.Bound.sync;
 
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Locks;
@@ -42,24 +42,15 @@ final class JdkAdvice {
     private Acquire() {}
 
     @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
-    static int enter(
-        @Bound(SYNC) Object sync,
-        @Bound(MODE) int mode,
-        @Bound(PERMITS) int permits,
-        @Bound(BOUNDED) boolean bounded,
-        @Bound(PATIENT) boolean patient,
-        @Bound(INTERRUPTED) boolean interrupted,
-        @Bound(FAIR) boolean fair,
-        @Bound(OUT_OF_TURN) boolean outOfTurn,
-        @Bound(ATTEMPT) boolean attempt) {
-      if (!patient || permits < 0 || interrupted) {
+    static int enter() {
+      if (!patient() || permits() < 0 || interrupted()) {
         return Waits.IMMEDIATE;
       }
-      if (!(fair && outOfTurn) && attempt) {
+      if (!(fair() && outOfTurn()) && attempt()) {
         return Waits.TAKEN;
       }
       try {
-        Waits.queueing(sync, mode, permits, bounded);
+        Waits.queueing(sync(), mode(), permits(), bounded());
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -70,10 +61,6 @@ final class JdkAdvice {
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
     static void exit(
-        @Bound(SYNC) Object sync,
-        @Bound(MODE) int mode,
-        @Bound(PERMITS) int permits,
-        @Bound(BOUNDED) boolean bounded,
         @Advice.Enter int path,
         @Advice.Return(readOnly = false, typing = Typing.DYNAMIC) boolean result,
         @Advice.Thrown @Nullable Throwable thrown) {
@@ -81,7 +68,7 @@ final class JdkAdvice {
         result = true;
       }
       try {
-        Waits.attempted(sync, mode, permits, bounded, path, result, thrown);
+        Waits.attempted(sync(), mode(), permits(), bounded(), path, result, thrown);
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -94,9 +81,9 @@ final class JdkAdvice {
     private Unlock() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Bound(SYNC) Object sync, @Bound(MODE) int mode) {
+    static void enter() {
       try {
-        Locks.unlocking(sync, mode);
+        Locks.unlocking(sync(), mode());
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -105,15 +92,12 @@ final class JdkAdvice {
     }
 
     @Advice.OnMethodExit(onThrowable = IllegalMonitorStateException.class, backupArguments = false)
-    static void exit(
-        @Bound(SYNC) Object sync,
-        @Bound(MODE) int mode,
-        @Advice.Thrown @Nullable Throwable thrown) {
+    static void exit(@Advice.Thrown @Nullable Throwable thrown) {
       if (thrown != null) {
         Recorder to = Hooks.recorder;
         try {
           if (to != null) {
-            to.unlockRefused(sync, mode);
+            to.unlockRefused(sync(), mode());
           }
         } catch (Throwable e) {
           if (!(e instanceof StackOverflowError)) {
@@ -128,10 +112,10 @@ final class JdkAdvice {
     private Release() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
+    static void enter() {
       try {
-        if (permits >= 0) {
-          Permits.releasing(sync, permits);
+        if (permits() >= 0) {
+          Permits.releasing(sync(), permits());
         }
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
@@ -145,12 +129,11 @@ final class JdkAdvice {
     private Create() {}
 
     @Advice.OnMethodExit(backupArguments = false)
-    static void exit(
-        @Advice.This Object semaphore, @Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
+    static void exit(@Advice.This Object semaphore) {
       Recorder to = Hooks.recorder;
       try {
         if (to != null) {
-          to.created(semaphore, sync, permits);
+          to.created(semaphore, sync(), permits());
         }
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
@@ -164,11 +147,11 @@ final class JdkAdvice {
     private Drain() {}
 
     @Advice.OnMethodExit(backupArguments = false)
-    static void exit(@Bound(SYNC) Object sync, @Advice.Return int permits) {
+    static void exit(@Advice.Return int drained) {
       Recorder to = Hooks.recorder;
       try {
-        if (to != null && sync != null) {
-          to.drained(sync, permits);
+        if (to != null && sync() != null) {
+          to.drained(sync(), drained);
         }
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
@@ -182,11 +165,11 @@ final class JdkAdvice {
     private Reduce() {}
 
     @Advice.OnMethodExit(backupArguments = false)
-    static void exit(@Bound(SYNC) Object sync, @Bound(PERMITS) int permits) {
+    static void exit() {
       Recorder to = Hooks.recorder;
       try {
-        if (to != null && sync != null) {
-          to.reduced(sync, permits);
+        if (to != null && sync() != null) {
+          to.reduced(sync(), permits());
         }
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
@@ -200,9 +183,9 @@ final class JdkAdvice {
     private Await() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Bound(SYNC) Object sync) {
+    static void enter() {
       try {
-        Waits.awaiting(sync);
+        Waits.awaiting(sync());
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;
@@ -211,9 +194,9 @@ final class JdkAdvice {
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, backupArguments = false)
-    static void exit(@Bound(SYNC) Object sync) {
+    static void exit() {
       try {
-        Waits.awaited(sync);
+        Waits.awaited(sync());
       } catch (Throwable e) {
         if (!(e instanceof StackOverflowError)) {
           Hooks.errors++;

@@ -41,9 +41,8 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     } catch (AccessDeniedException e) {
       throw inaccessible(pid, proc);
     }
-    List<String> pids = proc.status("NSpid");
-    long innerPid = pids.isEmpty() ? pid : Long.parseLong(pids.get(pids.size() - 1));
-    Address address = Address.of(proc.entry(), proc.view(Path.of("/")), innerPid);
+
+    Address address = Address.of(proc.entry(), proc.view(Path.of("/")));
     return new LinuxJvm(pid, proc, command(proc), Release.of(proc.view(library)), address);
   }
 

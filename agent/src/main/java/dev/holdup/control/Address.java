@@ -1,5 +1,9 @@
 package dev.holdup.control;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
+import java.io.FileReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +27,7 @@ public record Address(Path temporary, String namespace, long pid) {
    * The address of the process with this entry in {@code /proc}. It is in {@code /tmp} whatever
    * {@code java.io.tmpdir} says, because another process cannot know that property.
    */
-  public static Address of(Path entry, Path root, long pid) {
+  public static Address of(Path entry, Path root) throws IOException {
     String namespace;
     try {
       String link = Files.readSymbolicLink(entry.resolve("ns/pid")).toString();
@@ -31,12 +35,25 @@ public record Address(Path temporary, String namespace, long pid) {
     } catch (IOException noNamespaces) {
       namespace = "0";
     }
-    return new Address(root.resolve("tmp"), namespace, pid);
+    return new Address(root.resolve("tmp"), namespace, innerPid(entry));
   }
 
-  public static Address own() {
-    long pid = ProcessHandle.current().pid();
-    return hasProc() ? of(OWN_ENTRY, Path.of("/"), pid) : of(pid);
+  /** The last id of the last such line. Kernels before 4.1 have only the first. */
+  private static long innerPid(Path entry) throws IOException {
+    // Not Files.readAllLines: the first channel fixes java.net.preferIPv4Stack.
+    try (BufferedReader status =
+        new BufferedReader(new FileReader(entry.resolve("status").toFile(), ISO_8859_1))) {
+      String ids = "";
+      for (String line = status.readLine(); line != null; line = status.readLine()) {
+        ids = line.startsWith("Pid:") || line.startsWith("NSpid:") ? line : ids;
+      }
+      return Long.parseLong(ids.substring(ids.lastIndexOf('\t') + 1));
+    }
+  }
+
+  /** The first {@link ProcessHandle} makes an executor, which would take 30 ms of the start. */
+  public static Address own() throws IOException {
+    return hasProc() ? of(OWN_ENTRY, Path.of("/")) : of(ProcessHandle.current().pid());
   }
 
   public static boolean hasProc() {

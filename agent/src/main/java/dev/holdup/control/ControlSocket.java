@@ -176,7 +176,7 @@ public final class ControlSocket implements Closeable {
       if (entry.getName().startsWith(address.prefix())) {
         try {
           long pid = Long.parseLong(entry.getName().substring(address.prefix().length()));
-          if (ProcessHandle.of(pid).isEmpty()) {
+          if (pid != address.pid() && ProcessHandle.of(pid).isEmpty()) {
             remove(new Address(address.temporary(), address.namespace(), pid));
           }
         } catch (IOException | RuntimeException e) {

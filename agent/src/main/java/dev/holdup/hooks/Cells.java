@@ -25,7 +25,6 @@ public final class Cells {
   private static final int WORDS = 4;
 
   private static final long[] TABLE = new long[CELLS * WORDS];
-  private static final long FIRST_WORD = Hooks.arrayBase(long[].class);
 
   private Cells() {}
 
@@ -37,7 +36,7 @@ public final class Cells {
   /** Adds reasons to watch a cell, or takes them away. */
   public static void watch(int cell, int reasons) {
     long word = (cell & (CELLS - 1)) * (long) WORDS + REASONS;
-    Unsafe.getUnsafe().getAndAddLong(TABLE, FIRST_WORD + Long.BYTES * word, reasons);
+    Unsafe.getUnsafe().getAndAddLong(TABLE, Hooks.FIRST_LONG + Long.BYTES * word, reasons);
   }
 
   @ForceInline

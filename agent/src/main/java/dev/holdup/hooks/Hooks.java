@@ -1,5 +1,6 @@
 package dev.holdup.hooks;
 
+import java.lang.reflect.Field;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -49,6 +50,10 @@ public final class Hooks {
   private static final long SEED =
       UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomSecondarySeed");
 
+  // The offsets of the first element in an array.
+  public static final long FIRST_REFERENCE = arrayBase("ARRAY_OBJECT_BASE_OFFSET");
+  static final long FIRST_LONG = arrayBase("ARRAY_LONG_BASE_OFFSET");
+
   /** Null while no agent is attached. */
   public static volatile @Nullable Recorder recorder;
 
@@ -75,12 +80,16 @@ public final class Hooks {
     return UNSAFE.getLong(thread, THREAD_ID);
   }
 
-  /** By reflection, because the method's result is an int before Java 25 and a long since. */
-  public static long arrayBase(Class<?> type) {
+  /** By its name, because the constant is an int before Java 25 and a long since. */
+  private static long arrayBase(String constant) {
     try {
-      Object base = Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, type);
-      return ((Number) base).longValue();
-    } catch (ReflectiveOperationException e) {
+      Field field = Unsafe.class.getField(constant);
+      Object base = UNSAFE.staticFieldBase(field);
+      long offset = UNSAFE.staticFieldOffset(field);
+      return field.getType() == long.class
+          ? UNSAFE.getLong(base, offset)
+          : UNSAFE.getInt(base, offset);
+    } catch (NoSuchFieldException e) {
       throw new LinkageError("no array layout", e);
     }
   }

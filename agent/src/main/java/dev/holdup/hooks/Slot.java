@@ -28,7 +28,6 @@ public final class Slot extends CallToken {
 
   private static final int CELLS = 1 << 14;
   private static final @Nullable Slot[] TABLE = new Slot[CELLS];
-  private static final long FIRST_CELL = Hooks.arrayBase(Slot[].class);
 
   private final long thread;
   private final int cell;
@@ -100,7 +99,7 @@ public final class Slot extends CallToken {
 
   private boolean swap(@Nullable Slot expected, @Nullable Slot slot) {
     Unsafe unsafe = Unsafe.getUnsafe();
-    long offset = FIRST_CELL + (long) unsafe.arrayIndexScale(Slot[].class) * cell;
+    long offset = Hooks.FIRST_REFERENCE + (long) unsafe.arrayIndexScale(Slot[].class) * cell;
     return unsafe.compareAndSetReference(TABLE, offset, expected, slot);
   }
 

@@ -9,7 +9,7 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
-import dev.holdup.thread.AgentThreads;
+import dev.holdup.thread.Errand;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class Instrumenter {
   private final ApplicationTransformer application;
   private final ProbeTransformer probes;
   private final SiteFinder finder;
-  private final Thread rehearsal;
+  private final Errand warmUp;
 
   public Instrumenter(
       Instrumentation instrumentation,
@@ -52,13 +52,17 @@ public final class Instrumenter {
     this.log = log;
     this.calls = LockCalls.of(tuning.kinds(), tuning.pools());
     this.jdk = new JdkTransformer(tuning.kinds(), health);
-    // Loading Byte Buddy is half of the agent's start, and can run beside the other half.
-    this.rehearsal = AgentThreads.create("start", jdk::rehearse);
-    rehearsal.start();
+    this.warmUp = Errand.start(this::warmUp);
+
     this.rewriter = new ClassRewriter(calls, sites, health);
     this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
     this.probes = new ProbeTransformer(adapters, calls);
     this.finder = new ClassFileSiteFinder(calls, sites, health);
+  }
+
+  private void warmUp() {
+    jdk.readTemplates();
+    WarmUp.run();
   }
 
   public SiteFinder finder() {
@@ -71,12 +75,12 @@ public final class Instrumenter {
    * @throws IllegalStateException if the JDK's classes cannot be hooked; call {@link #uninstall}
    */
   public void install(Progress progress) {
-    WarmUp.run();
+    warmUp.finish();
     Set<Class<?>> seen = new HashSet<>();
     List<Class<?>> pending = new ArrayList<>();
     int done;
     try (Prescan prescan = new Prescan(calls, rewriter)) {
-      // Nearly all of the reading is done here, while Byte Buddy loads.
+      // Nearly all of the reading is done here, before the JVM discards its compiled code.
       findLocking(prescan, seen, pending);
       progress.report(0, pending.size());
       // Until the JDK is hooked, nothing would take up the site that a new class announces.
@@ -138,11 +142,7 @@ public final class Instrumenter {
    * interpreter, behind the application in the compilers' queues.
    */
   private int hookJdk(List<Class<?>> along) {
-    try {
-      rehearsal.join();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+
     instrumentation.addTransformer(jdk, true);
     List<Class<?>> both = new ArrayList<>(jdk.classes());
     both.addAll(along);

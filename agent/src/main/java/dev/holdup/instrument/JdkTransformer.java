@@ -3,28 +3,13 @@ package dev.holdup.instrument;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.AbstractQueuedLongSynchronizer;
-import java.util.concurrent.locks.AbstractQueuedSynchronizer;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import net.bytebuddy.ClassFileVersion;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.scaffold.TypeInitializer;
-import net.bytebuddy.implementation.Implementation;
-import net.bytebuddy.implementation.auxiliary.AuxiliaryType;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -32,40 +17,32 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Weaves {@link JdkAdvice} into the JDK's few locking classes.
- *
- * <p>It hands each method straight to Byte Buddy's {@link Advice}, without a builder, matchers or a
- * type pool, which would take most of the agent's start-up time. The classes are loaded before it
- * is added, so it acts only when one is retransformed, never under a class loader's lock.
+ * Hooks the JDK's few locking classes. Byte Buddy has woven the advice at build time, which would
+ * otherwise take most of the agent's start, and a {@link Splice} fits each method into it. The
+ * classes are loaded before this is added, so it acts only when one is retransformed, never under a
+ * class loader's lock.
  */
 final class JdkTransformer implements ClassFileTransformer {
-  private final List<Class<?>> classes = new ArrayList<>();
-  private final Map<Class<?>, Advice> parsed = new ConcurrentHashMap<>();
+  private final List<Class<?>> classes;
   private final Health health;
+  private final ClassNode templates = new ClassNode();
   private volatile @Nullable Throwable failure;
 
   JdkTransformer(Set<Kind> kinds, Health health) {
     this.health = health;
-    if (kinds.contains(Kind.SEMAPHORE)) {
-      classes.add(Semaphore.class);
-    }
-    if (kinds.contains(Kind.REENTRANT_LOCK)) {
-      classes.add(ReentrantLock.class);
-    }
-    if (kinds.contains(Kind.READ_LOCK)) {
-      classes.add(ReentrantReadWriteLock.ReadLock.class);
-    }
-    if (kinds.contains(Kind.WRITE_LOCK)) {
-      classes.add(ReentrantReadWriteLock.WriteLock.class);
-    }
-    if (kinds.contains(Kind.REENTRANT_LOCK) || kinds.contains(Kind.WRITE_LOCK)) {
-      classes.add(AbstractQueuedSynchronizer.ConditionObject.class);
-      classes.add(AbstractQueuedLongSynchronizer.ConditionObject.class);
-    }
-    if (kinds.contains(Kind.MONITOR)) {
-      classes.add(Object.class);
+    classes = JdkHook.classes(kinds);
+  }
+
+  /** Call it once, before this is added. */
+  synchronized void readTemplates() {
+    try (InputStream woven = JdkHook.class.getResourceAsStream('/' + JdkHook.TEMPLATES)) {
+      new ClassReader(woven).accept(templates, ClassReader.EXPAND_FRAMES);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -103,139 +80,47 @@ final class JdkTransformer implements ClassFileTransformer {
     }
   }
 
-  private byte[] weave(Class<?> type, byte[] bytes) {
+  /** One class at a time, since the templates' labels are used again. */
+  private synchronized byte[] weave(Class<?> type, byte[] bytes) {
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(new Weaver(type, writer), ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 
-  /** Loads Byte Buddy and parses the advice, and weaves the smallest class to load the rest. */
-  void rehearse() {
-    try {
-      for (Class<?> source : JdkAdvice.class.getDeclaredClasses()) {
-        advice(source);
+  private MethodNode template(JdkHook hook, String descriptor) {
+    for (MethodNode template : templates.methods) {
+      if (template.name.equals(hook.name()) && template.desc.equals(descriptor)) {
+        return template;
       }
-      byte[] bytes = new ClassFiles(null).of(Object.class);
-      if (bytes != null) {
-        weave(Object.class, bytes);
-      }
-    } catch (RuntimeException | LinkageError e) {
-      // The real weaving meets the same failure, and reports it.
     }
-  }
-
-  /** One of the JDK's own classes. */
-  static Class<?> named(String internalName) {
-    try {
-      return Class.forName(LockNames.dotted(internalName), false, null);
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private static @Nullable Class<?> adviceFor(Class<?> type, String name, String descriptor) {
-    return switch (name) {
-      case "lock",
-          "lockInterruptibly",
-          "tryLock",
-          "acquire",
-          "acquireUninterruptibly",
-          "tryAcquire" ->
-          JdkAdvice.Acquire.class;
-      case "unlock" -> JdkAdvice.Unlock.class;
-      case "release" -> JdkAdvice.Release.class;
-      case "drainPermits" -> JdkAdvice.Drain.class;
-      case "reducePermits" -> JdkAdvice.Reduce.class;
-      case "<init>" -> type == Semaphore.class ? JdkAdvice.Create.class : null;
-      case "await", "awaitNanos", "awaitUninterruptibly", "awaitUntil" -> JdkAdvice.Await.class;
-      // The other two forms call wait(long), so they need a hook only where it can have none.
-      case "wait" ->
-          descriptor.equals("(J)V") != LockCalls.isWaitNative() ? JdkAdvice.Wait.class : null;
-      default -> null;
-    };
-  }
-
-  private Advice advice(Class<?> source) {
-    Advice advice = parsed.get(source);
-    if (advice == null) {
-      advice = Advice.withCustomMapping().bind(new Bindings()).to(source);
-      parsed.put(source, advice);
-    }
-    return advice;
-  }
-
-  /**
-   * The woven first attempt is a call shallower than the JDK's, so near the end of the stack it
-   * could take what the release then has no room to give back. Unused locals make up for that in
-   * the interpreter, and cost nothing once compiled.
-   */
-  private static final class Headroom extends MethodVisitor {
-    private static final int SLOTS = 32;
-
-    Headroom(MethodVisitor writer) {
-      super(Opcodes.ASM9, writer);
-    }
-
-    @Override
-    public void visitMaxs(int maxStack, int maxLocals) {
-      super.visitMaxs(maxStack, maxLocals + SLOTS);
-    }
+    throw new IllegalStateException("there is no advice for " + hook + descriptor);
   }
 
   private final class Weaver extends ClassVisitor {
     private final Class<?> type;
-    private final TypeDescription description;
-    private final Implementation.Context context;
 
     Weaver(Class<?> type, ClassWriter writer) {
       super(Opcodes.ASM9, writer);
       this.type = type;
-      this.description = TypeDescription.ForLoadedType.of(type);
-      this.context =
-          Implementation.Context.Disabled.Factory.INSTANCE.make(
-              description,
-              new AuxiliaryType.NamingStrategy.Suffixing("unused"),
-              TypeInitializer.None.INSTANCE,
-              ClassFileVersion.JAVA_V17,
-              ClassFileVersion.JAVA_V17,
-              Implementation.Context.FrameGeneration.EXPAND);
     }
 
     @Override
     public MethodVisitor visitMethod(
-        int access, String name, String descriptor, String signature, String[] exceptions) {
+        int access,
+        String name,
+        String descriptor,
+        String signature,
+        String @Nullable [] exceptions) {
       MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
-      Class<?> source = adviceFor(type, name, descriptor);
-      if (source == null) {
+      JdkHook hook = JdkHook.of(type, name);
+      // The other two forms call wait(long), so they need a hook only where it can have none.
+      if (hook == null
+          || (hook == JdkHook.WAIT && descriptor.equals("(J)V") == LockCalls.isWaitNative())) {
         return writer;
       }
-      if (source == JdkAdvice.Acquire.class) {
-        writer = new Headroom(writer);
-      }
-      return advice(source)
-          .wrap(
-              description,
-              describe(name, descriptor),
-              writer,
-              context,
-              TypePool.Empty.INSTANCE,
-              0,
-              ClassReader.EXPAND_FRAMES);
-    }
-
-    private MethodDescription describe(String name, String descriptor) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(name) && Type.getMethodDescriptor(method).equals(descriptor)) {
-          return new MethodDescription.ForLoadedMethod(method);
-        }
-      }
-      for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-        if (Type.getConstructorDescriptor(constructor).equals(descriptor)) {
-          return new MethodDescription.ForLoadedConstructor(constructor);
-        }
-      }
-      throw new IllegalStateException(type.getName() + " has no " + name + descriptor);
+      Bindings bindings = new Bindings(type, descriptor, exceptions != null);
+      return new Splice(type, name, template(hook, descriptor), bindings, writer).original;
     }
   }
 }

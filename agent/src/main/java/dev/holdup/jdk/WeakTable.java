@@ -34,7 +34,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   private static final int MOST_BUCKETS = 1 << 15;
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-  private static final long BASE = Hooks.arrayBase(Object[].class);
+
   private static final long SCALE = UNSAFE.arrayIndexScale(Object[].class);
 
   private final @Nullable Entry<?, ?>[] buckets;
@@ -111,7 +111,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   private boolean swap(long bucket, @Nullable E expected, @Nullable E entry) {
     return UNSAFE.compareAndSetReference(
-        buckets, BASE + SCALE * (bucket & (buckets.length - 1)), expected, entry);
+        buckets, Hooks.FIRST_REFERENCE + SCALE * (bucket & (buckets.length - 1)), expected, entry);
   }
 
   private void mark(int bucket, boolean inUse) {

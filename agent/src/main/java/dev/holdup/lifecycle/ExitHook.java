@@ -2,7 +2,8 @@ package dev.holdup.lifecycle;
 
 import dev.holdup.thread.AgentThreads;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
+import jdk.internal.access.SharedSecrets;
+import jdk.internal.misc.Unsafe;
 
 /**
  * Runs the agent's last work when the JVM exits, for a bounded time.
@@ -17,20 +18,19 @@ final class ExitHook implements AutoCloseable {
   private final Runnable[] slots;
   private final int slot;
 
-  /** Needs {@code java.lang} to be open. */
+  /** Needs {@link JavaBase} to be prepared. */
   ExitHook(Runnable work) throws ReflectiveOperationException {
-    Class<?> shutdown = Class.forName("java.lang.Shutdown");
-    Field hooks = shutdown.getDeclaredField("hooks");
-    Method add = shutdown.getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
-    hooks.setAccessible(true);
-    add.setAccessible(true);
-    slots = (Runnable[]) hooks.get(null);
+    Field hooks = Class.forName("java.lang.Shutdown").getDeclaredField("hooks");
+    Unsafe unsafe = Unsafe.getUnsafe();
+    slots =
+        (Runnable[])
+            unsafe.getReference(unsafe.staticFieldBase(hooks), unsafe.staticFieldOffset(hooks));
     int free = slots.length - 1;
     while (slots[free] != null) {
       free--;
     }
     slot = free;
-    add.invoke(null, slot, true, (Runnable) () -> runBounded(work));
+    SharedSecrets.getJavaLangAccess().registerShutdownHook(slot, true, () -> runBounded(work));
   }
 
   private static void runBounded(Runnable work) {

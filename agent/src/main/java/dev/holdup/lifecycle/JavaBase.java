@@ -3,11 +3,15 @@ package dev.holdup.lifecycle;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import jdk.internal.misc.CDS;
 
 /**
  * Prepares {@code java.base}: opens to the agent's module, and to no other, the packages that it
@@ -42,7 +46,7 @@ final class JavaBase {
     instrumentation.redefineModule(
         Object.class.getModule(),
         Set.of(),
-        Map.of("jdk.internal.misc", agent),
+        Map.of("jdk.internal.misc", agent, "jdk.internal.access", agent),
         Map.of("java.lang", agent, "java.util.concurrent.locks", agent, "jdk.internal.vm", agent),
         Set.of(),
         Map.of());
@@ -63,9 +67,17 @@ final class JavaBase {
   }
 
   private static boolean isTraining() throws ReflectiveOperationException {
-    return Runtime.version().feature() >= FIRST_WITH_AOT_CACHE
-        && (Boolean)
-            Class.forName("jdk.internal.misc.CDS").getMethod("isDumpingStaticArchive").invoke(null);
+    if (Runtime.version().feature() < FIRST_WITH_AOT_CACHE) {
+      return false;
+    }
+    MethodHandle isDumping =
+        MethodHandles.lookup()
+            .findStatic(CDS.class, "isDumpingStaticArchive", MethodType.methodType(boolean.class));
+    try {
+      return (boolean) isDumping.invokeExact();
+    } catch (Throwable e) {
+      throw new InvocationTargetException(e);
+    }
   }
 
   private static void define(String name) throws IOException, IllegalAccessException {

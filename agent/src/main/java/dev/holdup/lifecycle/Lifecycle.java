@@ -109,8 +109,7 @@ public final class Lifecycle {
       throws Exception {
     Session starting = new Session(instrumentation, options, version, log);
     try {
-      starting.serve(attached, needsPort);
-      starting.watch(attached, progress, this::exit);
+      starting.start(attached, needsPort, progress, this::exit);
     } catch (Exception | Error e) {
       starting.close();
       throw e;
@@ -122,8 +121,13 @@ public final class Lifecycle {
 
   /** Opens the control socket afresh, and returns the reason if that fails. */
   private String listen(boolean wanted) {
-    Address address = Address.own();
     closeSocket();
+    Address address;
+    try {
+      address = Address.own();
+    } catch (IOException | RuntimeException e) {
+      return "the command line cannot reach this JVM: " + e;
+    }
     try {
       socket = ControlSocket.open(address, wanted, this::answer);
       announcePage();

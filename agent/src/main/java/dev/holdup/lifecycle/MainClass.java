@@ -1,5 +1,6 @@
 package dev.holdup.lifecycle;
 
+import dev.holdup.library.KnownLibraries;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,7 +77,7 @@ final class MainClass {
     for (String other : named) {
       if (classes.size() < MOST_CLASSES
           && !classes.contains(other)
-          && NOT_FOLLOWED.stream().noneMatch(other::startsWith)) {
+          && !KnownLibraries.startsWithAny(other, NOT_FOLLOWED)) {
         classes.add(other);
       }
     }

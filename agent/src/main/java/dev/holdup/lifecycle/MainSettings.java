@@ -2,12 +2,12 @@ package dev.holdup.lifecycle;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 
 /**
@@ -74,12 +74,14 @@ final class MainSettings {
   }
 
   private static List<String> setByMain() {
+    List<String> all = new ArrayList<>(OF_SOCKETS);
+    all.addAll(OF_CLIENTS);
     try {
       return MainClass.of(
               System.getProperty("sun.java.command", ""),
               System.getProperty("java.class.path", ""),
               ClassLoader.getSystemClassLoader())
-          .maySet(Stream.concat(OF_SOCKETS.stream(), OF_CLIENTS.stream()).toList());
+          .maySet(all);
     } catch (IOException | RuntimeException unreadable) {
       // The launcher will say what is wrong with it, or it is newer than the agent.
       return List.of();
@@ -87,7 +89,13 @@ final class MainSettings {
   }
 
   private static List<String> unset(List<String> names) {
-    return names.stream().filter(name -> System.getProperty(name) == null).toList();
+    List<String> unset = new ArrayList<>();
+    for (String name : names) {
+      if (System.getProperty(name) == null) {
+        unset.add(name);
+      }
+    }
+    return unset;
   }
 
   /** Starts the clock. Needs {@link JavaBase} to be prepared. */

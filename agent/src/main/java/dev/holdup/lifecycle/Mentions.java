@@ -3,7 +3,6 @@ package dev.holdup.lifecycle;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 
 /**
@@ -55,6 +54,11 @@ record Mentions(Set<String> classes, Set<String> strings, Set<String> methods) {
   }
 
   private boolean calls(String owner, String... names) {
-    return Stream.of(names).anyMatch(name -> methods.contains(owner + name));
+    for (String name : names) {
+      if (methods.contains(owner + name)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -22,6 +22,7 @@ import dev.holdup.model.Source;
 import dev.holdup.model.TraceContext;
 import dev.holdup.model.TraceSource;
 import dev.holdup.site.Sites;
+import dev.holdup.thread.Errand;
 import dev.holdup.trace.ApplicationTraces;
 import dev.holdup.watch.Watch;
 import java.io.IOException;
@@ -62,22 +63,36 @@ final class Session implements Source {
     this.mainSettings = new MainSettings(log::line);
   }
 
-  /** Binds the port. It comes first, so that an attach that needs it has changed nothing yet. */
-  void serve(boolean attached, boolean needsPort) throws Refusal {
+  /**
+   * Starts everything.
+   *
+   * @param needsPort whether to refuse, with nothing changed yet, if the port cannot be had
+   */
+  void start(boolean attached, boolean needsPort, Instrumenter.Progress progress, Runnable atExit)
+      throws IOException, ReflectiveOperationException, Refusal {
     if (!attached) {
       mainSettings.beforeMain(options.port().isPresent() || options.otlp().isPresent());
     }
+    Errand binding = null;
     if (options.port().isPresent()) {
       Port opening = new Port(options, this, mainSettings, log, health);
       port = opening;
       exports.add(opening);
-      if (!opening.open() && needsPort) {
+      if (!needsPort) {
+        binding = Errand.start(opening::open);
+      } else if (!opening.open()) {
         throw new Refusal(opening.status());
       }
     }
+    watch(attached, progress, atExit);
+    if (binding != null) {
+      binding.finish();
+    }
+    mainSettings.mainMayRun();
+    settled.countDown();
   }
 
-  void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
+  private void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
       throws IOException, ReflectiveOperationException, Refusal {
     JavaBase.prepare(instrumentation);
     recording.add(RecordMethods::forget);
@@ -99,9 +114,6 @@ final class Session implements Source {
             new Watch.Mode(attached, options.otlp().isPresent()));
     recording.add(starting);
     startExporters();
-    if (attached) {
-      starting.discover();
-    }
     starting.start();
     recording.add(instrumenter::uninstall);
     instrumenter.install(progress);
@@ -109,8 +121,6 @@ final class Session implements Source {
     exports.add(() -> adapters.complain(true, log::line));
     watch = starting;
     exports.add(new Libraries(this, () -> audit(adapters, instrumenter, starting)));
-    mainSettings.mainMayRun();
-    settled.countDown();
   }
 
   private static Audit audit(Adapters adapters, Instrumenter instrumenter, Watch watch) {
@@ -124,7 +134,8 @@ final class Session implements Source {
   private TraceSource traces() {
     ApplicationTraces traces = new ApplicationTraces();
     recording.add(traces);
-    instrumentation.addTransformer(traces);
+    // As the others are: the JVM copies every class once for each kind of transformer.
+    instrumentation.addTransformer(traces, true);
     recording.add(() -> instrumentation.removeTransformer(traces));
     traces.lookAt(instrumentation.getAllLoadedClasses());
     return traces;
@@ -149,7 +160,16 @@ final class Session implements Source {
     if (options.report().isPresent()) {
       export(new ReportFile(options.report().get(), this::snapshot, log, health));
     } else {
-      exports.add(this::snapshot);
+      exports.add(this::lookOnceMore);
+    }
+  }
+
+  /** The first snapshot takes 0.1 s, which a program that has locked nothing need not wait for. */
+  private void lookOnceMore() {
+    if (started().hasSeenLocks()) {
+      snapshot();
+    } else {
+      mainSettings.reportLate();
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,8 @@ public final class JvmMonitors {
       Runtime.version().feature() >= 25
           ? AllThreads.jdkClass("jdk.internal.vm.ThreadSnapshot")
           : null;
+
+  private static volatile boolean prepared;
 
   private JvmMonitors() {}
 
@@ -83,9 +86,17 @@ public final class JvmMonitors {
     return MANAGED && Managed.isOutsideNativeCode(thread);
   }
 
-  /** How many platform threads have ever started; negative if the JVM does not say. */
+  /** Loads what the questions need, which takes longer than the clock's thread can be away. */
+  public static void prepare() {
+    if (MANAGED) {
+      Unsafe.getUnsafe().ensureClassInitialized(Managed.class);
+    }
+    prepared = true;
+  }
+
+  /** How many platform threads have ever started; negative if the JVM does not say, or not yet. */
   static long threadsStarted() {
-    return MANAGED ? Managed.THREADS.getTotalStartedThreadCount() : -1;
+    return MANAGED && prepared ? Managed.THREADS.getTotalStartedThreadCount() : -1;
   }
 
   /** One answer for each thread. */

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A histogram that any thread adds to without a lock. */
 public final class Durations {
-  private static final long[] BOUNDS =
-      Histogram.BOUNDS.stream().mapToLong(bound -> Math.round(bound * Clock.SECONDS)).toArray();
+  private static final long[] BOUNDS = boundsInNanos();
   private static final int BUCKETS = BOUNDS.length + 1;
 
   /** The sum is kept in two parts: in nanoseconds alone, 10,000 waiters overflow it in ten days. */
@@ -21,6 +20,14 @@ public final class Durations {
 
   private final AtomicLongArray cells = new AtomicLongArray(BUCKETS + 2);
   private volatile Histogram.@Nullable Exemplar @Nullable [] exemplars;
+
+  private static long[] boundsInNanos() {
+    long[] bounds = new long[Histogram.BOUNDS.size()];
+    for (int i = 0; i < bounds.length; i++) {
+      bounds[i] = Math.round(Histogram.BOUNDS.get(i) * Clock.SECONDS);
+    }
+    return bounds;
+  }
 
   public void add(long nanos, long weight) {
     cells.addAndGet(bucket(nanos), weight);

@@ -1,75 +1,54 @@
 package dev.holdup.watch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
+import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Pattern;
-import org.objectweb.asm.ClassReader;
 
 /**
  * Loads and initialises every class that a hook can reach, before any hook runs. A hook runs under
  * the application's locks and at the end of its stack, where loading a class can deadlock, and a
  * failed initialiser is remembered for good.
  */
-final class Preload {
-  private static final int CLASS_CONSTANT = 7;
+public enum Preload {
+  /** The JDK's classes here are those that its own load only under contention or growth. */
+  RECORDERS(
+      "dev.holdup.record.HookRecorder",
+      "dev.holdup.record.ProbeRecorder",
+      "java.util.concurrent.ThreadLocalRandom",
+      "java.util.concurrent.atomic.Striped64$Cell",
+      "java.util.concurrent.ConcurrentHashMap$CounterCell",
+      "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
+      "java.util.ComparableTimSort"),
+  AUDIT("dev.holdup.audit.Audit");
 
-  /** What the JDK's own classes load only under contention or growth. */
-  private static final List<String> LATE =
-      List.of(
-          "java.util.concurrent.ThreadLocalRandom",
-          "java.util.concurrent.atomic.Striped64$Cell",
-          "java.util.concurrent.ConcurrentHashMap$CounterCell",
-          "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
-          "java.util.ComparableTimSort");
+  /** The build lists what these classes lead to. */
+  @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+  public final List<String> roots;
 
-  private static final Pattern REACHED =
-      Pattern.compile(
-          "dev\\.holdup\\.(audit|record|pools|adapters|permits|state|site|stats|clock|jdk|library)\\..*");
+  Preload(String... roots) {
+    this.roots = List.of(roots);
+  }
 
-  private Preload() {}
+  /** The resource with that list, a name on each line. */
+  public String list() {
+    return "dev/holdup/watch/" + name() + ".txt";
+  }
 
-  /** Follows the constant pools from these classes through the packages that hooks reach. */
-  static void from(Class<?>... roots) {
+  void run() {
     ClassLoader loader = Preload.class.getClassLoader();
-    Set<String> seen = new HashSet<>(LATE);
-    Deque<String> next = new ArrayDeque<>(LATE);
-    for (Class<?> root : roots) {
-      next.add(root.getName());
-    }
-    try {
-      while (!next.isEmpty()) {
-        String name = next.pop();
+    try (BufferedReader names =
+        new BufferedReader(
+            new InputStreamReader(
+                Objects.requireNonNull(loader.getResourceAsStream(list()), list()), UTF_8))) {
+      for (String name = names.readLine(); name != null; name = names.readLine()) {
         Class.forName(name, true, loader);
-        if (REACHED.matcher(name).matches()) {
-          addReferences(loader, name, seen, next);
-        }
       }
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("the agent's jar is damaged: " + e, e);
-    }
-  }
-
-  private static void addReferences(
-      ClassLoader loader, String name, Set<String> seen, Deque<String> next) throws IOException {
-    try (InputStream bytes = loader.getResourceAsStream(name.replace('.', '/') + ".class")) {
-      ClassReader reader = new ClassReader(Objects.requireNonNull(bytes, name));
-      char[] buffer = new char[reader.getMaxStringLength()];
-      for (int item = 1; item < reader.getItemCount(); item++) {
-        int offset = reader.getItem(item);
-        if (offset > 0 && reader.readByte(offset - 1) == CLASS_CONSTANT) {
-          String referenced = reader.readUTF8(offset, buffer).replace('/', '.');
-          // A use of a hook's constant leaves the hook's name from before the build moved it.
-          if (!referenced.contains(".hooks.") && seen.add(referenced)) {
-            next.add(referenced);
-          }
-        }
-      }
     }
   }
 }

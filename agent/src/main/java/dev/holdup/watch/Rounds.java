@@ -39,10 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
-  final Naming naming;
-  final LoadedClasses classes = new LoadedClasses();
-
   private final Recording recording;
+  private final Naming naming;
   private final PreAttachWaits preAttach;
   private final Sweep sweep;
   private final LoanScanner loans;
@@ -61,7 +59,7 @@ final class Rounds {
   private long lastRates;
   private int hookErrors = Hooks.errors;
 
-  Rounds(Recording recording, SiteFinder finder, Listener listener) {
+  Rounds(Recording recording, SiteFinder finder, LoadedClasses classes, Listener listener) {
     this.recording = recording;
     naming = new Naming(recording, finder);
     ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);

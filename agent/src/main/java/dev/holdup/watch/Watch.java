@@ -4,6 +4,7 @@ import dev.holdup.adapters.Adapters;
 import dev.holdup.audit.Audit;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Monitors;
@@ -47,7 +48,7 @@ public final class Watch implements AutoCloseable {
   private final Recording recording;
   private final HookRecorder recorder;
   private final ProbeRecorder probes;
-  private final Rounds rounds;
+  private final LoadedClasses classes = new LoadedClasses();
   private final Watchdog watchdog;
 
   public Watch(
@@ -62,7 +63,7 @@ public final class Watch implements AutoCloseable {
       Mode mode) {
     this.sites = sites;
     this.mode = mode;
-    Preload.from(HookRecorder.class, ProbeRecorder.class);
+    Preload.RECORDERS.run();
     recording =
         new Recording(
             tuning,
@@ -75,22 +76,20 @@ public final class Watch implements AutoCloseable {
             mode.spans);
     recorder = new HookRecorder(recording, finder);
     probes = new ProbeRecorder(recording);
-    rounds = new Rounds(recording, finder, listener);
-    watchdog = new Watchdog(recording, rounds, log);
-  }
-
-  /** At an attach, before any class is rewritten: finds the threads that are waiting already. */
-  public void discover() {
-    recording.pools.markAttached();
-    rounds.discover();
-    rounds.noteThreads();
+    watchdog = new Watchdog(recording, finder, classes, listener, log);
   }
 
   /** Lets the hooks record. Call it before any class is rewritten. */
   public void start() {
+    if (mode.attached) {
+      // Finds the threads that are waiting already.
+      recording.pools.markAttached();
+      watchdog.rounds().discover();
+      watchdog.rounds().noteThreads();
+      watchdog.start();
+    }
     Hooks.recorder = recorder;
     Probes.listener = probes;
-    watchdog.start();
   }
 
   /**
@@ -112,22 +111,28 @@ public final class Watch implements AutoCloseable {
       require(
           recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
     }
-    rounds.classes.use(jvm);
+    classes.use(jvm);
     if (mode.attached) {
-      PreAttachPools.find(recording, jvm.getAllLoadedClasses());
-      // Those that began to wait while the classes were being rewritten.
-      rounds.discover();
+      catchUp(jvm, watchdog.rounds());
+    } else {
+      recording.markSitesKnown();
+      // Not sooner, since its thread begins by loading classes that the start can do without.
+      watchdog.start();
     }
+  }
+
+  private void catchUp(Instrumentation jvm, Rounds rounds) {
+    PreAttachPools.find(recording, jvm.getAllLoadedClasses());
+    // Those that began to wait while the classes were being rewritten.
+    rounds.discover();
     recording.markSitesKnown();
     rounds.nameDiscovered();
-    if (mode.attached) {
-      // Long enough for blocked threads to be found and named, and for a cycle to be seen twice.
-      for (int look = 0;
-          look < 3 && (look == 0 || Monitors.anyBlocked || rounds.isUnsure());
-          look++) {
-        LockSupport.parkNanos(look == 0 ? 2 * Clock.LONGEST : 110 * Clock.MILLIS);
-        watchdog.look();
-      }
+    // Long enough for blocked threads to be found and named, and for a cycle to be seen twice.
+    for (int look = 0;
+        look < 3 && (look == 0 || Monitors.anyBlocked || rounds.isUnsure());
+        look++) {
+      LockSupport.parkNanos(look == 0 ? 2 * Clock.LONGEST : 110 * Clock.MILLIS);
+      watchdog.look();
     }
   }
 
@@ -142,9 +147,9 @@ public final class Watch implements AutoCloseable {
 
   /** Ends all sampling but that of monitors, for good. Call it once. */
   public Audit audit() {
-    Preload.from(Audit.class);
+    Preload.AUDIT.run();
     Audit audit = new Audit(recording, watchdog::look);
-    rounds.audit(audit);
+    watchdog.rounds().audit(audit);
     // It shuts the slots of the semaphores that were hot.
     watchdog.look();
     return audit;
@@ -156,6 +161,7 @@ public final class Watch implements AutoCloseable {
    */
   public void noteExit() {
     long exit = recording.clock.now();
+    Rounds rounds = watchdog.rounds();
     boolean anyOut = rounds.noteOutAtExit(exit);
     // Where one look takes longer than that, the time that is left belongs to the report.
     long left = exit + GRACE_AT_EXIT - recording.clock.now();
@@ -163,6 +169,11 @@ public final class Watch implements AutoCloseable {
       LockSupport.parkNanos(left);
       rounds.noteOutAtExit(exit);
     }
+  }
+
+  /** Whether any lock has a name yet. */
+  public boolean hasSeenLocks() {
+    return !recording.stats.all().isEmpty();
   }
 
   /** How things stand now. Any of the agent's threads may ask, and waits for the watchdog. */
@@ -173,7 +184,7 @@ public final class Watch implements AutoCloseable {
   /** The profile since the start. Like a snapshot, it waits for the watchdog. */
   public Profile profile(Profile.View view) {
     watchdog.snapshot();
-    return rounds.profile(view);
+    return watchdog.rounds().profile(view);
   }
 
   @Override

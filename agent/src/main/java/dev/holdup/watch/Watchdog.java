@@ -1,16 +1,23 @@
 package dev.holdup.watch;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
+import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
+import dev.holdup.observe.JvmMonitors;
+import dev.holdup.observe.Naming;
 import dev.holdup.observe.ThreadPoll;
 import dev.holdup.record.Recording;
+import dev.holdup.site.SiteFinder;
 import dev.holdup.thread.AgentThreads;
 import dev.holdup.thread.CpuTime;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The agent's two threads. The clock ticks and polls thread states, and does nothing that could
@@ -33,7 +40,9 @@ final class Watchdog {
   private static final long MOST_TO_TURN_UP = 60 * Clock.SECONDS;
 
   private final Recording recording;
-  private final Rounds rounds;
+  private final SiteFinder finder;
+  private final LoadedClasses classes;
+  private final Listener listener;
   private final Log log;
   private final long inspectionPeriod;
   private final Schedule schedule;
@@ -41,14 +50,21 @@ final class Watchdog {
   private final Thread clock = AgentThreads.create("clock", this::keepTime);
   private final Thread watchdog = AgentThreads.create("watchdog", this::keepWatch);
   private final Publication publication = new Publication();
+
+  @GuardedBy("this")
+  private @Nullable Rounds rounds;
+
   private volatile boolean stopped;
   private volatile boolean due;
   private volatile int threads;
   private volatile boolean complained;
 
-  Watchdog(Recording recording, Rounds rounds, Log log) {
+  Watchdog(
+      Recording recording, SiteFinder finder, LoadedClasses classes, Listener listener, Log log) {
     this.recording = recording;
-    this.rounds = rounds;
+    this.finder = finder;
+    this.classes = classes;
+    this.listener = listener;
     this.log = log;
     long leak = recording.tuning.leak().toNanos();
     for (LockOptions lock : recording.tuning.locks().values()) {
@@ -62,6 +78,15 @@ final class Watchdog {
   void start() {
     clock.start();
     watchdog.start();
+  }
+
+  /** Made on first use, which after a start-up is on the watchdog's thread and beside main. */
+  synchronized Rounds rounds() {
+    if (rounds == null) {
+      rounds = new Rounds(recording, finder, classes, listener);
+      JvmMonitors.prepare();
+    }
+    return rounds;
   }
 
   Snapshot snapshot() {
@@ -78,7 +103,7 @@ final class Watchdog {
   }
 
   private void keepTime() {
-    ThreadPoll poll = new ThreadPoll(recording, rounds.naming);
+    ThreadPoll poll = new ThreadPoll(recording, new Naming(recording, finder));
     long nextPoll = 0;
     long gap = Clock.LONGEST;
     long cost = 0;
@@ -120,6 +145,8 @@ final class Watchdog {
   }
 
   private void keepWatch() {
+    // Unless it is wanted sooner, it loads its classes once the rest of the start is over.
+    rest(REVIEW);
     long leak = recording.tuning.leak().toNanos();
     long turnedUp =
         recording.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
@@ -131,14 +158,14 @@ final class Watchdog {
         if (now >= nextReview) {
           nextReview = now + INSPECTION;
           nextReview =
-              now + (rounds.review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
+              now + (rounds().review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
         }
         if (now >= nextComplaints) {
           nextComplaints = now + BETWEEN_COMPLAINTS;
           fullStores.review();
           recording.adapters.complain(now >= turnedUp, log::line);
         }
-        runWhatIsDue(now);
+        runWhatIsDue(rounds(), now);
       } catch (Throwable e) {
         failed(e);
       }
@@ -150,7 +177,7 @@ final class Watchdog {
     }
   }
 
-  private void runWhatIsDue(long now) {
+  private void runWhatIsDue(Rounds rounds, long now) {
     long ticket = publication.wanted();
     if (ticket != 0 && now >= earliestSnapshot()) {
       timed(

@@ -16,7 +16,6 @@ import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import net.bytebuddy.asm.Advice;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,7 +146,7 @@ class JdkHooksIT {
         Launch.of(JdkCalls.class, arguments.toArray(String[]::new))
             .javaHome(Jdks.home(version))
             .withoutAgent()
-            .libraryOf(WarmUp.class, Advice.class, ClassReader.class, ClassNode.class)
+            .libraryOf(WarmUp.class, ClassReader.class, ClassNode.class)
             .libraryOf(Analyzer.class, AnalyzerAdapter.class)
             .flags(
                 "-XX:+UnlockDiagnosticVMOptions",

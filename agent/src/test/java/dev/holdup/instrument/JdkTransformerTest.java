@@ -7,6 +7,7 @@ import dev.holdup.model.Health.Count;
 import dev.holdup.model.Kind;
 import java.util.EnumSet;
 import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
@@ -18,6 +19,11 @@ class JdkTransformerTest {
 
   private final Health health = new Health("test");
   private final JdkTransformer transformer = new JdkTransformer(EnumSet.allOf(Kind.class), health);
+
+  @BeforeEach
+  void readTemplates() {
+    transformer.readTemplates();
+  }
 
   @Test
   void everyLockingMethodStaysSmallEnoughToInline() {

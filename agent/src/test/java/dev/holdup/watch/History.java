@@ -2,6 +2,7 @@ package dev.holdup.watch;
 
 import static java.util.concurrent.CompletableFuture.runAsync;
 
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
@@ -43,7 +44,8 @@ final class History implements AutoCloseable {
 
   private final Simulation simulation = new Simulation();
   private final Rounds rounds =
-      new Rounds(simulation.recording, Simulation.NO_CLASS_FILES, new Listener() {});
+      new Rounds(
+          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
   private final List<ExecutorService> threads =
       Stream.generate(Executors::newSingleThreadExecutor).limit(5).toList();
   private final List<Call> open = new ArrayList<>();

@@ -4,6 +4,7 @@ import static dev.holdup.model.Confidence.CONFIRMED;
 import static dev.holdup.model.Confidence.SUSPECTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Listener;
@@ -20,7 +21,8 @@ import org.junit.jupiter.api.Test;
 class PermitRulesTest {
   private final Simulation simulation = new Simulation();
   private final Rounds rounds =
-      new Rounds(simulation.recording, Simulation.NO_CLASS_FILES, new Listener() {});
+      new Rounds(
+          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
   private Simulation.Counter permits = simulation.create("pool", 4);
 
   private int at(Operation operation, String method) {

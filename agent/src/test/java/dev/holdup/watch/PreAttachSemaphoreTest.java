@@ -3,6 +3,7 @@ package dev.holdup.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.config.LockOptions;
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
@@ -28,7 +29,8 @@ class PreAttachSemaphoreTest {
       new Simulation(
           50, Map.of("stated", new LockOptions(8L, null, null, null, List.of(), Set.of(), false)));
   private final Rounds rounds =
-      new Rounds(simulation.recording, Simulation.NO_CLASS_FILES, new Listener() {});
+      new Rounds(
+          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
 
   private int site(Operation operation, String lock, String method) {
     return simulation.site(operation, lock, getClass(), method);

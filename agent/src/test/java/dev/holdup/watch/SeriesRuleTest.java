@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
+import dev.holdup.follow.LoadedClasses;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
@@ -31,7 +32,8 @@ class SeriesRuleTest {
               "named", new LockOptions(null, null, null, "payments", List.of(), Set.of(), false),
               "ignored", new LockOptions(null, null, null, null, List.of(), Set.of(), true)));
   private final Rounds rounds =
-      new Rounds(simulation.recording, Simulation.NO_CLASS_FILES, new Listener() {});
+      new Rounds(
+          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
 
   @Test
   void pastTheCapNamesFoldAndTotalsStayRight() {

@@ -86,7 +86,7 @@ class WatchdogFailureTest {
         new Log(lines::add),
         listener,
         () -> null,
-        new Watch.Mode(false, false));
+        new Watch.Mode(true, false));
   }
 
   @SuppressWarnings("LockNotBeforeTry") // The leak is meant.

@@ -56,8 +56,7 @@ class ArtifactsIT {
     assertThat(entries(jar))
         .contains(
             "META-INF/holdup-notices/THIRD-PARTY.txt",
-                "META-INF/holdup-notices/asm/META-INF/licenses/ASM",
-            "META-INF/holdup-notices/byte-buddy-dep/META-INF/NOTICE",
-                "META-INF/holdup-notices/prometheus-metrics-model/META-INF/LICENSE");
+            "META-INF/holdup-notices/asm/META-INF/licenses/ASM",
+            "META-INF/holdup-notices/prometheus-metrics-model/META-INF/LICENSE");
   }
 }

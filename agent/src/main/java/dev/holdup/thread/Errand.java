@@ -1,0 +1,49 @@
+package dev.holdup.thread;
+
+import org.jspecify.annotations.Nullable;
+
+/** A part of the agent's start that runs beside the rest, on a thread of its own. */
+public final class Errand implements Runnable {
+  private final Thread thread = AgentThreads.create("start", this);
+  private final Runnable work;
+  private volatile @Nullable Throwable failure;
+
+  private Errand(Runnable work) {
+    this.work = work;
+  }
+
+  public static Errand start(Runnable work) {
+    Errand errand = new Errand(work);
+    errand.thread.start();
+    return errand;
+  }
+
+  @Override
+  public void run() {
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  /** Waits for its end, interrupted or not, and throws what it threw. */
+  public void finish() {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+}
