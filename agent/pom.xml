@@ -795,7 +795,7 @@
                 <unzip src="${project.build.directory}/holdup-shaded.jar" dest="${project.build.directory}/hidden">
                   <regexpmapper from="^(.*[^/])$" to="holdup/\1.hidden"/>
                 </unzip>
-                <java classname="dev.holdup.build.Lambdas" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                <java classname="dev.holdup.build.Rework" classpathref="maven.compile.classpath" fork="true" failonerror="true">
                   <arg file="${project.build.directory}/hidden/holdup"/>
                 </java>
                 <!-- Removed once read, so that no later build can pack an old one. -->

@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 /** The workloads by name, with the time that each needs until it is compiled. */
 enum Program {
   ONE_LOCK(1000, OneLock::new),
-  HIKARI_H2(6000, Database::new),
+  HIKARI_H2(12_000, Database::new),
   HIKARI_BORROW(6000, Borrows.Hikari::new),
   POOL2_BORROW(6000, Borrows.Commons::new),
   GUAVA_PUT(3000, CachePuts::guava),

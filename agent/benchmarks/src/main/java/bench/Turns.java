@@ -10,15 +10,20 @@ final class Turns {
   final Paired time = new Paired("%.1f ns");
   final Paired heap = new Paired("%.1f MB");
 
+  /** They warm up in turns too: a JVM's compilers go on while it rests, which favours the first. */
   Turns(Program program, Set<Setup> setups, int rounds) throws IOException, InterruptedException {
+    int warmUp = program.warmUpMillis / Worker.SLICE_MILLIS;
     try (Entrants entrants = new Entrants()) {
       for (Setup setup : setups) {
-        Launch worker = Launch.of(Worker.class, program.name(), String.valueOf(rounds));
-        entrants.start(setup, worker).jvm().runTo("warm");
+        Launch worker = Launch.of(Worker.class, program.name(), String.valueOf(warmUp + rounds));
+        entrants.start(setup, worker).jvm().runTo("ready");
       }
-      for (int round = 0; round < rounds; round++) {
+      for (int round = -warmUp; round < rounds; round++) {
         for (Entrant entrant : entrants.nextRound()) {
-          time.add(entrant.setup(), Double.parseDouble(entrant.jvm().runTo("slice")));
+          double nanos = Double.parseDouble(entrant.jvm().runTo("slice"));
+          if (round >= 0) {
+            time.add(entrant.setup(), nanos);
+          }
         }
       }
       for (Entrant entrant : entrants.nextRound()) {

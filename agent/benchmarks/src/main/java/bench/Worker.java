@@ -10,7 +10,7 @@ import java.util.concurrent.Future;
 
 /** The measured JVM: runs one slice of a program each time that {@link Turns} lets it. */
 public final class Worker {
-  private static final int SLICE_MILLIS = 150;
+  static final int SLICE_MILLIS = 150;
 
   private final Workload workload;
   private final ExecutorService threads;
@@ -26,11 +26,7 @@ public final class Worker {
     Program program = Program.valueOf(arguments[0]);
     Worker worker = new Worker(program.workload.call());
     try {
-      // In slices, so that the code that ends one is compiled as well.
-      for (int millis = 0; millis < program.warmUpMillis; millis += SLICE_MILLIS) {
-        worker.slice();
-      }
-      reach("warm", 0);
+      reach("ready", 0);
       for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
         reach("slice", worker.slice());
       }

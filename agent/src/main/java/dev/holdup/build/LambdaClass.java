@@ -14,16 +14,26 @@ import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.V17;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
-/** The class that {@code LambdaMetafactory} would make for one call site. */
+/**
+ * The class that {@code LambdaMetafactory} would make for one call site. The JVM would generate it
+ * on first use, at five times the cost of loading it, and the agent runs most of its code only
+ * seldom.
+ */
 final class LambdaClass {
   private static final Type OBJECT = Type.getType(Object.class);
 
@@ -32,24 +42,45 @@ final class LambdaClass {
   private final Type[] captured;
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
 
-  LambdaClass(String name, InvokeDynamicInsnNode call) {
+  private LambdaClass(String name, InvokeDynamicInsnNode call) {
     self = Type.getObjectType(name);
     this.call = call;
     captured = Type.getArgumentTypes(call.desc);
   }
 
-  /** Not for a lambda that is serializable or needs bridges, which has another factory. */
-  static boolean fits(InvokeDynamicInsnNode call) {
-    return call.bsm.getName().equals("metafactory");
+  /** Replaces the lambdas in these classes, and returns their own classes' files by name. */
+  static Map<String, byte[]> replaceAll(Map<String, ClassNode> classes) {
+    Map<String, byte[]> made = new HashMap<>();
+    for (ClassNode type : classes.values()) {
+      ClassNode host = type.nestHostClass == null ? type : classes.get(type.nestHostClass);
+      int count = 0;
+      for (MethodNode method : type.methods) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+          if (instruction instanceof InvokeDynamicInsnNode call && fits(type, call)) {
+            String name = type.name + "$Lambda" + ++count;
+            LambdaClass lambda = new LambdaClass(name, call);
+            Objects.requireNonNull(host).visitNestMember(name);
+            method.instructions.set(call, lambda.creation());
+            made.put(name, lambda.bytes(host.name));
+          }
+        }
+      }
+    }
+    return made;
+  }
+
+  /** A lambda that is serializable or needs bridges has another factory, and stays. */
+  private static boolean fits(ClassNode type, InvokeDynamicInsnNode call) {
+    return (type.version & 0xFFFF) >= V17 && call.bsm.getName().equals("metafactory");
   }
 
   /** What takes the call site's place. */
-  MethodInsnNode creation() {
+  private MethodInsnNode creation() {
     return new MethodInsnNode(INVOKESTATIC, self.getInternalName(), "create$", call.desc, false);
   }
 
   /** As a nest mate it may call the private method that has the lambda's code. */
-  byte[] bytes(String nestHost) {
+  private byte[] bytes(String nestHost) {
     String[] implemented = {Type.getReturnType(call.desc).getInternalName()};
     writer.visit(
         V17,

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlSocket implements Closeable {
   private static final int MAX_CONVERSATIONS = 16;
-  private static final long PAUSE_NANOS = 200_000_000;
+  private static final long PAUSE_NANOS = 500_000_000;
 
   /** Answers one request. */
   public interface Handler {

@@ -29,7 +29,7 @@ public final class Monitors {
   /** After {@code monitorenter}, with the token from {@link #entering}. Returns the next token. */
   @ForceInline
   public static long entered(Object monitor, int site, long token) {
-    return token == Hooks.tick ? token : enteredSlowly(monitor, site, token);
+    return token == Hooks.tick || token == 0 ? token : enteredSlowly(monitor, site, token);
   }
 
   /** First in a synchronized method. The monitor is null if the class file cannot name a class. */
@@ -43,7 +43,7 @@ public final class Monitors {
   /** After {@code monitorexit}, and last on every way out of a synchronized method. */
   @ForceInline
   public static void exited(@Nullable Object monitor, int site, long token) {
-    if (token != Hooks.tick) {
+    if (token != Hooks.tick && token != 0) {
       exitedSlowly(monitor, site, token);
     }
   }

@@ -38,6 +38,9 @@ public final class Permits {
   private static @Nullable Object acquiringSlowly(
       Object sync, @Nullable CallToken token, int site) {
     try {
+      if (Untracked.passes(sync, site)) {
+        return token;
+      }
       CallToken call = token == null || token.held == 0 ? new CallToken() : token;
       announce(sync, site, call, null, null);
       return call;
@@ -120,6 +123,9 @@ public final class Permits {
       @Nullable Object owner) {
     Recorder to = Hooks.recorder;
     try {
+      if (Untracked.passes(sync, site)) {
+        return;
+      }
       Slot slot = Slot.of(sync);
       if (slot != null) {
         slot.site = Slot.ANNOUNCED;
@@ -218,7 +224,10 @@ public final class Permits {
   @DontInline
   private static void acquiredSlowly(Object sync, int permits, int halvings) {
     Recorder to = Hooks.recorder;
-    if (to != null) {
+    int untracked = Untracked.takeSite(sync);
+    if (to != null && untracked != 0) {
+      to.acquiredUntracked(untracked);
+    } else if (to != null) {
       to.acquired(sync, permits, halvings == Hooks.UNDRAWN ? halvings : Hooks.weight(halvings));
     }
   }
@@ -226,7 +235,7 @@ public final class Permits {
   @DontInline
   private static void releasingSlowly(Object sync, int permits) {
     Recorder to = Hooks.recorder;
-    if (to != null) {
+    if (Untracked.takeSite(sync) == 0 && to != null) {
       to.releasing(sync, permits);
     }
   }

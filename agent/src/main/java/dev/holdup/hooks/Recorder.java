@@ -68,6 +68,9 @@ public interface Recorder {
   /** The first attempt took the permits. */
   void acquired(Object sync, int permits, int weight);
 
+  /** The same, of an {@link Untracked} semaphore at this site. */
+  void acquiredUntracked(int site);
+
   /** After {@code drainPermits}, with its result, which may be zero or negative. */
   void drained(Object sync, int permits);
 

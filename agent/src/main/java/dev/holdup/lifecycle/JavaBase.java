@@ -27,6 +27,7 @@ final class JavaBase {
           "dev.holdup.hooks.Syncs",
           "dev.holdup.hooks.Cells",
           "dev.holdup.hooks.Slot",
+          "dev.holdup.hooks.Untracked",
           "dev.holdup.hooks.Monitors",
           "dev.holdup.hooks.Locks",
           "dev.holdup.hooks.Permits",

@@ -3,6 +3,7 @@ package dev.holdup.permits;
 import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
+import dev.holdup.hooks.Untracked;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Health;
@@ -19,6 +20,7 @@ import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -42,6 +44,10 @@ public final class SemaphoreTable {
 
   private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(MOST);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
+
+  /** Those that are marked as {@link Untracked}, until the watchdog may have made room. */
+  private final Set<Integer> fullSites = ConcurrentHashMap.newKeySet();
+
   private final Sites sites;
   private final StatsTable stats;
   private final Health health;
@@ -76,7 +82,7 @@ public final class SemaphoreTable {
   /** For a semaphore that the application has just created at this place. */
   public void created(Object sync, int permits, Place place, @Nullable String label) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(name, place)) {
+    if (!takeRoom(sync, name, place)) {
       health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
       name.overflowed.set(true);
       return;
@@ -109,10 +115,16 @@ public final class SemaphoreTable {
   public WatchedSemaphore found(
       Object sync, Place place, @Nullable String label, boolean hadSpare, int configured) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(name, place)) {
+    if (!takeRoom(sync, name, place)) {
       // Each use of an untracked one comes here, and nothing tells the instances apart.
       if (!name.overflowed.get() && !name.overflowed.getAndSet(true)) {
         health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
+      }
+      // A library's site gives each instance its own name.
+      if (KnownLibraries.owner(place.site.className()) == null
+          && place.id != Sites.NONE
+          && fullSites.add(place.id)) {
+        Untracked.mark(place.id, true);
       }
       return name.overflow;
     }
@@ -199,15 +211,22 @@ public final class SemaphoreTable {
     return owner == null ? null : UserText.cut(owner.prefix() + UserText.cut(label));
   }
 
-  private boolean takeRoom(SemaphoreName name, Place place) {
+  private boolean takeRoom(Object sync, SemaphoreName name, Place place) {
     if (!ROOM.admits(table.size(), place.isLasting())
         || name.instances.get() >= MOST_OF_A_NAME
+        || !getsHash(sync)
         || !name.stats.retain()) {
       name.stats.use(false);
       return false;
     }
     name.instances.incrementAndGet();
     return true;
+  }
+
+  /** False for the one in two million whose hash the hooks could not tell from none. */
+  private static boolean getsHash(Object sync) {
+    int unused = System.identityHashCode(sync);
+    return Syncs.hashBits(sync) != 0;
   }
 
   private static void giveRoomBack(SemaphoreName name) {
@@ -256,6 +275,10 @@ public final class SemaphoreTable {
           return gone;
         });
     crowded = holds[0] >= MOST_HOLDS;
+    for (int site : fullSites) {
+      fullSites.remove(site);
+      Untracked.mark(site, false);
+    }
     names.keySet().removeIf(LockStats::isForgotten);
   }
 

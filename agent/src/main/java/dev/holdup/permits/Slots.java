@@ -66,7 +66,7 @@ final class Slots {
    */
   void arm(ThreadState thread, Object sync, int site, Reach reach, long now) {
     Slot slot = Slot.of(sync);
-    if (slot == null && entries.size() < MOST && Slot.hasRoom(sync)) {
+    if (slot == null && !isFull() && Slot.hasRoom(sync)) {
       slot = new Slot(sync);
       if (slot.publish()) {
         entries.put(slot, new Entry(slot, thread));
@@ -200,6 +200,10 @@ final class Slots {
       }
     }
     return holds;
+  }
+
+  boolean isFull() {
+    return entries.size() >= MOST;
   }
 
   void lowerCeilings() {

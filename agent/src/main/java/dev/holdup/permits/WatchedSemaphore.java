@@ -38,6 +38,9 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
 
   private volatile boolean stopgapName;
 
+  /** Spares the threads that can get no slot a turn of the monitor. */
+  private boolean slotsFull;
+
   @GuardedBy("this")
   private @Nullable Ledger ledger;
 
@@ -267,7 +270,9 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
    * @param site where it has just handed on or returned a permit; negative for a call's own
    */
   public void arm(ThreadState thread, Object sync, int site, Places places, long now) {
-    if (name.stats.sampler.isHot() && thread.lastPermitCall().acquisitions() >= WORTH_A_SLOT) {
+    if (name.stats.sampler.isHot()
+        && thread.lastPermitCall().acquisitions() >= WORTH_A_SLOT
+        && (!slotsFull || Slot.of(sync) != null)) {
       armHot(thread, sync, site, places, now);
     }
   }
@@ -281,6 +286,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
         && options.resize().isEmpty()) {
       slots = slots == null ? new Slots(this, ledger, places) : slots;
       slots.arm(thread, sync, site, name.pattern.reach(), now);
+      slotsFull = slots.isFull();
     }
   }
 
@@ -303,6 +309,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
   public synchronized @Nullable LimitReading read(long now) {
     if (slots != null) {
       slots.review(now);
+      slotsFull = slots.isFull();
     }
     Ledger books = ledger;
     if (books == null || !isLimit()) {

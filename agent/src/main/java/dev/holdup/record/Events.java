@@ -14,6 +14,7 @@ public final class Events {
   private final Queue<Event> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
   private final Health health;
+  private volatile boolean stirred;
 
   Events(Health health) {
     this.health = health;
@@ -29,7 +30,27 @@ public final class Events {
     return size.get() > CAPACITY / 4;
   }
 
+  /** Something has happened that ends a rest of the agent's threads. */
+  void stir() {
+    if (!stirred) {
+      stirred = true;
+    }
+  }
+
+  /** Whether anything has, since this was last asked. */
+  public boolean takeStirred() {
+    boolean any = stirred;
+    if (any) {
+      stirred = false;
+    }
+    return any;
+  }
+
   void add(Event event) {
+    // An idle server's own chores make nestings, and an order is in no hurry to be reported.
+    if (!(event instanceof Event.Nesting)) {
+      stir();
+    }
     if (size.get() >= CAPACITY) {
       health.add(Health.Count.UNTRACKED_EVENTS, 1);
     } else {

@@ -9,6 +9,7 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
@@ -161,6 +162,14 @@ public final class HookRecorder implements Recorder {
   @Override
   public void acquired(Object sync, int count, int weight) {
     permits.acquired(sync, count, weight);
+  }
+
+  @Override
+  public void acquiredUntracked(int site) {
+    Place place = recording.places.get(site);
+    if (place != null) {
+      place.stats(Kind.SEMAPHORE).acquisitions.increment();
+    }
   }
 
   @Override

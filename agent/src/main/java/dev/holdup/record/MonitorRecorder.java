@@ -37,8 +37,8 @@ final class MonitorRecorder {
 
   /** A sampled block's token is its weight, negated, until it has entered. */
   long entering(@Nullable Object monitor, int site, int weight) {
-    Place place = watched(site, monitor);
-    if (monitor == null || place == null || Thread.holdsLock(monitor)) {
+    Place place = monitor == null || Thread.holdsLock(monitor) ? null : watched(site, monitor);
+    if (monitor == null || place == null) {
       return 0;
     }
     LockStats stats = place.stats(Kind.MONITOR);
@@ -61,7 +61,7 @@ final class MonitorRecorder {
   }
 
   long entered(Object monitor, int site, long token) {
-    Place place = token == 0 ? null : watched(site, monitor);
+    Place place = watched(site, monitor);
     ThreadState thread = place == null ? null : recording.threads.current();
     if (place == null || thread == null) {
       return 0;
@@ -178,8 +178,8 @@ final class MonitorRecorder {
 
   @SuppressWarnings("ReferenceEquality") // Holds are identities.
   void exited(@Nullable Object object, int site, long token) {
-    long now = token == 0 ? 0 : recording.clock.now();
-    if (token == 0 || (token > 0 && recording.clock.atLeast(token, now) < Clock.LONG)) {
+    long now = recording.clock.now();
+    if (token > 0 && recording.clock.atLeast(token, now) < Clock.LONG) {
       return;
     }
     Place place = watched(site, object);

@@ -151,6 +151,7 @@ final class PermitRecorder {
     }
     Call details = null;
     if (!own) {
+      recording.events.stir();
       CallStack stack = Place.stack(call.place(), semaphore.stats(), true);
       TraceContext trace = stack != null && recording.spans ? recording.trace(thread) : null;
       details = new Call(thread.name(), call.place(), stack, trace);

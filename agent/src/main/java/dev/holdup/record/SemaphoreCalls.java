@@ -5,6 +5,7 @@ import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
+import dev.holdup.hooks.Untracked;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.permits.Role;
 import dev.holdup.permits.SemaphoreTable;
@@ -75,12 +76,14 @@ final class SemaphoreCalls {
    */
   @Nullable SemaphoreCall begin(
       ThreadState thread, Object sync, Operation operation, boolean took) {
+    int passed = Untracked.takeSite(sync);
     Announcement announcement = thread.announcement;
     int site = announcement.siteFor(sync);
     CallToken token = site == 0 ? null : announcement.token();
     String label = site == 0 ? null : announcement.label();
     Object owner = site == 0 ? null : announcement.owner();
     announcement.clear();
+    site = site == 0 ? passed : site;
     WatchedSemaphore semaphore = recording.semaphores.get(sync);
     Slot slot = Slot.of(sync);
     if (slot != null && semaphore != null) {

@@ -47,6 +47,9 @@ public final class Timings implements HoldListener {
 
   /** Begins to time a sample. The clock is read last, so that the work here is not in it. */
   void open(Hold hold, @Nullable CallStack stack) {
+    if (hold.weight > 1) {
+      recording.events.stir();
+    }
     hold.stack(stack);
     hold.trace(recording.spans ? recording.trace(hold.thread) : null);
     hold.resume(clock.now());

@@ -55,6 +55,7 @@ final class Rounds {
   private final CpuTime cpu = new CpuTime();
   private @Nullable Audit audit;
   private List<Finding> outAtExit = List.of();
+  private boolean quiet = true;
   private long lastReview;
   private long lastRates;
   private int hookErrors = Hooks.errors;
@@ -149,6 +150,7 @@ final class Rounds {
     profiler.look(scan);
     recent.forgetOld();
     series.review(scan, followed);
+    quiet = scan.isQuiet() && followed.awaits().isEmpty();
     int errors = Hooks.errors;
     recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
     hookErrors = Math.max(errors, hookErrors);
@@ -167,6 +169,11 @@ final class Rounds {
         diagnosis.outAtExit(
             inspect(Effort.INSPECTION).scan, recording.pools.closed.neverReturned(), exit);
     return !outAtExit.isEmpty();
+  }
+
+  /** Whether the last inspection found nobody waiting. */
+  synchronized boolean wasQuiet() {
+    return quiet;
   }
 
   synchronized boolean isUnsure() {

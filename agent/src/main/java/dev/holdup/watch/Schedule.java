@@ -29,25 +29,42 @@ final class Schedule {
   /** Rest that glances did not need is saved up to this much, and pays for a few cold ones. */
   private static final long MOST_SAVED_REST = 4 * Clock.SECONDS;
 
-  private final long period;
+  /** After this long with nothing to see, the JVM is at rest. */
+  private static final long UNTIL_AT_REST = 10 * Clock.SECONDS;
+
+  private static final long INSPECTION = Clock.SECONDS;
+
+  /** Longer than the time between two snapshots for the page's history, which then stand in. */
+  private static final long INSPECTION_AT_REST = 7500 * Clock.MILLIS;
+
+  /** So many inspections at least fall into the shortest {@code leak} period. */
+  private static final int INSPECTIONS_A_LEAK = 8;
+
+  final long period;
+  private final long periodAtRest;
   private final Pace glances = new Pace(GLANCE_REST, Clock.MILLIS / 2);
   private final Pace inspections = new Pace(125, 3 * Clock.MILLIS);
 
   /** Somebody waits for these, and in most JVMs should not have to wait long. */
   private final Pace snapshots = new Pace(60, 25 * Clock.MILLIS);
 
+  private volatile long lastStir;
   private volatile long nextGlance;
   private long glanceRest;
   private long restForThreads;
   private long restedAt;
   private long nextInspection;
+  private long lastInspection;
   private long earliestInspection;
   private long earliestSnapshot;
   private boolean lookingAgain;
 
-  /** The period is that of inspections, for as long as they are cheap. */
-  Schedule(long period, long now) {
-    this.period = period;
+  /** Takes the shortest {@code leak} period of any lock. */
+  Schedule(long leak, long now) {
+    long often = Math.max(50 * Clock.MILLIS, leak / INSPECTIONS_A_LEAK);
+    period = Math.min(INSPECTION, often);
+    periodAtRest = Math.min(INSPECTION_AT_REST, often);
+    lastStir = now;
     restedAt = now - MOST_SAVED_REST;
     nextInspection = now + period;
   }
@@ -63,6 +80,16 @@ final class Schedule {
     return Math.max(wanted, earned);
   }
 
+  /** There is a wait, a hot lock, an event or a new thread. Both threads call this. */
+  void stir(long now) {
+    lastStir = now;
+  }
+
+  /** Whether only the passing of time could make a finding. */
+  boolean isAtRest(long now) {
+    return now - lastStir >= UNTIL_AT_REST;
+  }
+
   /** The clock's thread asks this. */
   long nextGlance() {
     return nextGlance;
@@ -70,7 +97,12 @@ final class Schedule {
 
   /** Sooner if events are piling up. */
   long nextInspection(boolean pressed) {
-    return pressed ? Math.min(earliestInspection, nextInspection) : nextInspection;
+    if (pressed) {
+      return Math.min(earliestInspection, nextInspection);
+    }
+    return isAtRest(lastInspection)
+        ? Math.max(nextInspection, lastInspection + periodAtRest)
+        : nextInspection;
   }
 
   long earliestSnapshot() {
@@ -105,6 +137,7 @@ final class Schedule {
   }
 
   private void planInspection(long now, long cost, boolean unsure) {
+    lastInspection = now;
     // An inspection does all that a glance does.
     planGlance(now, cost);
     // Never twice running: a busy JVM may show a new passing cycle at every look.

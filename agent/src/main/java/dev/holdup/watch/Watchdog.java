@@ -27,8 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Watchdog {
   private static final long CONTENDED_TICK = 5 * Clock.MILLIS;
   private static final long BUSY_TICK = 10 * Clock.MILLIS;
-  private static final long REVIEW = 200 * Clock.MILLIS;
-  private static final long INSPECTION = Clock.SECONDS;
+
+  /** No rarer, since only a poll can see a wait of 50 ms for one of the JDK's own monitors. */
+  private static final long TICK_AT_REST = 40 * Clock.MILLIS;
+
+  private static final long REVIEW_WHEN_HOT = 200 * Clock.MILLIS;
+  private static final long REVIEW = 500 * Clock.MILLIS;
+  private static final long REVIEW_AT_REST = Clock.SECONDS;
 
   private static final long BETWEEN_COMPLAINTS = 2 * Clock.SECONDS;
 
@@ -44,7 +49,7 @@ final class Watchdog {
   private final LoadedClasses classes;
   private final Listener listener;
   private final Log log;
-  private final long inspectionPeriod;
+
   private final Schedule schedule;
   private final FullStores fullStores;
   private final Thread clock = AgentThreads.create("clock", this::keepTime);
@@ -70,8 +75,7 @@ final class Watchdog {
     for (LockOptions lock : recording.tuning.locks().values()) {
       leak = lock.leak() == null ? leak : Math.min(leak, lock.leak().toNanos());
     }
-    inspectionPeriod = Math.max(50 * Clock.MILLIS, Math.min(INSPECTION, leak / 8));
-    schedule = new Schedule(inspectionPeriod, recording.clock.now());
+    schedule = new Schedule(leak, recording.clock.now());
     fullStores = new FullStores(recording.health, log);
   }
 
@@ -117,6 +121,9 @@ final class Watchdog {
               poll.run(now, Math.max(Clock.LONGEST, gap), now >= schedule.nextGlance());
           // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
           cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
+          if (recording.events.takeStirred() || waiting || poll.threads() != threads) {
+            schedule.stir(now);
+          }
           threads = poll.threads();
           gap = Schedule.pollGap(wantedGap(poll, now), cost, threads);
           nextPoll = now + gap;
@@ -128,7 +135,7 @@ final class Watchdog {
         if (recording.events.arePilingUp()) {
           LockSupport.unpark(watchdog);
         }
-        period = Math.min(Clock.LONGEST, nextPoll - now);
+        period = Math.min(usualTick(now), nextPoll - now);
       } catch (Throwable e) {
         failed(e);
       }
@@ -137,16 +144,21 @@ final class Watchdog {
   }
 
   /** Short waits are coming and going, and only frequent polls see their holders. */
-  private static long wantedGap(ThreadPoll poll, long now) {
+  private long wantedGap(ThreadPoll poll, long now) {
     if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
       return CONTENDED_TICK;
     }
-    return now - poll.lastYoungWait() < Clock.SECONDS / 2 ? BUSY_TICK : Clock.LONGEST;
+    return now - poll.lastYoungWait() < Clock.SECONDS / 2 ? BUSY_TICK : usualTick(now);
+  }
+
+  /** At rest no lock is hot, so no hold is timed by the coarse clock. */
+  private long usualTick(long now) {
+    return schedule.isAtRest(now) ? TICK_AT_REST : Clock.LONGEST;
   }
 
   private void keepWatch() {
     // Unless it is wanted sooner, it loads its classes once the rest of the start is over.
-    rest(REVIEW);
+    rest(REVIEW_WHEN_HOT);
     long leak = recording.tuning.leak().toNanos();
     long turnedUp =
         recording.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
@@ -156,9 +168,9 @@ final class Watchdog {
       long now = recording.clock.now();
       try {
         if (now >= nextReview) {
-          nextReview = now + INSPECTION;
-          nextReview =
-              now + (rounds().review() ? REVIEW : Math.min(INSPECTION / 2, 2 * inspectionPeriod));
+          // Also should the review fail.
+          nextReview = now + REVIEW_AT_REST;
+          nextReview = now + review(now);
         }
         if (now >= nextComplaints) {
           nextComplaints = now + BETWEEN_COMPLAINTS;
@@ -175,6 +187,18 @@ final class Watchdog {
       }
       rest(next - recording.clock.now());
     }
+  }
+
+  /** Returns the time until the next one. */
+  private long review(long now) {
+    boolean hot = rounds().review();
+    if (hot || !rounds().wasQuiet()) {
+      schedule.stir(now);
+    }
+    if (hot) {
+      return REVIEW_WHEN_HOT;
+    }
+    return Math.min(schedule.isAtRest(now) ? REVIEW_AT_REST : REVIEW, 2 * schedule.period);
   }
 
   private void runWhatIsDue(Rounds rounds, long now) {

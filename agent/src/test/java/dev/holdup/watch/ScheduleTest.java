@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
-  private final Schedule schedule = new Schedule(Clock.SECONDS, 0);
+  private final Schedule schedule = new Schedule(60 * Clock.SECONDS, 0);
 
   @ParameterizedTest
   @ValueSource(longs = {1, 10, 100, 1000})
@@ -32,6 +32,27 @@ class ScheduleTest {
     assertThat(Schedule.pollGap(wanted, 3 * Clock.MILLIS / 2, 10_000))
         .isBetween(40 * Clock.MILLIS, 45 * Clock.MILLIS);
     assertThat(Schedule.pollGap(wanted, 20 * Clock.MILLIS, 100_000)).isGreaterThan(Clock.SECONDS);
+  }
+
+  @Test
+  void inspectionsThinOutAtRestAndAStirBringsThemBackAtOnce() {
+    long now = 20 * Clock.SECONDS;
+    schedule.inspected(now, Clock.MILLIS, false);
+    assertThat(schedule.nextInspection(false)).isGreaterThan(now + 5 * Clock.SECONDS);
+
+    schedule.stir(now + 2 * Clock.SECONDS);
+
+    assertThat(schedule.isAtRest(now + 3 * Clock.SECONDS)).isFalse();
+    assertThat(schedule.nextInspection(false)).isEqualTo(now + Clock.SECONDS);
+  }
+
+  @Test
+  void atRestAShortLeakPeriodIsStillInspectedEightTimes() {
+    Schedule watchful = new Schedule(2 * Clock.SECONDS, 0);
+    long now = 20 * Clock.SECONDS;
+    watchful.inspected(now, Clock.MILLIS, false);
+
+    assertThat(watchful.nextInspection(false)).isEqualTo(now + 250 * Clock.MILLIS);
   }
 
   @Test
