@@ -275,7 +275,7 @@ public final class SemaphoreTable {
           return gone;
         });
     crowded = holds[0] >= MOST_HOLDS;
-    for (int site : fullSites) {
+    for (int site : List.copyOf(fullSites)) {
       fullSites.remove(site);
       Untracked.mark(site, false);
     }

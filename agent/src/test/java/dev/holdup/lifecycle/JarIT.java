@@ -3,6 +3,7 @@ package dev.holdup.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.testkit.AgentJar;
+import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import programs.lifecycle.LinkAll;
 
 class JarIT {
   private static final String ENTRY = "dev/holdup/entry/";
@@ -55,6 +57,13 @@ class JarIT {
                             + name.replace("dev.holdup.hooks.", prefix).replace('.', '/')
                             + ".class.hidden")
                 .toList());
+  }
+
+  @Test
+  void everyReworkedClassPassesTheVerifier() throws Exception {
+    try (Child child = Launch.brief(LinkAll.class, Launch.AGENT.toString()).start()) {
+      assertThat(Integer.parseInt(child.runTo("linked"))).isGreaterThan(1000);
+    }
   }
 
   @Test

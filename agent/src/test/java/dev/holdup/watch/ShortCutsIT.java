@@ -1,0 +1,54 @@
+package dev.holdup.watch;
+
+import static dev.holdup.testkit.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+
+import dev.holdup.testkit.Child;
+import dev.holdup.testkit.Launch;
+import dev.holdup.testkit.Scrape;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import programs.core.AfterARest;
+import programs.core.PastTheBound;
+
+/** Where the agent does less to save time, it still counts what it has promised to. */
+@Execution(CONCURRENT)
+class ShortCutsIT {
+  @Test
+  void semaphoresPastTheBoundAreCountedExactlyAndHideNoFault() throws Exception {
+    try (Child child = Launch.of(PastTheBound.class).flags("-Xmx64m").start()) {
+      child.runTo("done");
+
+      eventually(
+          () -> {
+            Scrape scrape = child.metrics();
+            assertThat(scrape.sum("holdup_agent_untracked_total", "what=semaphores")).isPositive();
+            assertThat(scrape.sum("holdup_acquisitions_total", "kind=semaphore"))
+                .isEqualTo(2 * PastTheBound.LAPS * PastTheBound.SEMAPHORES);
+            assertThat(scrape.sum("holdup_failures_total", "reason=rejected"))
+                .isEqualTo(PastTheBound.FAILURES);
+            assertThat(scrape.sum("holdup_failures_total", "reason=timeout"))
+                .isEqualTo(PastTheBound.FAILURES);
+            assertThat(child.findings())
+                .extracting(finding -> finding.get("lock").getAsString())
+                .containsExactly(PastTheBound.class.getName() + ".EARLY");
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, java.util.Hashtable", "false, programs.core.AfterARest.class"})
+  void theFirstWaitAfterARestIsSeen(String inJdk, String lock) throws Exception {
+    try (Child child = Launch.brief(AfterARest.class, inJdk).options("export=all").start()) {
+      child.runTo("waited");
+
+      eventually(
+          () ->
+              assertThat(child.metrics().sum("holdup_wait_duration_seconds_count", "lock=" + lock))
+                  .isEqualTo(1));
+    }
+  }
+}
