@@ -132,7 +132,7 @@ final class JdkAdvice {
     static void exit(@Advice.This Object semaphore) {
       Recorder to = Hooks.recorder;
       try {
-        if (to != null) {
+        if (to != null && sync() != null) {
           to.created(semaphore, sync(), permits());
         }
       } catch (Throwable e) {

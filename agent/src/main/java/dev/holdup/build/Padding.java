@@ -18,8 +18,8 @@ import org.objectweb.asm.tree.MethodNode;
  * interpret it for all of an application's locking methods, so they grow too long to be compiled.
  */
 final class Padding {
-  /** HotSpot's MaxInlineSize: a method this short costs no more to inline than to call. */
-  private static final int SHORT = 35;
+  /** A look-up in a table is this short, and a call would add much to its time. */
+  private static final int SHORT = 64;
 
   /** HotSpot's FreqInlineSize: no longer method is inlined, however hot. */
   private static final int LONGEST_INLINED = 325;
@@ -32,13 +32,12 @@ final class Padding {
 
   private Padding() {}
 
-  /** Leaves alone a method that is marked {@code ForceInline}. */
   static void addTo(MethodNode method) {
     CodeSizeEvaluator size = new CodeSizeEvaluator(null);
     method.instructions.accept(size);
     int length = size.getMinSize();
     int limit = length >= GIANT ? LONGEST_COMPILED : LONGEST_INLINED;
-    if (length <= SHORT || length > limit || method.name.equals("<clinit>") || isForced(method)) {
+    if (length <= SHORT || length > limit || method.name.equals("<clinit>")) {
       return;
     }
     // One switch is quicker to verify than many instructions. A case takes four bytes.
@@ -50,10 +49,5 @@ final class Padding {
     method.visitInsn(Opcodes.ICONST_0);
     method.visitTableSwitchInsn(1, cases.length, dead, cases);
     method.maxStack = Math.max(1, method.maxStack);
-  }
-
-  private static boolean isForced(MethodNode method) {
-    return method.visibleAnnotations != null
-        && method.visibleAnnotations.stream().anyMatch(one -> one.desc.endsWith("/ForceInline;"));
   }
 }

@@ -25,11 +25,12 @@ public final class Rework {
     read(root, "dev/holdup", classes);
     read(root, "org/objectweb", classes);
     classes.remove(JdkHook.TEMPLATES.replace(".class", ""));
-    classes.values().forEach(type -> type.methods.forEach(Padding::addTo));
+
     for (Map.Entry<String, byte[]> lambda : LambdaClass.replaceAll(classes).entrySet()) {
       Files.write(root.resolve(lambda.getKey() + SUFFIX), lambda.getValue());
     }
     for (ClassNode type : classes.values()) {
+      type.methods.forEach(Padding::addTo);
       ClassWriter writer = new ClassWriter(0);
       type.accept(writer);
       Files.write(root.resolve(type.name + SUFFIX), writer.toByteArray());

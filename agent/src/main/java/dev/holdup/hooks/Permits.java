@@ -138,87 +138,95 @@ public final class Permits {
     }
   }
 
-  /** Inside the JDK: see {@link Recorder#acquired}. */
+  /**
+   * Inside the JDK: see {@link Recorder#acquired}. Only a permit that its own call returns is dealt
+   * with in line. Any other is behind a wrapper, which the JIT would find too big to inline.
+   */
   @ForceInline
   static void acquired(Object sync, int permits) {
     Slot slot = Slot.of(sync);
-    int halvings = Hooks.UNDRAWN;
-    if (slot != null && permits != 0 && canTake(slot)) {
-      halvings = slot.halvings;
-      if (!Hooks.draw(halvings)) {
-        take(slot, permits);
-        return;
-      }
-    }
-    acquiredSlowly(sync, permits, halvings);
-  }
-
-  @ForceInline
-  private static void take(Slot slot, int permits) {
-    int site = slot.site;
-    slot.site = 0;
-    if (site < 0) {
+    if (slot == null || slot.site >= 0 || slot.site == Slot.ANNOUNCED || permits == 0) {
+      acquiredToHandOn(sync, slot, permits);
+    } else if (Hooks.draw(slot.halvings)) {
+      acquiredSlowly(sync, permits, slot.halvings);
+    } else {
       slot.held = 1;
       slot.calls++;
-      slot.callSite = -site;
+      slot.callSite = -slot.site;
       slot.callPermits = permits;
       slot.callStamp = Hooks.tick;
+      slot.site = 0;
+    }
+  }
+
+  @DontInline
+  private static void acquiredToHandOn(Object sync, @Nullable Slot slot, int permits) {
+    if (slot == null || permits == 0 || !knowsSite(slot) || !canTake(slot)) {
+      acquiredSlowly(sync, permits, Hooks.UNDRAWN);
+    } else if (Hooks.draw(slot.halvings)) {
+      acquiredSlowly(sync, permits, slot.halvings);
     } else {
       slot.stamp = Hooks.tick;
       slot.takes++;
-      slot.takeSite = site;
+      slot.takeSite = slot.site;
       slot.permitsTaken += permits;
+      slot.site = 0;
     }
+  }
+
+  @ForceInline
+  private static boolean knowsSite(Slot slot) {
+    return slot.site >= 0 && ((slot.knownSites >>> slot.site) & 1) != 0;
   }
 
   @ForceInline
   private static boolean canTake(Slot slot) {
-    int site = slot.site;
-    if (site < 0) {
-      return site != Slot.ANNOUNCED;
-    }
-    return ((slot.knownSites >>> site) & 1) != 0
-        && (slot.mode == Slot.PAIRED
-            ? slot.permitsTaken == slot.permitsReturned
-            : slot.mode == Slot.COUNTED && slot.stamp == Hooks.tick);
+    return slot.mode == Slot.PAIRED
+        ? slot.permitsTaken == slot.permitsReturned
+        : slot.mode == Slot.COUNTED && slot.stamp == Hooks.tick;
   }
 
-  /** Inside the JDK: see {@link Recorder#releasing}. */
+  /** Inside the JDK: see {@link Recorder#releasing}. It is divided as {@link #acquired} is. */
   @ForceInline
   public static void releasing(@Nullable Object sync, int permits) {
     if (sync == null) {
       return;
     }
     Slot slot = Slot.of(sync);
-    if (slot == null
-        || (long) Syncs.count(sync, Hooks.PERMITS) + permits > slot.ceiling
-        || !giveBack(slot, permits)) {
+    if (slot != null
+        && slot.site < 0
+        && slot.site != Slot.ANNOUNCED
+        && slot.callStamp == Hooks.tick
+        && slot.callPermits == permits
+        && staysInLimit(sync, slot, permits)) {
+      slot.held--;
+      slot.callStamp = 0;
+      slot.callReleaseSite = -slot.site;
+      slot.site = 0;
+    } else {
+      releasingHandedOn(sync, slot, permits);
+    }
+  }
+
+  @DontInline
+  private static void releasingHandedOn(Object sync, @Nullable Slot slot, int permits) {
+    if (slot != null
+        && knowsSite(slot)
+        && slot.stamp == Hooks.tick
+        && (slot.mode == Slot.PAIRED
+            ? slot.permitsTaken - slot.permitsReturned == permits
+            : slot.mode == Slot.COUNTED)
+        && staysInLimit(sync, slot, permits)) {
+      slot.permitsReturned += permits;
+      slot.site = 0;
+    } else {
       releasingSlowly(sync, permits);
     }
   }
 
   @ForceInline
-  private static boolean giveBack(Slot slot, int permits) {
-    int site = slot.site;
-    if (site < 0) {
-      if (site == Slot.ANNOUNCED || slot.callStamp != Hooks.tick || slot.callPermits != permits) {
-        return false;
-      }
-      slot.held--;
-      slot.callStamp = 0;
-      slot.callReleaseSite = -site;
-    } else {
-      if (((slot.knownSites >>> site) & 1) == 0
-          || slot.stamp != Hooks.tick
-          || (slot.mode == Slot.PAIRED
-              ? slot.permitsTaken - slot.permitsReturned != permits
-              : slot.mode != Slot.COUNTED)) {
-        return false;
-      }
-      slot.permitsReturned += permits;
-    }
-    slot.site = 0;
-    return true;
+  private static boolean staysInLimit(Object sync, Slot slot, int permits) {
+    return (long) Syncs.count(sync, Hooks.PERMITS) + permits <= slot.ceiling;
   }
 
   @DontInline

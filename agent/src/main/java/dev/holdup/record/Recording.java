@@ -54,6 +54,7 @@ public final class Recording {
 
   private final Callers callers;
   private final TraceSource traces;
+  private int hookErrors = Hooks.errors;
   private volatile boolean sitesKnown;
   private volatile @Nullable Auditor auditor;
 
@@ -118,6 +119,13 @@ public final class Recording {
   public void markSitesKnown() {
     sitesKnown = true;
     knownLocks.resumeProbing();
+  }
+
+  /** For the watchdog: counts what the hooks have swallowed since the last call, or the start. */
+  public void countHookErrors() {
+    int errors = Hooks.errors;
+    health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
+    hookErrors = Math.max(errors, hookErrors);
   }
 
   /** Null unless tests are audited. */

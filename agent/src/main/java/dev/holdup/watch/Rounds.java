@@ -6,7 +6,6 @@ import dev.holdup.diagnose.Diagnosis;
 import dev.holdup.follow.Followed;
 import dev.holdup.follow.Follower;
 import dev.holdup.follow.LoadedClasses;
-import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
@@ -58,7 +57,6 @@ final class Rounds {
   private boolean quiet = true;
   private long lastReview;
   private long lastRates;
-  private int hookErrors = Hooks.errors;
 
   Rounds(Recording recording, SiteFinder finder, LoadedClasses classes, Listener listener) {
     this.recording = recording;
@@ -151,9 +149,7 @@ final class Rounds {
     recent.forgetOld();
     series.review(scan, followed);
     quiet = scan.isQuiet() && followed.awaits().isEmpty();
-    int errors = Hooks.errors;
-    recording.health.add(Health.Count.ERRORS_RECORDER, Math.max(0, errors - hookErrors));
-    hookErrors = Math.max(errors, hookErrors);
+    recording.countHookErrors();
     return new Inspection(scan, followed);
   }
 
