@@ -64,7 +64,6 @@ public final class Agent {
             .invokeExact(arguments, instrumentation, attached, loader.version(), RUNNING);
       }
     } catch (Throwable e) {
-
       LastWords.say("holdup: could not start: " + e);
     }
   }

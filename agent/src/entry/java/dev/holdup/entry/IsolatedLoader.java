@@ -35,7 +35,7 @@ final class IsolatedLoader extends ClassLoader {
   private final JarFile jar;
   private final ProtectionDomain domain;
 
-  IsolatedLoader(File file) throws IOException {
+  IsolatedLoader(File file) throws IOException, ReflectiveOperationException {
     super(platformLoader());
     jar = new JarFile(file, false);
     // The domain names no loader, or every thread that the JDK starts on the agent's behalf would
@@ -45,13 +45,18 @@ final class IsolatedLoader extends ClassLoader {
     domain = new ProtectionDomain(null, all);
   }
 
-  /** Java 8 has no method for it, and to call that by reflection takes 20 ms. */
-  private static ClassLoader platformLoader() {
+  /**
+   * Java 8 has no method for it, and to call that by reflection takes 20 ms. So that is left for an
+   * application's own system loader that has cut itself off from the JDK's.
+   */
+  private static ClassLoader platformLoader() throws ReflectiveOperationException {
     ClassLoader loader = getSystemClassLoader();
     while (loader.getParent() != null) {
       loader = loader.getParent();
     }
-    return loader;
+    return loader.getClass().getClassLoader() == null
+        ? loader
+        : (ClassLoader) ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
   }
 
   static File ownJar() throws URISyntaxException {

@@ -53,7 +53,6 @@ public final class Instrumenter {
     this.calls = LockCalls.of(tuning.kinds(), tuning.pools());
     this.jdk = new JdkTransformer(tuning.kinds(), health);
     this.warmUp = Errand.start(this::warmUp);
-
     this.rewriter = new ClassRewriter(calls, sites, health);
     this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
     this.probes = new ProbeTransformer(adapters, calls);
@@ -142,7 +141,6 @@ public final class Instrumenter {
    * interpreter, behind the application in the compilers' queues.
    */
   private int hookJdk(List<Class<?>> along) {
-
     instrumentation.addTransformer(jdk, true);
     List<Class<?>> both = new ArrayList<>(jdk.classes());
     both.addAll(along);
