@@ -1,8 +1,12 @@
 package bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import bench.Entrants.Entrant;
 import dev.holdup.testkit.Launch;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,8 +91,9 @@ final class KafkaCommand implements Callable<Integer> {
     String logs = folder.resolve("logs").toString().replace('\\', '/');
     Files.writeString(file, CONFIG.formatted(port, Launch.freePort(), logs));
     String[] command = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
-    if (StorageTool.execute(command, System.err) != 0) {
-      throw new IOException("Kafka could not format " + folder);
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    if (StorageTool.execute(command, new PrintStream(said, true, UTF_8)) != 0) {
+      throw new IOException("Kafka could not format " + folder + ": " + said.toString(UTF_8));
     }
     return file.toString();
   }
