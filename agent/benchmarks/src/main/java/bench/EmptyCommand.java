@@ -4,6 +4,10 @@ import bench.Entrants.Entrant;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -51,13 +55,25 @@ final class EmptyCommand implements Callable<Integer> {
     return 0;
   }
 
+  /**
+   * From a folder: this jar names some hundred others, which the JVM would search for any agent.
+   */
+  private static Launch empty() throws IOException {
+    String name = Empty.class.getName().replace('.', '/') + ".class";
+    Path folder = Scratch.folder().resolve("empty");
+    Files.createDirectories(folder.resolve(name).getParent());
+    try (InputStream bytes = ClassLoader.getSystemResourceAsStream(name)) {
+      Files.copy(bytes, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+    }
+    return Launch.command(Empty.class.getName()).classPath(folder);
+  }
+
   /** With the default heap, since touching a large one would take longer than the program. */
   private Paired runs(Set<Setup> setups) throws IOException, InterruptedException {
     Paired millis = new Paired("%.0f ms");
     for (int round = 0; round < rounds; round++) {
       for (Setup setup : setups) {
-        Launch launch =
-            Launch.of(Empty.class).withoutAgent().flags(setup.watcher(Launch.freePort()));
+        Launch launch = empty().withoutAgent().flags(setup.watcher(Launch.freePort()));
         long start = System.nanoTime();
         try (Child jvm = launch.start()) {
           if (jvm.finish() != 0
@@ -75,7 +91,7 @@ final class EmptyCommand implements Callable<Integer> {
     Paired percent = new Paired("%.2f %%");
     try (Entrants entrants = new Entrants()) {
       for (Setup setup : setups) {
-        entrants.start(setup, Launch.of(Empty.class, "rest"));
+        entrants.start(setup, empty().arguments("rest"));
       }
       Thread.sleep(seconds * 250L);
       Map<Setup, Duration> before = new EnumMap<>(Setup.class);
