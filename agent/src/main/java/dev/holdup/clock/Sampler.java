@@ -9,12 +9,14 @@ import java.util.Arrays;
  * <p>All are while they are few. Each brief hold that is timed fills a bucket, which the watchdog
  * drains at a little over the promised 1,000 a second. An overflow halves the share at once, on the
  * application's thread, so a burst costs about a thousand samples for each doubling of its length
- * and is counted to within about 2%. The watchdog raises the share again as the rate falls. Holds
- * that are not brief do not count: timing them is cheap beside their length.
+ * and is counted to within about 2%. The watchdog raises the share again as the rate falls.
  *
- * <p>A rate that stays well above that has by then given enough samples for its totals, and goes on
- * with an eighth of them. A lull makes it exact again, but if the load soon returns, a small bucket
- * takes it straight back to the share that it had.
+ * <p>Holds that are not brief have sums to keep right, and their lengths vary too much for a
+ * burst's few samples. They fill the bucket only once they have been frequent for ten seconds.
+ *
+ * <p>A rate of brief holds that stays well above the promised one has by then given enough samples
+ * for its totals, and goes on with an eighth of them. A lull makes it exact again, but if the load
+ * soon returns, a small bucket takes it straight back to the share that it had.
  *
  * <p>The counters are raced for without a lock. A lost update delays a decision and nothing else.
  */
@@ -22,6 +24,10 @@ public final class Sampler {
   public static final int MOST_HALVINGS = 16;
 
   private static final long BRIEF = 8_000;
+
+  /** So long a hold usually outlasts a tick, and then reaches the recorder all the same. */
+  private static final long NOT_WORTH_SAMPLING = 5 * Clock.MILLIS;
+
   private static final int PER_SECOND = 1200;
   private static final int PER_SECOND_WHEN_SETTLED = 150;
   private static final int BURST = 2048;
@@ -35,7 +41,8 @@ public final class Sampler {
 
   private static final long CALIBRATION_WHEN_SETTLED = 5 * Clock.SECONDS;
 
-  private final Streak heat = new Streak();
+  private final Streak heat = new Streak(5 * Clock.SECONDS);
+  private final Streak manyLongerHolds = new Streak(10 * Clock.SECONDS);
   private int halvings;
 
   /** The halvings in force, which are none during a calibration. */
@@ -45,7 +52,11 @@ public final class Sampler {
   private int usual;
 
   private int level;
-  private long briefHolds;
+
+  // Since the last review: the holds that filled the bucket, and those that were not brief.
+  private long holds;
+  private long longerHolds;
+
   private int calibrating;
   private long calibrated;
   private boolean everHot;
@@ -91,10 +102,16 @@ public final class Sampler {
 
   /** Takes note of a hold that was timed. */
   public void timed(long nanos, int weight) {
-    if (nanos >= BRIEF) {
+    if (nanos >= NOT_WORTH_SAMPLING) {
       return;
     }
-    briefHolds += weight;
+    if (nanos >= BRIEF) {
+      longerHolds += weight;
+      if (!manyLongerHolds.isLasting()) {
+        return;
+      }
+    }
+    holds += weight;
     if (calibrating > 0) {
       if (--calibrating <= 0) {
         publish(halvings);
@@ -115,8 +132,11 @@ public final class Sampler {
   /** The watchdog's turn, after this much time. Returns whether it is wanted again soon. */
   public boolean review(long elapsed, long now) {
     level = (int) Math.max(0, level - elapsed * PER_SECOND / Clock.SECONDS);
-    long seen = briefHolds;
-    briefHolds = 0;
+    long seen = holds;
+    long longer = longerHolds;
+    holds = 0;
+    longerHolds = 0;
+    manyLongerHolds.note(longer * 1e9 / elapsed > 2 * PER_SECOND, elapsed);
     heat.note(halvings > 0, elapsed);
     usual = heat.isLasting() ? usual : 0;
     if (halvings == 0) {
@@ -126,9 +146,9 @@ public final class Sampler {
     double rate = (seen + (1L << halvings)) * 1e9 / elapsed;
     boolean settled = heat.isLasting() && rate > 1.5 * PER_SECOND;
     int most = settled ? Math.min(halvings + 1, MOST_HALVINGS) : halvings;
+    int wanted = settled && longer <= seen / 2 ? PER_SECOND_WHEN_SETTLED : PER_SECOND;
     int enough = 0;
-    while (enough < most
-        && rate / (1 << enough) > (settled ? PER_SECOND_WHEN_SETTLED : PER_SECOND)) {
+    while (enough < most && rate / (1 << enough) > wanted) {
       enough++;
     }
     halvings = exactUntil > now ? 0 : enough;

@@ -5,11 +5,16 @@ package dev.holdup.clock;
  * bursts.
  */
 final class Streak {
-  private static final long LASTING = 5 * Clock.SECONDS;
   private static final long LONGEST_LULL = 5 * Clock.SECONDS;
 
+  private final long lasting;
   private long length;
   private long lull;
+
+  /** Takes the length from which it is lasting. */
+  Streak(long lasting) {
+    this.lasting = lasting;
+  }
 
   /** Notes whether the condition held over this much time. */
   void note(boolean held, long elapsed) {
@@ -18,6 +23,6 @@ final class Streak {
   }
 
   boolean isLasting() {
-    return length > LASTING;
+    return length > lasting;
   }
 }

@@ -7,7 +7,7 @@ package dev.holdup.clock;
 public final class Traffic {
   private static final double BUSY_PER_SECOND = 1100;
 
-  private final Streak streak = new Streak();
+  private final Streak streak = new Streak(5 * Clock.SECONDS);
   private long counted;
 
   /** Takes the count so far, and the time since the last call. */

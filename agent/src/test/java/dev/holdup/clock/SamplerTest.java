@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Random;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SamplerTest {
@@ -15,16 +17,23 @@ class SamplerTest {
   private final Random random = new Random(7);
   private long now = clock.now();
   private long estimate;
+  private long estimatedNanos;
   private long samples;
 
   private void run(int perSecond, int seconds, long holdNanos) {
+    run(perSecond, seconds, () -> holdNanos);
+  }
+
+  private void run(int perSecond, int seconds, LongSupplier holds) {
     for (int fifth = 0; fifth < 5 * seconds; fifth++) {
       for (int i = 0; i < perSecond / 5; i++) {
         if (random.nextInt(1 << sampler.halvings()) == 0) {
           int weight = 1 << sampler.halvings();
           estimate += weight;
           samples++;
-          sampler.timed(holdNanos, weight);
+          long nanos = holds.getAsLong();
+          estimatedNanos += nanos * weight;
+          sampler.timed(nanos, weight);
         }
       }
       now += 200 * MILLIS;
@@ -39,9 +48,32 @@ class SamplerTest {
   }
 
   @Test
-  void holdsOfTenMicrosecondsAreAllRecordedAtAnyRate() {
-    run(100_000, 3, 10_000);
-    assertThat(samples).isEqualTo(300_000);
+  void holdsOfTenMicrosecondsAreAllRecordedAtAnyRateForTenSeconds() {
+    run(100_000, 10, 10_000);
+    assertThat(samples).isEqualTo(1_000_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2400, 10000", "100000, 5000000"})
+  void longerHoldsAreNeverSampledIfThatSavesLittle(int perSecond, long nanos) {
+    run(perSecond, 60, nanos);
+    assertThat(samples).isEqualTo(60L * perSecond);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5000, 100_000})
+  void aLastingLoadOfUnevenHoldsHasItsSumWithinATenthInEveryMinute(int perSecond) {
+    LongSupplier uneven = () -> random.nextInt(200) == 0 ? 2 * MILLIS : 10_000;
+    run(perSecond, 20, uneven);
+    for (int minute = 0; minute < 3; minute++) {
+      samples = 0;
+      estimatedNanos = 0;
+      run(perSecond, 60, uneven);
+      assertThat(samples).isBetween(60 * 500L, 60 * 1500L);
+      assertThat(estimatedNanos).isCloseTo(60L * perSecond * 19_950, withinPercentage(10));
+    }
+    run(1000, 2, uneven);
+    assertThat(sampler.isHot()).isFalse();
   }
 
   @ParameterizedTest
