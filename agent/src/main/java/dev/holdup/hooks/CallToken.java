@@ -11,4 +11,15 @@ public class CallToken {
 
   /** How many of the call's acquisitions are not over. */
   public int held;
+
+  /** Whether it is a {@link Slot} that the call has borrowed, and must give back. */
+  public final boolean shared;
+
+  public CallToken() {
+    this(false);
+  }
+
+  CallToken(boolean shared) {
+    this.shared = shared;
+  }
 }

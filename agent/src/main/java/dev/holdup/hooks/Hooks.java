@@ -50,6 +50,10 @@ public final class Hooks {
   private static final long SEED =
       UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomSecondarySeed");
 
+  /** Null before Java 21. */
+  private static final @Nullable Class<?> VIRTUAL =
+      Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
+
   // The offsets of the first element in an array.
   public static final long FIRST_REFERENCE = arrayBase("ARRAY_OBJECT_BASE_OFFSET");
   static final long FIRST_LONG = arrayBase("ARRAY_LONG_BASE_OFFSET");
@@ -78,6 +82,11 @@ public final class Hooks {
   @ForceInline
   public static long id(Thread thread) {
     return UNSAFE.getLong(thread, THREAD_ID);
+  }
+
+  @ForceInline
+  public static boolean isVirtual(Thread thread) {
+    return thread.getClass() == VIRTUAL;
   }
 
   /** By its name, because the constant is an int before Java 25 and a long since. */
@@ -128,13 +137,21 @@ public final class Hooks {
    * new or a diverted thread has, so that call is drawn again and may weigh nothing.
    */
   static int weight(int halvings) {
-    Thread thread = Thread.currentThread();
-    if (UNSAFE.getInt(thread, SEED) == INCREMENT) {
-      long mixed = (id(thread) + System.nanoTime()) * 0xBF58476D1CE4E5B9L;
-      UNSAFE.putInt(thread, SEED, (int) (((mixed ^ (mixed >>> 29)) * 0x94D049BB133111EBL) >>> 32));
+    if (reseed(INCREMENT)) {
       return draw(halvings) ? 1 << halvings : 0;
     }
     return 1 << halvings;
+  }
+
+  /** Gives the thread a random seed if it has this one, and says whether it had. */
+  static boolean reseed(int from) {
+    Thread thread = Thread.currentThread();
+    boolean due = UNSAFE.getInt(thread, SEED) == from;
+    if (due) {
+      long mixed = (id(thread) + System.nanoTime()) * 0xBF58476D1CE4E5B9L;
+      UNSAFE.putInt(thread, SEED, (int) (((mixed ^ (mixed >>> 29)) * 0x94D049BB133111EBL) >>> 32));
+    }
+    return due;
   }
 
   /** Before the constructor call of {@code new Semaphore(...)}. */

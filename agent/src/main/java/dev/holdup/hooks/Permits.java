@@ -23,31 +23,45 @@ public final class Permits {
     if (sync == null) {
       return token;
     }
-    Slot slot = Slot.of(sync);
-    if (slot != null
-        && slot.halvings > 0
-        && slot.held == 0
-        && (token == null || ((CallToken) token).held == 0)) {
+    Slot slot = Slot.find(sync, false);
+    if (slot != null && slot.halvings > 0 && slot.held == 0 && isSettled(token)) {
       slot.site = -site;
       return slot;
     }
     return acquiringSlowly(sync, (CallToken) token, site);
   }
 
+  /** Whether a call could forget its token. */
+  @ForceInline
+  private static boolean isSettled(@Nullable Object token) {
+    return token == null || (((CallToken) token).held == 0 && !((CallToken) token).shared);
+  }
+
   @DontInline
   private static @Nullable Object acquiringSlowly(
       Object sync, @Nullable CallToken token, int site) {
+    CallToken call = token;
     try {
       if (Untracked.passes(sync, site)) {
-        return token;
+        return call;
       }
-      CallToken call = token == null || token.held == 0 ? new CallToken() : token;
+      if (call == null || call.held == 0) {
+        if (call != null && call.shared) {
+          ((Slot) call).giveBack();
+          call = null;
+        }
+        Slot borrowed = Slot.borrow(sync);
+        if (borrowed != null) {
+          borrowed.site = -site;
+          return borrowed;
+        }
+        call = new CallToken();
+      }
       announce(sync, site, call, null, null);
-      return call;
     } catch (Throwable e) {
       Hooks.errors += e instanceof StackOverflowError ? 0 : 1;
-      return token;
     }
+    return call;
   }
 
   /** Before a call that may release, in a method that acquires too. */
@@ -67,7 +81,7 @@ public final class Permits {
   /** On every way out of a method that has a token. */
   @ForceInline
   public static void leaving(@Nullable Object token, boolean thrown) {
-    if (token != null && ((CallToken) token).held != 0) {
+    if (token != null && !isSettled(token)) {
       leavingSlowly((CallToken) token, thrown);
     }
   }
@@ -76,8 +90,11 @@ public final class Permits {
   private static void leavingSlowly(CallToken token, boolean thrown) {
     Recorder to = Hooks.recorder;
     try {
-      if (to != null) {
+      if (to != null && token.held != 0) {
         to.keptPermits(token, thrown);
+      }
+      if (token.shared) {
+        ((Slot) token).giveBack();
       }
     } catch (Throwable e) {
       Hooks.errors += e instanceof StackOverflowError ? 0 : 1;

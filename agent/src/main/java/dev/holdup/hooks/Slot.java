@@ -1,6 +1,7 @@
 package dev.holdup.hooks;
 
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The thread writes them without a lock. The counters only grow while it does, so the recorder
  * can read them from any thread and take the difference. A slot has room for one acquisition that
  * its own call will return, and is then that call's token.
+ *
+ * <p>Virtual threads are too many, and most too short-lived, to have one each. They share a few,
+ * and a call borrows one from its acquire to the end of its method.
  */
 public final class Slot extends CallToken {
   // What the hooks may do with permits that outlive the call that took them.
@@ -26,11 +30,20 @@ public final class Slot extends CallToken {
   /** In place of a site: the call under way was announced to the recorder. */
   public static final int ANNOUNCED = Integer.MIN_VALUE;
 
-  private static final int CELLS = 1 << 14;
+  /** The most that are shared for one semaphore. A thread's id picks the one that it may borrow. */
+  private static final int MOST_SHARED = 64;
+
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long BORROWER = UNSAFE.objectFieldOffset(Slot.class, "borrower");
+  private static final int CELLS = 1 << 16;
   private static final @Nullable Slot[] TABLE = new Slot[CELLS];
 
-  private final long thread;
+  /** Its thread's id, or a negative number if it is shared. */
+  private final long key;
+
   private final int cell;
+
+  private volatile @Nullable Thread borrower;
 
   /** Null once the slot is withdrawn. */
   public @Nullable Object sync;
@@ -63,28 +76,85 @@ public final class Slot extends CallToken {
   public long knownSites;
 
   /** For the current thread. The synchronizer must have an identity hash. */
-  public Slot(Object sync) {
+  public Slot(Object sync, boolean shared) {
+    super(shared);
     this.sync = sync;
-    thread = Hooks.id(Thread.currentThread());
-    cell = cell(sync, thread);
+    key = key(shared);
+    cell = cell(sync, key);
   }
 
   @ForceInline
-  private static int cell(Object sync, long thread) {
-    return (Syncs.hashBits(sync) + (int) thread) & (CELLS - 1);
+  private static long key(boolean shared) {
+    long thread = Hooks.id(Thread.currentThread());
+    return shared ? ~(thread & (MOST_SHARED - 1)) : thread;
   }
 
-  /** The current thread's slot for this semaphore, if it has one. */
+  @ForceInline
+  private static int cell(Object sync, long key) {
+    return (Syncs.hashBits(sync) + (int) key) & (CELLS - 1);
+  }
+
+  /** The current thread's own slot for this semaphore, or the shared one that it may borrow. */
+  @ForceInline
+  public static @Nullable Slot find(Object sync, boolean shared) {
+    long key = key(shared);
+    Slot slot = TABLE[cell(sync, key)];
+    return slot != null && slot.sync == sync && slot.key == key ? slot : null;
+  }
+
+  /** The slot that the current thread has for this semaphore, its own or a borrowed one. */
   @ForceInline
   public static @Nullable Slot of(Object sync) {
-    long thread = Hooks.id(Thread.currentThread());
-    Slot slot = TABLE[cell(sync, thread)];
-    return slot != null && slot.sync == sync && slot.thread == thread ? slot : null;
+    Slot own = find(sync, false);
+    return own == null && Hooks.isVirtual(Thread.currentThread()) ? borrowed(sync) : own;
   }
 
-  /** Whether the current thread could publish a slot for this semaphore. */
-  public static boolean hasRoom(Object sync) {
-    return TABLE[cell(sync, Hooks.id(Thread.currentThread()))] == null;
+  @DontInline
+  @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
+  private static @Nullable Slot borrowed(Object sync) {
+    Slot slot = find(sync, true);
+    return slot != null && slot.borrower == Thread.currentThread() ? slot : null;
+  }
+
+  /** Null unless the current thread is virtual, has no slot, and finds a shared one free. */
+  static @Nullable Slot borrow(Object sync) {
+    Thread thread = Thread.currentThread();
+    Slot slot = Hooks.isVirtual(thread) && find(sync, false) == null ? find(sync, true) : null;
+    if (slot == null || slot.halvings == 0 || slot.borrower != null) {
+      return null;
+    }
+    // A new thread's first draw would otherwise send it to the recorder.
+    Hooks.reseed(0);
+    return UNSAFE.compareAndSetReference(slot, BORROWER, null, thread) ? slot : null;
+  }
+
+  /** The recorder must have heard of any permit that is still out. */
+  void giveBack() {
+    held = 0;
+    site = 0;
+    callStamp = 0;
+    callReleaseSite = 0;
+    UNSAFE.putReferenceRelease(this, BORROWER, null);
+  }
+
+  public @Nullable Thread borrower() {
+    return borrower;
+  }
+
+  /**
+   * Whether the current thread is virtual, and the slot that it would borrow is missing or shut.
+   */
+  public static boolean lacksOneToBorrow(Object sync) {
+    if (!Hooks.isVirtual(Thread.currentThread())) {
+      return false;
+    }
+    Slot slot = find(sync, true);
+    return slot == null ? hasRoom(sync, true) : slot.halvings == 0;
+  }
+
+  /** Whether the current thread could publish such a slot for this semaphore. */
+  public static boolean hasRoom(Object sync, boolean shared) {
+    return TABLE[cell(sync, key(shared))] == null;
   }
 
   /** Lets the hooks find this slot, unless another has its cell. */
@@ -98,9 +168,8 @@ public final class Slot extends CallToken {
   }
 
   private boolean swap(@Nullable Slot expected, @Nullable Slot slot) {
-    Unsafe unsafe = Unsafe.getUnsafe();
-    long offset = Hooks.FIRST_REFERENCE + (long) unsafe.arrayIndexScale(Slot[].class) * cell;
-    return unsafe.compareAndSetReference(TABLE, offset, expected, slot);
+    long offset = Hooks.FIRST_REFERENCE + (long) UNSAFE.arrayIndexScale(Slot[].class) * cell;
+    return UNSAFE.compareAndSetReference(TABLE, offset, expected, slot);
   }
 
   public static void withdrawAll() {

@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -95,7 +96,7 @@ final class BlockedThreads {
     wait.askedAt(now);
     boolean known = wait.monitor() != null;
     JvmMonitors.Blockage blockage =
-        known && AllThreads.isVirtual(thread) ? null : JvmMonitors.blockage(thread);
+        known && Hooks.isVirtual(thread) ? null : JvmMonitors.blockage(thread);
     if (blockage == null) {
       return;
     }

@@ -65,7 +65,7 @@ public final class JvmMonitors {
    * all platform threads to find the owner, which takes 30 µs with 5,000 of them.
    */
   static @Nullable Blockage blockage(Thread thread) {
-    Blockage managed = MANAGED && !AllThreads.isVirtual(thread) ? Managed.blockage(thread) : null;
+    Blockage managed = MANAGED && !Hooks.isVirtual(thread) ? Managed.blockage(thread) : null;
     return managed != null || SNAPSHOT == null || thread.getState() != Thread.State.BLOCKED
         ? managed
         : Snapshots.blockage(thread);
@@ -75,7 +75,7 @@ public final class JvmMonitors {
    * The monitor on which a thread is in {@code Object.wait}. It costs what {@link #blockage} does.
    */
   public static @Nullable MonitorId waitedOn(Thread thread) {
-    if (MANAGED && !AllThreads.isVirtual(thread)) {
+    if (MANAGED && !Hooks.isVirtual(thread)) {
       return Managed.waitedOn(thread);
     }
     return SNAPSHOT == null ? null : Snapshots.waitedOn(thread);

@@ -114,7 +114,7 @@ final class MonitorOwners {
   private static long ownerId(MonitorId id, ContendedLock lock) {
     return lock.waiters().stream()
         .map(waiter -> waiter.thread().get())
-        .filter(thread -> thread != null && !AllThreads.isVirtual(thread))
+        .filter(thread -> thread != null && !Hooks.isVirtual(thread))
         .limit(MOST_TRIES)
         .map(JvmMonitors::blockage)
         .filter(blockage -> blockage != null && blockage.monitor().equals(id))

@@ -7,6 +7,7 @@ import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.Places;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,10 @@ final class Slots {
   /** A slot, and how much of each of its counters the books have. */
   private static final class Entry {
     final Slot slot;
-    final ThreadState thread;
+
+    /** Null if the slot is shared. */
+    final @Nullable ThreadState owner;
+
     boolean counted;
     long calls;
     long takes;
@@ -37,15 +41,25 @@ final class Slots {
     /** Its acquisition that is in a call, once somebody has asked about it. */
     @Nullable PermitHold open;
 
-    Entry(Slot slot, ThreadState thread) {
+    Entry(Slot slot, @Nullable ThreadState owner) {
       this.slot = slot;
-      this.thread = thread;
+      this.owner = owner;
+    }
+
+    /** A borrower is read twice: it may have given the slot back just before its end. */
+    @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
+    boolean isAbandoned() {
+      Thread borrower = slot.borrower();
+      return owner != null
+          ? owner.hasEnded()
+          : borrower != null && !borrower.isAlive() && slot.borrower() == borrower;
     }
   }
 
   private final WatchedSemaphore semaphore;
   private final Ledger ledger;
   private final Places places;
+  private final ThreadTable threads;
   private final Map<Slot, Entry> entries = new HashMap<>();
 
   /** The tick in which a slot was last told to count, or zero if none is counting. */
@@ -54,36 +68,48 @@ final class Slots {
   /** The last sample that was handed on. It is timed exactly, so nothing counts while it is out. */
   private @Nullable PermitHold sample;
 
-  Slots(WatchedSemaphore semaphore, Ledger ledger, Places places) {
+  Slots(WatchedSemaphore semaphore, Ledger ledger, Places places, ThreadTable threads) {
     this.semaphore = semaphore;
     this.ledger = ledger;
     this.places = places;
+    this.threads = threads;
     ledger.keepTakers();
   }
 
   /**
    * After a call at this site that the recorder dealt with: lets the thread's next ones skip it.
+   *
+   * @param shared whether a thread that has no slot is to borrow one, and not to get its own
    */
-  void arm(ThreadState thread, Object sync, int site, Reach reach, long now) {
+  void arm(ThreadState thread, Object sync, int site, boolean shared, long now) {
     Slot slot = Slot.of(sync);
-    if (slot == null && !isFull() && Slot.hasRoom(sync)) {
-      slot = new Slot(sync);
+    slot = slot == null && shared ? Slot.find(sync, true) : slot;
+    if (slot == null && (shared || !isFull()) && Slot.hasRoom(sync, shared)) {
+      slot = new Slot(sync, shared);
       if (slot.publish()) {
-        entries.put(slot, new Entry(slot, thread));
+        entries.put(slot, new Entry(slot, shared ? null : thread));
       }
     }
     Entry entry = entries.get(slot);
     if (slot == null || entry == null) {
       return;
     }
-    entry.counted = reach == Reach.ANYWHERE && (sample == null || sample.isOver());
+    if (!slot.shared) {
+      armToHandOn(entry, site);
+    }
     entry.lastUse = now;
+    slot.ceiling = ledger.surpluses.ceiling();
+    slot.halvings = semaphore.stats().sampler.halvings();
+  }
+
+  private void armToHandOn(Entry entry, int site) {
+    Slot slot = entry.slot;
+    Reach reach = semaphore.name.pattern.reach();
+    entry.counted = reach == Reach.ANYWHERE && (sample == null || sample.isOver());
     counting = entry.counted && counting == 0 ? Hooks.tick : counting;
     slot.mode = entry.counted ? Slot.COUNTED : reach == Reach.IN_CALLER ? Slot.PAIRED : Slot.OFF;
     slot.knownSites |= site < 0 ? 0 : 1L << site;
     slot.stamp = Hooks.tick;
-    slot.ceiling = ledger.surpluses.ceiling();
-    slot.halvings = semaphore.stats().sampler.halvings();
   }
 
   /**
@@ -107,11 +133,11 @@ final class Slots {
     entry.returned = 0;
     entry.open = null;
     if (handedOn != null && !entry.counted) {
-      entry.thread.holds.add(handedOn);
+      handedOn.thread.holds.add(handedOn);
     }
     if (inCall != null) {
       ledger.add(inCall, false);
-      entry.thread.holds.add(inCall);
+      inCall.thread.holds.add(inCall);
     }
   }
 
@@ -162,6 +188,9 @@ final class Slots {
       return null;
     }
     PermitHold hold = hold(entry, slot.takeSite, slot.stamp, permits, null);
+    if (hold == null) {
+      return null;
+    }
     hold.calls = entry.counted ? Math.max(1, fresh) : 1;
     return ledger.add(hold, false) ? hold : null;
   }
@@ -183,11 +212,17 @@ final class Slots {
     return entry.open;
   }
 
-  private PermitHold hold(Entry entry, int site, long stamp, long permits, @Nullable Slot token) {
-    return new PermitHold(
-        new Hold.Start(entry.thread, semaphore, semaphore.stats(), places.get(site), stamp, 0),
-        permits,
-        token);
+  /** Null if a shared slot has just been given back, or there is no room for its borrower. */
+  private @Nullable PermitHold hold(
+      Entry entry, int site, long stamp, long permits, @Nullable Slot token) {
+    Thread borrower = entry.slot.borrower();
+    ThreadState thread = borrower == null ? entry.owner : threads.of(borrower);
+    return thread == null
+        ? null
+        : new PermitHold(
+            new Hold.Start(thread, semaphore, semaphore.stats(), places.get(site), stamp, 0),
+            permits,
+            token);
   }
 
   /** The acquisitions that are in a call and in a slot, and too old to leave it unnoticed. */
@@ -233,7 +268,7 @@ final class Slots {
     for (Entry entry : entries.values()) {
       Slot slot = entry.slot;
       boolean unused = slot.halvings == 0 && now - entry.lastUse > 2 * IDLE && slot.callStamp == 0;
-      if (unused || (entry.thread.hasEnded() && slot.stamp != Hooks.tick)) {
+      if (unused || (entry.isAbandoned() && slot.stamp != Hooks.tick)) {
         retired.add(entry);
       }
     }

@@ -10,6 +10,7 @@ import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -269,24 +270,24 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
    *
    * @param site where it has just handed on or returned a permit; negative for a call's own
    */
-  public void arm(ThreadState thread, Object sync, int site, Places places, long now) {
-    if (name.stats.sampler.isHot()
-        && thread.lastPermitCall().acquisitions() >= WORTH_A_SLOT
-        && (!slotsFull || Slot.of(sync) != null)) {
-      armHot(thread, sync, site, places, now);
+  public void arm(
+      ThreadState thread, Object sync, int site, Places places, ThreadTable threads, long now) {
+    if (!name.stats.sampler.isHot()) {
+      return;
     }
-  }
-
-  private synchronized void armHot(
-      ThreadState thread, Object sync, int site, Places places, long now) {
-    uses = Math.min(uses + 1, WORTH_A_SLOT);
-    if (ledger != null
-        && uses == WORTH_A_SLOT
-        && role == Role.LIMIT
-        && options.resize().isEmpty()) {
-      slots = slots == null ? new Slots(this, ledger, places) : slots;
-      slots.arm(thread, sync, site, name.pattern.reach(), now);
-      slotsFull = slots.isFull();
+    boolean own = !slotsFull && thread.lastPermitCall().acquisitions() >= WORTH_A_SLOT;
+    if (own || Slot.of(sync) != null || (site < 0 && Slot.lacksOneToBorrow(sync))) {
+      synchronized (this) {
+        uses = Math.min(uses + 1, WORTH_A_SLOT);
+        if (ledger != null
+            && uses == WORTH_A_SLOT
+            && role == Role.LIMIT
+            && options.resize().isEmpty()) {
+          slots = slots == null ? new Slots(this, ledger, places, threads) : slots;
+          slots.arm(thread, sync, site, !own, now);
+          slotsFull = slots.isFull();
+        }
+      }
     }
   }
 

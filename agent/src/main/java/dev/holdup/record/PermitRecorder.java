@@ -91,7 +91,7 @@ final class PermitRecorder {
     if (auditor != null) {
       auditor.acquired(semaphore, sync, call.place(), token, permits, hold.isJoin());
     }
-    semaphore.arm(thread, sync, token == null ? call.site() : -1, recording.places, hold.since());
+    arm(call, sync, token != null, hold.since());
     if (weight > 1) {
       // The bookkeeping since it was opened would count as holding, times the sample's weight.
       hold.resume(recording.clock.now());
@@ -167,7 +167,12 @@ final class PermitRecorder {
     } else if (auditor != null && returned > 0) {
       auditor.releasing(semaphore, call.place(), returned, token != null);
     }
-    semaphore.arm(thread, sync, own ? -1 : call.site(), recording.places, now);
+    arm(call, sync, own, now);
+  }
+
+  private void arm(SemaphoreCall call, Object sync, boolean own, long now) {
+    call.semaphore()
+        .arm(call.thread(), sync, own ? -1 : call.site(), recording.places, recording.threads, now);
   }
 
   void kept(CallToken token, boolean thrown) {

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
+import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import programs.core.AfterARest;
 import programs.core.PastTheBound;
+import programs.core.ThreadPerRequest;
 
 /** Where the agent does less to save time, it still counts what it has promised to. */
 @Execution(CONCURRENT)
@@ -35,6 +38,36 @@ class ShortCutsIT {
             assertThat(child.findings())
                 .extracting(finding -> finding.get("lock").getAsString())
                 .containsExactly(PastTheBound.class.getName() + ".EARLY");
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {21, 25})
+  void virtualThreadsThatShareSlotsAreCountedExactlyAndToldApart(int java) throws Exception {
+    String lock = ThreadPerRequest.class.getName() + ".BULKHEAD";
+    Launch launch = Launch.of(ThreadPerRequest.class).javaHome(Jdks.home(java)).options("leak=2s");
+    try (Child child = launch.flags("-Djdk.virtualThreadScheduler.parallelism=4").start()) {
+      double taken = Double.parseDouble(child.runTo("holding"));
+      eventually(
+          () -> {
+            assertThat(child.metrics().of("holdup_acquisitions_total", lock)).isEqualTo(taken);
+            assertThat(child.metrics().of("holdup_permits_used", lock)).isEqualTo(1);
+            assertThat(child.get("/api/report")).contains("\"stuck\"");
+          });
+
+      double all = Double.parseDouble(child.runTo("leaked"));
+      eventually(
+          () -> {
+            assertThat(child.metrics().of("holdup_acquisitions_total", lock)).isEqualTo(all);
+            assertThat(child.metrics().of("holdup_unmatched_releases_total", lock)).isZero();
+            assertThat(child.active("permit_leak"))
+                .singleElement()
+                .satisfies(
+                    leak -> {
+                      assertThat(leak.get("site").getAsString()).contains(".leak(");
+                      assertThat(leak.get("confidence").getAsString()).isEqualTo("confirmed");
+                    });
           });
     }
   }
