@@ -117,11 +117,14 @@ public final class Adapters {
     loaded.add(className);
   }
 
-  /** Whether any class of any pool's has. */
-  public boolean anyPoolLoaded() {
-    return loaded.stream()
-        .flatMap(className -> in(className).stream())
-        .anyMatch(one -> one.adapter instanceof PoolAdapter);
+  /** Whether a pool has probes in this class. */
+  public boolean isOfAPool(Class<?> type) {
+    for (Numbered one : in(type.getName())) {
+      if (one.adapter instanceof PoolAdapter) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a class, or a lock with this name, is a part of a pool that is watched. */

@@ -86,6 +86,8 @@ public final class Instrumenter {
       application.skipNewClasses(true);
       instrumentation.addTransformer(application, true);
       instrumentation.addTransformer(probes, true);
+      // Those that were loaded meanwhile would otherwise cost the JVM a second pause.
+      findLocking(prescan, seen, pending);
       done = hookJdk(pending.subList(0, Math.min(BATCH, pending.size())));
       application.skipNewClasses(false);
       findLocking(prescan, seen, pending);

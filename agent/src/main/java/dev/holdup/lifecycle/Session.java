@@ -116,8 +116,7 @@ final class Session implements Source {
     startExporters();
     starting.start();
     recording.add(instrumenter::uninstall);
-    instrumenter.install(progress);
-    starting.installed(instrumentation);
+    starting.install(instrumentation, () -> instrumenter.install(progress));
     exports.add(() -> adapters.complain(true, log::line));
     watch = starting;
     exports.add(new Libraries(this, () -> audit(adapters, instrumenter, starting)));

@@ -8,6 +8,9 @@ import dev.holdup.clock.Clock;
 import dev.holdup.model.HeapShare;
 import dev.holdup.record.Recording;
 import dev.holdup.state.ThreadTable;
+import dev.holdup.thread.Errand;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +18,9 @@ import java.util.Map;
 /**
  * Finds the pools and executors that are older than the agent. One that is stuck makes no call that
  * a hook could see, so they are searched for: from the threads, and from the static fields.
+ *
+ * <p>The search runs beside the reading of the classes. Once those are rewritten, the JVM has
+ * discarded its compiled code, and under load the same search takes several times as long.
  */
 public final class PreAttachPools {
   /** They are kept only while the search lasts, so it has sixteen shares. */
@@ -25,44 +31,57 @@ public final class PreAttachPools {
 
   private static final long PATIENCE = 5 * Clock.SECONDS;
 
+  private record Found(Adapter adapter, Object object, String field) {}
+
   private final Recording recording;
   private final Map<Class<?>, List<Adapter>> adapters = new HashMap<>();
+  private final List<Found> found = new ArrayList<>();
+  private final ObjectSearch search;
+  private final Errand errand;
 
-  private PreAttachPools(Recording recording) {
+  /** Begins to search, on a thread of its own. */
+  public PreAttachPools(Recording recording, Class<?>[] loaded) {
     this.recording = recording;
+    boolean anyPool = Arrays.stream(loaded).anyMatch(recording.adapters::isOfAPool);
+    search = new ObjectSearch(MOST_OBJECTS, anyPool ? Integer.MAX_VALUE : TO_AN_EXECUTOR);
+    errand = Errand.start(() -> search(anyPool ? List.of(loaded) : List.of()));
   }
 
-  public static void find(Recording recording, Class<?>[] loaded) {
+  /** Starts from the threads, and from these classes. It skips what an earlier call has seen. */
+  private void search(List<Class<?>> classes) {
     long deadline = recording.clock.now() + PATIENCE;
-    boolean anyPool = recording.adapters.anyPoolLoaded();
-    ObjectSearch search =
-        new ObjectSearch(MOST_OBJECTS, anyPool ? Integer.MAX_VALUE : TO_AN_EXECUTOR);
     new AllThreads().forEach(thread -> search.from(ThreadTable.isExempt(thread) ? null : thread));
-    for (int i = 0; anyPool && i < loaded.length && recording.clock.now() < deadline; i++) {
-      search.fromStaticsOf(loaded[i]);
+    for (int i = 0; i < classes.size() && recording.clock.now() < deadline; i++) {
+      search.fromStaticsOf(classes.get(i));
     }
-    PreAttachPools pools = new PreAttachPools(recording);
     search.run(
         (object, field) -> {
-          pools.meet(object, field);
+          for (Adapter adapter : adapters.computeIfAbsent(object.getClass(), this::describing)) {
+            found.add(new Found(adapter, object, field));
+          }
           return recording.clock.now() < deadline + PATIENCE;
         });
   }
 
-  private void meet(Object object, String field) {
-    List<Adapter> its =
-        adapters.computeIfAbsent(
-            object.getClass(),
-            type -> recording.adapters.all().stream().filter(one -> one.describes(type)).toList());
-    for (Adapter adapter : its) {
+  private List<Adapter> describing(Class<?> type) {
+    return recording.adapters.all().stream().filter(one -> one.describes(type)).toList();
+  }
+
+  /** Watches what it has found. Call it once the probes are in, which meet all later ones. */
+  public void finish() {
+    errand.finish();
+    search(List.of());
+    // A declared pool's adapter has learnt more of its class since.
+    found.removeIf(one -> !one.adapter.describes(one.object.getClass()));
+    for (Found one : found) {
       try {
-        if (adapter instanceof ExecutorAdapter executor) {
-          recording.executors.of(executor, object);
-        } else if (adapter instanceof PoolAdapter pool && pool.isWatched(object)) {
-          recording.pools.found(pool, object, field);
+        if (one.adapter instanceof ExecutorAdapter executor) {
+          recording.executors.of(executor, one.object);
+        } else if (one.adapter instanceof PoolAdapter pool && pool.isWatched(one.object)) {
+          recording.pools.found(pool, one.object, one.field);
         }
       } catch (UnknownShape e) {
-        adapter.leaveAlone(e.getMessage());
+        one.adapter.leaveAlone(e.getMessage());
       }
     }
   }

@@ -93,11 +93,14 @@ public final class Watch implements AutoCloseable {
   }
 
   /**
-   * Call it once the loaded classes are rewritten.
+   * Has the loaded classes rewritten, and then catches up with what is older than the agent.
    *
    * @throws IllegalStateException if the hooks in the JDK's classes do not answer
    */
-  public void installed(Instrumentation jvm) {
+  public void install(Instrumentation jvm, Runnable rewrite) {
+    PreAttachPools pools =
+        mode.attached ? new PreAttachPools(recording, jvm.getAllLoadedClasses()) : null;
+    rewrite.run();
     if (recording.tuning.kinds().contains(Kind.SEMAPHORE)) {
       Semaphore semaphore = new Semaphore(1);
       require(
@@ -112,8 +115,9 @@ public final class Watch implements AutoCloseable {
           recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
     }
     classes.use(jvm);
-    if (mode.attached) {
-      catchUp(jvm, watchdog.rounds());
+    if (pools != null) {
+      pools.finish();
+      catchUp(watchdog.rounds());
     } else {
       recording.markSitesKnown();
       // Not sooner, since its thread begins by loading classes that the start can do without.
@@ -121,8 +125,7 @@ public final class Watch implements AutoCloseable {
     }
   }
 
-  private void catchUp(Instrumentation jvm, Rounds rounds) {
-    PreAttachPools.find(recording, jvm.getAllLoadedClasses());
+  private void catchUp(Rounds rounds) {
     // Those that began to wait while the classes were being rewritten.
     rounds.discover();
     recording.markSitesKnown();
