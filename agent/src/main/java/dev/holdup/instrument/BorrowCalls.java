@@ -2,11 +2,11 @@ package dev.holdup.instrument;
 
 import dev.holdup.config.DeclaredPool;
 import dev.holdup.library.KnownLibraries;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Which of the application's calls may borrow from a pool. The hooks inside the pool do the
@@ -19,9 +19,6 @@ final class BorrowCalls {
   /** By the method's name, how the internal names of its classes begin. */
   private final Map<String, List<String>> owners = new HashMap<>();
 
-  /** By a name's first byte, a bit for its length. */
-  private final long[] lengths = new long[256];
-
   private BorrowCalls(List<String> methods) {
     for (String method : methods) {
       int dot = method.lastIndexOf('.');
@@ -29,8 +26,6 @@ final class BorrowCalls {
       List<String> known = new ArrayList<>(owners.getOrDefault(name, List.of()));
       known.add(method.substring(0, dot).replace('.', '/'));
       owners.put(name, known);
-      byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
-      lengths[bytes[0] & 0xFF] |= 1L << bytes.length;
     }
   }
 
@@ -42,13 +37,8 @@ final class BorrowCalls {
     return new BorrowCalls(methods);
   }
 
-  /** A test that spares decoding the name. */
-  boolean mayBeNamed(int firstByte, int length) {
-    return (lengths[firstByte] >>> length & 1) != 0;
-  }
-
-  boolean isNamed(String name) {
-    return owners.containsKey(name);
+  Set<String> names() {
+    return owners.keySet();
   }
 
   boolean matches(String owner, String name, String caller) {

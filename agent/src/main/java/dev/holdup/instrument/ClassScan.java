@@ -89,7 +89,7 @@ final class ClassScan implements ParsedClass.Picker {
       int at = reader.getItem(item);
       int tag = at == 0 ? 0 : reader.readByte(at - 1);
       if (tag == METHOD_REF || tag == INTERFACE_METHOD_REF) {
-        Operation operation = operation(at);
+        Operation operation = mayMatter(at) ? operation(at) : null;
         if (operation != null) {
           (operation == Operation.UNLOCK ? unlockRefs : lockRefs).set(item);
           borrowRefs.set(item, operation == Operation.BORROW);
@@ -105,19 +105,20 @@ final class ClassScan implements ParsedClass.Picker {
     return handleKind == Opcodes.H_INVOKEVIRTUAL || handleKind == Opcodes.H_INVOKEINTERFACE;
   }
 
+  /** A constructor is told by its class, and any other method by its name. */
+  private boolean mayMatter(int at) {
+    int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
+    int initial = reader.readByte(reader.getItem(reader.readUnsignedShort(nameAndType)) + 2);
+    return calls
+        .names()
+        .mayHave(
+            reader, initial == '<' ? reader.getItem(reader.readUnsignedShort(at)) : nameAndType);
+  }
+
   /** A call of {@code wait} that needs a hook counts with the blocks. */
   private @Nullable Operation operation(int at) {
     int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-    int text = reader.getItem(reader.readUnsignedShort(nameAndType));
-    int initial = reader.readByte(text + 2);
-    if ("<adlrtuw".indexOf(initial) < 0
-        && !calls.borrows().mayBeNamed(initial, reader.readUnsignedShort(text))) {
-      return null;
-    }
     String name = reader.readUTF8(nameAndType, buffer);
-    if (!calls.isCandidate(name)) {
-      return null;
-    }
     String descriptor = reader.readUTF8(nameAndType + 2, buffer);
     return calls.isTimedWait(name, descriptor)
         ? Operation.BLOCK

@@ -4,6 +4,7 @@ import dev.holdup.config.DeclaredPool;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Site.Operation;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timedWaits whether calls of {@code Object.wait(long)} need a hook of their own
  * @param created the class whose constructor calls are {@link Operation#CREATE} sites
+ * @param names of the methods, and of that class
  */
 record LockCalls(
     boolean monitors,
@@ -22,7 +24,8 @@ record LockCalls(
     boolean semaphores,
     boolean timedWaits,
     String created,
-    BorrowCalls borrows) {
+    BorrowCalls borrows,
+    NameFilter names) {
   static final String SEMAPHORE = "java/util/concurrent/Semaphore";
 
   private static final String TIMEOUT = "JLjava/util/concurrent/TimeUnit;)Z";
@@ -49,6 +52,24 @@ record LockCalls(
           "drainPermits", new Family(Operation.ACQUIRE, Set.of("()I")),
           "release", new Family(Operation.RELEASE, Set.of("()V", "(I)V")),
           "reducePermits", new Family(Operation.RELEASE, Set.of("(I)V")));
+
+  LockCalls(
+      boolean monitors,
+      boolean locks,
+      boolean semaphores,
+      boolean timedWaits,
+      String created,
+      BorrowCalls borrows) {
+    this(monitors, locks, semaphores, timedWaits, created, borrows, filter(created, borrows));
+  }
+
+  private static NameFilter filter(String created, BorrowCalls borrows) {
+    List<String> names = new ArrayList<>(List.of("wait", created));
+    names.addAll(BY_NAME.keySet());
+    names.addAll(StampHooks.NAMES);
+    names.addAll(borrows.names());
+    return new NameFilter(names);
+  }
 
   static LockCalls of(Set<Kind> kinds, List<DeclaredPool> pools) {
     boolean monitors = kinds.contains(Kind.MONITOR);
@@ -78,15 +99,6 @@ record LockCalls(
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  /** A test by name alone, which spares decoding most of a constant pool. */
-  boolean isCandidate(String name) {
-    return borrows.isNamed(name)
-        || StampHooks.isNamed(name)
-        || BY_NAME.containsKey(name)
-        || name.equals("<init>")
-        || name.equals("wait");
   }
 
   boolean isTimedWait(String name, String descriptor) {

@@ -37,7 +37,7 @@ final class StampHooks {
           "tryConvertToWriteLock(J)J",
           "tryConvertToOptimisticRead(J)J");
 
-  private static final Set<String> NAMES = names();
+  static final Set<String> NAMES = names();
 
   private StampHooks() {}
 
@@ -49,13 +49,9 @@ final class StampHooks {
     return names;
   }
 
-  static boolean isNamed(String name) {
-    return NAMES.contains(name);
-  }
-
   /** Any class outside the JDK may be a subclass, and the hooks test the receiver. */
   static boolean matches(String owner, String name, String descriptor) {
-    return isNamed(name)
+    return NAMES.contains(name)
         && CALLS.contains(name + descriptor)
         && (owner.equals(LOCK) || !owner.startsWith("java/"));
   }
