@@ -9,12 +9,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an executor's queue. Most queues lock to say their size, so this takes it from a field. */
 final class TaskQueues {
-  private static final String SCHEDULED =
-      "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue";
-
+  private static final @Nullable Class<?> SCHEDULED =
+      Class.forName(
+          Object.class.getModule(),
+          "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue");
   private static final int MOST_LISTED = 10_000;
 
   private final Member count = new Member("count", "size", "_size");
@@ -68,6 +70,9 @@ final class TaskQueues {
 
   /** Whether it is built on one of the queues whose field is known to be their size. */
   private boolean isPlain(Object queue) {
+    if (queue instanceof LinkedBlockingQueue || isScheduled(queue)) {
+      return true;
+    }
     for (Class<?> type = queue.getClass(); type != null; type = type.getSuperclass()) {
       if (type.getName().startsWith("java.util.concurrent.")
           || type.getName().startsWith("org.eclipse.jetty.util.")) {
@@ -78,7 +83,7 @@ final class TaskQueues {
   }
 
   private static boolean isScheduled(Object queue) {
-    return queue.getClass().getName().equals(SCHEDULED);
+    return queue.getClass() == SCHEDULED;
   }
 
   /** No task in the heap is due before its parent. */
@@ -91,7 +96,7 @@ final class TaskQueues {
   private boolean isDue(Object[] tasks, int index, long now) {
     Object task = index < tasks.length ? tasks[index] : null;
     return task != null
-        && task.getClass().getName().startsWith("java.util.concurrent.")
+        && task.getClass().getModule() == Object.class.getModule()
         && time.isIn(task)
         && time.number(task) - now <= 0;
   }

@@ -198,7 +198,16 @@ final class Session implements Source {
 
   @Override
   public Snapshot snapshot() {
-    Snapshot snapshot = started().snapshot();
+    return checked(started().snapshot());
+  }
+
+  @Override
+  public Snapshot recentSnapshot() {
+    return checked(started().recentSnapshot());
+  }
+
+  /** Says what has turned out to be wrong with the options. */
+  private Snapshot checked(Snapshot snapshot) {
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
     mainSettings.reportLate();
     return snapshot;

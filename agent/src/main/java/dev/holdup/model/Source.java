@@ -4,6 +4,11 @@ package dev.holdup.model;
 public interface Source {
   Snapshot snapshot();
 
+  /** While nothing happens, it may be some seconds old. */
+  default Snapshot recentSnapshot() {
+    return snapshot();
+  }
+
   /** Since the start. */
   Profile profile(Profile.View view);
 }

@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.hooks.Hooks;
 import dev.holdup.thread.AgentThreads;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ public final class AllThreads {
       ((Stream<?>) threads.invoke(container))
           .forEach(
               thread -> {
-                if (isVirtual((Thread) thread)) {
+                if (Hooks.isVirtual((Thread) thread)) {
                   action.accept((Thread) thread);
                 }
               });
@@ -42,10 +43,6 @@ public final class AllThreads {
 
   static @Nullable Class<?> jdkClass(String name) {
     return Class.forName(Object.class.getModule(), name);
-  }
-
-  public static boolean isVirtual(Thread thread) {
-    return thread.getClass() == VIRTUAL;
   }
 
   public static boolean isWaiting(Thread thread) {
@@ -75,8 +72,12 @@ public final class AllThreads {
     }
   }
 
+  static boolean mayHaveVirtual() {
+    return VIRTUAL != null && !Unsafe.getUnsafe().shouldBeInitialized(VIRTUAL);
+  }
+
   public void forEachVirtual(Consumer<Thread> action) {
-    if (VIRTUAL == null || Unsafe.getUnsafe().shouldBeInitialized(VIRTUAL)) {
+    if (!mayHaveVirtual()) {
       return;
     }
     try {

@@ -23,6 +23,22 @@ final class ThreadList {
   }
 
   void forEach(Consumer<Thread> action, long now) {
+    refresh(now);
+    threads.forEach(action);
+  }
+
+  /** Whether there are so many, and none is blocked. */
+  boolean areUnblocked(int count, long now) {
+    refresh(now);
+    for (int i = 0; i < threads.size(); i++) {
+      if (threads.get(i).getState() == Thread.State.BLOCKED) {
+        return false;
+      }
+    }
+    return threads.size() == count;
+  }
+
+  private void refresh(long now) {
     long total = JvmMonitors.threadsStarted();
     if (total != started || total < 0 || now >= expires) {
       started = total;
@@ -30,6 +46,5 @@ final class ThreadList {
       threads.clear();
       all.forEachPlatform(threads::add);
     }
-    threads.forEach(action);
   }
 }

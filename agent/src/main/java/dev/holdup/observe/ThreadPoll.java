@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Monitors;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.Attempt;
@@ -72,15 +73,28 @@ public final class ThreadPoll implements Consumer<Thread> {
     blocked.removeIf(this::isOver);
     platform.forEach(this, now);
     threads.forEachVirtual(this);
-    due |=
-        attentive
-            && (recording.pools.pending.isDueForALook(now)
-                || !recording.executors.due(now).isEmpty());
+    due |= attentive && isAnyPoolDue(now);
     byPosition.subList(seen, byPosition.size()).clear();
     if (Monitors.anyBlocked == blocked.isEmpty()) {
       Monitors.anyBlocked = !blocked.isEmpty();
     }
     return due && attentive;
+  }
+
+  /**
+   * Whether a poll would find nothing. In a JVM at rest all code is cold, and a poll costs by the
+   * number of methods that it runs. This has few.
+   */
+  public boolean isNeedless(long time) {
+    return blocked.isEmpty()
+        && !recording.isAnyQueued()
+        && !AllThreads.mayHaveVirtual()
+        && platform.areUnblocked(seen, time)
+        && !isAnyPoolDue(time);
+  }
+
+  private boolean isAnyPoolDue(long time) {
+    return recording.pools.pending.isDueForALook(time) || !recording.executors.due(time).isEmpty();
   }
 
   /** How many threads the last poll looked at. */
@@ -184,7 +198,7 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   private boolean mayGoOn(Thread thread, PolledWait wait) {
     Thread.State state = thread.getState();
-    boolean virtual = AllThreads.isVirtual(thread);
+    boolean virtual = Hooks.isVirtual(thread);
     if (state == Thread.State.BLOCKED
         && (wait.seenRunning() == 0 || virtual)
         && !wait.isSuperseded()) {

@@ -6,7 +6,9 @@ import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Health;
 import dev.holdup.model.HeapShare;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Every executor that is tracked. */
@@ -14,6 +16,10 @@ public final class ExecutorTable {
   private static final int MOST = HeapShare.entries(800, 256, 2048);
 
   private final IdentityTable<WatchedExecutor> table = new IdentityTable<>(MOST);
+
+  /** The same ones. The clock's thread goes through them at every tick. */
+  private final List<WatchedExecutor> all = new CopyOnWriteArrayList<>();
+
   private final Health health;
 
   public ExecutorTable(Health health) {
@@ -25,7 +31,7 @@ public final class ExecutorTable {
     if (table.isFull()) {
       health.add(Health.Count.UNTRACKED_POOLS, 1);
     } else {
-      table.add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)));
+      add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)));
     }
   }
 
@@ -34,30 +40,39 @@ public final class ExecutorTable {
     WatchedExecutor known = table.find(executor, adapter);
     return known != null || table.isFull()
         ? known
-        : table.add(new WatchedExecutor(executor, adapter, null));
+        : add(new WatchedExecutor(executor, adapter, null));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Entries are identities.
+  private @Nullable WatchedExecutor add(WatchedExecutor fresh) {
+    WatchedExecutor added = table.add(fresh);
+    if (added == fresh) {
+      all.add(fresh);
+    }
+    return added;
   }
 
   public List<WatchedExecutor> list() {
-    return table.list();
+    return Collections.unmodifiableList(all);
   }
 
   public void remove(WatchedExecutor executor) {
     table.remove(executor);
+    all.remove(executor);
   }
 
   /** Those that have tasks queued, or had at the last look. */
   public List<WatchedExecutor> due(long now) {
     List<WatchedExecutor> due = new ArrayList<>(0);
-    table.forEach(
-        executor -> {
-          try {
-            if (executor.isDueForALook(now)) {
-              due.add(executor);
-            }
-          } catch (UnknownShape e) {
-            executor.adapter.leaveAlone(e.getMessage());
-          }
-        });
+    for (WatchedExecutor executor : all) {
+      try {
+        if (executor.isDueForALook(now)) {
+          due.add(executor);
+        }
+      } catch (UnknownShape e) {
+        executor.adapter.leaveAlone(e.getMessage());
+      }
+    }
     return due;
   }
 }

@@ -152,6 +152,10 @@ public final class Recording {
     }
   }
 
+  public boolean isAnyQueued() {
+    return anyQueued;
+  }
+
   /** Whether any thread has been marked as queued since this was last asked. */
   public boolean takeQueued() {
     boolean any = anyQueued;

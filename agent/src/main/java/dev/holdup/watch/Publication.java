@@ -72,7 +72,7 @@ final class Publication {
     }
   }
 
-  private synchronized @Nullable Snapshot latest() {
+  synchronized @Nullable Snapshot latest() {
     return latest;
   }
 

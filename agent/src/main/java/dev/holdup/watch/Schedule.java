@@ -34,11 +34,15 @@ final class Schedule {
 
   private static final long INSPECTION = Clock.SECONDS;
 
-  /** Longer than the time between two snapshots for the page's history, which then stand in. */
-  private static final long INSPECTION_AT_REST = 7500 * Clock.MILLIS;
+  /** At rest the page's history makes do with a snapshot of this age. */
+  private static final long SNAPSHOT_AT_REST = 12 * Clock.SECONDS;
 
-  /** So many inspections at least fall into the shortest {@code leak} period. */
+  /** Longer than the time between two such snapshots, which then stand in. */
+  private static final long INSPECTION_AT_REST = 20 * Clock.SECONDS;
+
+  // So many inspections at least fall into the shortest leak period.
   private static final int INSPECTIONS_A_LEAK = 8;
+  private static final int INSPECTIONS_A_LEAK_AT_REST = 3;
 
   final long period;
   private final long periodAtRest;
@@ -50,6 +54,7 @@ final class Schedule {
 
   private volatile long lastStir;
   private volatile long nextGlance;
+  private volatile long lastSnapshot;
   private long glanceRest;
   private long restForThreads;
   private long restedAt;
@@ -61,9 +66,8 @@ final class Schedule {
 
   /** Takes the shortest {@code leak} period of any lock. */
   Schedule(long leak, long now) {
-    long often = Math.max(50 * Clock.MILLIS, leak / INSPECTIONS_A_LEAK);
-    period = Math.min(INSPECTION, often);
-    periodAtRest = Math.min(INSPECTION_AT_REST, often);
+    period = Math.min(INSPECTION, Math.max(50 * Clock.MILLIS, leak / INSPECTIONS_A_LEAK));
+    periodAtRest = Math.min(INSPECTION_AT_REST, leak / INSPECTIONS_A_LEAK_AT_REST);
     lastStir = now;
     restedAt = now - MOST_SAVED_REST;
     nextInspection = now + period;
@@ -105,6 +109,11 @@ final class Schedule {
         : nextInspection;
   }
 
+  /** Whether a snapshot would show little that the last one does not. Any thread may ask. */
+  boolean isLastSnapshotEnough(long now) {
+    return isAtRest(lastSnapshot) && now - lastSnapshot < SNAPSHOT_AT_REST;
+  }
+
   long earliestSnapshot() {
     return earliestSnapshot;
   }
@@ -132,6 +141,7 @@ final class Schedule {
 
   /** A snapshot is an inspection too. */
   void tookSnapshot(long now, long cost, boolean unsure) {
+    lastSnapshot = now;
     earliestSnapshot = now + snapshots.restAfter(cost);
     planInspection(now, cost, unsure);
   }

@@ -184,6 +184,11 @@ public final class Watch implements AutoCloseable {
     return watchdog.snapshot();
   }
 
+  /** The same, or the last one while the JVM is at rest. */
+  public Snapshot recentSnapshot() {
+    return watchdog.recentSnapshot();
+  }
+
   /** The profile since the start. Like a snapshot, it waits for the watchdog. */
   public Profile profile(Profile.View view) {
     watchdog.snapshot();

@@ -25,15 +25,9 @@ import org.jspecify.annotations.Nullable;
  * so that more threads or locks mean rarer rounds and not more CPU.
  */
 final class Watchdog {
-  private static final long CONTENDED_TICK = 5 * Clock.MILLIS;
-  private static final long BUSY_TICK = 10 * Clock.MILLIS;
-
-  /** No rarer, since only a poll can see a wait of 50 ms for one of the JDK's own monitors. */
-  private static final long TICK_AT_REST = 40 * Clock.MILLIS;
-
   private static final long REVIEW_WHEN_HOT = 200 * Clock.MILLIS;
   private static final long REVIEW = 500 * Clock.MILLIS;
-  private static final long REVIEW_AT_REST = Clock.SECONDS;
+  private static final long REVIEW_AT_REST = 2 * Clock.SECONDS;
 
   private static final long BETWEEN_COMPLAINTS = 2 * Clock.SECONDS;
 
@@ -51,6 +45,7 @@ final class Watchdog {
   private final Log log;
 
   private final Schedule schedule;
+  private final Timekeeper timekeeper;
   private final FullStores fullStores;
   private final Thread clock = AgentThreads.create("clock", this::keepTime);
   private final Thread watchdog = AgentThreads.create("watchdog", this::keepWatch);
@@ -60,8 +55,6 @@ final class Watchdog {
   private @Nullable Rounds rounds;
 
   private volatile boolean stopped;
-  private volatile boolean due;
-  private volatile int threads;
   private volatile boolean complained;
 
   Watchdog(
@@ -76,6 +69,8 @@ final class Watchdog {
       leak = lock.leak() == null ? leak : Math.min(leak, lock.leak().toNanos());
     }
     schedule = new Schedule(leak, recording.clock.now());
+    ThreadPoll poll = new ThreadPoll(recording, new Naming(recording, finder));
+    timekeeper = new Timekeeper(recording, schedule, poll, watchdog);
     fullStores = new FullStores(recording.health, log);
   }
 
@@ -97,6 +92,11 @@ final class Watchdog {
     return publication.fresh(watchdog, false);
   }
 
+  Snapshot recentSnapshot() {
+    Snapshot last = publication.latest();
+    return last != null && schedule.isLastSnapshotEnough(recording.clock.now()) ? last : snapshot();
+  }
+
   /** Looks at everything now. For a caller that counts on the look, and so cannot be put off. */
   void look() {
     publication.fresh(watchdog, true);
@@ -107,53 +107,15 @@ final class Watchdog {
   }
 
   private void keepTime() {
-    ThreadPoll poll = new ThreadPoll(recording, new Naming(recording, finder));
-    long nextPoll = 0;
-    long gap = Clock.LONGEST;
-    long cost = 0;
     while (!stopped) {
       long period = Clock.LONGEST;
       try {
-        recording.clock.advance();
-        long now = recording.clock.now();
-        if (now >= nextPoll) {
-          boolean waiting =
-              poll.run(now, Math.max(Clock.LONGEST, gap), now >= schedule.nextGlance());
-          // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
-          cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
-          if (recording.events.takeStirred() || waiting || poll.threads() != threads) {
-            schedule.stir(now);
-          }
-          threads = poll.threads();
-          gap = Schedule.pollGap(wantedGap(poll, now), cost, threads);
-          nextPoll = now + gap;
-          if (waiting) {
-            due = true;
-            LockSupport.unpark(watchdog);
-          }
-        }
-        if (recording.events.arePilingUp()) {
-          LockSupport.unpark(watchdog);
-        }
-        period = Math.min(usualTick(now), nextPoll - now);
+        period = timekeeper.tick();
       } catch (Throwable e) {
         failed(e);
       }
       rest(period);
     }
-  }
-
-  /** Short waits are coming and going, and only frequent polls see their holders. */
-  private long wantedGap(ThreadPoll poll, long now) {
-    if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
-      return CONTENDED_TICK;
-    }
-    return now - poll.lastYoungWait() < Clock.SECONDS / 2 ? BUSY_TICK : usualTick(now);
-  }
-
-  /** At rest no lock is hot, so no hold is timed by the coarse clock. */
-  private long usualTick(long now) {
-    return schedule.isAtRest(now) ? TICK_AT_REST : Clock.LONGEST;
   }
 
   private void keepWatch() {
@@ -211,8 +173,10 @@ final class Watchdog {
       timed(
           rounds::inspect,
           cost -> schedule.inspected(recording.clock.now(), cost, rounds.isUnsure()));
-    } else if (due && now >= schedule.nextGlance()) {
-      timed(rounds::glance, cost -> schedule.glanced(recording.clock.now(), cost, threads));
+    } else if (timekeeper.isLookDue() && now >= schedule.nextGlance()) {
+      timed(
+          rounds::glance,
+          cost -> schedule.glanced(recording.clock.now(), cost, timekeeper.threads()));
     }
     long waiting = publication.wanted();
     if (waiting != 0 && earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {
@@ -222,7 +186,7 @@ final class Watchdog {
 
   /** By processor time where that is known: on a busy machine a round is mostly kept waiting. */
   private void timed(Runnable round, LongConsumer cost) {
-    due = false;
+    timekeeper.looked();
     long used = CpuTime.ofCurrentThread();
     long start = recording.clock.now();
     try {

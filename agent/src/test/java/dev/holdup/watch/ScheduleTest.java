@@ -47,12 +47,25 @@ class ScheduleTest {
   }
 
   @Test
-  void atRestAShortLeakPeriodIsStillInspectedEightTimes() {
-    Schedule watchful = new Schedule(2 * Clock.SECONDS, 0);
+  void atRestAShortLeakPeriodIsStillInspectedThreeTimes() {
+    Schedule watchful = new Schedule(3 * Clock.SECONDS, 0);
     long now = 20 * Clock.SECONDS;
     watchful.inspected(now, Clock.MILLIS, false);
 
-    assertThat(watchful.nextInspection(false)).isEqualTo(now + 250 * Clock.MILLIS);
+    assertThat(watchful.nextInspection(false)).isEqualTo(now + Clock.SECONDS);
+  }
+
+  @Test
+  void theLastSnapshotIsEnoughOnlyAtRestAndOnlyForAWhile() {
+    schedule.tookSnapshot(5 * Clock.SECONDS, Clock.MILLIS, false);
+    assertThat(schedule.isLastSnapshotEnough(10 * Clock.SECONDS)).isFalse();
+
+    schedule.tookSnapshot(20 * Clock.SECONDS, Clock.MILLIS, false);
+    assertThat(schedule.isLastSnapshotEnough(30 * Clock.SECONDS)).isTrue();
+    assertThat(schedule.isLastSnapshotEnough(35 * Clock.SECONDS)).isFalse();
+
+    schedule.stir(21 * Clock.SECONDS);
+    assertThat(schedule.isLastSnapshotEnough(25 * Clock.SECONDS)).isFalse();
   }
 
   @Test

@@ -56,7 +56,8 @@ public final class HttpEndpoint implements AutoCloseable {
     loopback = address.getAddress().isLoopbackAddress();
     access = new Access(options, loopback);
     routes = new Routes(source, history, this::error);
-    Server.Chore sample = new Server.Chore(History.PERIOD, () -> history.add(source.snapshot()));
+    Server.Chore sample =
+        new Server.Chore(History.PERIOD, () -> history.add(source.recentSnapshot()));
     server = new Server(address, Server.Limits.USUAL, this::answer, sample, this::failed);
     url = url(options.host(), server.port());
   }
