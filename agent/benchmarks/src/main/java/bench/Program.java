@@ -10,7 +10,7 @@ enum Program {
   HIKARI_BORROW(6000, Borrows.Hikari::new),
   POOL2_BORROW(6000, Borrows.Commons::new),
   GUAVA_PUT(3000, CachePuts::guava),
-  CAFFEINE_PUT(3000, CachePuts::caffeine),
+  CAFFEINE_PUT(6000, CachePuts::caffeine),
   TASKS(2000, Tasks::new),
   STAMPED(6000, StampedReads::new),
   LOCKS_1K(1000, () -> new ManyLocks(1000)),
