@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import programs.Stage;
 
 /** The scraped JVM: calls each method of a class on two threads at once, so that one waits. */
 public final class Crowded {
@@ -23,6 +24,6 @@ public final class Crowded {
       call.get();
     }
     threads.shutdown();
-    Worker.reach("full", 0);
+    Stage.reach("full");
   }
 }
