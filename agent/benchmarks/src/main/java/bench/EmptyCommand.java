@@ -44,6 +44,7 @@ final class EmptyCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Set<Setup> setups = Setup.withPlain(chosen);
     Table table = new Table("Plain's figure, and what the others add", setups);
+    copyProgram();
     Paired runs = runs(setups);
     table.row("run", runs::difference);
     if (setups.contains(Setup.JFR)) {
@@ -56,16 +57,24 @@ final class EmptyCommand implements Callable<Integer> {
   }
 
   /**
-   * From a folder: this jar names some hundred others, which the JVM would search for any agent.
+   * It runs from a folder: this jar names some hundred others, which the JVM would search for any
+   * agent.
    */
-  private static Launch empty() throws IOException {
+  private static void copyProgram() throws IOException {
     String name = Empty.class.getName().replace('.', '/') + ".class";
-    Path folder = Scratch.folder().resolve("empty");
-    Files.createDirectories(folder.resolve(name).getParent());
+    Path copy = folder().resolve(name);
+    Files.createDirectories(copy.getParent());
     try (InputStream bytes = ClassLoader.getSystemResourceAsStream(name)) {
-      Files.copy(bytes, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+      Files.copy(bytes, copy, StandardCopyOption.REPLACE_EXISTING);
     }
-    return Launch.command(Empty.class.getName()).classPath(folder);
+  }
+
+  private static Path folder() throws IOException {
+    return Scratch.folder().resolve("empty");
+  }
+
+  private static Launch empty() throws IOException {
+    return Launch.command(Empty.class.getName()).classPath(folder());
   }
 
   /** With the default heap, since touching a large one would take longer than the program. */

@@ -1,18 +1,18 @@
 package bench;
 
-import java.io.IOException;
 import org.openjdk.jmh.infra.Blackhole;
+import programs.Stage;
 
 /** Another process on the same machine, which wants every core until its input ends. */
 public final class Hog {
   private Hog() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) {
     for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
       Thread spinner = new Thread(() -> Blackhole.consumeCPU(Long.MAX_VALUE));
       spinner.setDaemon(true);
       spinner.start();
     }
-    Worker.reach("spinning", 0);
+    Stage.reach("spinning");
   }
 }

@@ -1,12 +1,12 @@
 package bench;
 
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import programs.Stage;
 
 /** The measured JVM: runs one slice of a program each time that {@link Turns} lets it. */
 public final class Worker {
@@ -26,14 +26,14 @@ public final class Worker {
     Program program = Program.valueOf(arguments[0]);
     Worker worker = new Worker(program.workload.call());
     try {
-      reach("ready", 0);
+      Stage.reach("ready");
       for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
-        reach("slice", worker.slice());
+        Stage.reach("slice", worker.slice());
       }
       System.gc();
       long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
       Watched.require(worker.workload.lock());
-      reach("heap", (double) heap);
+      Stage.reach("heap", (double) heap);
     } finally {
       worker.threads.shutdown();
     }
@@ -62,13 +62,5 @@ public final class Worker {
       operations += workload.step();
     } while (running);
     return operations;
-  }
-
-  /** Reports a figure, and waits for the next turn. */
-  static void reach(String point, double figure) throws IOException {
-    System.out.println("@" + point + " " + figure);
-    if (System.in.read() < 0) {
-      System.exit(0);
-    }
   }
 }
