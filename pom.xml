@@ -5,7 +5,7 @@
 
   <groupId>dev.holdup</groupId>
   <artifactId>holdup</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Holdup</name>
   <description>Shows who waits for which lock or permit, who holds it, and which line leaked it.</description>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.holdup</groupId>
     <artifactId>holdup</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>holdup-sample</artifactId>

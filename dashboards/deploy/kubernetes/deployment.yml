@@ -19,7 +19,7 @@ spec:
           emptyDir: {}
       initContainers:
         - name: holdup
-          image: holdup-agent:0.1.0
+          image: holdup-agent:0.2.0
           # -f, because the volume outlives a restart of the pod's containers.
           command: [cp, -f, /holdup-agent.jar, /holdup/holdup-agent.jar]
           volumeMounts:
