@@ -3,8 +3,8 @@ package dev.holdup.audit;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.Lender;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Enters each call that the recorder passes on under the test that its thread works for. */
 final class Books implements Auditor {
-  private static final int MOST_TALLIES = HeapShare.entries(120 / 8, 4096, 100_000);
+  private static final int MOST_TALLIES = Budget.TEST_TALLIES.entries();
 
   private final IdentityTable<Tally> tallies = new IdentityTable<>(MOST_TALLIES);
   private final Links links;

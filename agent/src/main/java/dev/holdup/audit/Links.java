@@ -2,8 +2,8 @@ package dev.holdup.audit;
 
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.site.Sites;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * here takes a lock in a hook, since the scheduler of virtual threads submits tasks too.
  */
 final class Links {
-  private static final int MOST = HeapShare.entries(100 / 8, 4096, 200_000);
+  private static final int MOST = Budget.TEST_LINKS.entries();
 
   /** A task that has been submitted. One that several tests share is nobody's. */
   private static final class Task extends WeakTable.Entry<Object, Task> {

@@ -2,11 +2,11 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Listener;
 import dev.holdup.stats.LockStats;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The findings: merged by site, bounded, announced once, and withdrawn when they stop being true.
  */
 public final class Findings {
-  static final int MOST = HeapShare.entries(4096, 32, 200);
+  static final int MOST = Budget.FINDINGS.entries();
 
   /** How long a finding about a past event stays active. */
   public static final long REMEMBERED = 3600 * Clock.SECONDS;

@@ -1,7 +1,7 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what the caller wants to know about an edge
  */
 final class OrderGraph<T> {
-  static final int MOST_EDGES = HeapShare.entries(256, 512, 8192);
+  static final int MOST_EDGES = Budget.ORDER_EDGES.entries();
   private static final int MOST_CYCLES = MOST_EDGES / 8;
 
   /** A cycle that goes on is reported again this often, which keeps its finding active. */

@@ -3,7 +3,7 @@ package dev.holdup.follow;
 import dev.holdup.adapters.Futures;
 import dev.holdup.adapters.VirtualThreads;
 import dev.holdup.clock.Clock;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
 import dev.holdup.observe.BusyExecutor;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * thread that is in nobody's way costs nothing but its part in the {@link Census}.
  */
 public final class Follower {
-  private static final int MOST_FOLLOWED = HeapShare.entries(400, 512, 8192);
+  private static final int MOST_FOLLOWED = Budget.FOLLOWED_THREADS.entries();
 
   /** A guess goes through all threads of the attach, so a pass makes only so many. */
   private static final int MOST_GUESSES = 32;

@@ -1,9 +1,9 @@
 package dev.holdup.instrument;
 
 import dev.holdup.instrument.MethodSites.Point;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
-import dev.holdup.model.HeapShare;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
@@ -20,8 +20,7 @@ import org.objectweb.asm.ClassReader;
 
 /** Reads sites from class files. Its caches hold only text, so they keep no class alive. */
 final class ClassFileSiteFinder implements SiteFinder {
-  private static final int BYTES_A_CREATOR = 1000;
-  private static final int MAX_CREATORS = HeapShare.entries(BYTES_A_CREATOR, 128, 4096);
+  private static final int MAX_CREATORS = Budget.CREATORS.entries();
 
   /** The sites at which a thread can be found waiting. */
   private static final Set<Operation> WAITS =

@@ -2,7 +2,7 @@ package dev.holdup.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.thread.AgentThreads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -22,11 +22,6 @@ import org.jspecify.annotations.Nullable;
  * its lock, and must never find the agent holding it.
  */
 public final class Stderr implements Consumer<String> {
-  /** In characters: some fifty findings with their stacks, and some five hundred. */
-  private static final int LEAST_ROOM = 1 << 17;
-
-  private static final int MOST_ROOM = 1 << 20;
-
   /** A reader that takes nothing for this long has stalled, and is not waited for. */
   private static final long PATIENCE_NANOS = 1_000_000_000;
 
@@ -39,7 +34,7 @@ public final class Stderr implements Consumer<String> {
   private @Nullable Thread writer;
 
   public Stderr() {
-    this(new FileOutputStream(FileDescriptor.err), HeapShare.entries(1, LEAST_ROOM, MOST_ROOM));
+    this(new FileOutputStream(FileDescriptor.err), Budget.LOG_BYTES.entries());
   }
 
   Stderr(OutputStream stream, int room) {

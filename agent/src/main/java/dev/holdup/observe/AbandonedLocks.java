@@ -1,8 +1,8 @@
 package dev.holdup.observe;
 
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.state.Holder;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.function.BiConsumer;
 
 /** The locks whose holders have ended, for as long as the application keeps the locks. */
 final class AbandonedLocks {
-  private static final int MOST = HeapShare.entries(1024, 128, 1024);
+  private static final int MOST = Budget.ABANDONED_LOCKS.entries();
 
   private record Entry(WeakReference<Object> sync, Holder holder) {}
 

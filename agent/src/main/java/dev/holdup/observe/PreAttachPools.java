@@ -5,7 +5,7 @@ import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.clock.Clock;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.record.Recording;
 import dev.holdup.state.ThreadTable;
 import dev.holdup.thread.Errand;
@@ -24,7 +24,7 @@ import java.util.Map;
  */
 public final class PreAttachPools {
   /** They are kept only while the search lasts, so it has sixteen shares. */
-  private static final int MOST_OBJECTS = HeapShare.entries(64 / 16, 50_000, 1_000_000);
+  private static final int MOST_OBJECTS = Budget.SEARCHED_OBJECTS.entries();
 
   /** From a thread, through the wrappers of its task, to its executor. */
   private static final int TO_AN_EXECUTOR = 6;

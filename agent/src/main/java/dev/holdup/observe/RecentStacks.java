@@ -1,7 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
 import java.util.Iterator;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Other threads' stacks, kept for as long as somebody asks for them. For the watchdog alone. */
 public final class RecentStacks {
   private static final long KEPT = 20 * Clock.SECONDS;
-  private static final int MOST = HeapShare.entries(256, 256, 4096);
+  private static final int MOST = Budget.RECENT_STACKS.entries();
 
   /**
    * A thread's stack, from this time or later.

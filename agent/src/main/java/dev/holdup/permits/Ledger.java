@@ -1,6 +1,6 @@
 package dev.holdup.permits;
 
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -13,11 +13,8 @@ import org.jspecify.annotations.Nullable;
  * the name's permits come back. The semaphore's monitor guards it.
  */
 final class Ledger {
-  /** About what a hold keeps alive. A service may have many thousands, so they have four shares. */
-  static final int BYTES_A_HOLD = 200;
-
   /** Past this many holds, those that are handed on count with the newest. */
-  static final int MOST_HOLDS = HeapShare.entries(BYTES_A_HOLD / 4, 4096, 16_384);
+  static final int MOST_HOLDS = Budget.PERMIT_HOLDS_OF_ONE.entries();
 
   /** A release from one stack is routine once it has returned this many permits. */
   private static final int ROUTINE = 8;

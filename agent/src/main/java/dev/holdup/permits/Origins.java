@@ -1,8 +1,8 @@
 package dev.holdup.permits;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -12,10 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts calls by their stacks. They are the candidates when the guilty line cannot be known. */
 public final class Origins {
-  private static final int BYTES_A_STACK = 4000;
-
   /** Past this many, a stack counts with the first of its place. */
-  private static final int MOST_STACKS = HeapShare.entries(BYTES_A_STACK, 32, 96);
+  private static final int MOST_STACKS = Budget.ORIGIN_STACKS.entries();
 
   private static final int MOST = MOST_STACKS + 32;
 

@@ -6,8 +6,8 @@ import dev.holdup.hooks.Syncs;
 import dev.holdup.hooks.Untracked;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.model.UserText;
 import dev.holdup.site.Place;
@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
 public final class SemaphoreTable {
-  /** With its books. A semaphore for each connection fills this store, so it has eight shares. */
-  private static final int BYTES_EACH = 600;
-
-  private static final int MOST = HeapShare.entries(BYTES_EACH / 8, 2048, 65_536);
+  private static final int MOST = Budget.SEMAPHORES.entries();
   private static final Room ROOM = new Room(MOST);
 
   /** So that one name's short-lived instances leave room for the others. */
@@ -40,7 +37,7 @@ public final class SemaphoreTable {
   private static final int MOST_FOREIGN = MOST / 4;
 
   /** With this many holds in all books together, further ones are merged. */
-  private static final int MOST_HOLDS = HeapShare.entries(Ledger.BYTES_A_HOLD / 4, 8192, 100_000);
+  private static final int MOST_HOLDS = Budget.PERMIT_HOLDS.entries();
 
   private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(MOST);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();

@@ -1,6 +1,6 @@
 package dev.holdup.pools;
 
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CountedLoans {
   /** Past this many, the oldest are only counted. */
-  private static final int MOST = HeapShare.entries(300, 256, 8192);
+  private static final int MOST = Budget.COUNTED_LOANS.entries();
 
   /** How far back a thread's own loan is looked for. */
   private static final int SEARCHED = 256;

@@ -3,8 +3,8 @@ package dev.holdup.pools;
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every executor that is tracked. */
 public final class ExecutorTable {
-  private static final int MOST = HeapShare.entries(800, 256, 2048);
+  private static final int MOST = Budget.EXECUTORS.entries();
 
   private final IdentityTable<WatchedExecutor> table = new IdentityTable<>(MOST);
 

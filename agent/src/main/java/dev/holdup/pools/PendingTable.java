@@ -1,15 +1,15 @@
 package dev.holdup.pools;
 
 import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.state.ThreadState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts that may end elsewhere than in the hook of the call that began them. */
 public final class PendingTable {
-  private static final int MOST = HeapShare.entries(400, 1024, 32_768);
+  private static final int MOST = Budget.PENDING_BORROWS.entries();
 
   private final IdentityTable<Pending> table = new IdentityTable<>(MOST);
   private final Health health;

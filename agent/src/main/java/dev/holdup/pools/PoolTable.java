@@ -8,8 +8,8 @@ import dev.holdup.clock.RateLimit;
 import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.model.UserText;
 import dev.holdup.permits.LimitReading;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** Every pool that is tracked, and what they have lent. It gives each pool its name. */
 public final class PoolTable {
   /** With its books. A mutex for each request fills this store, so it has four shares. */
-  private static final int MOST = HeapShare.entries(1200 / 4, 512, 16_384);
+  private static final int MOST = Budget.POOLS.entries();
 
   /** So that one name's short-lived instances leave room for the others. */
   private static final int MOST_OF_A_NAME = MOST / 4;
 
   /** With its stack. */
-  private static final int MOST_ITEMS = HeapShare.entries(1000 / 4, 2048, 32_768);
+  private static final int MOST_ITEMS = Budget.BORROWED_OBJECTS.entries();
 
   public final PendingTable pending;
   public final ClosedPools closed = new ClosedPools();

@@ -1,14 +1,14 @@
 package dev.holdup.pools;
 
 import dev.holdup.jdk.IdentityTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every {@code StampedLock} that is tracked. */
 public final class StampTable {
-  private static final int MOST = HeapShare.entries(400, 512, 8192);
+  private static final int MOST = Budget.STAMPED_LOCKS.entries();
 
   private final IdentityTable<WatchedStamps> table = new IdentityTable<>(MOST);
   private final Health health;

@@ -1,6 +1,6 @@
 package dev.holdup.profile;
 
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.model.UserText;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class CallPaths {
   static final List<String> UNKNOWN = List.of("[unknown]");
   private static final String CUT_OFF = "[deeper callers]";
-  private static final int MOST = HeapShare.entries(600, 128, 2048);
+  private static final int MOST = Budget.CALL_PATHS.entries();
 
   // Each is emptied when it is full.
   private final Map<Long, List<String>> byStack = new HashMap<>();

@@ -1,7 +1,7 @@
 package dev.holdup.profile;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Profile;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Need;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * shows too. What is left at its end, and every short wait, comes as a sample. For the watchdog.
  */
 public final class Profiler {
-  private static final int MOST_PATHS = HeapShare.entries(1200, 128, 4096);
+  private static final int MOST_PATHS = Budget.PROFILE_PATHS.entries();
   private static final long CHARGED_EVERY = 250 * Clock.MILLIS;
 
   // As it ages, a waiter is looked at; failing that it takes another's path, and in the end its

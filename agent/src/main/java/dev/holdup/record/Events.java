@@ -1,7 +1,7 @@
 package dev.holdup.record;
 
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounded queue from the hooks to the watchdog. It never makes a hook wait. */
 public final class Events {
-  private static final int CAPACITY = HeapShare.entries(256, 512, 4096);
+  private static final int CAPACITY = Budget.EVENTS.entries();
 
   private final Queue<Event> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();

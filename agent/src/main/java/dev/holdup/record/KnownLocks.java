@@ -5,8 +5,8 @@ import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Callers;
 import dev.holdup.site.Place;
@@ -33,8 +33,7 @@ public final class KnownLocks {
   /** The site of a lock that is not watched. */
   static final int UNWATCHED = -2;
 
-  private static final int BYTES_EACH = 80;
-  private static final int MOST = HeapShare.entries(BYTES_EACH, 2048, 16_384);
+  private static final int MOST = Budget.KNOWN_LOCKS.entries();
 
   /** Each watched lock slows any hot one that happens to share its cell. */
   private static final int MOST_WATCHED_IN_CASE = 256;

@@ -2,7 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.site.Call;
@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
  * reported makes a known one cost a few hashes and a note of the time.
  */
 final class Nestings {
-  private static final int BYTES_EACH = 36;
-  private static final int SEEN =
-      Integer.highestOneBit(HeapShare.entries(BYTES_EACH, 1 << 11, 1 << 13));
+  private static final int SEEN = Integer.highestOneBit(Budget.NESTINGS.entries());
   private static final int MOST_OUTER = 8;
 
   /** Of a busy name's samples, one in two to the power of this is looked at. */

@@ -1,8 +1,8 @@
 package dev.holdup.site;
 
 import dev.holdup.library.JdkCode;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.site.Site.Operation;
 import java.util.Iterator;
 import java.util.Map;
@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * it. That follows from the object's class alone, and not from which code happened to run first.
  */
 final class MonitorNames {
-  private static final int BYTES_EACH = 400;
-  private static final int MOST = HeapShare.entries(BYTES_EACH, 256, 16_384);
+  private static final int MOST = Budget.MONITOR_NAMES.entries();
 
   /**
    * What a block last locked.

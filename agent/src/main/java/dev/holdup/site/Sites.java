@@ -1,9 +1,8 @@
 package dev.holdup.site;
 
-import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.JdkCode;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.stats.Room;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,12 +27,8 @@ public final class Sites {
   /** The id of a site that did not fit. Code must not be rewritten to pass it. */
   public static final int NONE = 0;
 
-  /** With its text and its place. A large application fills this store, so it has eight shares. */
-  private static final int BYTES_EACH = 600;
-
   /** An eighth of the slots stay empty, so that a free one is soon found. */
-  private static final int MOST =
-      HeapShare.entries(BYTES_EACH / 8, 4096, Hooks.MAX_SITES - Hooks.MAX_SITES / 8);
+  private static final int MOST = Budget.SITES.entries();
 
   private static final Registration[] NO_SITES = {};
 

@@ -2,8 +2,8 @@ package dev.holdup.stats;
 
 import dev.holdup.config.LockOptions;
 import dev.holdup.config.Tuning;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,10 +20,7 @@ public final class StatsTable {
   /** The name that stands for all that have no room of their own. */
   public static final String OTHER = "other";
 
-  /** With what its series keeps. A large application fills this store, so it has eight shares. */
-  private static final int BYTES_EACH = 2000;
-
-  private static final int MOST = HeapShare.entries(BYTES_EACH / 8, 1024, 10_000);
+  private static final int MOST = Budget.LOCK_NAMES.entries();
 
   private final Tuning tuning;
   private final Health health;

@@ -2,7 +2,7 @@ package dev.holdup.export.http;
 
 import com.google.gson.stream.JsonWriter;
 import dev.holdup.export.report.JsonText;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Permits;
@@ -24,7 +24,7 @@ public final class History {
   static final int SAMPLES = 60;
 
   /** So many limits and as many other locks, each with a reading of 72 bytes in every sample. */
-  static final int LOCKS = HeapShare.entries(2 * SAMPLES * 72, 10, 50);
+  static final int LOCKS = Budget.HISTORY_LOCKS.entries();
 
   private record Sample(Instant time, List<Reading> locks) {}
 

@@ -1,6 +1,6 @@
 package dev.holdup.export.http;
 
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import dev.holdup.thread.AgentThreads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -41,10 +41,10 @@ final class Server {
   record Limits(int connections, Duration request, Duration reply, long heldBytes) {
     static final Limits USUAL =
         new Limits(
-            HeapShare.entries(Connection.MOST_REQUEST_BYTES, 16, 64),
+            Budget.CONNECTIONS.entries(),
             Duration.ofSeconds(5),
             Duration.ofSeconds(15),
-            HeapShare.entries(1, 1 << 20, 4 << 20));
+            Budget.REPLY_BYTES.entries());
   }
 
   /** Something to do at intervals on the server's thread, which saves it a thread of its own. */

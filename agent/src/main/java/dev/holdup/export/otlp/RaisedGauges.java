@@ -2,7 +2,7 @@ package dev.holdup.export.otlp;
 
 import dev.holdup.export.instruments.Instrument.Point;
 import dev.holdup.export.instruments.Instrument.Value;
-import dev.holdup.model.HeapShare;
+import dev.holdup.model.Budget;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.Set;
  */
 final class RaisedGauges {
   /** Bounds what piles up while no push arrives. An entry keeps its labels alive. */
-  static final int MOST_UNCONFIRMED = HeapShare.entries(512, 256, 16_384);
+  static final int MOST_UNCONFIRMED = Budget.RAISED_GAUGES.entries();
 
   private record Series(String instrument, Map<String, String> labels) {}
 

@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.time.Duration;
@@ -10,7 +10,7 @@ import java.util.List;
 /** Sends the queue's events as spans, in batches. */
 final class SpanPush {
   /** At most a quarter of the SDK's: a span with two deep stacks takes over 10 KB. */
-  private static final int DEFAULT_BATCH = HeapShare.entries(SpanQueue.EVENT_BYTES, 32, 128);
+  private static final int DEFAULT_BATCH = Budget.SPAN_BATCH.entries();
 
   private final Health health;
   private final Warnings warnings;

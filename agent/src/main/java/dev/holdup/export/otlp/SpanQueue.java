@@ -1,9 +1,9 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.model.Budget;
 import dev.holdup.model.Episode;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
-import dev.holdup.model.HeapShare;
 import dev.holdup.model.TraceContext;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,11 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The events that wait to become spans. When it is full the oldest is dropped and counted. */
 final class SpanQueue {
-  /** An event with a stack of some forty frames. */
-  static final int EVENT_BYTES = 4096;
-
   /** Whatever the setting says: it was chosen for the application's spans, which are smaller. */
-  static final int MOST = HeapShare.entries(EVENT_BYTES, 128, Integer.MAX_VALUE);
+  static final int MOST = Budget.QUEUED_SPANS.entries();
 
   static final int DEFAULT_CAPACITY = Math.min(MOST, 2048);
 
