@@ -13,9 +13,7 @@ import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
 import dev.holdup.site.Call;
-import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
-import dev.holdup.site.Stretch;
 import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -63,7 +61,7 @@ final class Deadlocks {
 
   private final Places places;
   private final RecentStacks stacks;
-  private final Returns returns;
+  private final WaitingHolders returns;
   private final LooseCycles<Shape> loose = new LooseCycles<>();
 
   /** When each knot was first seen, by its fingerprint. */
@@ -75,12 +73,11 @@ final class Deadlocks {
   /** Those of the last pass, each for itself. */
   private final List<Alike> latest = new ArrayList<>();
 
-  Deadlocks(
-      Places places, RecentStacks stacks, Function<Stretch, Cleanup> cleanups, boolean firstCalls) {
+  Deadlocks(Places places, RecentStacks stacks, Returns returns, boolean firstCalls) {
     this.firstCalls = firstCalls;
     this.places = places;
     this.stacks = stacks;
-    returns = new Returns(stacks, cleanups);
+    this.returns = new WaitingHolders(stacks, returns);
   }
 
   /** Adds the deadlocks. Returns the threads that are in a cycle, seen twice or not yet. */

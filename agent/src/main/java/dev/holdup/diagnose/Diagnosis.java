@@ -10,13 +10,13 @@ import dev.holdup.model.Listener;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.ThreadStacks;
+import dev.holdup.observe.WholeStacks;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.Surplus;
 import dev.holdup.record.Event;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Places;
-import dev.holdup.site.Stretch;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -49,17 +49,19 @@ public final class Diagnosis {
       Health health,
       ThreadStacks stacks,
       RecentStacks recent,
+      WholeStacks wholeStacks,
       Listener listener,
       Predicate<String> insidePool,
-      Function<Stretch, Cleanup> cleanups) {
+      Function<Cleanup.Question, Cleanup> cleanups) {
     this.insidePool = insidePool;
     findings = new Findings(clock, health, listener);
-    leaks = new PermitLeaks(places, clock, stacks);
+    Returns returns = new Returns(places, cleanups);
+    leaks = new PermitLeaks(places, clock, new OverdueHolds(clock, wholeStacks, returns));
     releases = new UnmatchedReleases(places);
     longHolds = new LongHolds(places, clock, stacks, recent);
     lockLeaks = new LockLeaks(places);
-    deadlocks = new Deadlocks(places, recent, cleanups, false);
-    hangs = new Deadlocks(places, recent, cleanups, true);
+    deadlocks = new Deadlocks(places, recent, returns, false);
+    hangs = new Deadlocks(places, recent, returns, true);
     orders = new LockOrders(places);
     leftovers = new Leftovers(places);
     episodes = new Episodes(places, clock, listener);
@@ -82,10 +84,10 @@ public final class Diagnosis {
     List<Fault> standing = new ArrayList<>();
     Set<ThreadState> deadlocked = deadlocks.find(scan, followed, standing);
     lockLeaks.find(scan, standing);
-    longHolds.find(scan, deadlocked, standing);
-    leaks.find(scan, deadlocked, standing);
+    List<Holder> slowWork = leaks.find(scan, followed, deadlocked, standing);
+    longHolds.find(scan, slowWork, deadlocked, standing);
     orders.find(scan.now(), this::happened);
-    scan.abandoned().forEach(holder -> happened(lockLeaks.of(holder)));
+    scan.abandoned().forEach(holder -> happened(lockLeaks.of(holder, false)));
     scan.collected().forEach(leftovers::collected);
     for (LimitReading limit : scan.limits()) {
       for (Surplus surplus : limit.surpluses()) {

@@ -118,6 +118,8 @@ public final class Findings {
         boolean first = seen.put(Key.of(fault), entry) == null;
         entry.fault = first ? fault : better(entry.fault, fault);
         entry.count = (first ? 0 : entry.count) + fault.count();
+      } else if (entry != null) {
+        entry.fault = better(entry.fault, fault);
       }
     }
     while (!unannounced.isEmpty()) {

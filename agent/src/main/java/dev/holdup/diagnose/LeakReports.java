@@ -70,11 +70,11 @@ final class LeakReports {
       reason =
           thread
               + " borrowed one"
-              + (proof == null ? "." : ", and " + proof.text)
+              + ", and "
+              + (proof == null ? "no call that it is in now is going to return it." : proof.text)
               + (holder.stack() == null ? NO_STACK : "")
               + inUse(limit)
-              + " Close or return it on every path, as with try-with-resources."
-              + (proof == null ? ifSlow(limit) : "");
+              + " Close or return it on every path, as with try-with-resources.";
     } else if (proof != null) {
       reason =
           thread
@@ -86,10 +86,9 @@ final class LeakReports {
     } else if (example.call() == CallState.RUNNING) {
       reason =
           thread
-              + " is still in the call that took one."
+              + " is still in the call that took one, but is past its release."
               + inUse(limit)
-              + " Find what that call waits for, and give it a timeout."
-              + ifSlow(limit);
+              + " Release it in a finally block.";
     } else {
       reason = thread + " took one." + inUse(limit) + ADVICE + ifSlow(limit);
     }
@@ -197,7 +196,7 @@ final class LeakReports {
   }
 
   private static String ifSlow(LimitReading limit) {
-    return " If the work really takes this long, set "
+    return " If a callback really comes this late, set "
         + LockOptions.line(limit.stats().key, "leak", "10m")
         + ".";
   }

@@ -68,7 +68,11 @@ final class Leftovers {
 
   private void add(Map<Line, Left> lines, Holder holder, long count, boolean guessed) {
     LockStats stats = holder.stats();
-    if (count == 0 || stats == null || !stats.hasHolds() || stats.options.silences(type(stats))) {
+    if (count == 0
+        || holder.isKeptByDesign()
+        || stats == null
+        || !stats.hasHolds()
+        || stats.options.silences(type(stats))) {
       return;
     }
     Line line = new Line(stats.name, stats.kind, Where.site(holder.place(), holder.stack()));

@@ -12,7 +12,10 @@ import dev.holdup.stats.LockStats;
 import java.util.List;
 import java.util.Objects;
 
-/** Describes the locks whose holders have ended. */
+/**
+ * Describes the locks whose holders have ended. Some are closed for good on purpose, and only ever
+ * tried afterwards, so it takes a thread that has waited to confirm a leak.
+ */
 final class LockLeaks {
   private final Places places;
 
@@ -21,10 +24,15 @@ final class LockLeaks {
   }
 
   /**
-   * Adds those whose holds no hook recorded, and that came to light because somebody waits. Only
-   * the scan can tell such a lock: by now a holder may have unlocked and ended.
+   * Adds those that a thread has waited for. A hold that no hook recorded comes to light only that
+   * way, and only the scan can tell such a lock: by now a holder may have unlocked and ended.
    */
   void find(Scan scan, List<Fault> faults) {
+    for (Holder holder : scan.wanted()) {
+      if (holder.thread() == null && holder.lock() == null) {
+        faults.add(of(holder, true));
+      }
+    }
     for (ContendedLock lock : scan.contended()) {
       for (Holder holder : lock.holders()) {
         LockStats stats = holder.stats();
@@ -33,15 +41,17 @@ final class LockLeaks {
             && holder.isOwned()
             && stats != null
             && stats.hasHolds()) {
-          faults.add(holder.place() == null ? unseen(holder, lock.waiters().get(0)) : of(holder));
+          faults.add(
+              holder.place() == null ? unseen(holder, lock.waiters().get(0)) : of(holder, true));
         }
       }
     }
   }
 
-  Fault of(Holder holder) {
+  Fault of(Holder holder, boolean waitedFor) {
     return fault(
         holder,
+        waitedFor,
         Where.of(places, holder.place(), holder.stack()),
         holder.place() == null ? " Its lock() was not seen." : "");
   }
@@ -49,23 +59,26 @@ final class LockLeaks {
   private Fault unseen(Holder holder, Waiter waiter) {
     return fault(
         holder,
+        true,
         Where.of(places, waiter.place(), waiter.stack()),
         " Its lock() was not seen, so the site is where another thread waits for it.");
   }
 
-  private static Fault fault(Holder holder, Where where, String aboutTheSite) {
+  private static Fault fault(Holder holder, boolean waitedFor, Where where, String aboutTheSite) {
     String text =
         "Thread \""
             + holder.threadName()
             + "\" ended while it held this lock, with a hold count of "
             + holder.count()
-            + ". Nothing can unlock it now."
+            + ". Nothing can unlock it now, and "
+            + (waitedFor ? "another thread has waited for it." : "no thread has waited for it yet.")
             + aboutTheSite
-            + " Give each lock() an unlock() in a finally block.";
+            + (waitedFor ? " Give" : " Unless it is closed for good on purpose, give")
+            + " each lock() an unlock() in a finally block.";
     return new Fault(
         FindingType.LOCK_LEAK,
         Objects.requireNonNull(holder.stats()),
-        Confidence.CONFIRMED,
+        waitedFor ? Confidence.CONFIRMED : Confidence.SUSPECTED,
         Fault.Basis.KNOWN_LINE,
         1,
         where,

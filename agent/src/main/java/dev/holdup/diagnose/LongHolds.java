@@ -20,10 +20,10 @@ import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds locks and monitors that are held too long in somebody's way. */
+/** Finds locks, monitors and permits that a running thread holds too long in somebody's way. */
 final class LongHolds {
   /** How long a holder's stack is shown before another is taken. */
   private static final long FRESH = 2 * Clock.SECONDS;
@@ -62,8 +62,11 @@ final class LongHolds {
   private final ThreadStacks stacks;
   private final RecentStacks waitStacks;
 
-  /** A hold that has once been in somebody's way stays a finding until it ends. */
-  private Set<HoldId> inTheWay = new HashSet<>();
+  /**
+   * When each hold was last in somebody's way. A lock's stays a finding until it ends. A permit may
+   * be kept for good beside others that come and go, so its finding ends {@code leak} after that.
+   */
+  private Map<HoldId, Long> inTheWay = new HashMap<>();
 
   private final Map<HoldId, Sight> sights = new HashMap<>();
 
@@ -74,16 +77,24 @@ final class LongHolds {
     this.stacks = stacks;
   }
 
-  /** Adds the long holds, except those of threads that a deadlock accounts for. */
-  void find(Scan scan, Set<ThreadState> deadlocked, List<Fault> faults) {
-    Collection<Alike> overdue = overdue(scan, deadlocked);
+  /**
+   * Adds the long holds, except those of threads that a deadlock accounts for.
+   *
+   * @param permits the overdue holds of limits that a running call is going to end
+   */
+  void find(Scan scan, List<Holder> permits, Set<ThreadState> deadlocked, List<Fault> faults) {
+    Collection<Alike> overdue = overdue(scan, permits, deadlocked);
     sights.keySet().retainAll(overdue.stream().map(Alike::id).collect(Collectors.toSet()));
     look(overdue, scan.now());
     waitStacks.takeOf(overdue.stream().flatMap(alike -> shown(alike).stream()), Need.STALL);
     for (Alike alike : overdue) {
       Sight sight = sights.get(alike.id);
       long age = clock.age(alike.id.since, scan.now());
-      if (!alike.holder.isOwned()) {
+      if (alike.holder.kind().hasPermits()) {
+        if (sight != null) {
+          faults.add(describePermit(alike, sight.stack, age));
+        }
+      } else if (!alike.holder.isOwned()) {
         faults.add(describeStamp(alike, sight == null ? null : sight.stack, age));
       } else if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
         faults.add(describe(alike, sight.stack, age));
@@ -91,36 +102,46 @@ final class LongHolds {
     }
   }
 
-  private Collection<Alike> overdue(Scan scan, Set<ThreadState> deadlocked) {
-    IdentityHashMap<Holder, List<Waiter>> wanted = new IdentityHashMap<>();
-    scan.wanted().forEach(holder -> wanted.put(holder, List.of()));
+  /** A lock's waiters are behind one hold, and a limit's behind all of its holds. */
+  private static Object obstacle(Holder holder) {
+    return holder.kind().hasPermits() ? Objects.requireNonNullElse(holder.lock(), holder) : holder;
+  }
+
+  private Collection<Alike> overdue(Scan scan, List<Holder> permits, Set<ThreadState> deadlocked) {
+    IdentityHashMap<Object, List<Waiter>> wanted = new IdentityHashMap<>();
+    scan.wanted().forEach(holder -> wanted.put(obstacle(holder), List.of()));
     for (ContendedLock lock : scan.contended()) {
       if (lock.limit() == null) {
         lock.holders().forEach(holder -> wanted.put(holder, lock.waiters()));
+      } else {
+        wanted.replace(lock.limit(), lock.waiters());
       }
     }
-    Set<HoldId> before = inTheWay;
-    inTheWay = new HashSet<>();
+    Map<HoldId, Long> before = inTheWay;
+    inTheWay = new HashMap<>();
     Map<Shape, Alike> shapes = new LinkedHashMap<>();
-    for (Holder holder : scan.holders()) {
+    List<Holder> holders = new ArrayList<>(permits);
+    scan.holders().stream().filter(holder -> !holder.kind().hasPermits()).forEach(holders::add);
+    for (Holder holder : holders) {
       LockStats stats = holder.stats();
       ThreadState thread = holder.thread();
       if (stats == null
           || !stats.hasHolds()
-          || holder.kind().hasPermits()
           || clock.age(holder.since(), scan.now()) < stats.leakNanos
           || (holder.isOwned() && holder.threadHasEnded())
           || deadlocked.contains(thread)) {
         continue;
       }
       HoldId id = new HoldId(thread == null ? 0 : thread.id(), stats, holder.since());
-      if (wanted.containsKey(holder) || before.contains(id)) {
-        inTheWay.add(id);
+      List<Waiter> waiters = wanted.get(obstacle(holder));
+      Long last = waiters != null ? Long.valueOf(scan.now()) : before.get(id);
+      if (last != null && (!holder.kind().hasPermits() || scan.now() - last < stats.leakNanos)) {
+        inTheWay.put(id, last);
         StackTraceElement site = Where.site(holder.place(), holder.stack());
         Shape shape = new Shape(stats, site != null ? site : id.thread);
         if (shapes.size() < Findings.MOST || shapes.containsKey(shape)) {
           shapes.merge(
-              shape, new Alike(id, holder, wanted.getOrDefault(holder, List.of()), 1), Alike::and);
+              shape, new Alike(id, holder, waiters == null ? List.of() : waiters, 1), Alike::and);
         }
       }
     }
@@ -182,6 +203,24 @@ final class LongHolds {
                 : ". ")
             + advice(holder, now);
     return fault(alike, acquire, now, text);
+  }
+
+  private Fault describePermit(Alike alike, CallStack now, long nanos) {
+    Holder holder = alike.holder;
+    int waiters = alike.waiters.size();
+    String text =
+        (holder.kind() == Kind.POOL ? "What was borrowed" : "A permit that was taken")
+            + " here has been out for "
+            + Prose.duration(nanos)
+            + (waiters == 0
+                ? ", and other callers have waited or been refused meanwhile"
+                : ", and " + Prose.counted(waiters, "caller") + (waiters == 1 ? " waits" : " wait"))
+            + ". Thread \""
+            + holder.threadName()
+            + "\" is still at work with it, and is now in "
+            + Where.of(places, null, now).site()
+            + ". Give that work a timeout, or a limit of its own.";
+    return fault(alike, holder.stack(), now, text);
   }
 
   /** Any thread may unlock a stamp, so the one that took it need not be there any more. */

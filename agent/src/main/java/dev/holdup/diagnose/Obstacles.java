@@ -37,7 +37,7 @@ final class Obstacles {
   /** The waits of the threads that are in somebody's way. */
   final Map<ThreadState, Stuck> waits = new HashMap<>();
 
-  private final Returns returns;
+  private final WaitingHolders returns;
   private final boolean firmOnly;
 
   /** Whether a running call stands for its permit even if no call has returned one yet. */
@@ -49,7 +49,8 @@ final class Obstacles {
   /** What is to be done for each waiter, once all holders are in the graph. */
   private record Line(ContendedLock lock, Consumer<Waiter> join) {}
 
-  Obstacles(Scan scan, Followed followed, Returns returns, boolean firmOnly, boolean firstCalls) {
+  Obstacles(
+      Scan scan, Followed followed, WaitingHolders returns, boolean firmOnly, boolean firstCalls) {
     this.firstCalls = firstCalls;
     this.returns = returns;
     this.firmOnly = firmOnly;
@@ -193,7 +194,7 @@ final class Obstacles {
       return Set.of();
     }
     Set<ThreadState> threads = new LinkedHashSet<>();
-    List<Returns.Lease> leases = new ArrayList<>();
+    List<WaitingHolders.Lease> leases = new ArrayList<>();
     for (PermitHolder one : limit.holders()) {
       boolean running = one.call() == CallState.RUNNING;
       Waiter waiter = stopped.get(one.holder().thread());
@@ -202,20 +203,22 @@ final class Obstacles {
       }
       threads.add(waiter.thread());
       if (!running) {
-        leases.add(new Returns.Lease(one.holder(), waiter));
+        leases.add(new WaitingHolders.Lease(one.holder(), waiter));
       }
     }
-    return leases.isEmpty() || returns.ofPermits(leases, limit.pattern().callers())
+    List<StackTraceElement> callers = limit.pattern().callers();
+    return leases.isEmpty()
+            || (!callers.isEmpty() && returns.of(leases, callers).isAtLeast(Cleanup.Level.LATER))
         ? threads
         : Set.of();
   }
 
   private Consumer<Waiter> forPool(ContendedLock lock, LimitReading limit) {
-    List<Returns.Lease> loans = stoppedLoans(lock, limit);
-    Cleanup cleanup = loans.isEmpty() ? Cleanup.NONE : returns.ofLoans(loans);
+    List<WaitingHolders.Lease> loans = stoppedLoans(lock, limit);
+    Cleanup cleanup = returns.of(loans, List.of());
     boolean unknownLimit = limit.counts().estimated();
-    Tie tie = cleanup == Cleanup.ALWAYS && !unknownLimit ? Tie.FIRM : Tie.LOOSE;
-    if (cleanup == Cleanup.NONE || !admits(tie)) {
+    Tie tie = cleanup.isAtLeast(Cleanup.Level.ALWAYS) && !unknownLimit ? Tie.FIRM : Tie.LOOSE;
+    if (!cleanup.isAtLeast(Cleanup.Level.LATER) || !admits(tie)) {
       return waiter -> {};
     }
     WaitGraph.Node<ThreadState> pool =
@@ -229,7 +232,7 @@ final class Obstacles {
   }
 
   /** The loans whose return would let a waiter in, if all are known and all their threads wait. */
-  private List<Returns.Lease> stoppedLoans(ContendedLock lock, LimitReading limit) {
+  private List<WaitingHolders.Lease> stoppedLoans(ContendedLock lock, LimitReading limit) {
     PermitCounts counts = limit.counts();
     // What a pool only counts, such as a throttle's permit, mostly goes back from another thread.
     if (counts.exhausted() == 0
@@ -242,13 +245,13 @@ final class Obstacles {
         counts.available() > 0
             ? lock.holders()
             : limit.holders().stream().map(PermitHolder::holder).toList();
-    List<Returns.Lease> loans = new ArrayList<>();
+    List<WaitingHolders.Lease> loans = new ArrayList<>();
     for (Holder holder : holders) {
       Waiter waiter = stopped.get(holder.thread());
       if (waiter == null) {
         return List.of();
       }
-      loans.add(new Returns.Lease(holder, waiter));
+      loans.add(new WaitingHolders.Lease(holder, waiter));
     }
     return loans;
   }

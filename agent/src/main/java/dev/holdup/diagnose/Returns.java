@@ -1,121 +1,114 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.model.Kind;
-import dev.holdup.observe.Need;
-import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
+import dev.holdup.site.Parting;
+import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Place;
-import dev.holdup.site.Stretch;
+import dev.holdup.site.Places;
+import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Says whether the calls that would give permits or borrowed objects back are still running. If
- * they are not, what looks like a deadlock is a leak, or another thread has the job.
+ * Says from a thread's stack, and the code of the methods on it, whether the thread is going to
+ * give back a permit or a borrowed object. That tells slow work from a leak, and a deadlock from
+ * both.
  */
 final class Returns {
-  /** So many holders have their stacks checked, and stand for any others. */
-  private static final int CHECKED = 32;
+  private static final int MOST_REMEMBERED = 512;
 
-  /** Fewer than these say too little about holders that have no stack. */
-  private static final int FEWEST_FOR_OTHERS = 8;
+  private final Places places;
+  private final Function<Cleanup.Question, Cleanup> reader;
+  private final Map<Cleanup.Question, Cleanup> answers = new HashMap<>();
 
-  private static final int MOST_REMEMBERED = 256;
-
-  /** A hold that has outlived the call that took it, and the wait that its thread is in. */
-  record Lease(Holder holder, Waiter waiter) {}
-
-  private final RecentStacks stacks;
-  private final Function<Stretch, Cleanup> reader;
-  private final Map<Stretch, Cleanup> cleanups = new HashMap<>();
-
-  Returns(RecentStacks stacks, Function<Stretch, Cleanup> reader) {
-    this.stacks = stacks;
+  Returns(Places places, Function<Cleanup.Question, Cleanup> reader) {
+    this.places = places;
     this.reader = reader;
   }
 
-  /** Whether each thread waits further down one of the methods that are known to release. */
-  boolean ofPermits(List<Lease> leases, List<StackTraceElement> callers) {
-    return !callers.isEmpty()
-        && callers(leases, holder -> holder.stack() != null)
-            .filter(
-                all -> all.stream().allMatch(caller -> CallStack.isAmong(caller.frame(), callers)))
-            .isPresent();
-  }
-
-  /** What the least sure of the methods that have borrowed, and are still running, will do. */
-  Cleanup ofLoans(List<Lease> loans) {
-    if (cleanups.size() > MOST_REMEMBERED) {
-      cleanups.clear();
+  /**
+   * For a hold that has outlived the method that took it, which was a wrapper's or a pool's.
+   *
+   * @param whole false if the outermost frames of {@code now} are missing
+   * @param callers the lines at which the limit's permits have been seen to come back, in methods
+   *     that also asked for them
+   */
+  Cleanup byCaller(Holder holder, List<Point> now, boolean whole, List<StackTraceElement> callers) {
+    CallStack acquire = holder.stack();
+    if (acquire == null) {
+      // Any of the known callers may be this hold's.
+      return now.stream().anyMatch(point -> CallStack.isAmong(point.frame(), callers))
+          ? new Cleanup(Cleanup.Level.LATER, false)
+          : byEachCall(holder, now).stream().reduce(Cleanup.NONE, Cleanup::or);
     }
-    return callers(loans, holder -> holder.stack() != null || holder.place() != null)
-        .orElse(List.of())
-        .stream()
-        .map(caller -> cleanups.computeIfAbsent(caller, reader))
-        .min(Comparator.naturalOrder())
-        .orElse(Cleanup.NONE);
-  }
-
-  /** For each lease that is checked, the method that took it and then went on to the wait. */
-  private Optional<List<Stretch>> callers(List<Lease> leases, Predicate<Holder> known) {
-    // Two leases of a thread with one stack, or with none, may be from a call that has ended.
-    Set<List<Long>> calls = new HashSet<>();
-    for (Lease lease : leases) {
-      CallStack acquire = lease.holder.stack();
-      if (!calls.add(
-          List.of(lease.waiter.thread().id(), acquire == null ? 0 : acquire.fingerprint()))) {
-        return Optional.empty();
+    List<Parting> shared = Parting.shared(acquire, now, whole);
+    StackTraceElement site = Where.site(null, acquire);
+    Cleanup best = Cleanup.NONE;
+    for (int i = 0; i < shared.size(); i++) {
+      Parting parting = shared.get(i);
+      // The stacks do not part at the site if it borrows twice on one line, or in a loop.
+      if (i == shared.size() - 1
+          || (site != null && CallStack.isSameMethod(site, parting.now().frame()))) {
+        best = best.or(ask(parting, holder, callers, false));
       }
     }
-    List<Lease> checked =
-        leases.stream().filter(lease -> known.test(lease.holder)).limit(CHECKED).toList();
-    if (checked.size() < Math.min(leases.size(), FEWEST_FOR_OTHERS)) {
-      return Optional.empty();
-    }
-    stacks.takeOf(checked.stream().map(Lease::waiter), Need.EVIDENCE);
-    List<Stretch> callers =
-        checked.stream().flatMap(lease -> Stream.ofNullable(caller(lease))).toList();
-    return callers.size() == checked.size() ? Optional.of(callers) : Optional.empty();
+    return best;
   }
 
-  private @Nullable Stretch caller(Lease lease) {
-    CallStack now = stacks.of(lease.waiter);
-    if (now == null) {
-      return null;
-    }
-    CallStack acquire = lease.holder.stack();
-    Place place = lease.holder.place();
-    if (acquire == null) {
-      return place == null ? null : past(place, now);
-    }
-    Stretch caller = acquire.sharedCallerOfWait(now);
-    // Two borrows from one line of the application may take different ways through the library.
-    return caller == null
-            || lease.holder.kind() != Kind.POOL
-            || Where.fromSite(null, now).contains(caller.frame())
-        ? caller
-        : null;
+  /** For each invocation on the stack of the method that took the hold. */
+  List<Cleanup> byEachCall(Holder holder, List<Point> now) {
+    Place place = holder.place();
+    return place == null
+        ? List.of()
+        : Parting.from(place, now).stream()
+            .map(parting -> ask(parting, holder, List.of(), false))
+            .toList();
   }
 
-  private static @Nullable Stretch past(Place place, CallStack now) {
-    return Arrays.stream(now.frames())
-        .filter(frame -> place.isIn(frame) && frame.getLineNumber() > place.site.line())
-        .findFirst()
-        .map(frame -> new Stretch(place.site.line(), frame))
-        .orElse(null);
+  /**
+   * Whether any method on the stack closes something on its way out, as one with a session does.
+   */
+  boolean byAnyScope(Holder holder, List<Point> now) {
+    return now.stream()
+        .map(point -> ask(new Parting(null, point), holder, List.of(), true))
+        .anyMatch(cleanup -> cleanup.isAtLeast(Cleanup.Level.LATER));
+  }
+
+  /** Whether a call that was handed the permit is inside a {@code try} whose finally releases. */
+  boolean byTask(Holder holder, Point call) {
+    return ask(new Parting(null, call), holder, List.of(), false).isAtLeast(Cleanup.Level.ALWAYS);
+  }
+
+  /** The lines of a frame's method that release the holder's semaphore. */
+  Set<Integer> releaseLines(Holder holder, StackTraceElement frame) {
+    Place acquire = holder.place();
+    return places.in(frame, Operation.RELEASE).stream()
+        .filter(release -> acquire != null && release.site.lock().equals(acquire.site.lock()))
+        .map(release -> release.site.line())
+        .collect(Collectors.toSet());
+  }
+
+  private Cleanup ask(
+      Parting parting, Holder holder, List<StackTraceElement> callers, boolean bySession) {
+    if (answers.size() > MOST_REMEMBERED) {
+      answers.clear();
+    }
+    StackTraceElement frame = parting.now().frame();
+    Set<Integer> lines =
+        Stream.concat(
+                releaseLines(holder, frame).stream(),
+                callers.stream()
+                    .filter(caller -> CallStack.isSameMethod(caller, frame))
+                    .map(StackTraceElement::getLineNumber))
+            .collect(Collectors.toSet());
+    return answers.computeIfAbsent(new Cleanup.Question(parting, lines, bySession), reader);
   }
 }

@@ -33,14 +33,20 @@ final class RisingFloors {
     current = new HashMap<>();
   }
 
-  FloorTrend follow(LimitReading reading, long now) {
+  /**
+   * Adds a reading.
+   *
+   * @param excused permits that have long been out and are known to be no leak
+   */
+  FloorTrend follow(LimitReading reading, long excused, long now) {
     Period period = Objects.requireNonNullElseGet(before.get(reading.limit()), Period::new);
     current.put(reading.limit(), period);
-    long used = reading.counts().used();
-    period.least = Math.min(period.least, reading.leastUsed());
+    long used = Math.max(0, reading.counts().used() - excused);
+    long least = Math.max(0, reading.leastUsed() - excused);
+    period.least = Math.min(period.least, least);
     period.sum += used;
     period.samples++;
-    period.trend.dip(reading.leastUsed());
+    period.trend.dip(least);
     if (period.start == 0 || clock.age(period.start, now) >= reading.stats().leakNanos) {
       if (period.start == 0 || period.limit != reading.counts().limit()) {
         // An estimate that grows brings older permits to light, which is no rise.

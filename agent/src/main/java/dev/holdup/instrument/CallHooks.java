@@ -4,7 +4,6 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.instrument.Tokens.Token;
-import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -83,7 +82,7 @@ final class CallHooks {
     Token token = tokens.ofPermits(point);
     Code code = new Code().op(Opcodes.DUP);
     if (token == null) {
-      String hook = point.site().resize() == Site.Resize.NEVER ? "calling" : "resizing";
+      String hook = point.site().resize().mayChangeLimit() ? "resizing" : "calling";
       code.site(id).add(label(point));
       code.add(
           point.label() == null

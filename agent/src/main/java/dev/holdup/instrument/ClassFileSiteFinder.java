@@ -9,7 +9,6 @@ import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
-import dev.holdup.site.Stretch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,12 +102,12 @@ final class ClassFileSiteFinder implements SiteFinder {
   }
 
   @Override
-  public Cleanup cleanup(Class<?> type, Stretch stretch) {
+  public Cleanup cleanup(Class<?> type, Cleanup.Question question) {
     try (ClassFiles files = new ClassFiles(type.getProtectionDomain())) {
       byte[] bytes = files.of(type);
-      return bytes == null ? Cleanup.NONE : Cleanups.after(bytes, stretch);
-    } catch (RuntimeException e) {
-      return Cleanup.NONE; // Too new, malformed, or its loader has been closed.
+      return bytes == null ? Cleanup.UNKNOWN : Cleanups.read(bytes, question);
+    } catch (UnsupportedShape | RuntimeException e) {
+      return Cleanup.UNKNOWN; // Too new, malformed, or its loader has been closed.
     }
   }
 

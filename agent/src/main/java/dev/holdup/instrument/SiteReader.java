@@ -178,13 +178,7 @@ final class SiteReader {
     MethodSites sites() {
       line = firstLine(method);
       if (isSynchronized(method)) {
-        add(
-            method.instructions.getFirst(),
-            Operation.METHOD,
-            null,
-            ownMonitor(method),
-            false,
-            null);
+        add(method.instructions.getFirst(), Operation.METHOD, null, ownMonitor(method), null);
       }
       int count = 0;
       for (AbstractInsnNode instruction : method.instructions) {
@@ -202,14 +196,14 @@ final class SiteReader {
 
     private void visit(AbstractInsnNode instruction) {
       if (instruction.getOpcode() == Opcodes.MONITORENTER && calls.monitors()) {
-        addUse(instruction, Operation.BLOCK, flow.operand(instruction, 0), false);
+        addUse(instruction, Operation.BLOCK, flow.operand(instruction, 0));
       } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
         visitReference(dynamic);
       } else if (instruction instanceof MethodInsnNode call
           && calls.borrows().matches(call.owner, call.name, type.name)) {
         // A method that only passes the call on must leave its own caller's line standing.
         if (!call.name.equals(method.name)) {
-          add(call, Operation.BORROW, null, null, false, null);
+          add(call, Operation.BORROW, null, null, null);
         }
       } else if (instruction instanceof MethodInsnNode call
           && call.getOpcode() != Opcodes.INVOKESTATIC) {
@@ -227,9 +221,18 @@ final class SiteReader {
       } else if (operation == Operation.CREATE) {
         addCreation(call, Origin.creationsOf(receiver));
       } else if (operation != null && !isOverridesOwnCall(call)) {
-        boolean grows = shrinksItself && call.desc.equals("(I)V") && !method.name.equals("release");
-        addUse(call, operation, receiver, operation == Operation.RELEASE && (shrinks || grows));
+        addUse(call, operation, receiver);
       }
+    }
+
+    private Site.Resize resize(AbstractInsnNode at, Operation operation) {
+      if (owner != null && owner.resizers().contains(method.name)) {
+        return Site.Resize.ALWAYS;
+      } else if (operation == Operation.RELEASE && at instanceof MethodInsnNode call) {
+        boolean grows = shrinksItself && call.desc.equals("(I)V") && !method.name.equals("release");
+        return shrinks || grows ? Site.Resize.UNLESS_RETURNING : RefillShapes.of(call);
+      }
+      return Site.Resize.NEVER;
     }
 
     /** The line that matters is the one that called the override, and it has announced itself. */
@@ -248,15 +251,14 @@ final class SiteReader {
           operation(target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
       // A semaphore needs no such site: the hooks inside the JDK hear all its calls.
       if (operation == Operation.LOCK) {
-        addUse(dynamic, operation, flow.operand(dynamic, 0), false);
+        addUse(dynamic, operation, flow.operand(dynamic, 0));
       }
     }
 
-    private void addUse(
-        AbstractInsnNode at, Operation operation, BasicValue lock, boolean resizes) {
+    private void addUse(AbstractInsnNode at, Operation operation, BasicValue lock) {
       AbstractInsnNode source = Origin.sourceOf(lock);
       boolean permits = operation == Operation.ACQUIRE || operation == Operation.RELEASE;
-      add(at, operation, locks.field(source), permits ? null : locks.type(source), resizes, null);
+      add(at, operation, locks.field(source), permits ? null : locks.type(source), null);
     }
 
     private void addCreation(MethodInsnNode call, Set<AbstractInsnNode> creations) {
@@ -273,7 +275,6 @@ final class SiteReader {
           Operation.CREATE,
           locks.fieldThatStores(method, flow, null, creations),
           null,
-          false,
           permits);
     }
 
@@ -282,7 +283,6 @@ final class SiteReader {
         Operation operation,
         @Nullable String field,
         @Nullable String otherName,
-        boolean resizes,
         @Nullable Integer permits) {
       String lock = field != null ? field : otherName != null ? otherName : function + "()";
       Site site =
@@ -297,9 +297,7 @@ final class SiteReader {
               type.sourceFile,
               line,
               bci,
-              owner != null && owner.resizers().contains(method.name)
-                  ? Site.Resize.ALWAYS
-                  : resizes ? Site.Resize.UNLESS_RETURNING : Site.Resize.NEVER,
+              resize(at, operation),
               permits);
       points.add(new Point(at, site, label(at)));
     }

@@ -46,6 +46,47 @@ public final class KnownLibraries {
           "org.apache.activemq.artemis.core.io.buffer.TimedBuffer.",
           "org.apache.tomcat.util.net.SocketWrapperBase.");
 
+  /**
+   * Code that takes a permit or a connection and keeps it, by design, for as long as it is open.
+   */
+  private static final List<String> KEEPERS =
+      List.of(
+          // The one connection that all callers share.
+          "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory$SharedConnection",
+          // A listener container keeps its subscription's connection, or its consumers' sessions.
+          "org.springframework.data.redis.listener.RedisMessageListenerContainer",
+          "org.springframework.data.redis.listener.ReactiveRedisMessageListenerContainer",
+          "org.springframework.jms.listener.DefaultMessageListenerContainer",
+          "org.springframework.jms.listener.SimpleMessageListenerContainer",
+          // HTTP/2 and HTTP/3 take each connection once, and run all their streams over it.
+          "reactor.netty.http.client.Http2",
+          "reactor.netty.http.client.Http3",
+          // A flow that fails drops its own semaphore with permits still out.
+          "kotlinx.coroutines.flow.internal.ChannelFlowMerge",
+          // These tasks run until the server stops, each with a permit of its thread pool.
+          "org.eclipse.jetty.server.AbstractConnector$Acceptor",
+          "org.eclipse.jetty.io.ManagedSelector$SelectorProducer");
+
+  /** Code that borrows a connection at its first statement, and keeps it until it is closed. */
+  private static final List<String> SESSIONS =
+      List.of(
+          "org.hibernate.",
+          "org.eclipse.persistence.",
+          "org.apache.ibatis.",
+          "org.jdbi.",
+          "org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy");
+
+  /** Code that runs a task again and again, as {@code Class.method} or the start of that. */
+  private static final List<String> TIMERS =
+      List.of(
+          "java.util.concurrent.FutureTask.runAndReset",
+          "java.util.TimerThread.mainLoop",
+          "org.springframework.scheduling.support.ScheduledMethodRunnable.",
+          "org.springframework.scheduling.concurrent.ReschedulingRunnable.",
+          "org.quartz.core.JobRunShell.",
+          "reactor.core.scheduler.Periodic",
+          "io.quarkus.scheduler.");
+
   /** Code that runs a callback on the caller's thread if it can, and on another if it cannot. */
   private static final List<String> DISPATCHERS =
       List.of(
@@ -161,6 +202,20 @@ public final class KnownLibraries {
   /** Takes the name that the code gives a semaphore, before any that its library has for it. */
   public static boolean isSignal(String lockName) {
     return startsWithAny(lockName, SIGNALS);
+  }
+
+  /** Whether what is taken or held under this frame stays out by design. */
+  public static boolean isKeeper(StackTraceElement frame) {
+    return startsWithAny(frame.getClassName(), KEEPERS);
+  }
+
+  /** Whether a connection that is borrowed under this frame goes back when a session is closed. */
+  public static boolean isSession(StackTraceElement frame) {
+    return startsWithAny(frame.getClassName(), SESSIONS);
+  }
+
+  public static boolean isTimer(StackTraceElement frame) {
+    return startsWithAny(frame.getClassName() + '.' + frame.getMethodName(), TIMERS);
   }
 
   public static boolean isDispatcher(String className) {

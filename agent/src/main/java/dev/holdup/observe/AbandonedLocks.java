@@ -8,12 +8,23 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The locks whose holders have ended, for as long as the application keeps the locks. */
 final class AbandonedLocks {
   private static final int MOST = Budget.ABANDONED_LOCKS.entries();
 
-  private record Entry(WeakReference<Object> sync, Holder holder) {}
+  private static final class Entry {
+    final WeakReference<Object> sync;
+    final Holder holder;
+    boolean waitedFor;
+
+    Entry(Object sync, Holder holder) {
+      this.sync = new WeakReference<>(sync);
+      this.holder = holder;
+    }
+  }
 
   private final List<Entry> entries = new ArrayList<>();
   private final List<Holder> fresh = new ArrayList<>();
@@ -43,7 +54,7 @@ final class AbandonedLocks {
     if (entries.size() == MOST) {
       entries.remove(0);
     }
-    entries.add(new Entry(new WeakReference<>(sync), holder));
+    entries.add(new Entry(sync, holder));
     if (fresh.size() < MOST) {
       fresh.add(holder);
     } else {
@@ -61,6 +72,19 @@ final class AbandonedLocks {
           action.accept(sync, entry.holder);
           return false;
         });
+  }
+
+  /** Notes the locks that a thread is waiting for now. */
+  void markWaitedFor(Predicate<Object> hasWaiter) {
+    for (Entry entry : entries) {
+      Object sync = entry.sync.get();
+      entry.waitedFor |= sync != null && hasWaiter.test(sync);
+    }
+  }
+
+  /** The holds that a thread has been seen to wait behind. */
+  Stream<Holder> waitedFor() {
+    return entries.stream().filter(entry -> entry.waitedFor).map(entry -> entry.holder);
   }
 
   /** Those found since the last call. */

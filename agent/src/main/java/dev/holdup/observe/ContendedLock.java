@@ -33,6 +33,13 @@ public record ContendedLock(@Nullable Limit limit, List<Waiter> waiters, List<Ho
     return null;
   }
 
+  /** Whether its waiters are idle, with nobody in their way. */
+  public boolean isSignal() {
+    LockStats stats = stats();
+    return stats != null
+        && (stats.isSignal() || (limit != null && stats.isApplications() && limit.isSignal()));
+  }
+
   public long oldestWait() {
     long since = Long.MAX_VALUE;
     for (Waiter waiter : waiters) {

@@ -16,11 +16,13 @@ import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class LockScanner {
   private final MonitorOwners monitors;
   private final Waiters waiters;
   private final LoanScanner loans;
+  private long lastScan = Long.MAX_VALUE;
 
   public LockScanner(
       Recording recording,
@@ -85,10 +88,16 @@ public final class LockScanner {
     findHoldersOfRefused(locks, holders, now);
     List<ContendedLock> lent = loans.contended(now, effort);
     holders.addAll(loans.stamps(lent, now));
-    List<Holder> wanted = holders.stream().filter(this::wasWanted).toList();
+    List<Holder> wanted = new ArrayList<>();
+    Stream.concat(holders.stream().filter(this::wasWanted), abandoned.waitedFor())
+        .forEach(wanted::add);
+    long lately = Math.min(now - RECENT, lastScan);
+    lastScan = now;
 
     Map<Object, ContendedLock> byLimit = new HashMap<>();
     locks.values().forEach(lock -> byLimit.put(lock.limit(), lock));
+    Set<Object> waitedFor = new HashSet<>(byLimit.keySet());
+    lent.forEach(lock -> waitedFor.add(lock.limit()));
     List<LimitReading> limits = new ArrayList<>();
     List<LimitReading> collected = new ArrayList<>();
     Map<LockStats, PermitCounts> permits = new HashMap<>();
@@ -107,6 +116,13 @@ public final class LockScanner {
             limits.add(reading);
             List<Holder> own = reading.holders().stream().map(PermitHolder::holder).toList();
             holders.addAll(own);
+            if (!own.isEmpty()
+                && isShort(reading, now)
+                && (waitedFor.contains(reading.limit())
+                    || recording.demand.since(
+                        Math.max(lately, own.get(0).since()), reading.limit()))) {
+              wanted.addAll(own);
+            }
             ContendedLock lock = byLimit.get(reading.limit());
             if (lock != null) {
               lock.holders().addAll(own);
@@ -136,6 +152,13 @@ public final class LockScanner {
         Map.copyOf(backlogs),
         List.copyOf(executors),
         abandoned.takeFresh());
+  }
+
+  /** A pool also makes callers wait while it opens a connection, with no holder in their way. */
+  private static boolean isShort(LimitReading limit, long now) {
+    return limit.stats().kind != Kind.POOL
+        || limit.counts().exhausted() > 0
+        || limit.stats().refusals.length(now) > 0;
   }
 
   private void noteGuarding(ContendedLock lock) {
@@ -172,6 +195,7 @@ public final class LockScanner {
           holders.add(holder);
           add(locks.get(sync), holder);
         });
+    abandoned.markWaitedFor(locks::containsKey);
     splitByName(locks);
     putLongestWaitedForFirst(locks);
     holders.addAll(monitors.complete(locks, now, effort));

@@ -12,7 +12,8 @@ import java.util.Map;
  * of its parts to be true at once must be drawn twice.
  *
  * @param holders every known hold, waited for or not
- * @param wanted the holds of locks during which another thread has queued or been refused
+ * @param wanted the holds during which another thread has queued or been refused: lately, for a
+ *     limit's, and only queued, for those of threads that have ended
  * @param limits the readings of those limits in which a detector could find something
  * @param collected the last readings of the semaphores that were collected with permits out
  * @param permits the gauges of all limits, by name
@@ -34,8 +35,7 @@ public record Scan(
   /** Whether no task is queued, and no thread waits for anything but a signal. */
   public boolean isQuiet() {
     for (ContendedLock lock : contended) {
-      LockStats stats = lock.stats();
-      if (stats == null || !stats.isSignal()) {
+      if (!lock.isSignal()) {
         return false;
       }
     }

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public interface Limit {
   LockStats stats();
 
+  /** Whether it has turned out to be no limit, although others of its name may be. */
+  default boolean isSignal() {
+    return false;
+  }
+
   /** Who holds its permits now, oldest first. */
   List<PermitHolder> holders(long now);
 

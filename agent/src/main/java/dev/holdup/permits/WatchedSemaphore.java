@@ -79,6 +79,11 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     return role;
   }
 
+  @Override
+  public boolean isSignal() {
+    return role == Role.SIGNAL;
+  }
+
   /** Whether it has books. */
   public boolean isLimit() {
     Role now = role;
@@ -145,12 +150,11 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
         && ledger.account.size() == 1
         && only != null
         && only.thread == thread
-        && options.role() == null
-        && options.limit() == null;
+        && !hasStatedRole();
   }
 
-  /** Another thread let that one through, so this is a gate and its permit is nobody's. */
-  public void becomeGate(long now) {
+  /** It has turned out to be a gate or a rate limiter, whose permits are nobody's. */
+  public void becomeSignal(long now) {
     name.stats.limits(false);
     closeBooks(now);
   }
@@ -228,7 +232,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
    */
   public synchronized long release(Release release, Object sync) {
     Ledger books = inUse(release.now());
-    if (books == null) {
+    if (books == null || isRefilled(release, books, sync)) {
       return 0;
     }
     long limit = books.capacity.limit();
@@ -242,6 +246,29 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     books.surpluses.check(available, release.now(), routine, role == Role.MAYBE_SIGNAL);
     books.seeAvailable(available);
     return release.permits() - (books.capacity.isEstimate() ? 0 : books.capacity.limit() - limit);
+  }
+
+  /** Makes it a signal if this release shows that a timer refills it. */
+  private boolean isRefilled(Release release, Ledger books, Object sync) {
+    Refills refills = name.pattern.refills;
+    if (!refills.isRuledOut() && !refills.isFound()) {
+      boolean overflows = available(sync) + release.permits() > books.capacity.limit();
+      refills.see(release, books.heldBy(release.thread()) != null, overflows);
+    }
+    return followsItsName(release.now());
+  }
+
+  /** Makes it a signal if any semaphore of its name has turned out to be a rate limiter. */
+  private boolean followsItsName(long now) {
+    boolean refilled = name.pattern.refills.isFound() && isLimit() && !hasStatedRole();
+    if (refilled) {
+      becomeSignal(now);
+    }
+    return refilled;
+  }
+
+  private boolean hasStatedRole() {
+    return options.role() != null || options.limit() != null;
   }
 
   /** Whether its limit is known, and so are all its calls since it was made. */
@@ -308,6 +335,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
 
   @Override
   public synchronized @Nullable LimitReading read(long now) {
+    followsItsName(now);
     if (slots != null) {
       slots.review(now);
       slotsFull = slots.isFull();

@@ -216,7 +216,7 @@ final class PermitRecorder {
       return;
     }
     if (attempt.shutItself) {
-      call.semaphore().becomeGate(now);
+      call.semaphore().becomeSignal(now);
     }
     taken(call, sync, permits, Hooks.UNDRAWN);
   }

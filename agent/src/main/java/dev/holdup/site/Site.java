@@ -61,11 +61,23 @@ public record Site(
     STAMP
   }
 
-  /** Whether the permits taken or returned at a site change the semaphore's limit instead. */
+  /** Whether the permits taken or returned at a site change the semaphore's limit, or refill it. */
   public enum Resize {
     NEVER,
     /** The code around this release also shrinks the semaphore. */
     UNLESS_RETURNING,
-    ALWAYS
+    ALWAYS,
+    /** This release makes up what is missing, or follows a {@code drainPermits()}. */
+    TOPS_UP,
+    /** This release follows a test of {@code availablePermits()}. */
+    UNLESS_FULL;
+
+    public boolean mayChangeLimit() {
+      return this == UNLESS_RETURNING || this == ALWAYS;
+    }
+
+    public boolean mayRefill() {
+      return this == TOPS_UP || this == UNLESS_FULL;
+    }
   }
 }

@@ -20,8 +20,8 @@ public interface SiteFinder {
   @Nullable String name(
       Class<?> caller, StackTraceElement frame, StackTraceElement callee, boolean made);
 
-  /** What a method of this class does after this stretch. */
-  default Cleanup cleanup(Class<?> type, Stretch stretch) {
-    return Cleanup.NONE;
+  /** Whether a running method of this class is going to give back what it has taken. */
+  default Cleanup cleanup(Class<?> type, Cleanup.Question question) {
+    return Cleanup.UNKNOWN;
   }
 }

@@ -27,6 +27,8 @@ record Chain(List<Link> links, List<ThreadState> root, End end) {
     CYCLE,
     /** The threads that took the permits have left the code that did, or have ended. */
     LEFT_BEHIND,
+    /** The threads that took the permits have given them to other code to release. */
+    HANDED_ON,
     UNKNOWN
   }
 

@@ -1,7 +1,10 @@
 package dev.holdup.stall;
 
 import dev.holdup.model.Kind;
+import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Parting;
+import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
@@ -16,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a line's holders, at each step the largest group of them that waits for one name. */
 final class Chains {
@@ -39,7 +43,10 @@ final class Chains {
     while (true) {
       links.add(link);
       List<ThreadState> holders = List.copyOf(link.blockers().threads);
-      if (holders.size() < link.blockers().abandoned.size() || haveMovedOn(link, holders)) {
+      if (haveHandedOn(link, holders)) {
+        boolean known = link.line().handsOn;
+        return new Chain(links, holders, known ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND);
+      } else if (holders.size() < link.blockers().abandoned.size() || haveMovedOn(link, holders)) {
         return new Chain(links, holders, Chain.End.LEFT_BEHIND);
       } else if (holders.isEmpty()) {
         return new Chain(links, holders, Chain.End.UNKNOWN);
@@ -86,6 +93,46 @@ final class Chains {
     return new Chain.Link(line, steps.stream().map(Lines.Step::waiter).toList(), blockers);
   }
 
+  /**
+   * A thread that takes a permit for each task and asks for the next is not waiting for itself. So
+   * where permits may change hands, a waiting taker is followed only if its stack shows that it has
+   * gone on inside the method that took the permit.
+   */
+  private boolean haveHandedOn(Chain.Link link, List<ThreadState> holders) {
+    Line line = link.line();
+    List<ThreadState> checked =
+        line.mayHandOn ? holders.stream().limit(CHECKED).toList() : List.of();
+    Map<ThreadState, Waiter> doubted = new LinkedHashMap<>();
+    for (ThreadState thread : checked) {
+      Lines.Step step = lines.of(thread);
+      if (step != null && (line.handsOn || step.line().equals(line))) {
+        doubted.put(thread, step.waiter());
+      }
+    }
+    sights.lookAtWaiters(doubted.values().stream());
+    doubted
+        .values()
+        .removeIf(
+            waiter ->
+                hasGoneOn(link.blockers().holds.get(waiter.thread()), sights.seen(waiter).stack()));
+    return 2 * doubted.size() > checked.size();
+  }
+
+  /** Whether the stack is further on in a method that led to the acquire. */
+  private static boolean hasGoneOn(@Nullable Holder holder, @Nullable CallStack now) {
+    if (holder == null || now == null) {
+      return false;
+    }
+    List<Point> calls = Point.of(now.frames());
+    if (holder.stack() == null) {
+      return holder.place() != null
+          && Parting.from(holder.place(), calls).stream()
+              .anyMatch(one -> one.now().line() > holder.place().site.line());
+    }
+    return Parting.shared(holder.stack(), calls, now.isWhole()).stream()
+        .anyMatch(Parting::hasGoneOn);
+  }
+
   /** A permit can outlive its call, and what its thread does afterwards holds nobody up. */
   private boolean haveMovedOn(Chain.Link link, List<ThreadState> holders) {
     Kind kind = link.line().stats.kind;
@@ -106,8 +153,7 @@ final class Chains {
     if (holder == null || now == null || site == null || !sights.isWithin(holder)) {
       return false;
     }
-    CallStack acquire = holder.stack();
-    if (acquire != null && acquire.sharedCallerOfWait(now) != null) {
+    if (hasGoneOn(holder, now)) {
       return false;
     }
     Lines.Step step = lines.of(thread);

@@ -17,6 +17,12 @@ final class Line {
   /** When the oldest began to wait. */
   long since = Long.MAX_VALUE;
 
+  /** Whether a permit may be with another thread than the one that took it. */
+  boolean mayHandOn;
+
+  /** Whether its permits are known to come back from other threads, or other tasks. */
+  boolean handsOn;
+
   Line(LockStats stats) {
     this.stats = stats;
   }

@@ -4,9 +4,13 @@ import dev.holdup.follow.Await;
 import dev.holdup.follow.Followed;
 import dev.holdup.follow.Target;
 import dev.holdup.follow.Tie;
+import dev.holdup.model.Kind;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
+import dev.holdup.permits.CallState;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -50,6 +54,24 @@ final class Lines {
             });
     followed.workers().forEach((stats, workers) -> line(stats).blockers.add(workers, false));
     addRefusing(scan, refusing);
+    scan.limits().forEach(this::noteHandovers);
+  }
+
+  private void noteHandovers(LimitReading limit) {
+    Line line = byName.get(limit.stats());
+    if (line != null && !limit.holders().isEmpty()) {
+      boolean inCalls =
+          limit.holders().stream()
+              .allMatch(
+                  one ->
+                      one.call().hasIdentity()
+                          || (one.call() == CallState.RUNNING && limit.pattern().returnedInCall()));
+      line.mayHandOn |= !inCalls;
+      line.handsOn |=
+          !inCalls
+              && line.stats.kind == Kind.SEMAPHORE
+              && limit.pattern().reach() == Reach.ANYWHERE;
+    }
   }
 
   private Line line(LockStats stats) {
@@ -67,7 +89,7 @@ final class Lines {
 
   private void add(ContendedLock lock, Followed followed) {
     LockStats stats = lock.stats();
-    if (stats == null || stats.mayBeSignal() || stats.options.ignore()) {
+    if (stats == null || lock.isSignal() || stats.mayBeSignal() || stats.options.ignore()) {
       return;
     }
     Blockers blockers = new Blockers();
@@ -96,6 +118,7 @@ final class Lines {
     for (LockStats stats : names) {
       if (stats.hasHolds()
           && !stats.mayBeSignal()
+          && (stats.kind != Kind.SEMAPHORE || scan.permits().containsKey(stats))
           && !stats.options.ignore()
           && line(stats).blockers.threads.isEmpty()) {
         refusing.add(stats);

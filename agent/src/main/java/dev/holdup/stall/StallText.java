@@ -97,6 +97,8 @@ final class StallText {
           (chain.last().line().stats.kind.hasPermits() ? "its permits were taken" : "it was taken")
               + where
               + " by threads that have since moved on or ended";
+      case HANDED_ON ->
+          "its permits were taken" + where + " and handed on, for other code to release";
       case CYCLE ->
           subject()
               + (count == 1 ? " waits" : " wait")
@@ -135,6 +137,7 @@ final class StallText {
     return switch (chain.end()) {
       case UNKNOWN -> "not known";
       case LEFT_BEHIND -> "moved on or ended";
+      case HANDED_ON -> "handed on";
       case CYCLE -> "waiting in a cycle";
       case ROOT -> activity(group).map(activity -> activity.words).orElse("busy");
     };

@@ -185,7 +185,7 @@ public final class Stalls {
   /** Of holds that were left behind, where they were taken. Of others, where their threads are. */
   private List<Sights.Seen> root(Chain chain) {
     Blockers blockers = chain.last().blockers();
-    if (chain.end() == Chain.End.LEFT_BEHIND) {
+    if (chain.end() == Chain.End.LEFT_BEHIND || chain.end() == Chain.End.HANDED_ON) {
       return Stream.concat(blockers.abandoned.stream(), blockers.holds.values().stream())
           .map(holder -> new Sights.Seen(holder.threadName(), holder.place(), holder.stack()))
           .toList();

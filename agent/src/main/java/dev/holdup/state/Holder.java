@@ -1,11 +1,13 @@
 package dev.holdup.state;
 
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Kind;
 import dev.holdup.model.TraceContext;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.stats.LockStats;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,16 @@ public record Holder(
         hold.stats,
         hold.place,
         hold.stack());
+  }
+
+  /** The same hold, with the thread that is going to end it. */
+  public Holder handedTo(ThreadState other) {
+    return new Holder(other, other.name(), hold, lock, kind, count, since, stats, place, stack);
+  }
+
+  /** Whether a library took it to keep it, which is no leak. */
+  public boolean isKeptByDesign() {
+    return stack != null && Arrays.stream(stack.frames()).anyMatch(KnownLibraries::isKeeper);
   }
 
   /** Whether its start is known. */

@@ -23,6 +23,7 @@ import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Sweep;
 import dev.holdup.observe.ThreadStacks;
+import dev.holdup.observe.WholeStacks;
 import dev.holdup.profile.Profiler;
 import dev.holdup.record.Event;
 import dev.holdup.record.Recording;
@@ -77,13 +78,14 @@ final class Rounds {
             recording.health,
             stacks,
             recent,
+            new WholeStacks(recording, stacks),
             listener,
             recording.adapters::isInsidePool,
-            stretch ->
+            question ->
                 classes
-                    .named(stretch.frame().getClassName())
-                    .map(type -> finder.cleanup(type, stretch))
-                    .orElse(Cleanup.NONE));
+                    .named(question.parting().now().frame().getClassName())
+                    .map(type -> finder.cleanup(type, question))
+                    .orElse(Cleanup.UNKNOWN));
     series = new SeriesTable(recording, diagnosis.findings);
     snapshots = new Snapshots(recording, diagnosis.findings, series);
     lastReview = recording.clock.now();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdup.follow.LoadedClasses;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Finding;
+import dev.holdup.model.FindingType;
 import dev.holdup.model.Listener;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.record.Simulation;
@@ -204,11 +205,25 @@ class PermitRulesTest {
 
   @Test
   void timeInWhichTheWholeJvmStoodStillIsNoAge() {
-    enter();
+    send();
     simulation.freeze(Simulation.LEAK.multipliedBy(3));
     assertThat(after(Duration.ZERO)).as("before the clock has noticed").isEmpty();
     assertThat(after(Simulation.LEAK.dividedBy(2))).isEmpty();
     assertThat(after(Simulation.LEAK.dividedBy(2))).hasSize(1);
+  }
+
+  @Test
+  void aCallThatStillRunsIsALongHoldOnlyWhileOthersAreRefused() {
+    permits = simulation.create("quota", 1);
+    enter();
+    assertThat(afterLeak()).isEmpty();
+
+    send();
+    assertThat(after(Duration.ofSeconds(1)))
+        .singleElement()
+        .returns(FindingType.LONG_HOLD, Finding::type);
+    assertThat(after(Duration.ofSeconds(3))).hasSize(1);
+    assertThat(afterLeak()).isEmpty();
   }
 
   @Test

@@ -1,0 +1,175 @@
+package dev.holdup.diagnose;
+
+import dev.holdup.clock.Clock;
+import dev.holdup.library.KnownLibraries;
+import dev.holdup.observe.WholeStacks;
+import dev.holdup.permits.CallState;
+import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.PermitHolder;
+import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Cleanup;
+import dev.holdup.site.Parting.Point;
+import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells an overdue hold that its own thread is still going to end from one that the thread has left
+ * behind. One sight of the thread elsewhere settles that for good. A thread that is still at work
+ * is looked at again, less often as its hold grows old.
+ */
+final class RunningCalls {
+  private static final long LONGEST_BETWEEN_LOOKS = 60 * Clock.SECONDS;
+
+  /** What is going to become of an overdue hold. */
+  enum Outlook {
+    /** A running call is going to end it. */
+    RUNNING,
+    /** A library keeps it by design. */
+    KEPT,
+    LEFT,
+    /** It may only look old: see {@link RunningCalls#mayBeMispaired}. */
+    UNSURE,
+    /** No look at its thread could be afforded yet. */
+    NOT_SEEN
+  }
+
+  private record Id(long thread, long since, CallState call) {}
+
+  private record Sight(Outlook outlook, long time) {}
+
+  private final WholeStacks stacks;
+  private final Returns returns;
+  private final Map<ThreadState, Optional<List<Point>>> looks = new HashMap<>();
+  private Map<Id, Sight> before = new HashMap<>();
+  private Map<Id, Sight> sights = new HashMap<>();
+
+  RunningCalls(WholeStacks stacks, Returns returns) {
+    this.stacks = stacks;
+    this.returns = returns;
+  }
+
+  /** Forgets the holds that this pass has not asked about. */
+  void endPass() {
+    looks.clear();
+    before = sights;
+    sights = new HashMap<>();
+  }
+
+  /** How long a look at a hold of this age serves. */
+  static long betweenLooks(long age) {
+    return Math.min(LONGEST_BETWEEN_LOOKS, Math.max(Clock.SECONDS, age / 8));
+  }
+
+  /**
+   * Judges one overdue hold.
+   *
+   * @param newer how many later holds its thread has from the same call. A method that returns one
+   *     permit returns the newest.
+   */
+  Outlook of(PermitHolder one, int newer, LimitReading limit, long now) {
+    Holder holder = one.holder();
+    ThreadState thread = holder.thread();
+    if (holder.isKeptByDesign()) {
+      return Outlook.KEPT;
+    } else if (thread == null
+        || thread.hasEnded()
+        || one.call() == CallState.THREW
+        || one.call() == CallState.LOST) {
+      return Outlook.LEFT;
+    }
+    Id id = new Id(thread.id(), holder.since(), one.call());
+    Sight sight = before.getOrDefault(id, new Sight(Outlook.NOT_SEEN, now));
+    if (sight.outlook == Outlook.NOT_SEEN
+        || (sight.outlook != Outlook.LEFT
+            && now - sight.time >= betweenLooks(now - holder.since()))) {
+      List<Point> stack =
+          looks.computeIfAbsent(thread, any -> Optional.ofNullable(stacks.of(thread))).orElse(null);
+      // The thread may have returned the permit, and then left, since the scan.
+      if (stack != null && !holder.isOver()) {
+        sight = new Sight(judge(one, newer, limit, stack, sight.outlook, now), now);
+      }
+    }
+    sights.put(id, sight);
+    return sight.outlook;
+  }
+
+  private Outlook judge(
+      PermitHolder one, int newer, LimitReading limit, List<Point> stack, Outlook last, long now) {
+    Holder holder = one.holder();
+    boolean running;
+    if (one.call() == CallState.RUNNING) {
+      running = mayRelease(returns.byEachCall(holder, stack), newer);
+    } else {
+      Cleanup cleanup = returns.byCaller(holder, stack, true, limit.pattern().callers());
+      if (!(cleanup.isAtLeast(Cleanup.Level.ALWAYS) && newer == 0)
+          && mayBeMispaired(holder, limit, stack, now)) {
+        return Outlook.UNSURE;
+      }
+      Cleanup.Level enough = one.call().hasIdentity() ? Cleanup.Level.IN_USE : Cleanup.Level.LATER;
+      running =
+          (cleanup.isAtLeast(enough) && (newer == 0 || cleanup.several()))
+              || (newer == 0 && isInSession(holder, stack, last));
+    }
+    if (!running) {
+      return Outlook.LEFT;
+    }
+    return stack.stream().map(Point::frame).anyMatch(KnownLibraries::isKeeper)
+        ? Outlook.KEPT
+        : Outlook.RUNNING;
+  }
+
+  /**
+   * Behind a wrapper a release ends its thread's newest hold. So a method that takes each permit
+   * before it returns the last has one hold that looks ever older, for as long as calls go on.
+   */
+  private static boolean mayBeMispaired(
+      Holder holder, LimitReading limit, List<Point> stack, long now) {
+    CallStack acquire = holder.stack();
+    List<StackTraceElement> callers = limit.pattern().callers();
+    List<StackTraceElement> its =
+        acquire == null
+            ? callers
+            : Arrays.stream(acquire.frames())
+                .filter(frame -> CallStack.isAmong(frame, callers))
+                .limit(1)
+                .toList();
+    return limit.pattern().reach() == Reach.IN_CALLER
+        && now - limit.lastHandOn() < limit.stats().leakNanos
+        && stack.stream().anyMatch(point -> CallStack.isAmong(point.frame(), its));
+  }
+
+  /**
+   * A method that has a release of its own is trusted, unless its code shows that to be behind it.
+   */
+  private static boolean mayRelease(List<Cleanup> calls, int newer) {
+    return calls.isEmpty()
+        || calls.stream().anyMatch(call -> call.several() || call.level() == Cleanup.Level.UNKNOWN)
+        || calls.stream().filter(call -> call.isAtLeast(Cleanup.Level.LATER)).count() > newer;
+  }
+
+  /**
+   * Nothing on a stack says which session a method will close. A thread that asks the pool again is
+   * likelier to be in a later request, unless it has been seen at work with this connection.
+   */
+  private boolean isInSession(Holder holder, List<Point> stack, Outlook last) {
+    CallStack acquire = holder.stack();
+    StackTraceElement borrow = sessionsBorrow(acquire);
+    return borrow != null
+        && (last == Outlook.RUNNING
+            || stack.stream().noneMatch(point -> CallStack.isSameMethod(point.frame(), borrow)))
+        && returns.byAnyScope(holder, stack);
+  }
+
+  private static @Nullable StackTraceElement sessionsBorrow(@Nullable CallStack acquire) {
+    return acquire != null && Arrays.stream(acquire.frames()).anyMatch(KnownLibraries::isSession)
+        ? acquire.frames()[0]
+        : null;
+  }
+}
