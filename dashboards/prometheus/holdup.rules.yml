@@ -59,12 +59,16 @@ groups:
             were never released.
           runbook_url: dashboards/runbook.md#holduppermitleak
 
-      # A rising floor alone may be slower work, and never pages. An older agent has no such gauge.
+      # A suspicion pages only if it explains the refusals: half the limit is overdue. One permit
+      # that is kept on purpose never does, unless it is the only one. A rising floor is not overdue.
       - alert: HoldupPermitLeakRefusingCallers
         expr: |
           holdup_findings{type="permit_leak", confidence="suspected"} > 0
             and ignoring (type, confidence, site) instance_lock:holdup_refusals:rate3m
-            unless ignoring (type, confidence, site) holdup_permits_overdue == 0
+            and ignoring (type, confidence, site) (
+              (holdup_permits_overdue > 1) >= holdup_permits_limit / 2
+                or (holdup_permits_overdue > 0) >= holdup_permits_limit
+            )
         for: 3m
         labels:
           severity: critical
@@ -85,7 +89,7 @@ groups:
           summary: Permits have been out for unusually long.
           description: >-
             Permits of {{ $labels.lock }} that {{ $labels.site }} acquired on {{ $labels.instance }}
-            have not come back. They are leaked, or the work is very slow.
+            have not come back, and no running call is going to release them.
           runbook_url: dashboards/runbook.md#holduppermitleaksuspected
 
       # The trend is that of the leaked permits, because permits in use also rise with the load.
@@ -204,16 +208,16 @@ groups:
             ended without unlocking it.
           runbook_url: dashboards/runbook.md#holduplockabandoned
 
-      # Also takes the deadlocks and abandoned locks that the agent cannot confirm.
+      # Also takes the deadlocks that the agent cannot confirm.
       - alert: HoldupLockStuck
         expr: |
           holdup_findings{type="long_hold"} > 0
-            or holdup_findings{type=~"deadlock|lock_leak", confidence="suspected"} > 0
+            or holdup_findings{type="deadlock", confidence="suspected"} > 0
         for: 2m
         labels:
           severity: warning
         annotations:
-          summary: A lock that others need is not being released.
+          summary: A lock or a permit that others need is not being released.
           description: >-
             Threads on {{ $labels.instance }} are stuck on {{ $labels.lock }}. The agent reports a
             {{ $labels.type }} at {{ $labels.site }}.

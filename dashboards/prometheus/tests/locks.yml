@@ -30,7 +30,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: deadlock, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A lock that others need is not being released.
+              summary: A lock or a permit that others need is not being released.
               description: Threads on a are stuck on Client.permits. The agent reports a deadlock at Client.call.
               runbook_url: dashboards/runbook.md#holduplockstuck
 
@@ -66,6 +66,15 @@ tests:
               description: Cache.load locked Cache.lock on a, and its thread ended without unlocking it.
               runbook_url: dashboards/runbook.md#holduplockabandoned
 
+  - name: a lock that is closed for good, with nobody waiting, is quiet
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="Node.gate", kind="write_lock", type="lock_leak", confidence="suspected", site="Node.stop"}
+        values: 1x60
+    alert_rule_test:
+      - {eval_time: 30m, alertname: HoldupLockAbandoned, exp_alerts: []}
+      - {eval_time: 30m, alertname: HoldupLockStuck, exp_alerts: []}
+
   - name: a long hold only warns
     interval: 1m
     input_series:
@@ -77,7 +86,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: long_hold, confidence: suspected, site: Cache.load}
             exp_annotations:
-              summary: A lock that others need is not being released.
+              summary: A lock or a permit that others need is not being released.
               description: Threads on a are stuck on Cache.lock. The agent reports a long_hold at Cache.load.
               runbook_url: dashboards/runbook.md#holduplockstuck
       - {eval_time: 30m, alertname: HoldupLockAbandoned, exp_alerts: []}

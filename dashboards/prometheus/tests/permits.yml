@@ -53,6 +53,8 @@ tests:
         values: 1x60
       - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 20x60
       - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 0x60
       - series: holdup_failures_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", reason="timeout"}
@@ -65,7 +67,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
               summary: Permits have been out for unusually long.
-              description: Permits of Client.permits that Client.call acquired on a have not come back. They are leaked, or the work is very slow.
+              description: Permits of Client.permits that Client.call acquired on a have not come back, and no running call is going to release them.
               runbook_url: dashboards/runbook.md#holduppermitleaksuspected
       - {eval_time: 30m, alertname: HoldupPermitLeak, exp_alerts: []}
       - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
@@ -77,6 +79,8 @@ tests:
         values: 1x60
       - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 10x60
       - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 0x60
       - series: holdup_failures_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", reason="rejected"}
@@ -106,12 +110,63 @@ tests:
     alert_rule_test:
       - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
 
+  - name: less than half the limit does not explain the refusals
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="hikari:orders", kind="pool", type="permit_leak", confidence="suspected", site="Events.listen"}
+        values: 1x60
+      - series: holdup_permits_limit{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 10x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 4x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="hikari:orders", kind="pool", reason="timeout"}
+        values: 0+60x60
+    alert_rule_test:
+      - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
+
+  - name: one kept connection does not page, even in a pool of two
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="hikari:orders", kind="pool", type="permit_leak", confidence="suspected", site="Events.listen"}
+        values: 1x60
+      - series: holdup_permits_limit{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 2x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 1x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="hikari:orders", kind="pool", reason="timeout"}
+        values: 0+60x60
+    alert_rule_test:
+      - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
+
+  - name: the only connection does
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="hikari:orders", kind="pool", type="permit_leak", confidence="suspected", site="Events.listen"}
+        values: 1x60
+      - series: holdup_permits_limit{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 1x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="hikari:orders", kind="pool"}
+        values: 1x60
+      - series: holdup_failures_total{job="shop", instance="a", lock="hikari:orders", kind="pool", reason="timeout"}
+        values: 0+60x60
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: HoldupPermitLeakRefusingCallers
+        exp_alerts:
+          - exp_labels: {severity: critical, job: shop, instance: a, lock: "hikari:orders", kind: pool, type: permit_leak, confidence: suspected, site: Events.listen}
+            exp_annotations:
+              summary: A semaphore or a pool refuses callers and its permits are not coming back.
+              description: hikari:orders on a refuses callers while permits that Events.listen acquired stay out.
+              runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
+
   - name: labels of the target and of the OTLP route reach the page
     interval: 1m
     input_series:
       - series: holdup_findings{job="shop", instance="a", lock="Client.permits", kind="semaphore", namespace="prod", otel_scope_name="holdup", type="permit_leak", confidence="suspected", site="Client.call"}
         values: 1x60
       - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore", namespace="prod", otel_scope_name="holdup"}
+        values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore", namespace="prod", otel_scope_name="holdup"}
         values: 20x60
       - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore", namespace="prod", otel_scope_name="holdup"}
         values: 0x60
@@ -134,6 +189,8 @@ tests:
         values: 1x60
       - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 20x60
       - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 0x60
       - series: holdup_failures_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", reason="timeout"}
@@ -149,6 +206,8 @@ tests:
       - series: holdup_findings{job="shop", instance="a", lock="Client.permits", kind="semaphore", type="permit_leak", confidence="suspected", site="Client.call"}
         values: 1x60
       - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 20x60
+      - series: holdup_permits_overdue{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 20x60
       - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
         values: 0x60
