@@ -16,15 +16,28 @@
 
   <properties>
     <unpublished>false</unpublished>
+    <micrometer.version>1.13.0</micrometer.version>
   </properties>
 
   <dependencies>
-    <!-- The oldest that it works with. The application brings its own, and needs only micrometer-core. -->
+    <!-- The oldest release with both Prometheus clients. The application brings its own, and needs only micrometer-core. -->
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.13.0</version>
+      <version>${micrometer.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus-simpleclient</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-statsd</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

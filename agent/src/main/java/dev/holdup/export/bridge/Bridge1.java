@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Version 1 of the bridge. The build renames it to {@code java.lang.HoldupBridge1}, where every
- * class loader finds it and where it stays for the life of the JVM. So this class never changes:
- * the maps may get more keys, and anything else needs a {@code Bridge2} beside it.
+ * class loader finds it and where it stays for the life of the JVM. So its fields never change.
+ * What the maps hold is agreed only between the agent and the libraries of one release.
  *
  * <p>Both references are null while no agent runs.
  */

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import programs.micrometer.Registries;
 
-/** With the oldest Micrometer. The sample has the newest, under a real Prometheus. */
+/** With Micrometer 1.13. The sample has the newest, under a real Prometheus. */
 class BinderIT {
   private static final String LOCK = "programs.micrometer.Registries.PERMITS";
 

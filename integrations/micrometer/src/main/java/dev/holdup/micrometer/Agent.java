@@ -22,8 +22,7 @@ final class Agent {
     try {
       return metrics == null ? List.of() : metrics.get().stream().map(Family::of).toList();
     } catch (RuntimeException e) {
-      // The application's own metrics must not fail with the agent's.
-      HoldupMetrics.LOG.log(System.Logger.Level.WARNING, "Holdup's metrics could not be read", e);
+      Log.failed("Holdup's metrics could not be read", e);
       return List.of();
     }
   }

@@ -1,8 +1,10 @@
 package dev.holdup.micrometer;
 
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -14,19 +16,28 @@ import java.util.stream.Stream;
 record Family(
     String name, String prometheusName, boolean timed, String help, Type type, List<Point> points) {
   enum Type {
-    COUNTER,
-    GAUGE,
-    HISTOGRAM,
-    INFO
+    COUNTER(Meter.Type.COUNTER),
+    GAUGE(Meter.Type.GAUGE),
+    HISTOGRAM(Meter.Type.TIMER),
+    INFO(Meter.Type.GAUGE);
+
+    private final Meter.Type meter;
+
+    Type(Meter.Type meter) {
+      this.meter = meter;
+    }
   }
 
   /**
    * One series. The lists are empty unless it is a histogram, whose value is its sum.
    *
+   * @param origin the same object for as long as the totals go on from earlier ones, even across a
+   *     time without the series. The agent drops it when they can no longer do so.
    * @param counts not cumulative, and one more than there are bounds
    */
   record Point(
       Map<String, String> labels,
+      Object origin,
       double value,
       List<Double> bounds,
       List<Long> counts,
@@ -35,9 +46,14 @@ record Family(
       return counts.stream().mapToLong(Long::longValue).sum();
     }
 
+    Point withLabels(Map<String, String> others) {
+      return new Point(others, origin, value, bounds, counts, traces);
+    }
+
     static Point of(Map<String, Object> map) {
       return new Point(
           get(map, "labels"),
+          get(map, "origin"),
           get(map, "value"),
           list(map, "bounds"),
           list(map, "counts"),
@@ -51,6 +67,24 @@ record Family(
       return new Trace(
           get(map, "value"), get(map, "epochMillis"), get(map, "traceId"), get(map, "spanId"));
     }
+  }
+
+  /** The series as a registry's filters see it. */
+  Meter.Id id(Point point) {
+    List<Tag> tags =
+        point.labels().entrySet().stream()
+            .map(one -> Tag.of(one.getKey(), one.getValue()))
+            .toList();
+    return new Meter.Id(name, Tags.of(tags), timed ? "seconds" : null, help, type.meter);
+  }
+
+  /** Its Prometheus name without the suffix that a counter's or an info's samples have. */
+  String prometheusStem() {
+    return prometheusName.replaceFirst("_(total|info)$", "");
+  }
+
+  Family withPoints(List<Point> others) {
+    return new Family(name, prometheusName, timed, help, type, others);
   }
 
   static Family of(Map<String, Object> map) {
@@ -76,6 +110,11 @@ record Family(
     "TypeParameterUnusedInFormals"
   }) // The bridge's version fixes its types.
   private static <T> T get(Map<String, Object> map, String key) {
-    return (T) Objects.requireNonNull(map.get(key), key);
+    Object value = map.get(key);
+    if (value == null) {
+      throw new IllegalStateException(
+          "The agent gave no \"" + key + "\". Use the agent and holdup-micrometer of one release.");
+    }
+    return (T) value;
   }
 }

@@ -5,101 +5,194 @@ import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tag;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.cumulative.CumulativeFunctionCounter;
+import io.micrometer.core.instrument.cumulative.CumulativeFunctionTimer;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The series as ordinary meters, for any registry. A histogram keeps its count and its sum. */
 final class Meters implements Binding {
-  /** One meter's values. Once its series has gone, they stay as they were until it is removed. */
+  /**
+   * Meters that show a total and work out no increase from it. Their subclasses do not qualify:
+   * StatsD's send increases, and OTLP's say that the total began at their registration.
+   */
+  private static final Set<Class<?>> PLAIN_TOTALS =
+      Set.of(CumulativeFunctionCounter.class, CumulativeFunctionTimer.class);
+
+  /** One meter. It has several series if a filter drops the tag that tells them apart. */
   private final class Cell {
-    final Readings.Key key;
+    final Set<Readings.Key> keys = ConcurrentHashMap.newKeySet();
     final Meter meter;
-    volatile Family.Point last;
 
-    Cell(Readings.Key key, Readings.Series series) {
-      this.key = key;
-      last = series.point();
-      meter = register(series.family(), this);
-    }
+    /** Null for a gauge. */
+    final @Nullable Tally tally;
 
-    Family.Point point() {
-      Readings.Series now = readings.current().get(key);
-      if (now != null) {
-        last = now.point();
+    /** A gauge keeps its last value between the end of its series and its removal. */
+    volatile double level;
+
+    Cell(Meter.Id id, Readings.Series first) {
+      keys.add(first.key());
+      level = first.point().value();
+      if (id.getType() == Meter.Type.GAUGE) {
+        tally = null;
+        meter = gauge(id, first.family().timed(), this);
+      } else {
+        Counted.Totals earlier = counted.soFar(first);
+        tally = new Tally(this::series, counted, nanos);
+        meter = id.getType() == Meter.Type.TIMER ? timer(id, tally) : counter(id, tally);
+        if (PLAIN_TOTALS.contains(meter.getClass())) {
+          tally.add(earlier);
+        }
       }
-      return last;
     }
 
-    double value() {
-      return point().value();
+    List<Readings.Series> series() {
+      Map<Readings.Key, Readings.Series> now = readings.current();
+      return keys.stream().map(now::get).filter(Objects::nonNull).toList();
+    }
+
+    double sum() {
+      level = series().stream().map(one -> one.point().value()).reduce(Double::sum).orElse(level);
+      return level;
+    }
+
+    double oldest() {
+      level = series().stream().map(one -> one.point().value()).reduce(Double::max).orElse(level);
+      return level;
+    }
+
+    /** Whether its series have gone, and the registry has no more of them to publish. */
+    boolean isOver() {
+      return keys.isEmpty()
+          && (tally == null || PLAIN_TOTALS.contains(meter.getClass()) || tally.isPublished());
     }
   }
 
   private final MeterRegistry registry;
-  private final Tags common;
+  private final boolean statsd;
+  private final Filters composites;
+  private final Filters own;
   private final Readings readings;
-  private final Map<Readings.Key, Cell> cells = new HashMap<>();
+  private final LongSupplier nanos;
+  private final Counted counted;
 
-  Meters(MeterRegistry registry, Tags common, Readings readings) {
+  /** The series that the filters have been asked about. */
+  private final Set<Readings.Key> known = new HashSet<>();
+
+  /** By the id that the registry's filters give them. */
+  private final Map<Meter.Id, Cell> cells = new HashMap<>();
+
+  /**
+   * Makes a binding that has no meters until its first update.
+   *
+   * @param composites the filters of the composites through which the registry was bound
+   */
+  Meters(
+      MeterRegistry registry,
+      boolean statsd,
+      Filters composites,
+      Readings readings,
+      LongSupplier nanos) {
     this.registry = registry;
-    this.common = common;
+    this.statsd = statsd;
+    this.composites = composites;
     this.readings = readings;
+    this.nanos = nanos;
+    own = new Filters(List.of(registry));
+    counted = Counted.in(registry);
+  }
+
+  @Override
+  public Object target() {
+    return registry;
   }
 
   @Override
   public void update() {
     Map<Readings.Key, Readings.Series> now = readings.current();
-    keepOnly(now.keySet());
-    now.forEach((key, series) -> cells.computeIfAbsent(key, any -> new Cell(key, series)));
+    known.retainAll(now.keySet());
+    now.forEach(
+        (key, series) -> {
+          if (known.add(key)) {
+            place(series);
+          }
+        });
+    for (var each = cells.values().iterator(); each.hasNext(); ) {
+      Cell cell = each.next();
+      cell.keys.retainAll(known);
+      if (cell.isOver()) {
+        each.remove();
+        registry.remove(cell.meter);
+      } else if (cell.tally != null) {
+        // The series may have gone by the time that the registry next reads it.
+        cell.tally.update();
+      }
+    }
   }
 
   @Override
   public void remove() {
-    keepOnly(Set.of());
+    cells.values().forEach(cell -> registry.remove(cell.meter));
   }
 
-  private void keepOnly(Set<Readings.Key> keys) {
-    cells.values().stream()
-        .filter(cell -> !keys.contains(cell.key))
-        .forEach(cell -> registry.remove(cell.meter));
-    cells.keySet().retainAll(keys);
+  /** Gives a new series to its meter, unless a filter denies it. */
+  private void place(Readings.Series series) {
+    try {
+      Meter.Id id = composites.apply(series.family().id(series.point())).orElse(null);
+      Meter.Id filtered = id == null ? null : own.apply(id).orElse(null);
+      if (id != null && filtered != null) {
+        // The registry applies its own filters again as it registers.
+        cells.computeIfAbsent(filtered, any -> new Cell(id, series)).keys.add(series.key());
+      }
+    } catch (RuntimeException e) {
+      Log.failed("Holdup could not register " + series.family().name(), e);
+    }
   }
 
-  private Meter register(Family family, Cell cell) {
-    String name = family.name();
-    Tags tags =
-        common.and(
-            cell.key.labels().entrySet().stream()
-                .map(label -> Tag.of(label.getKey(), label.getValue()))
-                .toList());
-    return switch (family.type()) {
-      case COUNTER ->
-          FunctionCounter.builder(name, cell, Cell::value)
-              .baseUnit(family.timed() ? "seconds" : null)
-              .description(family.help())
-              .tags(tags)
-              .register(registry);
-      case HISTOGRAM ->
-          FunctionTimer.builder(
-                  name, cell, its -> its.point().count(), Cell::value, TimeUnit.SECONDS)
-              .description(family.help())
-              .tags(tags)
-              .register(registry);
-      case GAUGE, INFO ->
-          family.timed()
-              ? TimeGauge.builder(name, cell, TimeUnit.SECONDS, Cell::value)
-                  .description(family.help())
-                  .tags(tags)
-                  .register(registry)
-              : Gauge.builder(name, cell, Cell::value)
-                  .description(family.help())
-                  .tags(tags)
-                  .register(registry);
-    };
+  private Meter gauge(Meter.Id id, boolean age, Cell cell) {
+    return age
+        ? TimeGauge.builder(id.getName(), cell, TimeUnit.SECONDS, Cell::oldest)
+            .description(id.getDescription())
+            .tags(id.getTags())
+            .register(registry)
+        : Gauge.builder(id.getName(), cell, Cell::sum)
+            .description(id.getDescription())
+            .tags(id.getTags())
+            .register(registry);
+  }
+
+  private Meter counter(Meter.Id id, Tally tally) {
+    return FunctionCounter.builder(id.getName(), tally, its -> its.read().value())
+        .baseUnit(id.getBaseUnit())
+        .description(id.getDescription())
+        .tags(id.getTags())
+        .register(registry);
+  }
+
+  private Meter timer(Meter.Id id, Tally tally) {
+    return statsd
+        ? Meter.builder(id.getName(), Meter.Type.TIMER, new StatsdTimer(tally))
+            .baseUnit("milliseconds")
+            .description(id.getDescription())
+            .tags(id.getTags())
+            .register(registry)
+        : FunctionTimer.builder(
+                id.getName(),
+                tally,
+                its -> its.read().count(),
+                its -> its.read().value(),
+                TimeUnit.SECONDS)
+            .description(id.getDescription())
+            .tags(id.getTags())
+            .register(registry);
   }
 }

@@ -1,7 +1,6 @@
 package dev.holdup.micrometer;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -21,65 +20,49 @@ import io.prometheus.metrics.model.snapshots.MetricMetadata;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.prometheus.metrics.model.snapshots.Unit;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 
-/**
- * The series in a Prometheus registry. No meter can take a histogram that was aggregated elsewhere,
- * so they come from a collector, which turns one snapshot into all of them at each scrape.
- */
+/** The series in Micrometer's Prometheus registry, from 1.13 on. */
 final class PrometheusSeries implements Binding, MultiCollector {
-  /**
-   * One collector to a registry, however many binders there are: a second would fail every scrape.
-   */
-  private static final Set<PrometheusRegistry> TAKEN =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-
   private final PrometheusRegistry registry;
-  private final Map<String, String> common = new HashMap<>();
-  private volatile boolean collecting;
+  private final Scrapes scrapes;
 
-  private PrometheusSeries(PrometheusMeterRegistry meters, Tags tags) {
-    registry = meters.getPrometheusRegistry();
-    tags.forEach(
-        tag -> common.put(meters.config().namingConvention().tagKey(tag.getKey()), tag.getValue()));
+  private PrometheusSeries(PrometheusRegistry registry, Scrapes scrapes) {
+    this.registry = registry;
+    this.scrapes = scrapes;
   }
 
-  static Binding in(MeterRegistry meters, Tags tags) {
-    return new PrometheusSeries((PrometheusMeterRegistry) meters, tags);
+  static Binding in(MeterRegistry meters, Scrapes scrapes) {
+    return new PrometheusSeries(
+        ((PrometheusMeterRegistry) meters).getPrometheusRegistry(), scrapes);
   }
 
   @Override
-  public void update() {
-    if (TAKEN.add(registry)) {
-      registry.register(this);
-      collecting = true;
-    }
+  public Object target() {
+    return registry;
+  }
+
+  @Override
+  public void add() {
+    registry.register(this);
   }
 
   @Override
   public void remove() {
-    if (collecting) {
-      registry.unregister(this);
-      TAKEN.remove(registry);
-    }
+    registry.unregister(this);
   }
 
   @Override
   public MetricSnapshots collect() {
-    return new MetricSnapshots(Agent.read().stream().map(this::convert).toList());
+    return new MetricSnapshots(scrapes.next(PrometheusSeries::convert));
   }
 
-  private MetricSnapshot convert(Family family) {
-    // The writers add these suffixes themselves.
-    String name = family.prometheusName().replaceFirst("_(total|info)$", "");
+  private static MetricSnapshot convert(Family family) {
     MetricMetadata about =
-        new MetricMetadata(name, family.help(), family.timed() ? Unit.SECONDS : null);
+        new MetricMetadata(
+            family.prometheusStem(), family.help(), family.timed() ? Unit.SECONDS : null);
     Stream<Family.Point> points = family.points().stream();
     return switch (family.type()) {
       case COUNTER ->
@@ -97,11 +80,12 @@ final class PrometheusSeries implements Binding, MultiCollector {
       case INFO ->
           new InfoSnapshot(
               about, points.map(one -> new InfoDataPointSnapshot(labels(one))).toList());
-      case HISTOGRAM -> new HistogramSnapshot(about, points.map(this::buckets).toList());
+      case HISTOGRAM ->
+          new HistogramSnapshot(about, points.map(PrometheusSeries::buckets).toList());
     };
   }
 
-  private HistogramDataPointSnapshot buckets(Family.Point point) {
+  private static HistogramDataPointSnapshot buckets(Family.Point point) {
     List<Double> bounds =
         Stream.concat(point.bounds().stream(), Stream.of(Double.POSITIVE_INFINITY)).toList();
     return new HistogramDataPointSnapshot(
@@ -121,9 +105,8 @@ final class PrometheusSeries implements Binding, MultiCollector {
         .build();
   }
 
-  private Labels labels(Family.Point point) {
-    Map<String, String> all = new HashMap<>(common);
-    all.putAll(point.labels());
+  private static Labels labels(Family.Point point) {
+    Map<String, String> all = point.labels();
     return Labels.of(List.copyOf(all.keySet()), List.copyOf(all.values()));
   }
 }

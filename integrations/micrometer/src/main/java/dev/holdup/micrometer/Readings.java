@@ -21,7 +21,11 @@ final class Readings {
   /** What tells one series from another. */
   record Key(String name, Map<String, String> labels) {}
 
-  record Series(Family family, Family.Point point) {}
+  record Series(Family family, Family.Point point) {
+    Key key() {
+      return new Key(family.name(), point.labels());
+    }
+  }
 
   private final Supplier<List<Family>> source;
   private final LongSupplier nanos;
@@ -39,11 +43,10 @@ final class Readings {
     if (latest == null || now - lastRead > QUIET || now - taken > OLDEST) {
       Map<Key, Series> fresh = new HashMap<>();
       for (Family family : source.get()) {
-        family
-            .points()
-            .forEach(
-                point ->
-                    fresh.put(new Key(family.name(), point.labels()), new Series(family, point)));
+        for (Family.Point point : family.points()) {
+          Series series = new Series(family, point);
+          fresh.put(series.key(), series);
+        }
       }
       latest = fresh;
       taken = nanos.getAsLong();

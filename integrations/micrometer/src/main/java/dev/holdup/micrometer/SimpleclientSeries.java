@@ -1,0 +1,106 @@
+package dev.holdup.micrometer;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exemplars.Exemplar;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The series in the Prometheus registry of Micrometer 1.12 and before, which later releases keep as
+ * {@code micrometer-registry-prometheus-simpleclient}.
+ */
+final class SimpleclientSeries extends Collector implements Binding {
+  private final CollectorRegistry registry;
+  private final Scrapes scrapes;
+
+  private SimpleclientSeries(CollectorRegistry registry, Scrapes scrapes) {
+    this.registry = registry;
+    this.scrapes = scrapes;
+  }
+
+  @SuppressWarnings("deprecation") // Applications still use it.
+  static Binding in(MeterRegistry meters, Scrapes scrapes) {
+    return new SimpleclientSeries(
+        ((io.micrometer.prometheus.PrometheusMeterRegistry) meters).getPrometheusRegistry(),
+        scrapes);
+  }
+
+  @Override
+  public Object target() {
+    return registry;
+  }
+
+  @Override
+  public void add() {
+    registry.register(this);
+  }
+
+  @Override
+  public void remove() {
+    registry.unregister(this);
+  }
+
+  @Override
+  public List<MetricFamilySamples> collect() {
+    return scrapes.next(SimpleclientSeries::convert);
+  }
+
+  private static MetricFamilySamples convert(Family family) {
+    List<Sample> samples = new ArrayList<>();
+    for (Family.Point point : family.points()) {
+      if (family.type() == Family.Type.HISTOGRAM) {
+        addHistogram(samples, family.prometheusName(), point);
+      } else {
+        samples.add(sample(family.prometheusName(), point.labels(), point.value(), null));
+      }
+    }
+    return new MetricFamilySamples(
+        family.prometheusStem(),
+        family.timed() ? "seconds" : "",
+        Type.valueOf(family.type().name()),
+        family.help(),
+        samples);
+  }
+
+  private static void addHistogram(List<Sample> samples, String name, Family.Point point) {
+    double count = 0;
+    double lower = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < point.counts().size(); i++) {
+      double upper = i < point.bounds().size() ? point.bounds().get(i) : Double.POSITIVE_INFINITY;
+      Map<String, String> labels = new LinkedHashMap<>(point.labels());
+      labels.put("le", doubleToGoString(upper));
+      count += point.counts().get(i).doubleValue();
+      samples.add(sample(name + "_bucket", labels, count, exemplar(point, lower, upper)));
+      lower = upper;
+    }
+    samples.add(sample(name + "_count", point.labels(), count, null));
+    samples.add(sample(name + "_sum", point.labels(), point.value(), null));
+  }
+
+  private static @Nullable Exemplar exemplar(Family.Point point, double lower, double upper) {
+    for (Family.Trace event : point.traces()) {
+      if (lower < event.value() && event.value() <= upper) {
+        return new Exemplar(
+            event.value(),
+            event.epochMillis(),
+            "span_id",
+            event.spanId(),
+            "trace_id",
+            event.traceId());
+      }
+    }
+    return null;
+  }
+
+  private static Sample sample(
+      String name, Map<String, String> labels, double value, @Nullable Exemplar exemplar) {
+    return new Sample(
+        name, List.copyOf(labels.keySet()), List.copyOf(labels.values()), value, exemplar);
+  }
+}
