@@ -11,11 +11,11 @@ import java.util.Map;
  * The metrics as maps and lists.
  *
  * <p>A family has a dotted {@code name}, a {@code prometheusName}, a {@code unit}, {@code help}, a
- * {@code type} and {@code points}. A point has {@code labels}, an {@code origin} and a {@code
+ * {@code type} and {@code points}. A point has {@code labels}, a {@code generation} and a {@code
  * value}, which for a histogram is its sum. That also has upper {@code bounds}, {@code counts} that
  * are not cumulative and end with the one above all bounds, and {@code exemplars}.
  *
- * <p>Totals with another {@code origin} than before have begun again from zero.
+ * <p>Totals with another {@code generation} than before have begun again from zero.
  */
 public final class Families {
   private Families() {}
@@ -42,16 +42,16 @@ public final class Families {
         .toList();
   }
 
-  private static Map<String, Object> point(Instrument.Point point, Object origin) {
+  private static Map<String, Object> point(Instrument.Point point, Object generation) {
     if (point instanceof Instrument.Value one) {
-      return Map.of("labels", one.labels(), "origin", origin, "value", one.value());
+      return Map.of("labels", one.labels(), "generation", generation, "value", one.value());
     }
     Histogram histogram = ((Instrument.Distribution) point).histogram();
     return Map.of(
         "labels",
         point.labels(),
-        "origin",
-        origin,
+        "generation",
+        generation,
         "value",
         histogram.sumSeconds(),
         "bounds",

@@ -9,7 +9,7 @@ import java.util.WeakHashMap;
  * How much of each series one registry has been given, so that it gets no event twice.
  *
  * <p>This outlives the series' meter, and the binder too. An entry is held weakly by the series'
- * origin, so it lasts for just as long as the agent could bring those totals back.
+ * generation, so it lasts for just as long as the agent could bring those totals back.
  */
 final class Counted {
   /** A counter's value, or a histogram's count and sum. */
@@ -23,7 +23,7 @@ final class Counted {
 
   private static final Map<MeterRegistry, Counted> ALL = new WeakHashMap<>();
 
-  private final Map<Object, Map<Readings.Key, Totals>> byOrigin = new WeakHashMap<>();
+  private final Map<Object, Map<Readings.Key, Totals>> byGeneration = new WeakHashMap<>();
 
   private Counted() {}
 
@@ -34,8 +34,8 @@ final class Counted {
   }
 
   synchronized Totals soFar(Readings.Series series) {
-    return byOrigin
-        .getOrDefault(series.point().origin(), Map.of())
+    return byGeneration
+        .getOrDefault(series.point().generation(), Map.of())
         .getOrDefault(series.key(), Totals.ZERO);
   }
 
@@ -45,7 +45,9 @@ final class Counted {
     Totals before = soFar(series);
     Totals now = new Totals(point.count(), point.value());
     if (!now.equals(before)) {
-      byOrigin.computeIfAbsent(point.origin(), any -> new HashMap<>()).put(series.key(), now);
+      byGeneration
+          .computeIfAbsent(point.generation(), any -> new HashMap<>())
+          .put(series.key(), now);
     }
     boolean begunAgain = now.count < before.count || now.value < before.value;
     return begunAgain ? now : new Totals(now.count - before.count, now.value - before.value);

@@ -31,13 +31,13 @@ record Family(
   /**
    * One series. The lists are empty unless it is a histogram, whose value is its sum.
    *
-   * @param origin the same object for as long as the totals go on from earlier ones, even across a
-   *     time without the series. The agent drops it when they can no longer do so.
+   * @param generation the same object for as long as the totals go on from earlier ones, even
+   *     across a time without the series. The agent drops it when they can no longer do so.
    * @param counts not cumulative, and one more than there are bounds
    */
   record Point(
       Map<String, String> labels,
-      Object origin,
+      Object generation,
       double value,
       List<Double> bounds,
       List<Long> counts,
@@ -47,13 +47,13 @@ record Family(
     }
 
     Point withLabels(Map<String, String> others) {
-      return new Point(others, origin, value, bounds, counts, traces);
+      return new Point(others, generation, value, bounds, counts, traces);
     }
 
     static Point of(Map<String, Object> map) {
       return new Point(
           get(map, "labels"),
-          get(map, "origin"),
+          get(map, "generation"),
           get(map, "value"),
           list(map, "bounds"),
           list(map, "counts"),

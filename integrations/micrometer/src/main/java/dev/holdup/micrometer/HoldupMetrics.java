@@ -95,7 +95,7 @@ public final class HoldupMetrics implements MeterBinder, AutoCloseable {
           .forEach(this::unbind);
       paths.forEach((registry, path) -> bindings.computeIfAbsent(registry, any -> bind(path)));
       bindings.values().forEach(Binding::update);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       Log.failed("Holdup's meters could not be updated", e);
     }
     if (given.isEmpty() && updates != null) {

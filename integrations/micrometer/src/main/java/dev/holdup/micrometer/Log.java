@@ -15,7 +15,7 @@ final class Log {
   }
 
   /** Warns once of each kind of failure. Most repeat every few seconds, and those are for debug. */
-  static void failed(String message, RuntimeException cause) {
+  static void failed(String message, Throwable cause) {
     boolean first = WARNED.add(message + cause.getClass().getName());
     LOGGER.log(first ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG, message, cause);
   }

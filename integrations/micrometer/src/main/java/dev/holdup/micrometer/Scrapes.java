@@ -25,7 +25,7 @@ record Scrapes(Supplier<List<Family>> source, MeterRegistry registry, Filters fi
           .filter(family -> !family.points().isEmpty())
           .map(convert)
           .toList();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       Log.failed("Holdup's series were left out of a scrape", e);
       return List.of();
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * A timer's measurements for a StatsD registry, which sends each as one counter line at each poll.
@@ -37,11 +38,12 @@ final class StatsdTimer implements Iterable<Measurement> {
 
   private static Measurement measurement(Statistic statistic, LongSupplier total, boolean polled) {
     AtomicLong sent = new AtomicLong();
-    return new Measurement(
+    // Micrometer 1.9 has no constructor that takes a DoubleSupplier.
+    Supplier<Double> value =
         () -> {
           long now = total.getAsLong();
           return (double) (polled ? now - sent.getAndSet(now) : now);
-        },
-        statistic);
+        };
+    return new Measurement(value, statistic);
   }
 }

@@ -18,15 +18,16 @@ final class FakeAgent implements AutoCloseable {
   /** Each acquisition was held for this long. */
   static final double HOLD_SECONDS = 0.0004;
 
-  private record Lock(String name, Object origin, long count) {
+  private record Lock(String name, Object generation, long count) {
     Family.Point value(double value) {
-      return new Family.Point(Map.of("lock", name), origin, value, List.of(), List.of(), List.of());
+      return new Family.Point(
+          Map.of("lock", name), generation, value, List.of(), List.of(), List.of());
     }
 
     Family.Point holds() {
       return new Family.Point(
           Map.of("lock", name),
-          origin,
+          generation,
           count * HOLD_SECONDS,
           List.of(0.0001, 0.001),
           List.of(0L, count, 0L),
@@ -38,7 +39,7 @@ final class FakeAgent implements AutoCloseable {
   final HoldupMetrics binder = newBinder();
 
   private final Map<String, Lock> shown = new ConcurrentHashMap<>();
-  private final Map<String, Object> origins = new ConcurrentHashMap<>();
+  private final Map<String, Object> generations = new ConcurrentHashMap<>();
 
   HoldupMetrics newBinder() {
     return new HoldupMetrics(this::families, clock::monotonicTime);
@@ -51,7 +52,7 @@ final class FakeAgent implements AutoCloseable {
 
   /** Shows the lock with this many acquisitions. Its gauges have the same number. */
   void show(String lock, long count) {
-    shown.put(lock, new Lock(lock, origins.computeIfAbsent(lock, any -> new Object()), count));
+    shown.put(lock, new Lock(lock, generations.computeIfAbsent(lock, any -> new Object()), count));
   }
 
   /** Takes its series away. They can come back and go on from their totals. */
@@ -62,7 +63,7 @@ final class FakeAgent implements AutoCloseable {
   /** Takes its series away. Any later ones begin from zero. */
   void forget(String lock) {
     hide(lock);
-    origins.remove(lock);
+    generations.remove(lock);
   }
 
   /** Lets time pass, and does what the binder's thread does. */
