@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -173,13 +175,17 @@ public final class Lifecycle {
       return new Wire.Message(Wire.FAILED, "another command has just removed the agent; try again");
     }
     try {
+      // Only the command's own options can be corrected. A mistake in this JVM's properties or
+      // environment gets its line, as it does with -javaagent.
       List<String> problems = new ArrayList<>();
-      Options options = read(arguments, problems::add);
-      if (!options.enabled()) {
-        problems.add("enabled=false is in force; give enabled=true to attach");
-      }
+      Options.read(arguments, new Properties(), Map.of(), problems::add);
       if (!problems.isEmpty()) {
         return new Wire.Message(Wire.BAD_OPTION, problems.get(0));
+      }
+      Options options = read(arguments, log::line);
+      if (!options.enabled()) {
+        return new Wire.Message(
+            Wire.BAD_OPTION, "enabled=false is in force; give enabled=true to attach");
       }
       String status = start(options, true, progress).status();
       log.line(status);

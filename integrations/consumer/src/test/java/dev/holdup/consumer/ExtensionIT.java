@@ -40,6 +40,21 @@ class ExtensionIT {
     }
   }
 
+  @Test
+  void strayPropertiesAndVariablesGetTheirLinesAndStopNoAttach() throws Exception {
+    try (Child tests =
+        launch("leaks")
+            .withoutAgent()
+            .flags("-Dholdup.version=0.1.0", "-Dholdup.leak=soon")
+            .environment("HOLDUP_LOGS", "/var/log")
+            .start()) {
+      assertThat(tests.finish()).isOne();
+      assertThat(tests.stdout()).contains("permit_leak on");
+      assertThat(tests.stderr())
+          .contains("unknown option version", "bad option leak=soon", "unknown option HOLDUP_LOGS");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

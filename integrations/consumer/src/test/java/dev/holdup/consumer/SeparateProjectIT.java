@@ -22,7 +22,8 @@ class SeparateProjectIT {
 
   @Test
   void inSequenceOnTheOldestJunitWhichLoadsTheAgent() throws Exception {
-    assertThat(new Project(folder).maven("5.10.0")).containsExactlyEntriesOf(annotated());
+    assertThat(new Project(folder).maven("5.10.0", "-Dholdup.version=0.1.0"))
+        .containsExactlyEntriesOf(annotated());
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,8 +17,9 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 /** Finds the agent in this JVM, and loads it if it is not there. */
 final class Agent {
   private static final String BRIDGE = "java.lang.HoldupBridge1";
+  private static final String DETACHED = "the agent has been detached";
 
-  /** Why the one attempt to load it left no agent. Null before that attempt. */
+  /** What to say if no agent runs, from the one attempt to load it. Null before that attempt. */
   private static @Nullable String trouble;
 
   private Agent() {}
@@ -34,15 +36,19 @@ final class Agent {
       try {
         trouble = attach();
       } catch (IOException | URISyntaxException e) {
-        trouble = e.toString();
+        trouble = "the attach failed: " + e;
       } catch (ClassNotFoundException e) {
-        trouble = "dev.holdup:holdup-agent is not on the tests' class path.";
+        trouble = "dev.holdup:holdup-agent is not on the tests' class path";
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        trouble = "the attach was interrupted";
       }
     }
   }
 
   /** A JVM may not attach to itself, so the agent's own command line does that. */
-  private static String attach() throws IOException, URISyntaxException, ClassNotFoundException {
+  private static String attach()
+      throws IOException, URISyntaxException, ClassNotFoundException, InterruptedException {
     Path jar =
         Path.of(
             Class.forName("dev.holdup.entry.Main")
@@ -58,7 +64,8 @@ final class Agent {
             .redirectErrorStream(true)
             .start();
     try (InputStream output = command.getInputStream()) {
-      return new String(output.readAllBytes(), Charset.defaultCharset()).strip();
+      String said = new String(output.readAllBytes(), Charset.defaultCharset()).strip();
+      return command.waitFor() == 0 ? DETACHED : "the attach failed: " + said;
     }
   }
 
@@ -67,9 +74,10 @@ final class Agent {
     Function<Map<String, Object>, Supplier<List<AssertionError>>> tests = bridge();
     if (tests == null) {
       throw new ExtensionConfigurationException(
-          "Holdup cannot watch this test: no agent that knows of tests runs in this JVM. Start the tests with"
-              + " -javaagent: and the holdup-agent.jar of this release, or with -Dholdup.enabled=false to run them unwatched."
-              + (trouble == null ? "" : System.lineSeparator() + trouble));
+          "Holdup cannot watch this test: "
+              + Objects.requireNonNullElse(trouble, DETACHED)
+              + System.lineSeparator()
+              + "To run the tests unwatched, give -Dholdup.enabled=false.");
     }
     return tests.apply(terms);
   }
