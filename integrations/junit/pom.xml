@@ -25,11 +25,11 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- The oldest that it works with. The project brings its own. -->
+    <!-- The project brings its own. It runs on 5.10, and needs 5.12 only to compile one method that 5.10 never calls. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
-      <version>5.10.0</version>
+      <version>5.12.2</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

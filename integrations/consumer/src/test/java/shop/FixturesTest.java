@@ -6,6 +6,7 @@ import dev.holdup.junit.HoldupExtension;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -20,6 +21,7 @@ import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 @SpringJUnitConfig(FixturesTest.Beans.class)
 class FixturesTest {
   private final Semaphore connections = new Semaphore(1);
+  private final Semaphore sessions = new Semaphore(1);
 
   @Autowired private ApplicationContext context;
 
@@ -36,6 +38,11 @@ class FixturesTest {
   @Test
   void leavesItToAnOuterExtension() throws Exception {
     connections.acquire();
+  }
+
+  @Test
+  void leavesItToTheStoreOfAnOuterExtension() throws Exception {
+    sessions.acquire();
   }
 
   private static final class Singleton {
@@ -57,7 +64,22 @@ class FixturesTest {
     }
   }
 
-  static final class Transactions implements AfterEachCallback {
+  @SuppressWarnings("deprecation") // JUnit 5.10 closes nothing else.
+  private record Session(Semaphore sessions)
+      implements AutoCloseable, ExtensionContext.Store.CloseableResource {
+    @Override
+    public void close() {
+      sessions.release(1 - sessions.availablePermits());
+    }
+  }
+
+  static final class Transactions implements BeforeEachCallback, AfterEachCallback {
+    @Override
+    public void beforeEach(ExtensionContext context) {
+      Session session = new Session(((FixturesTest) context.getRequiredTestInstance()).sessions);
+      context.getStore(ExtensionContext.Namespace.GLOBAL).put(Session.class, session);
+    }
+
     @Override
     public void afterEach(ExtensionContext context) {
       Semaphore connections = ((FixturesTest) context.getRequiredTestInstance()).connections;

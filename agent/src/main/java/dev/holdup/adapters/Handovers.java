@@ -6,6 +6,7 @@ import static dev.holdup.adapters.Probe.Role.RUN_TASK;
 import static dev.holdup.adapters.Probe.Role.START_WORKER;
 
 import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,19 @@ public final class Handovers extends Adapter {
         HAND_OVER.in(POOL, "execute").given(0),
         HAND_OVER.in("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute").given(0),
         START_WORKER.in(POOL, "runWorker").given(0),
+        // A worker that asks for its next task has finished the last, and begins afresh with none.
+        START_WORKER.in(POOL, "getTask"),
         NEXT_TASK.in(POOL, "getTask"),
         HAND_OVER.in("java.util.concurrent.ForkJoinPool$WorkQueue", "push", "lockedPush").given(0),
+        HAND_OVER
+            .in("java.util.concurrent.ForkJoinPool", "scheduleDelayedTask")
+            .given(0)
+            .optional(),
         RUN_TASK.in("java.util.concurrent.ForkJoinTask", "doExec"));
   }
 
+  /** Takes a worker, or for one that is between tasks its executor. */
   public @Nullable Object firstTask(Object worker) {
-    return firstTask.orNull(worker);
+    return worker instanceof ThreadPoolExecutor ? null : firstTask.orNull(worker);
   }
 }

@@ -4,6 +4,7 @@ import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Cycle;
 import dev.holdup.diagnose.LockOrders;
 import dev.holdup.record.Recording;
+import dev.holdup.site.ReturnFinder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
@@ -26,11 +27,18 @@ public final class Audit {
 
   private final Recording recording;
   private final Runnable inspection;
+  private final Supplier<ReturnFinder> finders;
   private final Links links;
   private final Books books;
 
-  /** Takes a way to have the watchdog look at everything now. */
-  public Audit(Recording recording, Runnable inspection) {
+  /**
+   * Starts to keep books.
+   *
+   * @param inspection has the watchdog look at everything now
+   * @param finders gives a fresh one for each verdict
+   */
+  public Audit(Recording recording, Runnable inspection, Supplier<ReturnFinder> finders) {
+    this.finders = finders;
     this.recording = recording;
     this.inspection = inspection;
     links = new Links(recording.health);
@@ -48,40 +56,83 @@ public final class Audit {
 
   private List<AssertionError> end(TestRun test) {
     test.end();
+    long ended = System.nanoTime();
     Verdict verdict = null;
+    boolean postponed = false;
     try {
-      verdict = settled(test);
-      AssertionError deadlock = test.deadlock;
-      if (deadlock != null) {
-        // What its threads hold is no fault of its own.
-        return List.of(deadlock);
+      verdict = settled(test, ended, ended);
+      List<AssertionError> failures = failures(test, verdict);
+      postponed = failures.isEmpty() && verdict.isIncomplete();
+      if (postponed) {
+        test.postpone(verdict.awaited()).forEach(balance -> balance.tally.close(balance, 0));
+        test.terms.postponed().accept(allEnded -> lastVerdict(test, ended, allEnded));
       }
-      return Stream.concat(
-              verdict.failures().stream(),
-              LockOrders.among(recording.places, test.nestings()).stream()
-                  .filter(cycle -> counts(cycle, test))
-                  .map(Failures::of))
-          .toList();
+      return failures;
     } finally {
-      for (Balance balance : test.close()) {
-        balance.tally.close(balance, verdict == null ? 0 : verdict.leaked(balance));
+      if (!postponed) {
+        close(test, verdict);
       }
       links.end(test);
     }
   }
 
-  /** Waits only for as long as something is out, or one of the test's threads may be stuck. */
-  private Verdict settled(TestRun test) {
-    long start = System.nanoTime();
+  private List<AssertionError> failures(TestRun test, Verdict verdict) {
+    AssertionError deadlock = test.deadlock;
+    if (deadlock != null) {
+      // What its threads hold is no fault of its own.
+      return List.of(deadlock);
+    }
+    return Stream.concat(
+            verdict.failures().stream(),
+            LockOrders.among(recording.places, test.nestings()).stream()
+                .filter(cycle -> counts(cycle, test))
+                .map(Failures::of))
+        .toList();
+  }
+
+  private List<AssertionError> lastVerdict(TestRun test, long ended, long allEnded) {
+    Verdict verdict = null;
+    try {
+      verdict = settled(test, ended, allEnded);
+      return verdict.failures();
+    } finally {
+      close(test, verdict);
+    }
+  }
+
+  private static void close(TestRun test, @Nullable Verdict verdict) {
+    for (Balance balance : test.close()) {
+      balance.tally.close(balance, verdict == null ? 0 : verdict.leaked(balance));
+    }
+  }
+
+  /**
+   * Waits only for as long as something is out, or one of the test's threads may be stuck.
+   *
+   * @param ended when the test ended
+   * @param start when the grace began
+   */
+  private Verdict settled(TestRun test, long ended, long start) {
+    ReturnFinder finder = finders.get();
     boolean interrupted = false;
+    boolean failedBefore = false;
     int looks = 0;
     for (long pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+      long waited = System.nanoTime() - start;
+      boolean late = waited >= test.terms.grace().toNanos();
       List<Strand> strands = links.strands();
-      Verdict verdict = new Verdict(test, strands, recording.adapters);
+      Prospects prospects =
+          late ? new Prospects(Work.unfinished(test, links, recording), finder) : null;
+      Verdict verdict = new Verdict(test, strands, recording.adapters, prospects);
+      // A thread may give something back and leave its call between the count and the look at its
+      // stack. The next count then shows it.
+      boolean failed = late && !verdict.failures().isEmpty();
+      boolean sure = !failed || failedBefore;
+      failedBefore = failed;
       boolean stuck =
           looks < LOOKS_FOR_A_DEADLOCK
               && strands.stream().anyMatch(strand -> mayBeStuck(strand.get(), test));
-      if (test.deadlock != null || (!stuck && System.nanoTime() - start >= verdict.patience())) {
+      if (test.deadlock != null || (!stuck && sure && waited >= verdict.patience(start - ended))) {
         if (interrupted) {
           Thread.currentThread().interrupt();
         }

@@ -194,12 +194,12 @@ final class Books implements Auditor {
 
   @Override
   public void takingUp(@Nullable Object task) {
-    links.current().link = links.ofTask(task);
+    links.current().link = links.beginning(task);
   }
 
   @Override
   public void beginning(Object task) {
-    links.current().enter(links.ofTask(task));
+    links.current().enter(links.beginning(task));
   }
 
   @Override

@@ -15,6 +15,9 @@ final class Deed {
   /** Whether no other test was running. */
   final boolean alone;
 
+  /** Whether another extension made the call, or work that it began. */
+  final boolean byExtension;
+
   /** Null if the place alone has to do. */
   final @Nullable Throwable stack;
 
@@ -37,7 +40,7 @@ final class Deed {
     this.stats = stats;
     this.place = place;
     this.alone = alone;
-
+    byExtension = link.isInExtension();
     stack =
         place == null || place.wrapper || link.test().affordsStack(place.id)
             ? new Throwable()

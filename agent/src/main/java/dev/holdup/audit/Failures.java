@@ -1,11 +1,13 @@
 package dev.holdup.audit;
 
 import dev.holdup.diagnose.Cycle;
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.log.Log;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a test's faults into words, each with the guilty line on top of its stack trace. */
 final class Failures {
@@ -20,8 +23,14 @@ final class Failures {
 
   private Failures() {}
 
-  /** Takes the acquires that may be the ones still out. */
-  static AssertionError leak(FindingType type, long count, List<Deed> candidates) {
+  /**
+   * Words a leak.
+   *
+   * @param candidates the acquires that may be the ones still out
+   * @param busy whether some of the test's work is still going on
+   */
+  static AssertionError leak(FindingType type, long count, List<Deed> candidates, boolean busy) {
+    TestRun test = candidates.get(0).link.test();
     LockStats stats = candidates.get(0).stats;
     boolean guessed = candidates.stream().mapToLong(one -> one.left).sum() > count;
     String what =
@@ -34,7 +43,16 @@ final class Failures {
         stats.kind == Kind.POOL
             ? "Close or return it on every path."
             : "Give it back in a finally block.";
-    return failure(type, "the test ended with " + what + ".", advice, guessed, candidates);
+    String fact =
+        test.isJudged()
+            ? "all tests have ended, and " + test.terms.name() + " has left " + what + "."
+            : "the test ended with " + what + ".";
+    String doubt =
+        busy
+            ? " A thread or task of the test has not ended, but has no call in sight that gives it"
+                + " back. If it will, wait for it in the test."
+            : "";
+    return failure(type, fact, advice + doubt, guessed, candidates);
   }
 
   static AssertionError surplus(long permits, List<Deed> candidates) {
@@ -108,9 +126,18 @@ final class Failures {
     return Where.fromSite(step.call().place(), step.call().stack());
   }
 
-  private static List<StackTraceElement> frames(Deed deed) {
-    return Where.fromSite(
-        deed.place, deed.stack == null ? null : CallStack.of(deed.stack.getStackTrace()));
+  /** A task may run a library's code alone. The line that handed it over then stands for it. */
+  static List<StackTraceElement> frames(Deed deed) {
+    List<StackTraceElement> own = frames(deed.place, deed.stack);
+    Throwable origin = deed.link.origin();
+    return origin == null
+            || (!own.isEmpty() && KnownLibraries.isApplication(own.get(0).getClassName()))
+        ? own
+        : frames(null, origin);
+  }
+
+  private static List<StackTraceElement> frames(@Nullable Place place, @Nullable Throwable stack) {
+    return Where.fromSite(place, stack == null ? null : CallStack.of(stack.getStackTrace()));
   }
 
   private static AssertionError error(

@@ -21,6 +21,7 @@ final class Links {
   private static final class Task extends WeakTable.Entry<Object, Task> {
     volatile @Nullable Link link;
     volatile boolean shared;
+    volatile boolean begun;
 
     Task(Object task) {
       super(task, System.identityHashCode(task));
@@ -67,9 +68,15 @@ final class Links {
 
   /** The link that the thread was given, unless its test has been judged. */
   @Nullable Link given(Thread thread) {
+    Link link = followed(thread);
+    return link == null || link.test().isJudged() ? null : link;
+  }
+
+  /** The same until its test is closed, since its last verdict asks what work is left. */
+  private @Nullable Link followed(Thread thread) {
     Strand strand = peek(thread);
     Link link = strand == null ? null : strand.link;
-    return link == null || link.test().isJudged() ? null : link;
+    return link == null || link.test().isClosed() ? null : link;
   }
 
   /** The current thread's; failing that, the link of the only test that runs. */
@@ -80,14 +87,13 @@ final class Links {
   }
 
   void handOver(Object work) {
-    Link from = given(Thread.currentThread());
+    Link from = followed(Thread.currentThread());
     if (from != null && (strands.isFull() || tasks.isFull())) {
       health.add(Health.Count.UNTRACKED_THREADS, 1);
       from = null;
     }
     if (work instanceof Thread thread && !thread.isAlive() && from != null) {
-      of(thread).link =
-          new Link(from.test(), Link.Basis.STARTED, thread, origin(from), System.nanoTime());
+      of(thread).link = onward(from, Link.Basis.STARTED, thread);
     } else {
       submit(work, from);
     }
@@ -102,25 +108,50 @@ final class Links {
     if (task == null) {
       return;
     }
+    task.begun = false;
     Link earlier = task.link;
     task.shared =
         earlier != null
             && !earlier.test().isJudged()
             && (task.shared || from == null || from.test() != earlier.test());
     if (from != null) {
-      task.link = new Link(from.test(), from.basis(), from.via(), origin(from), System.nanoTime());
+      task.link = onward(from, from.basis(), from.via());
     }
   }
 
-  private static @Nullable Throwable origin(Link from) {
-    return from.origin() == null && from.test().affordsStack(Sites.NONE)
-        ? new Throwable()
-        : from.origin();
+  private static Link onward(Link from, Link.Basis basis, @Nullable Thread via) {
+    Throwable origin =
+        from.origin() == null && from.test().affordsStack(Sites.NONE)
+            ? new Throwable()
+            : from.origin();
+    return new Link(from.test(), basis, via, origin, System.nanoTime(), from.isInExtension());
   }
 
-  @Nullable Link ofTask(@Nullable Object work) {
-    Task task = work == null ? null : tasks.byIdentity(work);
+  @Nullable Link ofTask(Object work) {
+    Task task = tasks.byIdentity(work);
     return task == null || task.shared ? null : task.link;
+  }
+
+  /** The current thread begins the task, or with null has none. */
+  @Nullable Link beginning(@Nullable Object work) {
+    Task task = work == null ? null : tasks.byIdentity(work);
+    if (task == null) {
+      return null;
+    }
+    task.begun = true;
+    return task.shared ? null : task.link;
+  }
+
+  List<Object> notBegun() {
+    List<Object> all = new ArrayList<>();
+    tasks.forEach(
+        task -> {
+          Object work = task.get();
+          if (work != null && !task.begun) {
+            all.add(work);
+          }
+        });
+    return all;
   }
 
   List<Strand> strands() {
@@ -134,7 +165,7 @@ final class Links {
     tasks.removeIf(
         task -> {
           Link link = task.link;
-          return task.refersTo(null) || (link != null && link.test().isJudged());
+          return task.refersTo(null) || (link != null && link.test().isClosed());
         });
     strands.removeIf(
         strand -> {

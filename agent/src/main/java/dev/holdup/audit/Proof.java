@@ -18,17 +18,24 @@ final class Proof {
   private Proof() {}
 
   static boolean isTests(Deed deed) {
-
     boolean linked =
         switch (deed.link.basis()) {
           case OWN -> true;
           case STARTED -> !awaitsItsThread(deed);
           // A server in the test's JVM answers the only client there is.
-          case MEANWHILE ->
-              frames(deed.stack)
-                  .anyMatch(frame -> KnownLibraries.startsWithAny(frame.getClassName(), SERVERS));
+          case MEANWHILE -> isInRequest(deed);
         };
     return linked && !deed.exempt && !isFixtures(deed.stack) && !isFixtures(deed.link.origin());
+  }
+
+  /** An extension may keep what it takes for later tests. Its server's requests are the test's. */
+  static boolean isExtensions(Deed deed) {
+    return deed.byExtension && !isInRequest(deed);
+  }
+
+  private static boolean isInRequest(Deed deed) {
+    return frames(deed.stack)
+        .anyMatch(frame -> KnownLibraries.startsWithAny(frame.getClassName(), SERVERS));
   }
 
   /** A thread that serves other tests too does not end with the one that started it. */

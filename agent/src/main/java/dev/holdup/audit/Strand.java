@@ -94,9 +94,9 @@ final class Strand extends WeakTable.Entry<Thread, Strand> {
     return locks.stream().filter(one -> one.deed.link.test().equals(test)).toList();
   }
 
-  /** Forgets the entries of the tests that have been judged. Returns whether any is left. */
+  /** Forgets the entries of the tests that are closed. Returns whether any is left. */
   synchronized boolean prune() {
-    locks.removeIf(one -> one.deed.link.test().isJudged());
+    locks.removeIf(one -> one.deed.link.test().isClosed());
     return !locks.isEmpty();
   }
 }

@@ -6,9 +6,14 @@ import dev.holdup.pools.WatchedPool;
 import dev.holdup.record.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One test, from its start until it has been judged. */
+/**
+ * One test. It ends, is judged once other threads have had their grace, and is closed. If something
+ * is out then that may still come back, it is closed only after a last verdict, at the end of the
+ * run.
+ */
 final class TestRun {
   /** A stack costs microseconds. Further calls at one line have that line alone. */
   private static final int STACKS_A_LINE = 100;
@@ -20,8 +25,8 @@ final class TestRun {
   record Borrowed(Deed deed, WatchedPool pool, Loan loan, Object item) {}
 
   final Terms terms;
-  final Link own = new Link(this, Link.Basis.OWN, null, null, 0);
-  final Link meanwhile = new Link(this, Link.Basis.MEANWHILE, null, null, 0);
+  final Link own = new Link(this, Link.Basis.OWN, null, null, 0, true);
+  final Link meanwhile = new Link(this, Link.Basis.MEANWHILE, null, null, 0, false);
 
   /** Threads race for these counts, which lets a few more stacks pass. */
   private final byte[] stacks = new byte[LINES];
@@ -46,6 +51,7 @@ final class TestRun {
 
   private volatile boolean ended;
   private volatile boolean judged;
+  private volatile boolean closed;
 
   TestRun(Terms terms) {
     this.terms = terms;
@@ -72,6 +78,10 @@ final class TestRun {
     return judged;
   }
 
+  boolean isClosed() {
+    return closed;
+  }
+
   /** Returns false if it has been judged, and nobody would close the balance. */
   synchronized boolean add(Balance balance) {
     return !judged && balances.add(balance);
@@ -79,16 +89,21 @@ final class TestRun {
 
   synchronized void add(Borrowed one) {
     if (borrowed.size() >= pruneAt) {
-      List<Borrowed> all = List.copyOf(borrowed);
-      borrowed.clear();
-      for (Borrowed known : all) {
-        if (!known.loan.isOver()) {
-          borrowed.add(known);
-        }
-      }
+      forgetReturned();
       pruneAt = Math.max(MOST_LISTED, 2 * borrowed.size());
     }
     borrowed.add(one);
+  }
+
+  @GuardedBy("this")
+  private void forgetReturned() {
+    List<Borrowed> all = List.copyOf(borrowed);
+    borrowed.clear();
+    for (Borrowed known : all) {
+      if (!known.loan.isOver()) {
+        borrowed.add(known);
+      }
+    }
   }
 
   synchronized void add(Event.Nesting nesting) {
@@ -119,12 +134,24 @@ final class TestRun {
     return List.copyOf(nestings);
   }
 
+  /** Keeps what is still out, for the last verdict. Returns the balances that it has let go of. */
+  synchronized List<Balance> postpone(Set<Balance> awaited) {
+    judged = true;
+    List<Balance> settled = balances.stream().filter(one -> !awaited.contains(one)).toList();
+    balances.retainAll(awaited);
+    forgetReturned();
+    refused.clear();
+    nestings.clear();
+    return settled;
+  }
+
   /**
    * Lets go of all that it has listed, since threads may be linked to it for long. Returns its
    * balances.
    */
   synchronized List<Balance> close() {
     judged = true;
+    closed = true;
     List<Balance> last = balances();
     List.of(balances, borrowed, refused, nestings).forEach(List::clear);
     return last;

@@ -16,10 +16,13 @@ import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a test that has ended, as things stand at one moment. */
 final class Verdict {
@@ -29,16 +32,27 @@ final class Verdict {
   /** A thread that has completed its future has yet to end. */
   private static final long TO_END = 100 * Clock.MILLIS;
 
+  /** How many graces the test's unfinished work has, when it is not known what that will do. */
+  private static final int GRACES_FOR_WORK = 10;
+
   private final TestRun test;
   private final Adapters adapters;
+  private final @Nullable Prospects prospects;
   private final List<AssertionError> failures = new ArrayList<>();
   private final Map<Balance, Long> leaked = new HashMap<>();
+  private final Set<Balance> awaited = new HashSet<>();
   private boolean open;
   private boolean awaitsAThread;
+  private boolean awaitsWork;
+  private boolean incomplete;
 
-  Verdict(TestRun test, List<Strand> strands, Adapters adapters) {
+  /**
+   * The prospects cost stacks, and are null during the grace, when all that is out is waited for.
+   */
+  Verdict(TestRun test, List<Strand> strands, Adapters adapters, @Nullable Prospects prospects) {
     this.test = test;
     this.adapters = adapters;
+    this.prospects = prospects;
     test.balances().forEach(this::judge);
     judgeLoans();
     strands.forEach(this::judgeLocks);
@@ -50,9 +64,25 @@ final class Verdict {
     return failures;
   }
 
-  /** For how long after the test's end another thread could still change it, in nanoseconds. */
-  long patience() {
-    return open ? test.terms.grace().toNanos() : awaitsAThread ? TO_END : 0;
+  /** Whether something is out that does not count yet, since it may still come back. */
+  boolean isIncomplete() {
+    return incomplete;
+  }
+
+  /** The balances of which that is so. */
+  Set<Balance> awaited() {
+    return awaited;
+  }
+
+  /**
+   * For how long another thread could still change it, in nanoseconds from the start of the wait.
+   *
+   * @param age how long before that start the test ended
+   */
+  long patience(long age) {
+    long grace = test.terms.grace().toNanos();
+    return Math.max(
+        open ? grace : awaitsAThread ? TO_END : 0, awaitsWork ? GRACES_FOR_WORK * grace - age : 0);
   }
 
   long leaked(Balance balance) {
@@ -94,9 +124,11 @@ final class Verdict {
     long out = taken.stream().mapToLong(deed -> deed.left).sum() - standing.excused();
     out = out <= 0 ? 0 : Math.min(out, used(balance.limit, taken.get(0).stats.kind));
     if (out > 0) {
-      leaked.put(balance, out);
-      failures.add(Failures.leak(type, out, taken));
-      open = true;
+      long due = judgeOut(type, out, taken, false);
+      leaked.put(balance, due);
+      if (due < out) {
+        awaited.add(balance);
+      }
     }
     if (balance.limit instanceof WatchedSemaphore semaphore && semaphore.isFullyKnown()) {
       List<Deed> releases = proven(standing.releases(), FindingType.UNMATCHED_RELEASE);
@@ -108,6 +140,43 @@ final class Verdict {
       }
       open |= standing.undecided();
     }
+  }
+
+  /**
+   * Decides which of a test's open holds are leaks. Every permit, object and lock comes here.
+   *
+   * @param out how many are out, of those that these acquires took
+   * @param owned whether only the thread that took them can give them back
+   * @return for how many the test fails
+   */
+  private long judgeOut(FindingType type, long out, List<Deed> acquires, boolean owned) {
+    boolean last = test.isJudged();
+    List<Deed> due = new ArrayList<>();
+    long count = out;
+    boolean busy = false;
+    for (Deed deed : acquires) {
+      boolean kept =
+          !last && (Proof.isExtensions(deed) || (prospects != null && prospects.isEntrusted(deed)));
+      Prospect prospect = kept || prospects == null ? Prospect.NONE : prospects.of(deed, owned);
+      if (kept || prospect == Prospect.RETURNING) {
+        count -= deed.left;
+        incomplete = true;
+        // Nothing comes after the last verdict, so it waits to see how that work ends.
+        awaitsWork |= last;
+      } else {
+        due.add(deed);
+        busy |= prospect == Prospect.BUSY;
+      }
+      open |=
+          !kept
+              && (!owned || (deed.thread.isAlive() && !deed.thread.equals(Thread.currentThread())));
+    }
+    if (count <= 0 || due.isEmpty()) {
+      return 0;
+    }
+    awaitsWork |= busy;
+    failures.add(Failures.leak(type, count, due, busy));
+    return count;
   }
 
   /** The limit's own count has the last word, where it has one. */
@@ -126,8 +195,7 @@ final class Verdict {
     List<Deed> out =
         test.borrowed().stream().filter(Verdict::isOut).map(TestRun.Borrowed::deed).toList();
     for (List<Deed> borrows : byName(out, FindingType.PERMIT_LEAK)) {
-      failures.add(Failures.leak(FindingType.PERMIT_LEAK, borrows.size(), borrows));
-      open = true;
+      judgeOut(FindingType.PERMIT_LEAK, borrows.size(), borrows, false);
     }
   }
 
@@ -172,8 +240,7 @@ final class Verdict {
         proven(entries.stream().map(Strand.Entered::deed).toList(), FindingType.LOCK_LEAK);
     int missing = Math.min(taken.size(), held - first.before());
     if (missing > 0) {
-      failures.add(Failures.leak(FindingType.LOCK_LEAK, missing, taken));
-      open |= thread.isAlive() && !thread.equals(Thread.currentThread());
+      judgeOut(FindingType.LOCK_LEAK, missing, taken, true);
     }
   }
 }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +45,18 @@ final class Libraries implements AutoCloseable {
   @SuppressWarnings("unchecked") // The bridge's version fixes these types.
   private static Terms read(Map<String, Object> terms) {
     return new Terms(
-        grace(String.valueOf(terms.get("grace"))),
-        Objects.equals(terms.get("lockOrder"), true),
-        (Predicate<String>) Objects.requireNonNull(terms.get("excused")),
-        (BiConsumer<AssertionError, List<Thread>>) Objects.requireNonNull(terms.get("deadlocked")));
+        (String) term(terms, "name"),
+        grace((String) term(terms, "grace")),
+        (Boolean) term(terms, "lockOrder"),
+        (Predicate<String>) term(terms, "excused"),
+        (BiConsumer<AssertionError, List<Thread>>) term(terms, "deadlocked"),
+        (ThreadLocal<Boolean>) term(terms, "inOwnMethod"),
+        (Consumer<LongFunction<List<AssertionError>>>) term(terms, "postponed"));
+  }
+
+  private static Object term(Map<String, Object> terms, String key) {
+    return Objects.requireNonNull(
+        terms.get(key), "holdup-junit is older than the Holdup agent; use one release of both");
   }
 
   private static Duration grace(String text) {

@@ -23,7 +23,7 @@ public enum Preload {
       "java.util.concurrent.ConcurrentHashMap$CounterCell",
       "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
       "java.util.ComparableTimSort"),
-  AUDIT("dev.holdup.audit.Audit");
+  AUDIT("dev.holdup.audit.Books");
 
   /** The build lists what these classes lead to. */
   @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.

@@ -11,6 +11,7 @@ import dev.holdup.hooks.Monitors;
 import dev.holdup.hooks.Probes;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
+import dev.holdup.instrument.ClassFileReturnFinder;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -151,7 +152,8 @@ public final class Watch implements AutoCloseable {
   /** Ends all sampling but that of monitors, for good. Call it once. */
   public Audit audit() {
     Preload.AUDIT.run();
-    Audit audit = new Audit(recording, watchdog::look);
+    Audit audit =
+        new Audit(recording, watchdog::look, () -> new ClassFileReturnFinder(classes::named));
     watchdog.rounds().audit(audit);
     // It shuts the slots of the semaphores that were hot.
     watchdog.look();

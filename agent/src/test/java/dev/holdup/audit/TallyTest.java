@@ -14,7 +14,15 @@ class TallyTest {
   private final Tally tally = new Tally(limit, Kind.SEMAPHORE, 0);
 
   private static TestRun test() {
-    return new TestRun(new Terms(Duration.ZERO, false, lock -> false, (cycle, threads) -> {}));
+    return new TestRun(
+        new Terms(
+            "test",
+            Duration.ZERO,
+            false,
+            lock -> false,
+            (cycle, threads) -> {},
+            new ThreadLocal<>(),
+            verdict -> {}));
   }
 
   private static Deed deed(Link link) {

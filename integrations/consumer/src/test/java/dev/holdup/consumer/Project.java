@@ -54,8 +54,12 @@ final class Project {
 
   /** By test, the type and the line that the sources mark, as in {@code deadlock Cache.java:7}. */
   static Map<String, String> faults() throws IOException {
+    return faults(list(SOURCES));
+  }
+
+  static Map<String, String> faults(List<Path> sources) throws IOException {
     Map<String, String> faults = new TreeMap<>();
-    for (Path source : list(SOURCES)) {
+    for (Path source : sources) {
       List<String> lines = Files.readAllLines(source);
       for (int i = 0; i < lines.size(); i++) {
         Matcher mark = MARK.matcher(lines.get(i));

@@ -5,14 +5,17 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor.Invocation;
 
 /**
- * One test while the agent watches it. JUnit closes it with the test's store, which is after every
- * other extension has ended its transaction or closed its fields.
+ * One test while the agent watches it. JUnit closes it with the test's store, whose entries it
+ * closes in the reverse of their order. So this is stored before any other extension has its turn.
  */
 final class WatchedTest implements AutoCloseable, ExtensionContext.Store.CloseableResource {
   /** How long a test has, after each interrupt, to get out of its deadlock. */
@@ -21,28 +24,48 @@ final class WatchedTest implements AutoCloseable, ExtensionContext.Store.Closeab
   private final Thread thread = Thread.currentThread();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final String name;
-  private final Supplier<List<AssertionError>> verdict;
+
+  @SuppressWarnings("ThreadLocalUsage") // A thread that waits in one test may run another.
+  private final ThreadLocal<Boolean> inOwnMethod = new ThreadLocal<>();
+
+  private @Nullable Supplier<List<AssertionError>> verdict;
   private volatile @Nullable AssertionError deadlock;
 
   WatchedTest(ExtensionContext context) {
     name =
         context.getRequiredTestClass().getName() + '.' + context.getRequiredTestMethod().getName();
-    Settings settings = new Settings(context);
+  }
+
+  /** Does nothing if it has begun already. */
+  void begin(Settings settings, LastVerdicts lastVerdicts) {
+    if (verdict != null) {
+      return;
+    }
     BiConsumer<AssertionError, List<Thread>> deadlocked = this::deadlocked;
+    Consumer<LongFunction<List<AssertionError>>> postponed = lastVerdicts::add;
     try {
       verdict =
           Agent.begin(
-              Map.of(
-                  "grace",
-                  settings.grace(),
-                  "lockOrder",
-                  settings.checksLockOrder(),
-                  "excused",
-                  settings.excused(),
-                  "deadlocked",
-                  deadlocked));
+              Map.ofEntries(
+                  Map.entry("name", name),
+                  Map.entry("grace", settings.grace()),
+                  Map.entry("lockOrder", settings.checksLockOrder()),
+                  Map.entry("excused", settings.excused()),
+                  Map.entry("deadlocked", deadlocked),
+                  Map.entry("inOwnMethod", inOwnMethod),
+                  Map.entry("postponed", postponed)));
     } catch (IllegalArgumentException e) {
       throw new ExtensionConfigurationException(Settings.GRACE + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Runs a method of the test's own, as opposed to an extension's callback. */
+  <T> T run(Invocation<T> method) throws Throwable {
+    inOwnMethod.set(true);
+    try {
+      return method.proceed();
+    } finally {
+      inOwnMethod.remove();
     }
   }
 
@@ -90,12 +113,15 @@ final class WatchedTest implements AutoCloseable, ExtensionContext.Store.Closeab
 
   @Override
   public void close() {
-    List<AssertionError> failures;
     try {
-      failures = verdict.get();
+      fail(verdict == null ? List.of() : verdict.get());
     } finally {
       end();
     }
+  }
+
+  /** Throws the first, if there is one, with the rest suppressed. */
+  static void fail(List<AssertionError> failures) {
     if (!failures.isEmpty()) {
       failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
       throw failures.get(0);

@@ -1,0 +1,83 @@
+package dev.holdup.audit;
+
+import dev.holdup.record.Recording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that works for a test, or a task of the test's that waits for a thread.
+ *
+ * @param thread null while the task is queued
+ */
+@SuppressWarnings("ReferenceEquality") // Tests, threads and links are identities.
+record Work(Link link, @Nullable Thread thread) {
+  /** All that the test has left going on, apart from the upkeep of pools and fixtures. */
+  static List<Work> unfinished(TestRun test, Links links, Recording recording) {
+    List<Work> all = new ArrayList<>();
+    // The queues first, so that a task that is taken up meanwhile is found among the threads.
+    Stream.concat(queuedInThreadPools(recording), forked(links))
+        .filter(task -> !(task instanceof Future<?> future && future.isDone()))
+        .flatMap(task -> Stream.ofNullable(links.ofTask(task)))
+        .forEach(link -> all.add(new Work(link, null)));
+    for (Strand strand : links.strands()) {
+      Link link = strand.link;
+      Thread thread = strand.get();
+      // A fork-join worker that the test happened to start is idle until it has a task's link.
+      if (link != null
+          && thread != null
+          && thread.isAlive()
+          && !(thread instanceof ForkJoinWorkerThread && link.via() == thread)) {
+        all.add(new Work(link, thread));
+      }
+    }
+    all.removeIf(
+        work ->
+            work.link.test() != test
+                || work.link == test.own
+                || Proof.isFixtures(work.link.origin())
+                || Proof.frames(work.link.origin())
+                    .anyMatch(frame -> recording.adapters.isInsidePool(frame.getClassName())));
+    return all;
+  }
+
+  /** Only the queue shows that a task was not rejected or dropped. A periodic one never leaves. */
+  private static Stream<Object> queuedInThreadPools(Recording recording) {
+    return recording.executors.list().stream()
+        .flatMap(
+            watched ->
+                watched.get() instanceof ThreadPoolExecutor executor
+                    ? Stream.of(executor.getQueue().toArray())
+                    : Stream.empty())
+        .filter(task -> !(task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic()));
+  }
+
+  /**
+   * A fork-join pool does not list its queues. The tasks of a {@code CompletableFuture} are
+   * fork-join tasks on any executor, so one that has not begun counts only while such a pool has a
+   * backlog.
+   */
+  private static Stream<Object> forked(Links links) {
+    boolean backlog =
+        links.strands().stream()
+            .anyMatch(
+                strand ->
+                    strand.get() instanceof ForkJoinWorkerThread worker
+                        && (worker.getPool().hasQueuedSubmissions()
+                            || worker.getPool().getQueuedTaskCount() > 0));
+    return links.notBegun().stream()
+        .filter(task -> task instanceof ForkJoinTask && (backlog || task instanceof Delayed));
+  }
+
+  /** A fork-join worker that waits inside one task runs others meanwhile. */
+  boolean includes(Deed deed) {
+    return thread == deed.thread && (link == deed.link || thread instanceof ForkJoinWorkerThread);
+  }
+}
