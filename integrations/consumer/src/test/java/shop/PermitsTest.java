@@ -107,6 +107,10 @@ class PermitsTest {
   void oneOfTwo() throws Exception {
     permits.acquire(); // permit_leak in oneOfTwo
     permits.acquire();
+    releaseInATask();
+  }
+
+  private void releaseInATask() {
     CompletableFuture.runAsync(permits::release, ForkJoinPool.commonPool()).join();
   }
 

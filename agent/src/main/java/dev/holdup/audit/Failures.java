@@ -27,7 +27,7 @@ final class Failures {
    * Words a leak.
    *
    * @param candidates the acquires that may be the ones still out
-   * @param busy whether some of the test's work is still going on
+   * @param busy whether some of the test's work may still be going on
    */
   static AssertionError leak(FindingType type, long count, List<Deed> candidates, boolean busy) {
     TestRun test = candidates.get(0).link.test();
@@ -49,8 +49,7 @@ final class Failures {
             : "the test ended with " + what + ".";
     String doubt =
         busy
-            ? " A thread or task of the test has not ended, but has no call in sight that gives it"
-                + " back. If it will, wait for it in the test."
+            ? " If work that the test began is still going to give it back, wait for that in the test."
             : "";
     return failure(type, fact, advice + doubt, guessed, candidates);
   }

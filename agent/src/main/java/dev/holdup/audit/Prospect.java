@@ -4,7 +4,7 @@ package dev.holdup.audit;
 enum Prospect {
   /** None of the test's work is left that could give it back. */
   NONE,
-  /** Some of its work goes on, in which no call is seen that would. */
+  /** It has work left with no such call in sight, or such a callback with no work in sight. */
   BUSY,
   /** The call that took it, or work that was begun afterwards, goes on and has such a call. */
   RETURNING

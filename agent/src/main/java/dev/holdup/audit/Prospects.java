@@ -39,13 +39,15 @@ final class Prospects {
     boolean holderGoesOn =
         deed.link.basis() == Link.Basis.MEANWHILE
             || others.stream().anyMatch(work -> work.includes(deed));
-    if (!holderGoesOn && others.isEmpty()) {
-      return Prospect.NONE;
-    }
     Wanted wanted = wanted(deed);
-    boolean returning =
-        (holderGoesOn && isInItsCall(deed, wanted)) || (!owned && isHandedOn(deed, wanted));
-    return returning ? Prospect.RETURNING : others.isEmpty() ? Prospect.NONE : Prospect.BUSY;
+    boolean callback =
+        !owned && callers(deed).anyMatch(frame -> finder.makesCallback(frame, wanted));
+    if ((holderGoesOn && isInItsCall(deed, wanted))
+        || (!owned && isHandedOn(deed, wanted, callback))) {
+      return Prospect.RETURNING;
+    }
+    // An event loop that is older than the test may yet run the callback, or it may never be run.
+    return callback || !others.isEmpty() ? Prospect.BUSY : Prospect.NONE;
   }
 
   /**
@@ -105,16 +107,17 @@ final class Prospects {
     return List.of();
   }
 
-  /** Only work that was handed over after the acquire can have been given what was acquired. */
-  private boolean isHandedOn(Deed deed, Wanted wanted) {
-    List<Work> later =
-        unfinished.stream().filter(work -> work.link().since() - deed.time >= 0).toList();
+  /**
+   * Only work that was handed over after the acquire can have been given what was acquired.
+   *
+   * @param callback whether the code that acquired has made a callback that gives it back
+   */
+  private boolean isHandedOn(Deed deed, Wanted wanted, boolean callback) {
     IdentityHashMap<Work, Boolean> known =
         returners.computeIfAbsent(wanted, any -> new IdentityHashMap<>());
-    return !later.isEmpty()
-        && (callers(deed).anyMatch(frame -> finder.makesCallback(frame, wanted))
-            || later.stream()
-                .anyMatch(work -> known.computeIfAbsent(work, any -> returns(work, wanted))));
+    return unfinished.stream()
+        .filter(work -> work.link().since() - deed.time >= 0)
+        .anyMatch(work -> callback || known.computeIfAbsent(work, any -> returns(work, wanted)));
   }
 
   private boolean returns(Work work, Wanted wanted) {

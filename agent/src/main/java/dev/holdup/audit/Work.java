@@ -30,11 +30,10 @@ record Work(Link link, @Nullable Thread thread) {
     for (Strand strand : links.strands()) {
       Link link = strand.link;
       Thread thread = strand.get();
-      // A fork-join worker that the test happened to start is idle until it has a task's link.
       if (link != null
           && thread != null
           && thread.isAlive()
-          && !(thread instanceof ForkJoinWorkerThread && link.via() == thread)) {
+          && !(link.via() == thread && isInfrastructure(thread))) {
         all.add(new Work(link, thread));
       }
     }
@@ -46,6 +45,12 @@ record Work(Link link, @Nullable Thread thread) {
                 || Proof.frames(work.link.origin())
                     .anyMatch(frame -> recording.adapters.isInsidePool(frame.getClassName())));
     return all;
+  }
+
+  /** The JDK starts these as it needs them. They work for a test only while they run its task. */
+  private static boolean isInfrastructure(Thread thread) {
+    return thread instanceof ForkJoinWorkerThread
+        || thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread");
   }
 
   /** Only the queue shows that a task was not rejected or dropped. A periodic one never leaves. */

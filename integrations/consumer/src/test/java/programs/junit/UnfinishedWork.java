@@ -7,6 +7,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.holdup.junit.HoldupExtension;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import java.sql.Connection;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @SuppressWarnings({"FutureReturnValueIgnored", "LockNotBeforeTry"}) // Nothing waits for the work.
 final class UnfinishedWork {
   private static final CountDownLatch CLASS_ENDED = new CountDownLatch(1);
+  private static final Timer TIMER = new Timer(true);
 
   private final Semaphore permits = new Semaphore(300);
   private final CountDownLatch inside = new CountDownLatch(1);
@@ -220,6 +223,27 @@ final class UnfinishedWork {
     CompletableFuture.runAsync(this::workUntilTheClassEnds, single)
         .thenRunAsync(this::workForEver, single)
         .whenComplete((result, failure) -> permits.release());
+  }
+
+  @Test
+  void handedToAnOlderEventLoop() throws Exception {
+    CompletableFuture<Void> answer = new CompletableFuture<>();
+    permits.acquire();
+    answer.thenRun(permits::release);
+    TIMER.schedule(new Answer(answer), 300);
+  }
+
+  private static final class Answer extends TimerTask {
+    private final CompletableFuture<Void> future;
+
+    Answer(CompletableFuture<Void> future) {
+      this.future = future;
+    }
+
+    @Override
+    public void run() {
+      future.complete(null);
+    }
   }
 
   @Test
