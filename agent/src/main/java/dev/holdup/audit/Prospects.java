@@ -3,13 +3,15 @@ package dev.holdup.audit;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Parting;
+import dev.holdup.site.Parting.Point;
 import dev.holdup.site.ReturnFinder;
 import dev.holdup.site.ReturnFinder.Wanted;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Prospects {
   private final List<Work> unfinished;
   private final ReturnFinder finder;
-  private final IdentityHashMap<Thread, List<StackTraceElement>> stacks = new IdentityHashMap<>();
+  private final IdentityHashMap<Thread, List<Point>> stacks = new IdentityHashMap<>();
   private final Map<Wanted, IdentityHashMap<Work, Boolean>> returners = new HashMap<>();
 
   Prospects(List<Work> unfinished, ReturnFinder finder) {
@@ -62,49 +64,26 @@ final class Prospects {
     return Wanted.at(Failures.frames(deed).get(0), deed.stats.kind);
   }
 
-  /**
-   * Compares the stack of the acquire with the thread's stack now, from the outside in. Where they
-   * part, the thread has gone on down the same method, or it has left the call and come round
-   * again.
-   */
+  /** Whether the thread has gone on in a method that led to the acquire, and will give it back. */
   private boolean isInItsCall(Deed deed, Wanted wanted) {
-    List<StackTraceElement> now = stackOf(deed.thread);
-    List<StackTraceElement> then =
-        deed.stack == null ? presumedStack(deed, now) : outermostFirst(deed.stack.getStackTrace());
-    if (then.isEmpty()) {
-      return now.stream().filter(isOwn(wanted)).anyMatch(one -> finder.returnsLater(one, wanted));
+    List<Point> now = stackOf(deed.thread);
+    List<Parting> shared =
+        deed.stack == null
+            ? Parting.from(deed.place, now)
+            : Parting.shared(callsOf(deed.stack.getStackTrace()), now);
+    if (shared.isEmpty()) {
+      return deed.stack == null
+          && frames(now).filter(isOwn(wanted)).anyMatch(one -> finder.returnsLater(one, wanted));
     }
-    int shared = 0;
-    while (shared < Math.min(then.size(), now.size())
-        && isSamePlace(then.get(shared), now.get(shared))) {
-      shared++;
-    }
-    if (shared == then.size() || shared == now.size()) {
-      // It is at that acquire again.
-      return false;
-    }
-    StackTraceElement was = then.get(shared);
-    StackTraceElement is = now.get(shared);
-    Stream<StackTraceElement> called = now.stream().skip(shared).filter(isOwn(wanted));
-    if (!CallStack.isSameMethod(was, is)) {
-      // One line has made both calls, as in use(pool.borrow()).
-      return shared > 0
-          && (finder.returnsLater(now.get(shared - 1), wanted) || anyReturnsIt(called, wanted));
-    }
-    return is.getLineNumber() > was.getLineNumber()
-        && (finder.returnsLater(is, wanted)
-            || finder.hasFinallySince(is, was.getLineNumber())
-            || anyReturnsIt(Stream.concat(now.stream().limit(shared), called), wanted));
-  }
-
-  /** For an acquire of which only the line is known. Empty if its method is no longer running. */
-  private static List<StackTraceElement> presumedStack(Deed deed, List<StackTraceElement> now) {
-    for (int i = now.size() - 1; i >= 0 && deed.place != null; i--) {
-      if (deed.place.isIn(now.get(i))) {
-        return Stream.concat(now.stream().limit(i), Stream.of(deed.place.frame())).toList();
-      }
-    }
-    return List.of();
+    Parting last = shared.get(shared.size() - 1);
+    int depth = now.indexOf(last.now());
+    Stream<StackTraceElement> others =
+        Stream.concat(frames(now).limit(depth), frames(now).skip(depth).filter(isOwn(wanted)));
+    return last.hasGoneOn()
+        && (finder.returnsLater(last.now().frame(), wanted)
+            || finder.hasFinallySince(
+                last.now().frame(), Objects.requireNonNull(last.earlier()).line())
+            || anyReturnsIt(others, wanted));
   }
 
   /**
@@ -123,7 +102,7 @@ final class Prospects {
   private boolean returns(Work work, Wanted wanted) {
     Thread thread = work.thread();
     return callersIn(work.link().origin()).anyMatch(frame -> finder.makesCallback(frame, wanted))
-        || (thread != null && anyReturnsIt(stackOf(thread).stream().filter(isOwn(wanted)), wanted));
+        || (thread != null && anyReturnsIt(frames(stackOf(thread)).filter(isOwn(wanted)), wanted));
   }
 
   private static Stream<StackTraceElement> callers(Deed deed) {
@@ -146,34 +125,17 @@ final class Prospects {
     return frame -> wanted.isOwn(frame.getClassName());
   }
 
-  private List<StackTraceElement> stackOf(Thread thread) {
-    return stacks.computeIfAbsent(thread, any -> outermostFirst(thread.getStackTrace()));
+  private List<Point> stackOf(Thread thread) {
+    return stacks.computeIfAbsent(thread, any -> callsOf(thread.getStackTrace()));
   }
 
-  /**
-   * Of the JDK's frames it keeps only those that other code calls. The rest differ between a
-   * throwable and a thread's stack, and so do the frames of lambdas' hidden classes.
-   */
-  private static List<StackTraceElement> outermostFirst(StackTraceElement[] frames) {
-    List<StackTraceElement> kept = new ArrayList<>();
-    boolean inJdk = true;
-    for (int i = frames.length - 1; i >= 0; i--) {
-      StackTraceElement frame = frames[i];
-      if (!isAgents(frame)
-          && !frame.getClassName().contains("/")
-          && !frame.getClassName().startsWith("java.lang.invoke.")) {
-        if (!inJdk || !isJdks(frame)) {
-          kept.add(frame);
-        }
-        inJdk = isJdks(frame);
-      }
-    }
-    return kept;
+  private static List<Point> callsOf(StackTraceElement[] frames) {
+    return Point.of(
+        Stream.of(frames).filter(one -> !isAgents(one)).toArray(StackTraceElement[]::new));
   }
 
-  private static boolean isSamePlace(StackTraceElement one, StackTraceElement other) {
-    return CallStack.isSameMethod(one, other)
-        && (isJdks(one) || one.getLineNumber() == other.getLineNumber());
+  private static Stream<StackTraceElement> frames(List<Point> calls) {
+    return calls.stream().map(Point::frame);
   }
 
   private static boolean isAgents(StackTraceElement frame) {

@@ -6,6 +6,7 @@ import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Stamps;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.Role;
@@ -102,7 +103,8 @@ final class Verdict {
               return !isExcused(test, type, stats)
                   && !stats.key.startsWith(JUNIT)
                   && (stats.kind == Kind.POOL || !adapters.isInsidePool(stats.key))
-                  && Proof.isTests(deed);
+                  && Proof.isTests(deed)
+                  && Proof.frames(deed.stack).noneMatch(KnownLibraries::isKeeper);
             })
         .toList();
   }
@@ -206,13 +208,9 @@ final class Verdict {
       return false;
     }
     Usage usage = pool.usageNow();
-    boolean poolAgrees =
-        usage == null
-            || pool.adapter.isDeclared()
-            || (usage.used() > 0 && pool.adapter.isOut(one.item()));
-    return poolAgrees
-        && Proof.frames(one.deed().stack)
-            .noneMatch(frame -> pool.adapter.isKeeper(frame.getClassName()));
+    return usage == null
+        || pool.adapter.isDeclared()
+        || (usage.used() > 0 && pool.adapter.isOut(one.item()));
   }
 
   private void judgeLocks(Strand strand) {

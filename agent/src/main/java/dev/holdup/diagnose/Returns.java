@@ -65,12 +65,9 @@ final class Returns {
 
   /** For each invocation on the stack of the method that took the hold. */
   List<Cleanup> byEachCall(Holder holder, List<Point> now) {
-    Place place = holder.place();
-    return place == null
-        ? List.of()
-        : Parting.from(place, now).stream()
-            .map(parting -> ask(parting, holder, List.of(), false))
-            .toList();
+    return Parting.from(holder.place(), now).stream()
+        .map(parting -> ask(parting, holder, List.of(), false))
+        .toList();
   }
 
   /**

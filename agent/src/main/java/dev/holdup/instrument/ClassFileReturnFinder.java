@@ -229,11 +229,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
   }
 
   private static Stream<AbstractInsnNode> handler(TryCatchBlockNode block) {
-    return from(block.handler)
-        .takeWhile(
-            one ->
-                one.getOpcode() != Opcodes.ATHROW
-                    && (one.getOpcode() < Opcodes.IRETURN || one.getOpcode() > Opcodes.RETURN));
+    return Cleanups.upToExit(block.handler);
   }
 
   private static Stream<AbstractInsnNode> from(AbstractInsnNode first) {

@@ -5,6 +5,7 @@ import dev.holdup.site.Cleanup;
 import dev.holdup.site.Cleanup.Level;
 import dev.holdup.site.Parting.Point;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,8 +41,8 @@ final class Cleanups {
   /** How libraries name the calls that end a loan, or a transaction or request that has one. */
   private static final Pattern GIVES_BACK =
       Pattern.compile(
-          "(close|release|return|recycle|commit|rollback|completeTransaction).*"
-              + "|.*AfterCompletion|afterAccess|onComplete");
+          "(close|release|return|recycle|discard|abort|invalidate|commit|rollback).*"
+              + "|completeTransaction.*|.*AfterCompletion|afterAccess|onComplete");
 
   /** The calls that return no object, and plainly begin what such a call ends. */
   private static final Pattern TAKES = Pattern.compile("(try)?[aA]cquire.*|drainPermits|begin.*");
@@ -126,7 +127,7 @@ final class Cleanups {
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       if (index(block.start) <= index(now) && index(now) < index(block.end)) {
         boolean afterAcquire = acquire == null || index(acquire) < index(block.start);
-        List<AbstractInsnNode> handler = handler(block);
+        Collection<AbstractInsnNode> handler = handler(block);
         if (afterAcquire && calls(handler.stream()).anyMatch(call -> guards(block, call))) {
           return new Cleanup(Level.ALWAYS, several || stored);
         } else if ((stored || question.bySession()) && handler.stream().anyMatch(this::closesAny)) {
@@ -140,24 +141,35 @@ final class Cleanups {
 
   /** The instructions that can run after this one, up to the acquire. */
   private Set<AbstractInsnNode> ahead(AbstractInsnNode first) {
+    return reached(first, true);
+  }
+
+  private Set<AbstractInsnNode> reached(AbstractInsnNode first, boolean byExceptions) {
     Set<AbstractInsnNode> reached = new HashSet<>();
     Deque<AbstractInsnNode> next = new ArrayDeque<>(List.of(first));
     while (!next.isEmpty()) {
       AbstractInsnNode at = next.remove();
-      Stream.concat(flow.successors(at).stream(), flow.handlers(at).stream())
+      Stream.concat(
+              flow.successors(at).stream(), byExceptions ? flow.handlers(at).stream() : Stream.of())
           .filter(one -> one != acquire && reached.add(one))
           .forEach(next::add);
     }
     return reached;
   }
 
-  private List<AbstractInsnNode> handler(TryCatchBlockNode block) {
-    return Stream.<AbstractInsnNode>iterate(
-            block.handler,
-            at -> at != null && at.getOpcode() != Opcodes.ATHROW && !Flow.isReturn(at.getOpcode()),
-            AbstractInsnNode::getNext)
-        .filter(flow::reaches)
-        .toList();
+  /** A {@code finally} ends by throwing again. A {@code catch} may run on into other code. */
+  private Collection<AbstractInsnNode> handler(TryCatchBlockNode block) {
+    return block.type == null
+        ? reached(block.handler, false)
+        : upToExit(block.handler).filter(flow::reaches).toList();
+  }
+
+  /** The code from here down to the first {@code throw} or {@code return}. */
+  static Stream<AbstractInsnNode> upToExit(AbstractInsnNode first) {
+    return Stream.iterate(
+        first,
+        at -> at != null && at.getOpcode() != Opcodes.ATHROW && !Flow.isReturn(at.getOpcode()),
+        AbstractInsnNode::getNext);
   }
 
   private boolean returnsIt(MethodInsnNode call) {

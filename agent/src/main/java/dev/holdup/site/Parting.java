@@ -59,7 +59,9 @@ public record Parting(@Nullable Point earlier, Point now) {
   public boolean hasGoneOn() {
     return earlier != null
         && (now.line() > earlier.line()
-            || (now.line() == earlier.line() && !now.callee.equals(earlier.callee)));
+            || (now.line() == earlier.line()
+                && !earlier.callee.isEmpty()
+                && !now.callee.equals(earlier.callee)));
   }
 
   /**
@@ -81,7 +83,8 @@ public record Parting(@Nullable Point earlier, Point now) {
     return longest;
   }
 
-  private static List<Parting> shared(List<Point> earlier, List<Point> now) {
+  /** The same for two whole stacks. */
+  public static List<Parting> shared(List<Point> earlier, List<Point> now) {
     List<Parting> shared = new ArrayList<>();
     for (int i = 0; i < Math.min(earlier.size(), now.size()); i++) {
       Point then = earlier.get(i);
@@ -103,7 +106,10 @@ public record Parting(@Nullable Point earlier, Point now) {
   }
 
   /** Each invocation of the place's method that is on a stack, for an acquire that has no stack. */
-  public static List<Parting> from(Place place, List<Point> now) {
+  public static List<Parting> from(@Nullable Place place, List<Point> now) {
+    if (place == null) {
+      return List.of();
+    }
     return now.stream()
         .filter(point -> place.isIn(point.frame))
         .map(point -> new Parting(Point.of(place), point))

@@ -124,13 +124,11 @@ final class Chains {
       return false;
     }
     List<Point> calls = Point.of(now.frames());
-    if (holder.stack() == null) {
-      return holder.place() != null
-          && Parting.from(holder.place(), calls).stream()
-              .anyMatch(one -> one.now().line() > holder.place().site.line());
-    }
-    return Parting.shared(holder.stack(), calls, now.isWhole()).stream()
-        .anyMatch(Parting::hasGoneOn);
+    List<Parting> shared =
+        holder.stack() != null
+            ? Parting.shared(holder.stack(), calls, now.isWhole())
+            : Parting.from(holder.place(), calls);
+    return shared.stream().anyMatch(Parting::hasGoneOn);
   }
 
   /** A permit can outlive its call, and what its thread does afterwards holds nobody up. */
