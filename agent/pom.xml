@@ -23,7 +23,7 @@
     <test.libs>${project.build.directory}/test-libs</test.libs>
     <maven.test.skip>false</maven.test.skip>
     <!-- What the agent exports to itself at run time, for tests that load its classes directly. -->
-    <argLine>--add-exports java.base/jdk.internal.misc=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+    <argLine>--add-exports java.base/jdk.internal.misc=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/jdk.internal.vm=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>

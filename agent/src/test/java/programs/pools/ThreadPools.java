@@ -39,6 +39,7 @@ public final class ThreadPools {
         switch (kind) {
           case "tomcat" -> Tomcat.pool();
           case "jetty" -> Jetty.pool();
+          case "jetty with connectors" -> Jetty.withConnectors();
           case "scheduled" -> scheduled();
           default -> bounded();
         };
@@ -117,6 +118,28 @@ public final class ThreadPools {
           new QueuedThreadPool(THREADS, THREADS, 60_000, new BlockingArrayQueue<>(QUEUE));
       pool.start();
       return new Pool(pool, pool::getBusyThreads, pool::getQueueSize);
+    }
+
+    /** Leases threads for good, as acceptors and selectors do. The oldest Jetty has no such API. */
+    static Pool withConnectors() throws Exception {
+      int leased = 3;
+      QueuedThreadPool pool =
+          new QueuedThreadPool(
+              THREADS + leased, THREADS + leased, 60_000, new BlockingArrayQueue<>(QUEUE));
+      pool.start();
+      Class.forName("org.eclipse.jetty.util.thread.ThreadPoolBudget")
+          .getMethod("leaseFrom", Executor.class, Object.class, int.class)
+          .invoke(null, pool, "connector", leased);
+      CountDownLatch accepting = new CountDownLatch(leased);
+      for (int i = 0; i < leased; i++) {
+        pool.execute(
+            () -> {
+              accepting.countDown();
+              Stage.sleep(Long.MAX_VALUE);
+            });
+      }
+      accepting.await();
+      return new Pool(pool, () -> pool.getBusyThreads() - leased, pool::getQueueSize);
     }
   }
 }

@@ -1,12 +1,17 @@
 package dev.holdup.adapters;
 
+import dev.holdup.library.Fields;
 import dev.holdup.library.KnownLibraries;
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /** One library, or one declared pool, for as long as the agent is attached. */
 public abstract class Adapter {
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   /** As a message names it. */
   public final String title;
 
@@ -37,6 +42,25 @@ public abstract class Adapter {
     return false;
   }
 
+  /**
+   * Whether an object that it {@link #describes} was made without a constructor, as a proxy or a
+   * mock is: none of the library's fields refers to anything. Of a class that has only numbers, any
+   * subclass may be one.
+   */
+  public final boolean isBlank(Object instance) {
+    Class<?> base = instance.getClass();
+    while (base.getSuperclass() != null && describes(base.getSuperclass())) {
+      base = base.getSuperclass();
+    }
+    List<Field> fields = Fields.references(base);
+    for (Field field : fields) {
+      if (UNSAFE.getReference(instance, UNSAFE.objectFieldOffset(field)) != null) {
+        return false;
+      }
+    }
+    return !fields.isEmpty() || base != instance.getClass();
+  }
+
   static boolean isA(@Nullable Class<?> type, String className) {
     return type != null
         && (type.getName().equals(className) || isA(type.getSuperclass(), className));
@@ -54,6 +78,22 @@ public abstract class Adapter {
 
   /** One of its hooks will be given no instance. */
   public void hookedStaticMethod() {}
+
+  /**
+   * Hears of an object that could not be read, and that the caller skips. It gives up on the
+   * library only if one of the library's own classes lacks the member, which shows an unknown
+   * version.
+   */
+  public final void cannotRead(UnknownShape failure) {
+    // The first two levels of its package, such as com.zaxxer.
+    String hooked = probes.get(0).className();
+    String library = hooked.substring(0, hooked.indexOf('.', hooked.indexOf('.') + 1) + 1);
+    for (Class<?> at = failure.lacking; at != null; at = at.getSuperclass()) {
+      if (at.getName().startsWith(library)) {
+        leaveAlone(failure.getMessage());
+      }
+    }
+  }
 
   /** Gives up on it for good: with one hook missing, the others would make up leaks. */
   public final void leaveAlone(@Nullable String reason) {

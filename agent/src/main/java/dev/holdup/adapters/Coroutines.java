@@ -54,8 +54,8 @@ final class Coroutines extends PoolAdapter {
 
   @Override
   public Usage read(Object pool) {
-    if (isMutex(pool)) {
-      return Usage.of(1, Boolean.TRUE.equals(Member.call(pool, "isLocked")) ? 1 : 0);
+    if (isMutex(pool) && !permits.isIn(pool)) {
+      return Usage.of(1, Member.ask(pool, "isLocked") ? 1 : 0);
     }
     // Below zero it counts the waiters.
     long limit = permits.number(pool);

@@ -4,8 +4,14 @@ import dev.holdup.library.JdkCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One kind of thread pool. The watchdog reads it, so that its tasks pay nothing. */
+/**
+ * One kind of thread pool. The watchdog reads it, so that its tasks pay nothing. It reads only
+ * fields, since the application can override any getter.
+ */
 public abstract class ExecutorAdapter extends Adapter {
+  /** In place of a number of threads. */
+  public static final int ENDED = -1;
+
   /**
    * A thread with a task.
    *
@@ -28,6 +34,9 @@ public abstract class ExecutorAdapter extends Adapter {
     super(title, List.of(), probes);
   }
 
+  /** How many threads it has, or {@link #ENDED}. A hook may ask. */
+  public abstract int threads(Object executor);
+
   /**
    * Null once it has ended.
    *
@@ -40,10 +49,10 @@ public abstract class ExecutorAdapter extends Adapter {
     return JdkCode.isClass(className);
   }
 
-  /** Whether any task may be queued. It takes a few reads, and calls nothing of the executor's. */
+  /** Whether any task may be queued. It takes a few reads. */
   public abstract boolean hasQueue(Object executor);
 
-  /** The tasks that are queued and due, up to a bound. It calls nothing of the executor's. */
+  /** The tasks that are queued and due, up to a bound. */
   public abstract List<Object> queued(Object executor);
 
   /** Whether a task that a hook has seen turned away was turned away for want of room. */

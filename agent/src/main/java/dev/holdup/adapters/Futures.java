@@ -1,7 +1,6 @@
 package dev.holdup.adapters;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
+import dev.holdup.library.Fields;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Futures {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final String STAGE = "java.util.concurrent.CompletableFuture$";
+  private static final List<Class<?>> TASK_TYPES =
+      List.of(Runnable.class, RunnableFuture.class, Callable.class);
   private static final int DEEPEST_WRAPPER = 4;
   private static final int MOST_STAGES = 10_000;
 
@@ -72,23 +73,10 @@ public final class Futures {
 
   /** A field of any narrower type is more likely something that the task works on. */
   private static List<Long> taskFields(Class<?> type) {
-    List<Long> offsets = new ArrayList<>();
-    try {
-      for (Class<?> at = type; at != null; at = at.getSuperclass()) {
-        for (Field field : at.getDeclaredFields()) {
-          Class<?> holds = field.getType();
-          if (!Modifier.isStatic(field.getModifiers())
-              && (holds == Runnable.class
-                  || holds == RunnableFuture.class
-                  || holds == Callable.class)) {
-            offsets.add(UNSAFE.objectFieldOffset(field));
-          }
-        }
-      }
-    } catch (LinkageError missingType) {
-      // It hides what it wraps.
-    }
-    return offsets;
+    return Fields.references(type).stream()
+        .filter(field -> TASK_TYPES.contains(field.getType()))
+        .map(UNSAFE::objectFieldOffset)
+        .toList();
   }
 
   /** Finds the waiters of a {@code CompletableFuture}, and of the stages that depend on it. */

@@ -11,8 +11,8 @@ import static dev.holdup.adapters.Probe.Role.QUEUE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
 import static dev.holdup.adapters.Probe.Role.WRAP;
 
-import dev.holdup.model.Outcome;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -36,6 +36,7 @@ final class HttpPool extends PoolAdapter {
   private final Member maxPerRoute = new Member("maxPerRoute");
   private final Member defaultMaxPerRoute = new Member("defaultMaxPerRoute");
   private final Member max = new Member("max");
+  private final Member hash = new Member("hash");
   private final Member leased = new Member("leased");
   private final Member poolEntry = new Member("poolEntry", "poolEntryRef");
 
@@ -75,7 +76,7 @@ final class HttpPool extends PoolAdapter {
         GRANT.in(FUTURE, "completed").given(0),
         FAIL.in(FUTURE, "failed").given(0),
         FAIL.in(FUTURE, "get").taking("(J").at(THROW),
-        FAIL.in(FUTURE, "cancel").meaning(Outcome.INTERRUPTED),
+        FAIL.in(FUTURE, "cancel"),
         WRAP.in(MANAGER + "$InternalConnectionEndpoint", "<init>").optional(),
         WRAP.in(ASYNC_MANAGER + "$InternalConnectionEndpoint", "<init>").optional());
   }
@@ -86,14 +87,15 @@ final class HttpPool extends PoolAdapter {
       return null;
     }
     long usual = defaultMaxPerRoute.number(pool);
+    Map<Long, Long> own = ownLimits(pool);
     Map<?, ?> routes = routeToPool.as(Map.class, pool);
     List<Usage> keys = new ArrayList<>();
     for (Map.Entry<?, ?> route : routes.entrySet()) {
       long limit = usual;
       if (max.isIn(route.getValue())) {
         limit = max.number(route.getValue());
-      } else if (maxPerRoute.as(Map.class, pool).get(route.getKey()) instanceof Integer own) {
-        limit = own;
+      } else if (!own.isEmpty()) {
+        limit = own.getOrDefault(hash.number(route), usual);
       }
       keys.add(Usage.of(limit, leased.number(route.getValue())));
     }
@@ -102,9 +104,22 @@ final class HttpPool extends PoolAdapter {
         keys.isEmpty() ? List.of(Usage.of(usual, 0)) : keys);
   }
 
+  /** By the hash that the map has kept of each route, whose class may be the application's. */
+  private Map<Long, Long> ownLimits(Object pool) {
+    Map<Long, Long> limits = new HashMap<>();
+    if (maxPerRoute.orNothing(pool) instanceof Map<?, ?> routes) {
+      for (Map.Entry<?, ?> route : routes.entrySet()) {
+        if (route.getValue() instanceof Integer limit) {
+          limits.put(hash.number(route), limit.longValue());
+        }
+      }
+    }
+    return limits;
+  }
+
   @Override
   public @Nullable Object wrapped(Object endpoint) {
-    Object entry = poolEntry.isIn(endpoint) ? poolEntry.orNull(endpoint) : null;
+    Object entry = poolEntry.orNothing(endpoint);
     return entry instanceof AtomicReference<?> holder ? holder.get() : entry;
   }
 

@@ -8,22 +8,41 @@ import dev.holdup.library.KnownLibraries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Jetty's thread pool. Its acceptors and selectors are among its threads, and always busy. */
+/**
+ * Jetty's thread pool. Its acceptors and selectors lease some of its threads for good. Those can
+ * serve no request, so they count neither as busy nor towards the limit.
+ */
 final class Jetty extends ExecutorAdapter {
   private static final String POOL = "org.eclipse.jetty.util.thread.QueuedThreadPool";
+  private static final String RESERVE = "org.eclipse.jetty.util.thread.ReservedThreadExecutor";
   private static final List<String> IDLE =
       List.of(
           POOL,
           "org.eclipse.jetty.util.BlockingArrayQueue",
-          "org.eclipse.jetty.util.thread.ReservedThreadExecutor",
+          RESERVE,
           "org.eclipse.jetty.io.ManagedSelector",
           "org.eclipse.jetty.server.ServerConnector");
 
   private final Member name = new Member("_name");
   private final Member threads = new Member("_threads");
   private final Member jobs = new Member("_jobs");
+  private final Member maxThreads = new Member("_maxThreads");
+  private final Member budget = new Member("_budget");
+  private final Member leases = new Member("leases", "allocations");
+  private final Member leasee = new Member("leasee");
+  private final Member leasedThreads = new Member("threads");
+  private final Member slots = new Member("_items");
+
+  // A pool and its reserve each keep two counts in one long, with the idle threads in the low half.
+  // Older versions have a field for each count.
+  private final Member counts = new Member("_counts", "_count");
+  private final Member started = new Member("_threadsStarted");
+  private final Member idle = new Member("_threadsIdle", "_size");
+
   private final TaskQueues queues = new TaskQueues();
 
   Jetty() {
@@ -44,19 +63,47 @@ final class Jetty extends ExecutorAdapter {
 
   /** It can be started again, so it never ends. */
   @Override
+  public int threads(Object pool) {
+    return (int) Math.max(0, counts.isIn(pool) ? counts.number(pool) >> 32 : started.number(pool));
+  }
+
+  @Override
   public Load read(Object pool) {
     List<Worker> all = new ArrayList<>();
     for (Object thread : threads.as(Iterable.class, pool)) {
       all.add(new Worker((Thread) thread, -1));
     }
-    long idle = Member.callForNumber(pool, "getIdleThreads");
+    long leased = 0;
+    long reserved = 0;
+    Object its = budget.orNothing(pool);
+    for (Object lease : its == null ? List.of() : leases.as(Iterable.class, its)) {
+      Object taker = leasee.orNull(lease);
+      if (taker != null && isA(taker.getClass(), RESERVE)) {
+        reserved += idleIn(taker);
+      } else {
+        leased += leasedThreads.number(lease);
+      }
+    }
+    long free = idleIn(pool);
     return new Load(
-        Member.callForNumber(pool, "getMaxThreads"),
-        Math.max(0, Member.callForNumber(pool, "getBusyThreads")),
-        idle,
+        Math.max(1, maxThreads.number(pool) - leased),
+        Math.max(0, threads(pool) - free - reserved - leased),
+        free,
         0,
-        queues.due(jobs.of(pool), idle),
+        queues.due(jobs.of(pool), free),
         all);
+  }
+
+  /** The threads of a pool, or of its reserve, that wait for a task. */
+  private long idleIn(Object owner) {
+    if (counts.isIn(owner)) {
+      return Math.max(0, (int) counts.number(owner));
+    } else if (idle.isIn(owner)) {
+      return idle.number(owner);
+    }
+    // The newest reserve has a slot for each thread.
+    AtomicReferenceArray<?> waiting = slots.as(AtomicReferenceArray.class, threads.of(owner));
+    return IntStream.range(0, waiting.length()).filter(i -> waiting.get(i) != null).count();
   }
 
   @Override
@@ -71,8 +118,7 @@ final class Jetty extends ExecutorAdapter {
 
   @Override
   public boolean isRejection(Object pool, @Nullable Throwable thrown) {
-    return thrown instanceof RejectedExecutionException
-        && Boolean.TRUE.equals(Member.call(pool, "isRunning"));
+    return thrown instanceof RejectedExecutionException && Member.ask(pool, "isRunning");
   }
 
   @Override

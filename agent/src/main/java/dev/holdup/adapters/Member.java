@@ -1,5 +1,6 @@
 package dev.holdup.adapters;
 
+import dev.holdup.library.Fields;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -9,6 +10,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +56,9 @@ final class Member {
     return UNSAFE.getReferenceVolatile(owner, layout.offset);
   }
 
-  /** Null as well if the object has no such field. */
+  /** Null as well if the object has no such field, or a primitive one. */
   @Nullable Object orNothing(Object owner) {
-    return isIn(owner) ? orNull(owner) : null;
+    return isIn(owner) && layout(owner).holds == Object.class ? orNull(owner) : null;
   }
 
   Object of(Object owner) {
@@ -64,10 +67,22 @@ final class Member {
 
   <T> T as(Class<T> type, Object owner) {
     Object value = orNull(owner);
-    if (!type.isInstance(value)) {
+    if (value == null) {
+      throw new UnknownShape(owner, "value in its field " + names.get(0), false);
+    } else if (!type.isInstance(value)) {
       throw unknown(owner);
     }
     return type.cast(value);
+  }
+
+  /** Whether an object of any class has a plain or an atomic number in the field. */
+  boolean isNumberIn(Object owner) {
+    Layout layout = layout(owner);
+    Object value = orNothing(owner);
+    return layout.holds == int.class
+        || layout.holds == long.class
+        || value instanceof AtomicInteger
+        || value instanceof AtomicLong;
   }
 
   /** A number, plain or atomic; a flag as one or zero; or the size of a collection. */
@@ -83,29 +98,32 @@ final class Member {
     Object value = of(owner);
     if (value instanceof AtomicBoolean flag) {
       return flag.get() ? 1 : 0;
+    } else if (value instanceof AtomicInteger number) {
+      return number.get();
+    } else if (value instanceof AtomicLong number) {
+      return number.get();
     } else if (value instanceof Collection<?> items) {
       return items.size();
     }
-    return value instanceof Map<?, ?> map ? map.size() : as(Number.class, owner).longValue();
+    return as(Map.class, owner).size();
   }
 
-  /** For a figure that only a method gives. That method must take no lock. */
-  static Object call(Object owner, String getter) {
+  /**
+   * For a flag that only a method gives. On the watchdog, that method must take no lock, and be one
+   * that no application can override.
+   */
+  static boolean ask(Object owner, String getter) {
     try {
       Method method = owner.getClass().getMethod(getter);
       method.trySetAccessible();
-      return method.invoke(owner);
+      return Boolean.TRUE.equals(method.invoke(owner));
     } catch (ReflectiveOperationException e) {
-      throw new UnknownShape(owner, "method " + getter);
+      throw new UnknownShape(owner, "method " + getter, e instanceof NoSuchMethodException);
     }
   }
 
-  static long callForNumber(Object owner, String getter) {
-    return ((Number) call(owner, getter)).longValue();
-  }
-
   private UnknownShape unknown(Object owner) {
-    return new UnknownShape(owner, "field " + names.get(0) + " of the usual type");
+    return new UnknownShape(owner, "field " + names.get(0) + " of the usual type", true);
   }
 
   private Layout layout(Object owner) {
@@ -136,7 +154,7 @@ final class Member {
     if (type == null || inherited != null) {
       return inherited;
     }
-    for (Field field : type.getDeclaredFields()) {
+    for (Field field : Fields.declared(type)) {
       if (names.contains(field.getName()) && !Modifier.isStatic(field.getModifiers())) {
         return field;
       }

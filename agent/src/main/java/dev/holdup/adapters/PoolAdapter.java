@@ -2,6 +2,7 @@ package dev.holdup.adapters;
 
 import dev.holdup.model.Outcome;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ public abstract class PoolAdapter extends Adapter {
   }
 
   /**
-   * The pool's own figures. Null once it is closed.
+   * The pool's own figures, read with none of its locks and none of the application's code. Null
+   * once it is closed.
    *
    * @throws java.util.ConcurrentModificationException if it changed while it was read
    */
@@ -68,11 +70,21 @@ public abstract class PoolAdapter extends Adapter {
 
   /** How a borrow that threw has ended; null if the pool's limit had no part in it. */
   public @Nullable Outcome failure(Throwable thrown, boolean waited) {
-    if (thrown instanceof InterruptedException
-        || thrown.getCause() instanceof InterruptedException) {
+    if (isCalledOff(thrown) || isCalledOff(thrown.getCause())) {
       return Outcome.INTERRUPTED;
     }
     return !meansExhausted(thrown) ? null : waited ? Outcome.TIMEOUT : Outcome.REJECTED;
+  }
+
+  private static boolean isCalledOff(@Nullable Throwable thrown) {
+    return thrown instanceof InterruptedException || thrown instanceof CancellationException;
+  }
+
+  /**
+   * How a request has ended that the current thread is cancelling, with no exception to say why.
+   */
+  public Outcome cancellation() {
+    return Outcome.INTERRUPTED;
   }
 
   boolean meansExhausted(Throwable thrown) {

@@ -15,10 +15,18 @@ import org.jspecify.annotations.Nullable;
 /** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
 final class ReactorPool extends PoolAdapter {
   private static final String BORROWER = "AbstractPool$Borrower";
+  private static final String TIMEOUT = "reactor.core.publisher.FluxTimeout$TimeoutMainSubscriber";
+  private static final int MOST_FRAMES = 256;
   private static final int ACQUIRED = 1;
 
   private final Member pool = new Member("pool");
   private final Member state = new Member("state");
+  private final Member poolConfig = new Member("poolConfig");
+  private final Member allocationStrategy = new Member("allocationStrategy");
+  private final Member max = new Member("max", "maxConnections");
+  private final Member delegate = new Member("delegate");
+  private final Member acquired = new Member("acquired");
+  private final Member idleResources = new Member("idleResources");
 
   /** Takes the package, since Reactor Netty has a copy under another. */
   ReactorPool(String title, String in) {
@@ -33,7 +41,7 @@ final class ReactorPool extends PoolAdapter {
         GRANT.in(in + BORROWER, "deliver").given(0),
         FAIL.in(in + BORROWER, "fail").given(0),
         FAIL.in(in + BORROWER, "run").meaning(Outcome.TIMEOUT),
-        FAIL.in(in + BORROWER, "cancel").meaning(Outcome.INTERRUPTED),
+        FAIL.in(in + BORROWER, "cancel"),
         RETURN.in(
             in + "AbstractPool$AbstractPooledRef",
             "markReleased",
@@ -44,11 +52,20 @@ final class ReactorPool extends PoolAdapter {
 
   @Override
   public @Nullable Usage read(Object pool) {
-    return Boolean.TRUE.equals(Member.call(pool, "isDisposed"))
-        ? null
-        : Usage.of(
-            Member.callForNumber(pool, "getMaxAllocatedSize"),
-            Member.callForNumber(pool, "acquiredSize"));
+    Object strategy = allocationStrategy.orNothing(poolConfig.of(pool));
+    boolean disposed =
+        idleResources.isIn(pool)
+            ? idleResources.orNull(pool) == null
+            : Member.ask(pool, "isDisposed");
+    return disposed ? null : Usage.of(limit(strategy), acquired.number(pool));
+  }
+
+  /** Only its own code knows the limit of a strategy that the application has written. */
+  private long limit(@Nullable Object strategy) {
+    if (strategy == null || !strategy.getClass().getName().startsWith("reactor.")) {
+      return Usage.UNLIMITED;
+    }
+    return max.isNumberIn(strategy) ? max.number(strategy) : limit(delegate.orNothing(strategy));
   }
 
   @Override
@@ -75,6 +92,22 @@ final class ReactorPool extends PoolAdapter {
   @Override
   public @Nullable Outcome failure(Throwable thrown, boolean waited) {
     return thrown.getClass().getName().endsWith("PendingLimitException") ? Outcome.REJECTED : null;
+  }
+
+  /**
+   * R2DBC's {@code maxAcquireTime} is Reactor's {@code timeout} operator, which cancels the request
+   * before it makes its exception. Only the stack tells that from any other cancellation.
+   */
+  @Override
+  public Outcome cancellation() {
+    boolean timedOut =
+        StackWalker.getInstance()
+            .walk(frames -> frames.limit(MOST_FRAMES).anyMatch(ReactorPool::isTimingOut));
+    return timedOut ? Outcome.TIMEOUT : Outcome.INTERRUPTED;
+  }
+
+  private static boolean isTimingOut(StackWalker.StackFrame frame) {
+    return frame.getClassName().equals(TIMEOUT) && frame.getMethodName().equals("handleTimeout");
   }
 
   @Override

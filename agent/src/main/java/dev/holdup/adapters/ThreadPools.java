@@ -21,6 +21,8 @@ final class ThreadPools extends ExecutorAdapter {
    */
   private static final int TIDYING = 2 << 29;
 
+  private static final int THREAD_COUNT = (1 << 29) - 1;
+
   private final Member ctl = new Member("ctl");
   private final Member workers = new Member("workers");
   private final Member workQueue = new Member("workQueue");
@@ -67,15 +69,20 @@ final class ThreadPools extends ExecutorAdapter {
   /** A connector's threads are named as in {@code http-nio-8080-exec-7}. */
   @Override
   public @Nullable String name(Object executor) {
-    Object factory = threadFactory.of(executor);
-    return tomcat && namePrefix.isIn(factory)
-        ? "tomcat:" + String.valueOf(namePrefix.orNull(factory)).replaceFirst("(-exec)?-?$", "")
+    return tomcat && namePrefix.orNothing(threadFactory.of(executor)) instanceof String prefix
+        ? "tomcat:" + prefix.replaceFirst("(-exec)?-?$", "")
         : null;
   }
 
   @Override
+  public int threads(Object executor) {
+    long control = ctl.number(executor);
+    return control >= TIDYING ? ENDED : (int) control & THREAD_COUNT;
+  }
+
+  @Override
   public @Nullable Load read(Object executor) {
-    if (ctl.number(executor) >= TIDYING) {
+    if (threads(executor) == ENDED) {
       return null;
     }
     List<Worker> busy = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.holdup.follow;
 
 import dev.holdup.adapters.VirtualThreads;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
 import dev.holdup.record.Recording;
@@ -37,7 +38,7 @@ final class Carriers {
         thread -> {
           if (virtual.isMounted(thread)) {
             Optional.ofNullable(recording.threads.of(thread)).ifPresent(pinned::add);
-          } else if (thread.getState() == Thread.State.RUNNABLE) {
+          } else if (ThreadInternals.state(thread) == Thread.State.RUNNABLE) {
             ready.add(thread);
           }
         });
@@ -58,7 +59,10 @@ final class Carriers {
   private boolean areAllStuck(List<Thread> carriers) {
     if (carriers.isEmpty()
         || !carriers.stream()
-            .allMatch(one -> virtual.carriesAny(one) && one.getState() != Thread.State.RUNNABLE)) {
+            .allMatch(
+                one ->
+                    virtual.carriesAny(one)
+                        && ThreadInternals.state(one) != Thread.State.RUNNABLE)) {
       return false;
     }
     ForkJoinPool scheduler = ((ForkJoinWorkerThread) carriers.get(0)).getPool();

@@ -3,6 +3,7 @@ package dev.holdup.follow;
 import dev.holdup.adapters.Futures;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.observe.AllThreads;
 import dev.holdup.state.ThreadTable;
 import dev.holdup.thread.AgentThreads;
@@ -37,7 +38,7 @@ final class Census {
       Object blocker = LockSupport.getBlocker(thread);
       if (blocker instanceof FutureTask || Futures.isSignaller(blocker)) {
         awaiting.add(thread);
-      } else if (blocker == null && thread.getState() == Thread.State.RUNNABLE) {
+      } else if (blocker == null && ThreadInternals.state(thread) == Thread.State.RUNNABLE) {
         running.add(thread);
       }
       if (SyncInternals.isInflated(thread)) {

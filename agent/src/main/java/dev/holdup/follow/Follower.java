@@ -3,6 +3,7 @@ package dev.holdup.follow;
 import dev.holdup.adapters.Futures;
 import dev.holdup.adapters.VirtualThreads;
 import dev.holdup.clock.Clock;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
@@ -241,7 +242,7 @@ public final class Follower {
     private Wait pending(ThreadState state, Object object, Kind kind) {
       int hash = System.identityHashCode(object);
       Thread thread = state.get();
-      boolean timed = thread != null && thread.getState() == Thread.State.TIMED_WAITING;
+      boolean timed = thread != null && ThreadInternals.state(thread) == Thread.State.TIMED_WAITING;
       Seen known = before.get(state);
       if (known == null || known.object != hash || known.pending.request.timed() != timed) {
         known = new Seen(hash, new Wait(new Wait.Request(null, kind, 1, timed), scan.now()));

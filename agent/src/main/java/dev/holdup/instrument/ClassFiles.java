@@ -1,5 +1,6 @@
 package dev.holdup.instrument;
 
+import dev.holdup.library.ClassVersions;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -27,7 +28,10 @@ final class ClassFiles implements AutoCloseable {
    */
   byte @Nullable [] named(String internalName) {
     try (InputStream in = open(internalName + ".class")) {
-      return in == null ? null : in.readAllBytes();
+      byte[] bytes = in == null ? null : in.readAllBytes();
+      return bytes != null && internalName.startsWith("java/")
+          ? ClassVersions.readable(bytes)
+          : bytes;
     } catch (IOException | URISyntaxException | IllegalArgumentException | SecurityException e) {
       return null;
     }

@@ -1,5 +1,6 @@
 package dev.holdup.instrument;
 
+import dev.holdup.library.ClassVersions;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.Kind;
@@ -70,7 +71,7 @@ final class JdkTransformer implements ClassFileTransformer {
       return null;
     }
     try {
-      return weave(redefined, bytes);
+      return ClassVersions.restore(weave(redefined, ClassVersions.readable(bytes)), bytes);
     } catch (Throwable e) {
       if (failure == null) {
         failure = e;

@@ -4,6 +4,7 @@ import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.Adapters.Numbered;
 import dev.holdup.adapters.Probe;
 import dev.holdup.instrument.ParsedClass.Body;
+import dev.holdup.library.ClassVersions;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -45,7 +46,8 @@ final class ProbeTransformer implements ClassFileTransformer {
     String className = probes.get(0).probe().className();
     try {
       adapters.loaded(className);
-      return weave(bytes, probes);
+      byte[] woven = weave(loader == null ? ClassVersions.readable(bytes) : bytes, probes);
+      return woven == null ? null : ClassVersions.restore(woven, bytes);
     } catch (Throwable e) {
       String reason = e instanceof UnsupportedShape ? e.getMessage() : e.toString();
       for (Numbered one : probes) {

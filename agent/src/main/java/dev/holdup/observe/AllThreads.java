@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.thread.AgentThreads;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -15,16 +16,22 @@ public final class AllThreads {
 
   private final ThreadGroup root = AgentThreads.root();
   private @Nullable Thread[] buffer = new Thread[256];
-  private @Nullable Containers containers;
 
   /** The JDK's tree of thread containers, which is the only list of virtual threads. */
   private record Containers(Object root, Method threads, Method children) {
-    static Containers find() throws ReflectiveOperationException {
-      Class<?> container = Class.forName("jdk.internal.vm.ThreadContainer");
-      return new Containers(
-          Class.forName("jdk.internal.vm.ThreadContainers").getMethod("root").invoke(null),
-          container.getMethod("threads"),
-          container.getMethod("children"));
+    /** Null on a Java that keeps them in another way. */
+    static final @Nullable Containers TREE = find();
+
+    private static @Nullable Containers find() {
+      try {
+        Class<?> container = Class.forName("jdk.internal.vm.ThreadContainer");
+        return new Containers(
+            Class.forName("jdk.internal.vm.ThreadContainers").getMethod("root").invoke(null),
+            jdkMethod(container, Stream.class, "threads"),
+            jdkMethod(container, Stream.class, "children"));
+      } catch (ReflectiveOperationException | RuntimeException e) {
+        return null;
+      }
     }
 
     void visit(Object container, Consumer<Thread> action) throws ReflectiveOperationException {
@@ -45,8 +52,27 @@ public final class AllThreads {
     return Class.forName(Object.class.getModule(), name);
   }
 
+  /** One of the JDK's internal methods, if it has exactly this signature. */
+  static Method jdkMethod(Class<?> owner, Class<?> result, String name, Class<?>... parameters)
+      throws NoSuchMethodException {
+    Method method = owner.getDeclaredMethod(name, parameters);
+    if (method.getReturnType() != result) {
+      throw new NoSuchMethodException(method.toString());
+    }
+    method.setAccessible(true);
+    return method;
+  }
+
+  /** Whether this JVM has virtual threads, and they cannot be listed. */
+  static boolean lacksVirtualList() {
+    return VIRTUAL != null && Containers.TREE == null;
+  }
+
   public static boolean isWaiting(Thread thread) {
-    Thread.State state = thread.getState();
+    return isWaiting(ThreadInternals.state(thread));
+  }
+
+  static boolean isWaiting(Thread.State state) {
     return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
   }
 
@@ -77,12 +103,11 @@ public final class AllThreads {
   }
 
   public void forEachVirtual(Consumer<Thread> action) {
-    if (!mayHaveVirtual()) {
+    Containers tree = mayHaveVirtual() ? Containers.TREE : null;
+    if (tree == null) {
       return;
     }
     try {
-      Containers tree = containers == null ? Containers.find() : containers;
-      containers = tree;
       tree.visit(tree.root, action);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot list virtual threads", e);

@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -202,7 +203,7 @@ final class BlockedThreads {
   private static boolean isStillBlocked(Thread thread, PolledWait wait, CallStack stack) {
     if (wait.monitor() == null || wait.blockedCount() < 0) {
       boolean running = stack.frames()[0].isNativeMethod() && !Naming.isReentering(stack);
-      return !running && thread.getState() == Thread.State.BLOCKED;
+      return !running && ThreadInternals.state(thread) == Thread.State.BLOCKED;
     }
     JvmMonitors.Blockage again = JvmMonitors.blockage(thread);
     return again != null && again.count() == wait.blockedCount();

@@ -2,6 +2,8 @@ package dev.holdup.observe;
 
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.UnknownShape;
+import dev.holdup.clock.Clock;
+import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.UserText;
 import dev.holdup.pools.Creator;
@@ -10,6 +12,8 @@ import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
+import dev.holdup.thread.CpuTime;
+import dev.holdup.thread.Errand;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
@@ -18,10 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the executors, and gives each its name. For the watchdog alone. */
 final class ExecutorScanner {
+  private static final long BETWEEN_SEARCHES = 2 * Clock.SECONDS;
+
+  /** After a search, the next also waits this many times the processor time that it took. */
+  private static final int REST_FACTOR = 50;
+
   private final Recording recording;
   private final ThreadStacks stacks;
   private final SiteFinder finder;
   private final Map<WatchedExecutor, FollowedExecutor> followed = new HashMap<>();
+  private volatile long nextSearch;
 
   ExecutorScanner(Recording recording, ThreadStacks stacks, SiteFinder finder) {
     this.recording = recording;
@@ -37,11 +47,30 @@ final class ExecutorScanner {
   /** Reads all, and forgets those that have ended. */
   Collection<FollowedExecutor> inspect(long now) {
     recording.executors.list().forEach(executor -> read(executor, now));
+    // A hook may have dropped one just before it was marked to be kept.
+    followed.keySet().stream().filter(WatchedExecutor::isRemoved).toList().forEach(this::forget);
+    if (now >= nextSearch && recording.executors.takeMissed()) {
+      nextSearch = Long.MAX_VALUE;
+      // On a thread of its own, because listing a class's fields may wait for its loader.
+      Errand.start(this::findMissed);
+    }
     return followed.values();
   }
 
+  /**
+   * Searches, as at an attach, for executors that started their threads while the table was full.
+   */
+  private void findMissed() {
+    try {
+      PreAttachPools.findExecutors(recording);
+    } catch (RuntimeException | Error e) {
+      recording.health.add(Health.Count.ERRORS_WATCHDOG, 1);
+    }
+    nextSearch = recording.clock.now() + BETWEEN_SEARCHES + REST_FACTOR * CpuTime.ofCurrentThread();
+  }
+
   private void read(WatchedExecutor executor, long now) {
-    Object instance = executor.adapter.isLeftAlone() ? null : executor.get();
+    Object instance = executor.instance();
     try {
       Load load = instance == null ? null : executor.adapter.read(instance);
       FollowedExecutor its = followed.get(executor);
@@ -57,7 +86,8 @@ final class ExecutorScanner {
     } catch (ConcurrentModificationException e) {
       // A thread has just come or gone. The last reading stands.
     } catch (UnknownShape e) {
-      executor.adapter.leaveAlone(e.getMessage());
+      executor.adapter.cannotRead(e);
+      forget(executor);
     }
   }
 
@@ -77,6 +107,7 @@ final class ExecutorScanner {
     String name = used && watched ? name(executor, instance, load) : null;
     if (!watched || (name != null && recording.stats.options(name).ignore())) {
       // It stays in the table, or it would be met again with its next thread.
+      executor.keep();
       executor.lookAgainAt(Long.MAX_VALUE);
       return null;
     } else if (name == null) {
@@ -86,6 +117,7 @@ final class ExecutorScanner {
     stats.use(true);
     stats.limits(true);
     FollowedExecutor fresh = new FollowedExecutor(recording, stacks, executor, stats);
+    executor.keep();
     followed.put(executor, fresh);
     return fresh;
   }

@@ -1,26 +1,24 @@
 package dev.holdup.observe;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.ThreadInternals;
 import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
-import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the JVM about the monitors whose holds are not recorded: hot ones, the JDK's own, and those
  * entered before an attach. Platform threads are known to {@code ThreadMXBean}, if its module is
- * there. Virtual threads are known only to Java 25's internal {@code ThreadSnapshot}.
+ * there. Virtual threads are known only to {@link ThreadSnapshots}.
  */
 public final class JvmMonitors {
   /**
@@ -42,22 +40,19 @@ public final class JvmMonitors {
 
   private static final boolean MANAGED =
       ModuleLayer.boot().findModule("java.management").isPresent();
-  private static final @Nullable Class<?> SNAPSHOT =
-      Runtime.version().feature() >= 25
-          ? AllThreads.jdkClass("jdk.internal.vm.ThreadSnapshot")
-          : null;
+  private static final boolean HAS_SNAPSHOTS = Runtime.version().feature() >= 25;
 
   private static volatile boolean prepared;
 
   private JvmMonitors() {}
 
   static boolean seesVirtualThreads() {
-    return SNAPSHOT != null;
+    return HAS_SNAPSHOTS && ThreadSnapshots.work();
   }
 
   /** Whether {@link #owned} stops the whole JVM, and not only the threads that it asks about. */
   static boolean ownedPauses() {
-    return SNAPSHOT == null && MANAGED;
+    return !seesVirtualThreads() && MANAGED;
   }
 
   /**
@@ -66,9 +61,11 @@ public final class JvmMonitors {
    */
   static @Nullable Blockage blockage(Thread thread) {
     Blockage managed = MANAGED && !Hooks.isVirtual(thread) ? Managed.blockage(thread) : null;
-    return managed != null || SNAPSHOT == null || thread.getState() != Thread.State.BLOCKED
+    return managed != null
+            || !seesVirtualThreads()
+            || ThreadInternals.state(thread) != Thread.State.BLOCKED
         ? managed
-        : Snapshots.blockage(thread);
+        : ThreadSnapshots.blockage(thread);
   }
 
   /**
@@ -78,12 +75,17 @@ public final class JvmMonitors {
     if (MANAGED && !Hooks.isVirtual(thread)) {
       return Managed.waitedOn(thread);
     }
-    return SNAPSHOT == null ? null : Snapshots.waitedOn(thread);
+    return seesVirtualThreads() ? ThreadSnapshots.waitedOn(thread) : null;
   }
 
   /** Whether a platform thread that counts as running is in Java code or in the JVM's own. */
   public static boolean isOutsideNativeCode(Thread thread) {
     return MANAGED && Managed.isOutsideNativeCode(thread);
+  }
+
+  /** Whether this JVM should tell of virtual threads' monitors, and does not in the known way. */
+  static boolean lacksSnapshots() {
+    return HAS_SNAPSHOTS && !seesVirtualThreads();
   }
 
   /** Loads what the questions need, which takes longer than the clock's thread can be away. */
@@ -101,76 +103,10 @@ public final class JvmMonitors {
 
   /** One answer for each thread. */
   static List<Owned> owned(List<Thread> threads) {
-    if (SNAPSHOT != null) {
-      return threads.stream().map(Snapshots::owned).toList();
+    if (seesVirtualThreads()) {
+      return threads.stream().map(ThreadSnapshots::owned).toList();
     }
     return MANAGED ? Managed.owned(threads) : Collections.nCopies(threads.size(), Owned.NOTHING);
-  }
-
-  private static final class Snapshots {
-    private static final Map<String, Method> METHODS = new HashMap<>();
-
-    static {
-      for (Method method : Objects.requireNonNull(SNAPSHOT).getDeclaredMethods()) {
-        method.setAccessible(true);
-        METHODS.put(method.getName(), method);
-      }
-    }
-
-    static @Nullable Blockage blockage(Thread thread) {
-      Object snapshot = call(null, "of", thread);
-      Object monitor =
-          snapshot != null && call(snapshot, "threadState") == Thread.State.BLOCKED
-              ? call(snapshot, "blockedOn")
-              : null;
-      return monitor == null ? null : new Blockage(MonitorId.of(monitor), -1, -1);
-    }
-
-    static @Nullable MonitorId waitedOn(Thread thread) {
-      Object snapshot = call(null, "of", thread);
-      Object monitor = snapshot == null ? null : call(snapshot, "waitingOn");
-      return monitor == null ? null : MonitorId.of(monitor);
-    }
-
-    static Owned owned(Thread thread) {
-      Object snapshot = call(null, "of", thread);
-      if (snapshot == null
-          || !(call(snapshot, "stackTrace") instanceof StackTraceElement[] stack)
-          || !Boolean.TRUE.equals(call(snapshot, "ownsMonitors"))) {
-        return Owned.NOTHING;
-      }
-      // The monitor that a thread waits on is listed as if it held it (JDK-8361926).
-      Object state = call(snapshot, "threadState");
-      Object released =
-          state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING
-              ? call(snapshot, "waitingOn")
-              : null;
-      if (released == null && Naming.isInObjectWait(stack)) {
-        // Once the thread is notified, nothing says which of its monitors that is.
-        return Owned.NOTHING;
-      }
-      Map<MonitorId, Integer> depths = new HashMap<>();
-      for (int depth = 0; depth < stack.length; depth++) {
-        if (call(snapshot, "ownedMonitorsAt", depth) instanceof Stream<?> monitors) {
-          for (Object monitor : monitors.toArray()) {
-            if (monitor != null && monitor != released) {
-              depths.put(MonitorId.of(monitor), depth);
-            }
-          }
-        }
-      }
-      return new Owned(List.of(stack), depths);
-    }
-
-    private static @Nullable Object call(
-        @Nullable Object snapshot, String name, Object... arguments) {
-      try {
-        Method method = METHODS.get(name);
-        return method == null ? null : method.invoke(snapshot, arguments);
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("cannot read a thread's snapshot", e);
-      }
-    }
   }
 
   /** Apart, so that a JVM without the management module never loads it. */
@@ -188,7 +124,8 @@ public final class JvmMonitors {
 
     static @Nullable MonitorId waitedOn(Thread thread) {
       ThreadInfo info = THREADS.getThreadInfo(Hooks.id(thread), 0);
-      LockInfo lock = info == null ? null : info.getLockInfo();
+      LockInfo lock =
+          info != null && AllThreads.isWaiting(info.getThreadState()) ? info.getLockInfo() : null;
       return lock == null ? null : id(lock);
     }
 

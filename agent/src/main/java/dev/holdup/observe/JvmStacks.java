@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.jdk.ThreadInternals;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ final class JvmStacks {
   /** One stack for each thread, which is empty if the thread has ended. */
   static List<StackTraceElement[]> of(List<Thread> threads) {
     if (!PAUSE) {
-      return threads.stream().map(Thread::getStackTrace).toList();
+      return threads.stream().map(ThreadInternals::stack).toList();
     }
     try {
       // What getAllStackTraces calls: one safepoint for any number of threads.

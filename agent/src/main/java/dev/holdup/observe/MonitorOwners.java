@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.record.Recording;
 import dev.holdup.site.Call;
@@ -180,7 +181,9 @@ final class MonitorOwners {
     List<Thread> candidates = new ArrayList<>();
     List<Thread> blocked = new ArrayList<>();
     threads.forEach(
-        thread -> (thread.getState() == Thread.State.BLOCKED ? blocked : candidates).add(thread));
+        thread ->
+            (ThreadInternals.state(thread) == Thread.State.BLOCKED ? blocked : candidates)
+                .add(thread));
     candidates.addAll(blocked);
     while (searched < candidates.size()
         && !ownerless.isEmpty()

@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.library.Fields;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import java.lang.ref.Reference;
@@ -165,14 +166,10 @@ final class ObjectSearch {
         : type.getClassLoader() != ObjectSearch.class.getClassLoader();
   }
 
-  /** Its reference fields. None, if the type of one is missing. */
+  /** The fields that it declares, and that can lead on. */
   private static List<Field> fields(Class<?> type) {
-    try {
-      List<Field> fields = new ArrayList<>(List.of(type.getDeclaredFields()));
-      fields.removeIf(field -> field.getType().isPrimitive() || field.getType() == String.class);
-      return fields;
-    } catch (LinkageError | RuntimeException e) {
-      return List.of();
-    }
+    List<Field> fields = new ArrayList<>(Fields.declared(type));
+    fields.removeIf(field -> field.getType().isPrimitive() || field.getType() == String.class);
+    return fields;
   }
 }

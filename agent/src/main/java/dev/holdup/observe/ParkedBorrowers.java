@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.Attempt;
@@ -199,7 +200,7 @@ public final class ParkedBorrowers {
       CallStack stack) {
     Thread live = thread.get();
     if (live != null && unseen(live) != null && LockSupport.getBlocker(live) == blocker) {
-      boolean timed = live.getState() == Thread.State.TIMED_WAITING;
+      boolean timed = ThreadInternals.state(live) == Thread.State.TIMED_WAITING;
       Attempt attempt = new Attempt(lender, stats.kind, thread, 0, timed, recording.clock.now());
       attempt.name(stats, place).stack(stack);
       recording.pools.pending.park(attempt, blocker, true);

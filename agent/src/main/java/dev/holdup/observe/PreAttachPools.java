@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the pools and executors that are older than the agent. One that is stuck makes no call that
@@ -37,7 +38,7 @@ public final class PreAttachPools {
   private final Map<Class<?>, List<Adapter>> adapters = new HashMap<>();
   private final List<Found> found = new ArrayList<>();
   private final ObjectSearch search;
-  private final Errand errand;
+  private @Nullable Errand errand;
 
   /** Begins to search, on a thread of its own. */
   public PreAttachPools(Recording recording, Class<?>[] loaded) {
@@ -45,6 +46,16 @@ public final class PreAttachPools {
     boolean anyPool = Arrays.stream(loaded).anyMatch(recording.adapters::isOfAPool);
     search = new ObjectSearch(MOST_OBJECTS, anyPool ? Integer.MAX_VALUE : TO_AN_EXECUTOR);
     errand = Errand.start(() -> search(anyPool ? List.of(loaded) : List.of()));
+  }
+
+  private PreAttachPools(Recording recording) {
+    this.recording = recording;
+    search = new ObjectSearch(MOST_OBJECTS, TO_AN_EXECUTOR);
+  }
+
+  /** Searches from the threads, now and on this thread, and watches the executors that it finds. */
+  static void findExecutors(Recording recording) {
+    new PreAttachPools(recording).finish(ExecutorAdapter.class);
   }
 
   /** Starts from the threads, and from these classes. It skips what an earlier call has seen. */
@@ -69,10 +80,17 @@ public final class PreAttachPools {
 
   /** Watches what it has found. Call it once the probes are in, which meet all later ones. */
   public void finish() {
-    errand.finish();
+    finish(Adapter.class);
+  }
+
+  private void finish(Class<? extends Adapter> wanted) {
+    if (errand != null) {
+      errand.finish();
+    }
     search(List.of());
     // A declared pool's adapter has learnt more of its class since.
     found.removeIf(one -> !one.adapter.describes(one.object.getClass()));
+    found.removeIf(one -> !wanted.isInstance(one.adapter) || one.adapter.isBlank(one.object));
     for (Found one : found) {
       try {
         if (one.adapter instanceof ExecutorAdapter executor) {
@@ -81,7 +99,7 @@ public final class PreAttachPools {
           recording.pools.found(pool, one.object, one.field);
         }
       } catch (UnknownShape e) {
-        one.adapter.leaveAlone(e.getMessage());
+        one.adapter.cannotRead(e);
       }
     }
   }

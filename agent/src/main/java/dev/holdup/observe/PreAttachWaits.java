@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
@@ -72,7 +73,7 @@ public final class PreAttachWaits {
       Thread thread, Map<Object, List<ThreadState>> queues, List<ThreadState> atMonitors) {
     Object blocker = LockSupport.getBlocker(thread);
     boolean queued = blocker != null && SyncInternals.kindOf(blocker) != null;
-    boolean waiting = queued || thread.getState() == Thread.State.BLOCKED;
+    boolean waiting = queued || ThreadInternals.state(thread) == Thread.State.BLOCKED;
     ThreadState state =
         !waiting || ThreadTable.isExempt(thread) ? null : recording.threads.of(thread);
     if (state == null || state.waiting() != null || parked.containsKey(state)) {
@@ -94,7 +95,7 @@ public final class PreAttachWaits {
         || LockSupport.getBlocker(thread) != blocker) {
       return;
     }
-    boolean timed = thread.getState() == Thread.State.TIMED_WAITING;
+    boolean timed = ThreadInternals.state(thread) == Thread.State.TIMED_WAITING;
     Wait.Request request = new Wait.Request(blocker, Naming.askedFor(kind, stack), 1, timed);
     Wait wait = new Wait(request, recording.clock.now());
     wait.reentering(Naming.isReentering(stack));
@@ -121,7 +122,7 @@ public final class PreAttachWaits {
         .removeIf(
             state -> {
               Thread thread = state.get();
-              return thread == null || thread.getState() != Thread.State.BLOCKED;
+              return thread == null || ThreadInternals.state(thread) != Thread.State.BLOCKED;
             });
   }
 

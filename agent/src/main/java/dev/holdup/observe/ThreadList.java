@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.jdk.ThreadInternals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,7 +32,7 @@ final class ThreadList {
   boolean areUnblocked(int count, long now) {
     refresh(now);
     for (int i = 0; i < threads.size(); i++) {
-      if (threads.get(i).getState() == Thread.State.BLOCKED) {
+      if (ThreadInternals.state(threads.get(i)) == Thread.State.BLOCKED) {
         return false;
       }
     }

@@ -3,6 +3,7 @@ package dev.holdup.observe;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Monitors;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.Attempt;
 import dev.holdup.record.Recording;
@@ -117,7 +118,7 @@ public final class ThreadPoll implements Consumer<Thread> {
     if (isWhereItWasBlocked(thread, seen++)) {
       return;
     }
-    boolean isBlocked = monitors && thread.getState() == Thread.State.BLOCKED;
+    boolean isBlocked = monitors && ThreadInternals.state(thread) == Thread.State.BLOCKED;
     if (!isBlocked && !checkQueued) {
       return;
     }
@@ -173,7 +174,7 @@ public final class ThreadPoll implements Consumer<Thread> {
     byPosition.set(seen - 1, found);
     lastNewlyBlocked = wait.isReentering() ? lastNewlyBlocked : now;
     // The thread may have met its hook before the wait was there.
-    if (thread.getState() != Thread.State.BLOCKED) {
+    if (ThreadInternals.state(thread) != Thread.State.BLOCKED) {
       wait.end();
     }
   }
@@ -197,7 +198,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   }
 
   private boolean mayGoOn(Thread thread, PolledWait wait) {
-    Thread.State state = thread.getState();
+    Thread.State state = ThreadInternals.state(thread);
     boolean virtual = Hooks.isVirtual(thread);
     if (state == Thread.State.BLOCKED
         && (wait.seenRunning() == 0 || virtual)

@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.Attempt;
 import dev.holdup.site.CallStack;
@@ -38,11 +39,18 @@ public record Waiter(
         wait.since,
         request.kind(),
         request.permits(),
-        request.timed() && !(wait instanceof Attempt attempt && attempt.isParkedWithNoTimeout()),
+        request.timed() && !isParkedWithNoTimeout(wait),
         stats,
         place,
         wait.stack(),
         !wait.isReentering());
+  }
+
+  /** Where no hook sees a borrow's timeout, the thread's state still shows that there is none. */
+  private static boolean isParkedWithNoTimeout(Wait wait) {
+    Thread live =
+        wait instanceof Attempt attempt && attempt.stopsItsThread() ? attempt.thread.get() : null;
+    return live != null && ThreadInternals.state(live) == Thread.State.WAITING;
   }
 
   /** False for a request that its thread has left with a pool, to be answered later. */

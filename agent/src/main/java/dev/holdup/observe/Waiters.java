@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
@@ -87,7 +88,7 @@ final class Waiters {
         unhooked.add(new BlockedThreads.Blocked(state, thread, polled));
       }
     } else if (wait.request.kind() == Kind.MONITOR) {
-      if (now - wait.since >= YOUNGEST && thread.getState() == Thread.State.BLOCKED) {
+      if (now - wait.since >= YOUNGEST && ThreadInternals.state(thread) == Thread.State.BLOCKED) {
         addBlocked(locks, state, wait, MonitorId.of(lock), now);
       }
     } else if (now - wait.since > Clock.SECONDS && LockSupport.getBlocker(thread) != lock) {

@@ -77,12 +77,6 @@ public final class Attempt extends Wait {
     return entry == null || entry.isThread();
   }
 
-  /** Where no hook sees the timeout, the thread's state still shows that there is none. */
-  public boolean isParkedWithNoTimeout() {
-    Thread live = stopsItsThread() ? thread.get() : null;
-    return live != null && live.getState() == Thread.State.WAITING;
-  }
-
   /** Its entry in the table of those that no thread's state leads to. */
   public @Nullable Pending pending() {
     return pending;

@@ -1,7 +1,7 @@
 package dev.holdup.pools;
 
 import dev.holdup.adapters.ExecutorAdapter;
-import dev.holdup.adapters.UnknownShape;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
@@ -9,38 +9,85 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Every executor that is tracked. */
+/**
+ * Every executor that is tracked. An application that makes one for each request can fill this
+ * between two of the watchdog's rounds, so a hook that finds it full makes room itself.
+ */
 public final class ExecutorTable {
   private static final int MOST = Budget.EXECUTORS.entries();
+
+  /** So many free places pay for going through all. */
+  private static final int WORTH_A_SWEEP = MOST / 8;
 
   private final IdentityTable<WatchedExecutor> table = new IdentityTable<>(MOST);
 
   /** The same ones. The clock's thread goes through them at every tick. */
   private final List<WatchedExecutor> all = new CopyOnWriteArrayList<>();
 
+  private final AtomicBoolean missed = new AtomicBoolean();
   private final Health health;
+
+  /** The tick in which a sweep last freed too little. */
+  private volatile long sweptInVain = -1;
 
   public ExecutorTable(Health health) {
     this.health = health;
   }
 
-  /** For the hook in its constructor. One that there is no room for is met when it grows. */
+  /** For the hook in its constructor. */
   public void created(ExecutorAdapter adapter, Object executor) {
-    if (table.isFull()) {
+    if (!hasRoom()
+        || add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)))
+            == null) {
       health.add(Health.Count.UNTRACKED_POOLS, 1);
-    } else {
-      add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)));
     }
   }
 
   /** Meets it if need be. Null if there is no room. */
   public @Nullable WatchedExecutor of(ExecutorAdapter adapter, Object executor) {
     WatchedExecutor known = table.find(executor, adapter);
-    return known != null || table.isFull()
-        ? known
-        : add(new WatchedExecutor(executor, adapter, null));
+    if (known == null && hasRoom()) {
+      known = add(new WatchedExecutor(executor, adapter, null));
+    }
+    if (known == null) {
+      missed.set(true);
+    }
+    return known;
+  }
+
+  /**
+   * Whether there is room again for an executor that had none when it started a thread. No hook may
+   * hear of that one again, so the caller must search for it. True once for each such time.
+   */
+  public boolean takeMissed() {
+    return table.size() <= MOST - WORTH_A_SWEEP && missed.getAndSet(false);
+  }
+
+  /**
+   * Drops those that have ended; if that is too few, also those with no thread, until they grow.
+   */
+  private boolean hasRoom() {
+    if (table.isFull() && sweptInVain != Hooks.tick && !sweep(ExecutorAdapter.ENDED) && !sweep(0)) {
+      sweptInVain = Hooks.tick;
+    }
+    return !table.isFull();
+  }
+
+  private boolean sweep(int mostThreads) {
+    for (WatchedExecutor executor : all) {
+      if (!executor.isKept() && executor.threads() <= mostThreads) {
+        table.remove(executor);
+        executor.markRemoved();
+      }
+    }
+    if (all.removeIf(WatchedExecutor::isRemoved) && mostThreads == 0) {
+      // One may be past the hook, and about to start its first thread.
+      missed.set(true);
+    }
+    return table.size() <= MOST - WORTH_A_SWEEP;
   }
 
   @SuppressWarnings("ReferenceEquality") // Entries are identities.
@@ -58,6 +105,7 @@ public final class ExecutorTable {
 
   public void remove(WatchedExecutor executor) {
     table.remove(executor);
+    executor.markRemoved();
     all.remove(executor);
   }
 
@@ -65,12 +113,8 @@ public final class ExecutorTable {
   public List<WatchedExecutor> due(long now) {
     List<WatchedExecutor> due = new ArrayList<>(0);
     for (WatchedExecutor executor : all) {
-      try {
-        if (executor.isDueForALook(now)) {
-          due.add(executor);
-        }
-      } catch (UnknownShape e) {
-        executor.adapter.leaveAlone(e.getMessage());
+      if (executor.isDueForALook(now)) {
+        due.add(executor);
       }
     }
     return due;

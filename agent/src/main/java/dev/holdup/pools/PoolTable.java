@@ -160,14 +160,14 @@ public final class PoolTable {
     its.release();
   }
 
-  /** Null if the pool is closed, or of a version that is not recognised. */
+  /** Null if the pool is closed, or cannot be read. */
   static @Nullable Usage read(PoolAdapter adapter, Object pool, @Nullable Usage ifChanging) {
     try {
       return adapter.read(pool);
     } catch (ConcurrentModificationException e) {
       return ifChanging;
     } catch (UnknownShape e) {
-      adapter.leaveAlone(e.getMessage());
+      adapter.cannotRead(e);
       return null;
     }
   }

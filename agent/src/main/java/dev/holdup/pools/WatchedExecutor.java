@@ -1,6 +1,7 @@
 package dev.holdup.pools;
 
 import dev.holdup.adapters.ExecutorAdapter;
+import dev.holdup.adapters.UnknownShape;
 import dev.holdup.jdk.IdentityTable;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public final class WatchedExecutor extends IdentityTable.Entry<WatchedExecutor> 
   /** When the watchdog wants to read it again; zero for as soon as a task is queued. */
   private volatile long nextLook;
 
+  private volatile boolean kept;
+  private volatile boolean removed;
+
   WatchedExecutor(Object executor, ExecutorAdapter adapter, @Nullable Creator creator) {
     super(executor, adapter);
     this.adapter = adapter;
@@ -28,10 +32,46 @@ public final class WatchedExecutor extends IdentityTable.Entry<WatchedExecutor> 
     nextLook = time;
   }
 
-  /** The clock's thread asks this at every tick. */
-  public boolean isDueForALook(long now) {
+  /** The watchdog knows something of it that would be lost if a hook dropped it to make room. */
+  public void keep() {
+    kept = true;
+  }
+
+  boolean isKept() {
+    return kept || rejected.sum() > 0;
+  }
+
+  void markRemoved() {
+    removed = true;
+  }
+
+  public boolean isRemoved() {
+    return removed;
+  }
+
+  /** The executor; null if it is collected or no longer watched. */
+  public @Nullable Object instance() {
+    return removed || adapter.isLeftAlone() ? null : get();
+  }
+
+  /** See {@link ExecutorAdapter#threads}. One that cannot be read counts as ended. */
+  int threads() {
+    Object executor = instance();
+    try {
+      return executor == null ? ExecutorAdapter.ENDED : adapter.threads(executor);
+    } catch (UnknownShape e) {
+      return ExecutorAdapter.ENDED;
+    }
+  }
+
+  /** The clock's thread asks this at every tick. A look forgets one that cannot be read. */
+  boolean isDueForALook(long now) {
     long next = nextLook;
-    Object executor = next == 0 && !adapter.isLeftAlone() ? get() : null;
-    return executor != null ? adapter.hasQueue(executor) : next != 0 && now >= next;
+    Object executor = next == 0 ? instance() : null;
+    try {
+      return executor != null ? adapter.hasQueue(executor) : next != 0 && now >= next;
+    } catch (UnknownShape e) {
+      return true;
+    }
   }
 }

@@ -210,7 +210,10 @@ final class PoolRecorder {
       answer(attempt, null, thrown);
     } else if (attempt != null && pools.pending.end(attempt)) {
       Outcome known = probe.outcome();
-      close(attempt, known != null ? known : Outcome.INTERRUPTED, recording.clock.now());
+      close(
+          attempt,
+          known != null ? known : pool(attempt).adapter.cancellation(),
+          recording.clock.now());
     }
   }
 

@@ -60,7 +60,7 @@ public final class ProbeRecorder implements ProbeListener {
       }
       return isLive(one) && before(one.adapter(), one.probe(), self, argument, more);
     } catch (UnknownShape e) {
-      one.adapter().leaveAlone(e.getMessage());
+      one.adapter().cannotRead(e);
       return false;
     }
   }
@@ -125,7 +125,7 @@ public final class ProbeRecorder implements ProbeListener {
         after(one.adapter(), one.probe(), self, result, thrown);
       }
     } catch (UnknownShape e) {
-      one.adapter().leaveAlone(e.getMessage());
+      one.adapter().cannotRead(e);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.holdup.thread;
 
+import java.util.Arrays;
+import java.util.List;
+
 /** Makes the agent's threads, and tells them from the application's. */
 public final class AgentThreads {
   private AgentThreads() {}
@@ -22,6 +25,21 @@ public final class AgentThreads {
       setDaemon(true);
       setContextClassLoader(Own.class.getClassLoader());
     }
+  }
+
+  /**
+   * The live platform threads, listed without {@code activeCount}, which an application's group can
+   * override.
+   *
+   * @param all false for only those of the root group itself: the agent's, and a few of the JVM's
+   */
+  public static List<Thread> live(boolean all) {
+    Thread[] threads = new Thread[256];
+    int count;
+    while ((count = root().enumerate(threads, all)) == threads.length) {
+      threads = new Thread[threads.length * 4];
+    }
+    return Arrays.asList(threads).subList(0, count);
   }
 
   /** The group above all others. An application that counts its own group's threads sees none. */

@@ -1,8 +1,8 @@
 package dev.holdup.thread;
 
+import dev.holdup.hooks.Hooks;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 
@@ -30,13 +30,9 @@ public final class CpuTime {
 
   /** What all the agent's threads have used since the last call, bar any that ended meanwhile. */
   public long takeUsed() {
-    ThreadGroup root = AgentThreads.root();
-    // The agent's threads are in the root group itself, beside a few of the JVM's.
-    Thread[] threads = new Thread[root.activeCount()];
-    int count = root.enumerate(threads, false);
     before.keySet().removeIf(thread -> !thread.isAlive());
     long used = 0;
-    for (Thread thread : Arrays.asList(threads).subList(0, count)) {
+    for (Thread thread : AgentThreads.live(false)) {
       long total = AgentThreads.owns(thread) ? of(thread) : UNKNOWN;
       if (total != UNKNOWN) {
         used += total - Objects.requireNonNullElse(before.put(thread, total), 0L);
@@ -51,7 +47,7 @@ public final class CpuTime {
 
     static long timeOf(Thread thread) {
       return THREADS.isThreadCpuTimeSupported()
-          ? THREADS.getThreadCpuTime(thread.getId())
+          ? THREADS.getThreadCpuTime(Hooks.id(thread))
           : UNKNOWN;
     }
   }

@@ -2,7 +2,9 @@ package dev.holdup.thread;
 
 import org.jspecify.annotations.Nullable;
 
-/** A part of the agent's start that runs beside the rest, on a thread of its own. */
+/**
+ * A piece of work, mostly of the agent's start, that runs beside the rest, on a thread of its own.
+ */
 public final class Errand implements Runnable {
   private final Thread thread = AgentThreads.create("start", this);
   private final Runnable work;

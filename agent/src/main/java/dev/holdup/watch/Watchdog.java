@@ -11,6 +11,7 @@ import dev.holdup.model.Snapshot;
 import dev.holdup.observe.JvmMonitors;
 import dev.holdup.observe.Naming;
 import dev.holdup.observe.ThreadPoll;
+import dev.holdup.observe.UnknownJava;
 import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.thread.AgentThreads;
@@ -84,6 +85,7 @@ final class Watchdog {
     if (rounds == null) {
       rounds = new Rounds(recording, finder, classes, listener);
       JvmMonitors.prepare();
+      UnknownJava.gaps().ifPresent(log::line);
     }
     return rounds;
   }

@@ -1,7 +1,9 @@
 package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.holdup.library.ClassVersions;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.Kind;
@@ -41,6 +43,17 @@ class JdkTransformerTest {
         }
       }
     }
+  }
+
+  @Test
+  void theLocksOfANewerJavaAreWovenAlikeAndKeepTheirVersion() {
+    byte[] bytes = new ClassFiles(null).of(Semaphore.class);
+    byte[] expected = weave(Semaphore.class, Semaphore.class, bytes);
+    bytes[7] = expected[7] = (byte) (ClassVersions.NEWEST_JAVA + 45);
+
+    // Fails once ASM knows a newer Java than the constant says.
+    assertThatIllegalArgumentException().isThrownBy(() -> new ClassReader(bytes));
+    assertThat(weave(Semaphore.class, Semaphore.class, bytes)).isEqualTo(expected);
   }
 
   @Test

@@ -21,7 +21,8 @@ class ExecutorsIT {
     "tomcat, OLDEST, tomcat:http-nio-8080",
     "tomcat, NEWEST, tomcat:http-nio-8080",
     "jetty, OLDEST, jetty:qtp",
-    "jetty, NEWEST, jetty:qtp"
+    "jetty, NEWEST, jetty:qtp",
+    "jetty with connectors, NEWEST, jetty:qtp"
   })
   @Execution(CONCURRENT)
   void hasSeriesOnceItIsFull(String kind, Versions version, String name) throws Exception {
@@ -53,7 +54,8 @@ class ExecutorsIT {
             Scrape drained = jvm.metrics();
             assertThat(drained.of("holdup_waiters", name)).isZero();
             assertThat(drained.of("holdup_permits_used", name)).isZero();
-            assertThat(drained.of("holdup_acquisitions_total", name)).isEqualTo(30);
+            assertThat(drained.of("holdup_acquisitions_total", name))
+                .isEqualTo(kind.endsWith("connectors") ? 33 : 30);
             assertThat(drained.of("holdup_wait_duration_seconds_count", name)).isEqualTo(6);
           });
       assertThat(jvm.findings()).isEmpty();
