@@ -35,7 +35,7 @@ import reactor.pool.PoolBuilder;
  * Overrides what the agent might call on executors, queues, pools, threads and locks, holds threads
  * up at each, and notes every such call that comes from one of the agent's threads.
  */
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "SuperCallToObjectMethod"})
 public final class Overriding {
   private static final Set<String> calls = new ConcurrentSkipListSet<>();
   private static final CountDownLatch never = new CountDownLatch(1);
@@ -115,7 +115,7 @@ public final class Overriding {
         new PriorityBlockingQueue<>(
             8,
             (one, other) -> {
-              Stage.sleep(one instanceof Slow ? Long.MAX_VALUE : 0);
+              Stage.sleep(one instanceof Slow || other instanceof Slow ? Long.MAX_VALUE : 0);
               return noted("compare", 0);
             });
     return new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue);

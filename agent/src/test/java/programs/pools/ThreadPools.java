@@ -130,15 +130,14 @@ public final class ThreadPools {
       Class.forName("org.eclipse.jetty.util.thread.ThreadPoolBudget")
           .getMethod("leaseFrom", Executor.class, Object.class, int.class)
           .invoke(null, pool, "connector", leased);
-      CountDownLatch accepting = new CountDownLatch(leased);
+      // Parked in Jetty's own code, as they are.
+      BlockingArrayQueue<Object> sockets = new BlockingArrayQueue<>();
       for (int i = 0; i < leased; i++) {
-        pool.execute(
-            () -> {
-              accepting.countDown();
-              Stage.sleep(Long.MAX_VALUE);
-            });
+        pool.execute(Stage.task(sockets::take));
       }
-      accepting.await();
+      while (pool.getBusyThreads() < leased) {
+        Stage.sleep(1);
+      }
       return new Pool(pool, () -> pool.getBusyThreads() - leased, pool::getQueueSize);
     }
   }

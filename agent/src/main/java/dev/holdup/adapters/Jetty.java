@@ -85,12 +85,15 @@ final class Jetty extends ExecutorAdapter {
       }
     }
     long free = idleIn(pool);
+    long queued = queues.due(jobs.of(pool), free);
+    // A reserved thread waits to relieve a selector, and takes nothing from the queue.
+    long withheld = queued > 0 && free == 0 ? reserved : 0;
     return new Load(
-        Math.max(1, maxThreads.number(pool) - leased),
+        Math.max(1, maxThreads.number(pool) - leased - withheld),
         Math.max(0, threads(pool) - free - reserved - leased),
         free,
         0,
-        queues.due(jobs.of(pool), free),
+        queued,
         all);
   }
 

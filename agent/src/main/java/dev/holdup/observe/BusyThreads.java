@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.clock.Clock;
 import dev.holdup.library.JdkCode;
@@ -97,6 +98,22 @@ final class BusyThreads {
             .filter(name -> !JdkCode.isClass(name))
             .limit(1)
             .anyMatch(executor.adapter::idlesIn);
+  }
+
+  /**
+   * The reading without the threads that were last seen to run no task, such as Jetty's acceptors.
+   * If that leaves fewer than are busy, a stack is out of date, and all stay.
+   */
+  Load withoutIdle(Load load) {
+    List<Worker> working = load.workers().stream().filter(one -> !wasIdle(one)).toList();
+    return working.size() < load.busy()
+        ? load
+        : new Load(load.limit(), load.busy(), load.idle(), load.started(), load.queued(), working);
+  }
+
+  private boolean wasIdle(Worker worker) {
+    Seen seen = threads.isEmpty() ? null : threads.get(recording.threads.of(worker.thread()));
+    return seen != null && isIdle(seen.stack);
   }
 
   /** The threads that have been looked at stand for all. */

@@ -61,8 +61,8 @@ final class FollowedExecutor {
             && backlog.tasks() > 0
             && recording.clock.age(backlog.since(), now) >= recording.slowNanos;
     boolean full = backlog.tasks() > 0 || load.busy() >= load.limit();
-    unclaimed = full ? new BusyExecutor(stats, executor, load) : null;
     threads.update(saturated && full ? load.workers() : List.of(), now);
+    unclaimed = full ? new BusyExecutor(stats, executor, threads.withoutIdle(load)) : null;
     if (saturated && Math.min(queuedBefore, backlog.tasks()) > 0) {
       stats.blame.charge(
           threads.shares(), (long) ((queuedBefore + backlog.tasks()) / 2.0 * elapsed));

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The queues here are only fields: they have no method that could be called. */
+@SuppressWarnings({"UnnecessaryLambda", "ArrayRecordComponent", "JdkObsolete"})
 class TaskQueuesTest {
   private static final Runnable TASK = () -> {};
   private static final Runnable LISTENER = () -> {};

@@ -28,6 +28,7 @@ class UnknownJavaIT {
   public static final class Blocked {
     private Blocked() {}
 
+    @SuppressWarnings("JdkObsolete") // Its monitor is what is wanted.
     public static void main(String[] arguments) {
       Map<String, String> table = new Hashtable<>();
       table.computeIfAbsent(

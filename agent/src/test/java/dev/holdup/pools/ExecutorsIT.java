@@ -46,6 +46,7 @@ class ExecutorsIT {
                         name,
                         "holder=programs.pools.ThreadPools.fetchRates"))
                 .isGreaterThan(2);
+            assertThat(jvm.report().get("stalls").toString()).contains("its 4 threads");
           });
 
       jvm.runTo("drained");
