@@ -129,6 +129,13 @@ final class Jetty extends ExecutorAdapter {
     return POOL;
   }
 
+  /** Its queue waits by way of its own lock class, so the frame beyond that shows who waits. */
+  @Override
+  public boolean isBetween(String className) {
+    return super.isBetween(className)
+        || className.startsWith("org.eclipse.jetty.util.thread.AutoLock");
+  }
+
   @Override
   public boolean idlesIn(String className) {
     return KnownLibraries.startsWithAny(className, IDLE);

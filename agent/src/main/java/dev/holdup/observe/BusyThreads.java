@@ -3,7 +3,6 @@ package dev.holdup.observe;
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.clock.Clock;
-import dev.holdup.library.JdkCode;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.WatchedExecutor;
 import dev.holdup.record.Recording;
@@ -95,7 +94,7 @@ final class BusyThreads {
     return stack != null
         && Arrays.stream(stack.frames())
             .map(StackTraceElement::getClassName)
-            .filter(name -> !JdkCode.isClass(name))
+            .filter(name -> !executor.adapter.isBetween(name))
             .limit(1)
             .anyMatch(executor.adapter::idlesIn);
   }
