@@ -1,5 +1,6 @@
 package dev.holdup.audit;
 
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
@@ -171,7 +172,7 @@ final class Links {
         strand -> {
           Thread thread = strand.get();
           return !strand.prune()
-              && (thread == null || thread.getState() == Thread.State.TERMINATED);
+              && (thread == null || ThreadInternals.state(thread) == Thread.State.TERMINATED);
         });
   }
 }
