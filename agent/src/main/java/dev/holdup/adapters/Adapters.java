@@ -1,12 +1,14 @@
 package dev.holdup.adapters;
 
 import dev.holdup.config.DeclaredPool;
+import dev.holdup.config.LockOptions;
 import dev.holdup.config.Tuning;
 import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ public final class Adapters {
 
   private final List<Adapter> all = new CopyOnWriteArrayList<>();
   private final Map<String, List<Numbered>> byClass = new ConcurrentHashMap<>();
+  private final Map<String, Resizer> resizers = new HashMap<>();
   private final Set<String> loaded = ConcurrentHashMap.newKeySet();
   private final Set<String> told = new HashSet<>();
   private final int first;
@@ -37,6 +40,7 @@ public final class Adapters {
     for (Adapter adapter : wanted(tuning)) {
       String className = adapter.probes.get(0).className();
       if (adapter instanceof Declared
+          || adapter instanceof Resizer
           || JdkCode.isClass(className)
           || tuning.scope().covers(className)) {
         add(adapter);
@@ -89,7 +93,31 @@ public final class Adapters {
     if (tuning.kinds().contains(Kind.WRITE_LOCK)) {
       wanted.add(new StampedViews());
     }
+    for (LockOptions options : tuning.locks().values()) {
+      for (String method : options.resize()) {
+        // A constructor cannot be hooked on every way out.
+        if (!method.endsWith(">") && !resizers.containsKey(method)) {
+          resizers.put(method, new Resizer(method));
+        }
+      }
+    }
+    wanted.addAll(resizers.values());
     return wanted;
+  }
+
+  /**
+   * Whether a thread is inside any of these methods, which options name as resizing.
+   *
+   * @param here whether only the current thread counts
+   */
+  public boolean isResizing(List<String> methods, boolean here) {
+    for (int i = 0; i < methods.size(); i++) {
+      Resizer resizer = resizers.get(methods.get(i));
+      if (resizer != null && (here ? resizer.isRunningOnThisThread() : resizer.isRunning())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public List<Adapter> all() {

@@ -5,6 +5,7 @@ import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.QUEUE;
 import static dev.holdup.adapters.Probe.Role.REFUSE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
+import static dev.holdup.adapters.Probe.Role.UNWRAP;
 import static dev.holdup.adapters.Probe.Role.WRAP;
 
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class CommonsPool extends PoolAdapter {
   private static final String KEYED = "org.apache.commons.pool2.impl.GenericKeyedObjectPool";
   private static final String DBCP =
       "org.apache.commons.dbcp2.PoolingDataSource$PoolGuardConnectionWrapper";
+  private static final String DELEGATING = "org.apache.commons.dbcp2.Delegating";
   private static final String[] WAITS = {"takeFirst(", "pollFirst(J", "pollFirst(L"};
 
   private final Member closed = new Member("closed");
@@ -48,7 +50,10 @@ final class CommonsPool extends PoolAdapter {
         QUEUE.in(KEYED, "borrowObject").given(0).before(WAITS),
         RETURN.in(KEYED, "returnObject", "invalidateObject").given(1),
         REFUSE.in(KEYED, "returnObject"),
-        WRAP.in(DBCP, "<init>").optional());
+        WRAP.in(DBCP, "<init>").optional(),
+        UNWRAP.in(DBCP, "getDelegate", "getInnermostDelegate").optional(),
+        UNWRAP.in(DELEGATING + "Connection", "unwrap").optional(),
+        UNWRAP.in(DELEGATING + "Statement", "unwrap").optional());
   }
 
   @Override
@@ -83,9 +88,11 @@ final class CommonsPool extends PoolAdapter {
     return allObjects.number(objects) - count.number(idleObjects.of(objects));
   }
 
+  /** A statement leads to the application's wrapper, and that to the item. */
   @Override
   public @Nullable Object wrapped(Object wrapper) {
-    return connection.isIn(wrapper) ? connection.orNull(wrapper) : null;
+    Object inner = connection.isIn(wrapper) ? connection.orNull(wrapper) : null;
+    return inner != null && inner.getClass().getName().equals(DBCP) ? wrapped(inner) : inner;
   }
 
   /** The same exception says that a new object could not be activated or validated. */

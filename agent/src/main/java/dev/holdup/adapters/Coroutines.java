@@ -8,6 +8,7 @@ import static dev.holdup.adapters.Probe.Role.GRANT;
 import static dev.holdup.adapters.Probe.Role.REFUSE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
 
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,12 @@ final class Coroutines extends PoolAdapter {
   @Override
   public boolean startsAsSignal(Object pool) {
     return read(pool).available() == 0;
+  }
+
+  /** A flow's own semaphore is not its collector's, and keeps the library's name. */
+  @Override
+  public boolean isBetween(String className) {
+    return super.isBetween(className) && !KnownLibraries.isSignal(className);
   }
 
   private static boolean isMutex(Object pool) {

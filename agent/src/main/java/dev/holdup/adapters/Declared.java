@@ -34,17 +34,12 @@ final class Declared extends PoolAdapter {
   private static Probe[] probes(DeclaredPool pool) {
     List<Probe> probes = new ArrayList<>();
     for (String method : pool.acquire()) {
-      probes.add(probe(ATTEMPT, method));
+      probes.add(ATTEMPT.of(method));
     }
     for (String method : pool.release()) {
-      probes.add(probe(RETURN, method).given(Probe.LENT_ARGUMENT));
+      probes.add(RETURN.of(method).given(Probe.LENT_ARGUMENT));
     }
     return probes.toArray(new Probe[0]);
-  }
-
-  private static Probe probe(Probe.Role role, String method) {
-    int dot = method.lastIndexOf('.');
-    return role.in(method.substring(0, dot), method.substring(dot + 1));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.holdup.adapters.Probe.Role.BORROW;
 import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.QUEUE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
+import static dev.holdup.adapters.Probe.Role.UNWRAP;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Hikari extends PoolAdapter {
   private static final String POOL = "com.zaxxer.hikari.pool.HikariPool";
   private static final String BAG = "com.zaxxer.hikari.util.ConcurrentBag";
+  private static final String PROXY = "com.zaxxer.hikari.pool.Proxy";
   private static final int IN_USE = 1;
   private static final int SHUT_DOWN = 2;
 
@@ -23,6 +25,7 @@ final class Hikari extends PoolAdapter {
   private final Member listener = new Member("listener");
   private final Member sharedList = new Member("sharedList");
   private final Member poolEntry = new Member("poolEntry");
+  private final Member connection = new Member("connection");
   private final Member state = new Member("state");
 
   Hikari() {
@@ -32,6 +35,10 @@ final class Hikari extends PoolAdapter {
         CREATE.in(POOL, "<init>"),
         BORROW.in(POOL, "getConnection").taking("(J"),
         QUEUE.in(BAG, "borrow").before("poll(J"),
+        UNWRAP.in(PROXY + "Connection", "unwrap").optional(),
+        UNWRAP.in(PROXY + "Statement", "unwrap").optional(),
+        UNWRAP.in(PROXY + "ResultSet", "unwrap").optional(),
+        UNWRAP.in(PROXY + "DatabaseMetaData", "unwrap").optional(),
         // Not the pool's method of this name, which is skipped once the pool has shut down.
         RETURN.in("com.zaxxer.hikari.pool.PoolEntry", "recycle"),
         RETURN.in(POOL, "closeConnection").given(0));
@@ -61,6 +68,12 @@ final class Hikari extends PoolAdapter {
   @Override
   public Object lent(Object proxy) {
     return poolEntry.of(proxy);
+  }
+
+  /** A statement, a result set and the metadata each know their connection. */
+  @Override
+  public @Nullable Object wrapped(Object proxy) {
+    return poolEntry.orNull(poolEntry.isIn(proxy) ? proxy : connection.of(proxy));
   }
 
   @Override

@@ -48,7 +48,7 @@ public abstract class PoolAdapter extends Adapter {
     return probe.argument() == Probe.NO_ARGUMENT ? null : argument;
   }
 
-  /** The item in an object that a {@link Probe.Role#WRAP} hook has seen made. */
+  /** The item in the object of a {@link Probe.Role#WRAP} or {@link Probe.Role#UNWRAP} hook. */
   public @Nullable Object wrapped(Object wrapper) {
     return null;
   }
@@ -108,11 +108,6 @@ public abstract class PoolAdapter extends Adapter {
 
   /** Whether a pool that has just been made is there to wake its callers, and not to limit them. */
   public boolean startsAsSignal(Object pool) {
-    return false;
-  }
-
-  /** Whether a borrower of this class keeps all that it takes from its pool, by design. */
-  public boolean isKeeper(String className) {
     return false;
   }
 

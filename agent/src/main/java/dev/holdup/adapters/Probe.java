@@ -59,6 +59,8 @@ public record Probe(
     FAIL(Position.ENTRY),
     /** The object has been constructed that the application must keep to return an item. */
     WRAP(Position.EXIT),
+    /** That object gives out the one behind it, which the application may keep in its place. */
+    UNWRAP(Position.ENTRY),
     RETURN(Position.ENTRY),
     /** The pool would not take something back. */
     REFUSE(Position.THROW),
@@ -76,7 +78,9 @@ public record Probe(
     NEXT_TASK(Position.EXIT),
     /** A call of a {@code StampedLock} through one of its views. */
     LOCK_VIEW(Position.AROUND),
-    UNLOCK_VIEW(Position.ENTRY);
+    UNLOCK_VIEW(Position.ENTRY),
+    /** What the thread acquires or releases meanwhile may change a semaphore's limit. */
+    RESIZE(Position.AROUND);
 
     private final Position usual;
 
@@ -88,6 +92,19 @@ public record Probe(
       return new Probe(
           this, usual, className, List.of(methods), "(", NO_ARGUMENT, List.of(), null, true);
     }
+
+    /** For a method that an option gives as {@code Class.method}. */
+    Probe of(String method) {
+      int dot = method.lastIndexOf('.');
+      return in(method.substring(0, dot), method.substring(dot + 1));
+    }
+  }
+
+  /** Whether it belongs in methods of this name. A resizing method's lambdas count with it. */
+  public boolean isFor(String method) {
+    return methods.isEmpty()
+        || methods.contains(method)
+        || (role == Role.RESIZE && method.startsWith("lambda$" + methods.get(0) + '$'));
   }
 
   Probe at(Position other) {

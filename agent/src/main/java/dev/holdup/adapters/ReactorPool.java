@@ -114,11 +114,4 @@ final class ReactorPool extends PoolAdapter {
   public boolean waitsIn(StackTraceElement frame) {
     return false;
   }
-
-  /** HTTP/2 and HTTP/3 take each connection once, and run all their streams over it. */
-  @Override
-  public boolean isKeeper(String className) {
-    return className.startsWith("reactor.netty.http.client.Http2")
-        || className.startsWith("reactor.netty.http.client.Http3");
-  }
 }

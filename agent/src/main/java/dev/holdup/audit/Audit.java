@@ -1,9 +1,9 @@
 package dev.holdup.audit;
 
-import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Cycle;
 import dev.holdup.diagnose.LockOrders;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.record.Recording;
 import dev.holdup.site.ReturnFinder;
 import dev.holdup.state.ThreadState;
@@ -156,7 +156,8 @@ public final class Audit {
     ThreadState state = recording.threads.peek(thread);
     Wait wait = state == null ? null : state.waiting();
     LockStats stats = wait == null || wait.request.timed() ? null : wait.stats();
-    return ThreadInternals.state(thread) == Thread.State.BLOCKED || (stats != null && stats.hasHolds());
+    return ThreadInternals.state(thread) == Thread.State.BLOCKED
+        || (stats != null && stats.hasHolds());
   }
 
   private static boolean counts(Cycle cycle, TestRun test) {

@@ -1,7 +1,7 @@
 package dev.holdup.audit;
 
-import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;

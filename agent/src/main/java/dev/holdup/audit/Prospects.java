@@ -1,5 +1,6 @@
 package dev.holdup.audit;
 
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.site.CallStack;
@@ -126,7 +127,7 @@ final class Prospects {
   }
 
   private List<Point> stackOf(Thread thread) {
-    return stacks.computeIfAbsent(thread, any -> callsOf(thread.getStackTrace()));
+    return stacks.computeIfAbsent(thread, any -> callsOf(ThreadInternals.stack(thread)));
   }
 
   private static List<Point> callsOf(StackTraceElement[] frames) {

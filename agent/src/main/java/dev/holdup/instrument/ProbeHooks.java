@@ -51,7 +51,7 @@ final class ProbeHooks implements MethodEditor.Exit {
     MethodNode method = body.code();
     if (body.offsets().isEmpty()
         || (method.access & Opcodes.ACC_BRIDGE) != 0
-        || !(probe.methods().isEmpty() || probe.methods().contains(method.name))
+        || !probe.isFor(method.name)
         || !method.desc.startsWith(probe.parameters())
         || (method.name.startsWith("<") && probe.position() != Position.EXIT)) {
       return false;
@@ -63,7 +63,7 @@ final class ProbeHooks implements MethodEditor.Exit {
         probe.position() == Position.AROUND
             && one.adapter() instanceof PoolAdapter pool
             && pool.nestsAttempts();
-    return nests || !callsAnOverload(type, method);
+    return nests || probe.role() == Probe.Role.RESIZE || !callsAnOverload(type, method);
   }
 
   private static List<MethodInsnNode> calls(MethodNode method, Probe probe) {

@@ -81,7 +81,7 @@ final class ProbeTransformer implements ClassFileTransformer {
   private static Set<String> methods(List<Numbered> probes) {
     Set<String> names = new HashSet<>();
     for (Numbered one : probes) {
-      if (one.probe().methods().isEmpty()) {
+      if (one.probe().methods().isEmpty() || one.probe().role() == Probe.Role.RESIZE) {
         return Set.of();
       }
       names.addAll(one.probe().methods());

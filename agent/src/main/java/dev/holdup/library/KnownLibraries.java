@@ -43,6 +43,8 @@ public final class KnownLibraries {
       List.of(
           "io.github.resilience4j.ratelimiter.",
           "com.zaxxer.hikari.util.SuspendResumeLock.",
+          // It only paces a flow, and a flow that fails drops it with permits still out.
+          "kotlinx.coroutines.flow.",
           "org.apache.activemq.artemis.core.io.buffer.TimedBuffer.",
           "org.apache.tomcat.util.net.SocketWrapperBase.");
 
@@ -61,8 +63,6 @@ public final class KnownLibraries {
           // HTTP/2 and HTTP/3 take each connection once, and run all their streams over it.
           "reactor.netty.http.client.Http2",
           "reactor.netty.http.client.Http3",
-          // A flow that fails drops its own semaphore with permits still out.
-          "kotlinx.coroutines.flow.internal.ChannelFlowMerge",
           // These tasks run until the server stops, each with a permit of its thread pool.
           "org.eclipse.jetty.server.AbstractConnector$Acceptor",
           "org.eclipse.jetty.io.ManagedSelector$SelectorProducer");

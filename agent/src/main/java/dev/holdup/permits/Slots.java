@@ -241,6 +241,14 @@ final class Slots {
     return entries.size() >= MOST;
   }
 
+  /** Sends every acquisition to the recorder, until a thread is given its slot again. */
+  void shut() {
+    for (Slot slot : entries.keySet()) {
+      slot.halvings = 0;
+      slot.mode = Slot.OFF;
+    }
+  }
+
   void lowerCeilings() {
     for (Slot slot : entries.keySet()) {
       slot.ceiling = Math.min(slot.ceiling, ledger.surpluses.ceiling());

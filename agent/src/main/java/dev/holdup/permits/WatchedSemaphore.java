@@ -306,13 +306,21 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     if (own || Slot.of(sync) != null || (site < 0 && Slot.lacksOneToBorrow(sync))) {
       synchronized (this) {
         uses = Math.min(uses + 1, WORTH_A_SLOT);
-        if (ledger != null
-            && uses == WORTH_A_SLOT
-            && role == Role.LIMIT
-            && options.resize().isEmpty()) {
+        if (ledger != null && uses == WORTH_A_SLOT && role == Role.LIMIT) {
           slots = slots == null ? new Slots(this, ledger, places, threads) : slots;
           slots.arm(thread, sync, site, !own, now);
           slotsFull = slots.isFull();
+        }
+      }
+    }
+  }
+
+  /** A method that may resize it has begun, so the recorder must hear of every call for now. */
+  public void shutSlotsIfResizable() {
+    if (!options.resize().isEmpty()) {
+      synchronized (this) {
+        if (slots != null) {
+          slots.shut();
         }
       }
     }

@@ -20,6 +20,11 @@ public final class Loan extends Hold {
     handle = new WeakReference<>(object);
   }
 
+  /** The application has got at the object itself, so losing its handle proves nothing. */
+  public void unwrapped() {
+    handle = null;
+  }
+
   boolean isLost() {
     WeakReference<Object> known = handle;
     return known != null && known.refersTo(null);

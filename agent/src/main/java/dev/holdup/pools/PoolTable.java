@@ -8,6 +8,7 @@ import dev.holdup.clock.RateLimit;
 import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.IdentityTable;
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -137,7 +138,10 @@ public final class PoolTable {
     }
     LockStats its = stats.retain(UserText.cut(name), Kind.POOL, true);
     LockOptions.Role role = its.options.role();
-    boolean signal = role == null ? startedAsSignal : role == LockOptions.Role.SIGNAL;
+    boolean signal =
+        role == null
+            ? startedAsSignal || KnownLibraries.isSignal(name)
+            : role == LockOptions.Role.SIGNAL;
     instances.putIfAbsent(its, new AtomicInteger());
     AtomicInteger count = instances.getOrDefault(its, new AtomicInteger());
     WatchedPool fresh =

@@ -19,7 +19,6 @@ import dev.holdup.stats.LockStats;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implements Limit, Lender {
   private static final int HOT_SITES = 32;
-  private static final int SEARCHED_FOR_A_KEEPER = 8;
 
   public final PoolAdapter adapter;
 
@@ -74,7 +72,6 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   // For the watchdog alone.
   private Usage usage = Usage.of(Usage.UNLIMITED, 0);
   private long mostUsed;
-  private boolean kept;
 
   WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, boolean signal, PoolTable table) {
     super(pool, adapter);
@@ -126,7 +123,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   /** Once it is closed or collected: the items that the application has not returned. */
   synchronized List<Holder> neverReturned() {
     takers.clear();
-    return canLeak() && !kept ? items.neverReturned(stats) : List.of();
+    return canLeak() ? items.neverReturned(stats) : List.of();
   }
 
   synchronized void forgetItems() {
@@ -257,7 +254,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
         this,
         stats,
         gauges,
-        !isKept(holders, now) && (stuck || !adapter.lendsForLong()),
+        stuck || !adapter.lendsForLong(),
         ReturnPattern.Reading.UNKNOWN,
         least,
         returned,
@@ -265,20 +262,6 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
         holders,
         takers.list(),
         List.of());
-  }
-
-  /** Only an overdue loan is worth resolving its stack for. */
-  private boolean isKept(List<PermitHolder> holders, long now) {
-    kept =
-        kept
-            || holders.stream()
-                .takeWhile(one -> now - one.holder().since() >= stats.leakNanos)
-                .map(one -> one.holder().stack())
-                .filter(Objects::nonNull)
-                .limit(SEARCHED_FOR_A_KEEPER)
-                .flatMap(stack -> Arrays.stream(stack.frames()))
-                .anyMatch(frame -> adapter.isKeeper(frame.getClassName()));
-    return kept;
   }
 
   private boolean isWanted(long now) {

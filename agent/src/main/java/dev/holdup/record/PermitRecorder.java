@@ -171,8 +171,11 @@ final class PermitRecorder {
   }
 
   private void arm(SemaphoreCall call, Object sync, boolean own, long now) {
-    call.semaphore()
-        .arm(call.thread(), sync, own ? -1 : call.site(), recording.places, recording.threads, now);
+    WatchedSemaphore semaphore = call.semaphore();
+    if (!recording.adapters.isResizing(semaphore.options.resize(), false)) {
+      semaphore.arm(
+          call.thread(), sync, own ? -1 : call.site(), recording.places, recording.threads, now);
+    }
   }
 
   void kept(CallToken token, boolean thrown) {

@@ -197,6 +197,15 @@ final class PoolRecorder {
     }
   }
 
+  /** The application may use what is behind the wrapper, long after it has dropped that. */
+  void unwrapped(PoolAdapter adapter, @Nullable Object wrapper) {
+    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    Loan loan = item == null ? null : item.loan();
+    if (loan != null) {
+      loan.unwrapped();
+    }
+  }
+
   void granted(@Nullable Object request, @Nullable Object result) {
     Attempt attempt = request == null ? null : pools.pending.find(request);
     if (attempt != null) {

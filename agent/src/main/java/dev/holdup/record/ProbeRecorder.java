@@ -8,16 +8,23 @@ import dev.holdup.adapters.Handovers;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.Probe.Role;
+import dev.holdup.adapters.Resizer;
 import dev.holdup.adapters.StampedViews;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.hooks.ProbeListener;
+import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.WatchedExecutor;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Passes each probe's call on to the recorder of pools, executors or stamped locks. */
 public final class ProbeRecorder implements ProbeListener {
+  /** Linked before any hook runs. */
+  private static final Consumer<WatchedSemaphore> SHUT_SLOTS_IF_RESIZABLE =
+      WatchedSemaphore::shutSlotsIfResizable;
+
   private final Recording recording;
   private final Adapters adapters;
   private final LoanRecorder loans;
@@ -78,6 +85,7 @@ public final class ProbeRecorder implements ProbeListener {
         }
         case QUEUE -> pools.queueing(pool, probe, self, argument, more);
         case BIND -> pools.bind(pool, self);
+        case UNWRAP -> pools.unwrapped(pool, self);
         case GRANT -> pools.granted(self, argument);
         default -> pools.failed(probe, self, argument instanceof Throwable thrown ? thrown : null);
       }
@@ -89,6 +97,10 @@ public final class ProbeRecorder implements ProbeListener {
       return tasks.begin(self);
     } else if (adapter instanceof Handovers handovers) {
       return handover(handovers, probe, argument != null ? argument : self);
+    } else if (adapter instanceof Resizer resizer) {
+      resizer.enter();
+      recording.semaphores.forEach(SHUT_SLOTS_IF_RESIZABLE);
+      return true;
     }
     return false;
   }
@@ -150,6 +162,8 @@ public final class ProbeRecorder implements ProbeListener {
       executor(executors, probe, self, thrown);
     } else if (adapter instanceof AsyncTasks tasks) {
       tasks.finish();
+    } else if (adapter instanceof Resizer resizer) {
+      resizer.leave();
     } else if (adapter instanceof Handovers) {
       Auditor auditor = recording.auditor();
       if (auditor != null && probe.role() == Role.NEXT_TASK) {

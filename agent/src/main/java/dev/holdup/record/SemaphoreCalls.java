@@ -163,14 +163,12 @@ final class SemaphoreCalls {
   /** Whether the call changes the limit, as the table of libraries or an option says. */
   boolean resizes(SemaphoreCall call) {
     List<String> resizers = call.semaphore().options.resize();
-    if (!resizers.isEmpty()) {
-      for (StackTraceElement frame : CallStack.here().frames()) {
-        if (resizers.contains(recording.places.function(frame))) {
-          return true;
-        }
-      }
-    }
     Place place = call.place();
-    return place != null && place.site.resize() == Site.Resize.ALWAYS;
+    // A constructor, an anonymous class or a frame from before an attach has only its sites to
+    // show.
+    return recording.adapters.isResizing(resizers, true)
+        || (place != null
+            && (place.site.resize() == Site.Resize.ALWAYS
+                || resizers.contains(place.site.function())));
   }
 }
