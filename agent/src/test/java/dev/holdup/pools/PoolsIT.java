@@ -156,7 +156,7 @@ class PoolsIT {
 
   @Test
   @Execution(CONCURRENT)
-  void aMutexThatIsMadeLockedIsASignal() throws Exception {
+  void aMutexThatIsMadeLockedAndAFlowsOwnSemaphoreAreSignals() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Gate.class).options("leak=100ms").start()) {
       jvm.runTo("through");
 

@@ -24,6 +24,19 @@ class VerdictsIT {
     exactlyTheMarkedTestsFail("OtherExtensions", order, detection);
   }
 
+  @Test
+  void whatALibraryKeepsByDesignFailsNoTestAndIsNoFinding() throws Exception {
+    try (Child tests =
+        Launch.command("-cp", System.getProperty("java.class.path"), RunClass.class.getName())
+            .arguments("programs.junit.SharedRedis")
+            .options("port=off,leak=300ms")
+            .flags("-XX:TieredStopAtLevel=1")
+            .start()) {
+      assertThat(tests.finish()).as(tests.stderr()).isZero();
+      assertThat(tests.stderr()).doesNotContain("permit_leak");
+    }
+  }
+
   private static void exactlyTheMarkedTestsFail(String file, String nested, boolean detection)
       throws Exception {
     List<String> marked =
