@@ -8,9 +8,12 @@ import jdk.internal.vm.annotation.ForceInline;
  * The little that the hooks know about a lock instance, in a table by its identity hash. Locks that
  * share a cell only slow each other down.
  *
- * <p>A cell counts the reasons that the recorder has to hear of its locks' uncontended calls. It
- * also has room for one unrecorded hold whose method has no local to keep it in. Only the thread
- * that opened that hold closes it.
+ * <p>A cell counts the reasons that the recorder has to hear of its locks' uncontended calls.
+ *
+ * <p>The table also keeps the unrecorded holds whose method has no local to keep them in. Such a
+ * hold is opened before the lock is taken, so several threads may open one for the same lock. Its
+ * place is therefore chosen by the lock and the thread together, and no atomic instruction is
+ * needed. Only the thread that opened a hold closes it.
  */
 public final class Cells {
   /** The cell of all locks that have no hash yet, which the recorder has therefore never met. */
@@ -18,10 +21,15 @@ public final class Cells {
 
   private static final int CELLS = 1 << 14;
 
-  // A cell's words.
+  // A cell's words. The second is set for good once a hold of one of its locks has been opened, and
+  // spares all other locks the look for one.
   private static final int REASONS = 0;
-  private static final int STAMP = 1;
-  private static final int HOLDER_AND_SITE = 2;
+  private static final int EVER_OPENED = 1;
+
+  // An open hold's words.
+  private static final int STAMP = 2;
+  private static final int HOLDER_AND_SITE = 3;
+
   private static final int WORDS = 4;
 
   private static final long[] TABLE = new long[CELLS * WORDS];
@@ -44,26 +52,52 @@ public final class Cells {
     return TABLE[cell * WORDS + REASONS] != 0;
   }
 
+  /** Whether the lock is not watched, and the current thread has no open hold of it. */
   @ForceInline
-  static boolean isBlank(int cell) {
-    return (TABLE[cell * WORDS + REASONS] | TABLE[cell * WORDS + STAMP]) == 0;
+  static boolean isBlank(Object sync) {
+    int first = of(sync) * WORDS;
+    return (TABLE[first + REASONS] | TABLE[first + EVER_OPENED]) == 0
+        || (TABLE[first + REASONS] == 0 && hasRoom(sync));
+  }
+
+  /** Whether the current thread can open a hold of this lock. */
+  @ForceInline
+  static boolean hasRoom(Object sync) {
+    return TABLE[firstWord(holder(sync, Thread.currentThread())) + STAMP] == 0;
   }
 
   /** The current thread is about to take the lock, unrecorded. */
   @ForceInline
   static void open(Object sync, int site) {
-    int first = of(sync) * WORDS;
-    TABLE[first + HOLDER_AND_SITE] = (long) holder(sync, Thread.currentThread()) << 32 | site;
-    TABLE[first + STAMP] = Hooks.tick;
+    int holder = holder(sync, Thread.currentThread());
+    TABLE[firstWord(holder) + HOLDER_AND_SITE] = (long) holder << 32 | site;
+    TABLE[firstWord(holder) + STAMP] = Hooks.tick;
+    if (TABLE[of(sync) * WORDS + EVER_OPENED] == 0) {
+      TABLE[of(sync) * WORDS + EVER_OPENED] = 1;
+    }
   }
 
-  /** When this thread opened a hold of this lock in its cell, or zero if it has none there. */
+  /** When this thread opened a hold of this lock, or zero if it has none open. */
   @ForceInline
   public static long stamp(Object sync, Thread thread) {
-    int first = of(sync) * WORDS;
-    return (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holder(sync, thread)
-        ? TABLE[first + STAMP]
+    int holder = holder(sync, thread);
+    return (int) (TABLE[firstWord(holder) + HOLDER_AND_SITE] >>> 32) == holder
+        ? TABLE[firstWord(holder) + STAMP]
         : 0;
+  }
+
+  /** The site at which this thread opened a hold of this lock, or zero if it has none open. */
+  @ForceInline
+  public static int site(Object sync, Thread thread) {
+    return stamp(sync, thread) == 0
+        ? 0
+        : (int) TABLE[firstWord(holder(sync, thread)) + HOLDER_AND_SITE];
+  }
+
+  /** Ends the current thread's open hold of this lock. It must have one. */
+  @ForceInline
+  public static void close(Object sync) {
+    TABLE[firstWord(holder(sync, Thread.currentThread())) + STAMP] = 0;
   }
 
   @ForceInline
@@ -71,15 +105,9 @@ public final class Cells {
     return Syncs.hashBits(sync) + (int) Hooks.id(thread);
   }
 
-  /** The site of the cell's open hold. */
   @ForceInline
-  public static int site(int cell) {
-    return (int) TABLE[cell * WORDS + HOLDER_AND_SITE];
-  }
-
-  @ForceInline
-  public static void close(int cell) {
-    TABLE[cell * WORDS + STAMP] = 0;
+  private static int firstWord(int holder) {
+    return (holder & (CELLS - 1)) * WORDS;
   }
 
   public static void clear() {

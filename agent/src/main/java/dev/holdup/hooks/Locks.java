@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * free and the call is not sampled, the token is the {@link Hooks#tick}, and nothing else is
  * written anywhere: so the cost is the same for any number of locks. The recorder hears of such a
  * hold only if it outlasts the tick or the method. A method that leaves the unlocking to another
- * puts the same stamp in the lock's {@link Cells cell}.
+ * puts the same stamp in the table of {@link Cells}.
  *
  * <p>Every other call is announced to the recorder, and recorded by the hooks inside the JDK's own
  * methods. Those look first at the lock's cell, which is all that an uncontended lock of the JDK's
@@ -41,8 +41,9 @@ public final class Locks {
     Object sync = Syncs.ofLock(target);
     if (sync != null) {
       int mode = Syncs.mode(target);
-      // A cell has room for one holder, and the locks that have no hash yet all share one.
-      if (goesUnrecorded(sync, mode, site, mode != Hooks.READ && Cells.of(sync) != Cells.UNMET)) {
+      // A read lock may be held already, and locks that have no hash yet cannot be told apart.
+      boolean may = mode != Hooks.READ && Cells.of(sync) != Cells.UNMET && Cells.hasRoom(sync);
+      if (goesUnrecorded(sync, mode, site, may)) {
         Cells.open(sync, site);
       }
     }
@@ -52,7 +53,7 @@ public final class Locks {
   @ForceInline
   private static boolean goesUnrecorded(Object sync, int mode, int site, boolean may) {
     int halvings = Hooks.UNDRAWN;
-    if (may && Cells.isBlank(Cells.of(sync)) && isFree(sync, mode)) {
+    if (may && Cells.isBlank(sync) && isFree(sync, mode)) {
       halvings = Hooks.HALVINGS[Hooks.index(site, mode == Hooks.READ)];
       if (!Hooks.draw(halvings)) {
         return true;
@@ -155,18 +156,14 @@ public final class Locks {
   /** Inside the JDK: see {@link Recorder#unlocking}. */
   @ForceInline
   public static void unlocking(@Nullable Object sync, int mode) {
-    if (sync == null) {
-      return;
-    }
-    int cell = Cells.of(sync);
-    if (Cells.isBlank(cell)) {
+    if (sync == null || Cells.isBlank(sync)) {
       return;
     }
     if (mode != Hooks.READ
-        && !Cells.isWatched(cell)
+        && !Cells.isWatched(Cells.of(sync))
         && Cells.stamp(sync, Thread.currentThread()) == Hooks.tick
         && Syncs.count(sync, mode) == 1) {
-      Cells.close(cell);
+      Cells.close(sync);
     } else {
       unlockingMarked(sync, mode);
     }
@@ -178,8 +175,8 @@ public final class Locks {
     int cell = Cells.of(sync);
     long stamp = mode == Hooks.READ ? 0 : Cells.stamp(sync, Thread.currentThread());
     if (stamp != 0 && Syncs.count(sync, mode) <= 1) {
-      int site = Cells.site(cell);
-      Cells.close(cell);
+      int site = Cells.site(sync, Thread.currentThread());
+      Cells.close(sync);
       if (stamp != Hooks.tick && to != null) {
         to.unlockingLate(sync, mode, site, stamp);
       }

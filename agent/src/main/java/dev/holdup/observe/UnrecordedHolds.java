@@ -110,8 +110,7 @@ final class UnrecordedHolds {
       boolean examine) {
     boolean alive = thread.isAlive();
     ThreadState state = alive ? recording.threads.of(thread) : recording.threads.peek(thread);
-    boolean opened = kind != Kind.READ_LOCK && Cells.stamp(sync, thread) != 0;
-    Place inCell = opened ? recording.places.get(Cells.site(Cells.of(sync))) : null;
+    Place inCell = kind == Kind.READ_LOCK ? null : recording.places.get(Cells.site(sync, thread));
     Hold hold =
         examine && stats != null && state != null ? follow(state, sync, stats, inCell) : null;
     // Read last, since the thread may have unlocked and then ended.

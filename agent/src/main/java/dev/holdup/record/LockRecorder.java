@@ -250,13 +250,18 @@ final class LockRecorder {
       known.announced(sync, place, place.sampler(kind).isHot(), true);
       return new Attempt(place, weight, false);
     }
+    int opened = kind == Kind.READ_LOCK ? 0 : Cells.site(sync, Thread.currentThread());
+    if (opened != 0 && holdCount(sync, kind) == 0) {
+      // It lost the race for a lock that looked free. Its hold will be recorded from here on.
+      Cells.close(sync);
+      place = recording.places.get(opened);
+      if (place != null) {
+        known.announced(sync, place, place.sampler(kind).isHot(), true);
+        return new Attempt(place, 0, false);
+      }
+    }
     place = recording.places.get(known.siteOf(sync, kind, true));
     boolean raced = !known.isWatched(sync);
-    if (kind != Kind.READ_LOCK
-        && holdCount(sync, kind) == 0
-        && Cells.stamp(sync, Thread.currentThread()) != 0) {
-      Cells.close(Cells.of(sync));
-    }
     return place == null ? null : new Attempt(place, raced ? 0 : Hooks.UNDRAWN, raced);
   }
 
