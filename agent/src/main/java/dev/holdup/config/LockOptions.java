@@ -3,6 +3,8 @@ package dev.holdup.config;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Labelled;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,22 @@ public record LockOptions(
   public enum Role implements Labelled {
     LIMIT,
     SIGNAL
+  }
+
+  /** These options with those of their alias. A single value of these wins, and lists add up. */
+  public LockOptions over(LockOptions ofAlias) {
+    List<String> methods = new ArrayList<>(resize);
+    methods.addAll(ofAlias.resize);
+    Set<FindingType> muted = new HashSet<>(mute);
+    muted.addAll(ofAlias.mute);
+    return new LockOptions(
+        limit != null ? limit : ofAlias.limit,
+        role != null ? role : ofAlias.role,
+        leak != null ? leak : ofAlias.leak,
+        alias,
+        methods,
+        muted,
+        ignore || ofAlias.ignore);
   }
 
   public boolean silences(FindingType type) {

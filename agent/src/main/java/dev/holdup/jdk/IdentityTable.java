@@ -1,5 +1,6 @@
 package dev.holdup.jdk;
 
+import dev.holdup.model.Room;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,11 +33,16 @@ public final class IdentityTable<E extends IdentityTable.Entry<E>> {
   private final @Nullable Entry<?>[] buckets;
   private final Object[] stripes = new Object[STRIPES];
   private final AtomicInteger size = new AtomicInteger();
-  private final int capacity;
+  private final Room room;
 
   public IdentityTable(int capacity) {
-    this.capacity = capacity;
-    buckets = new Entry<?>[Math.max(STRIPES, Integer.highestOneBit(capacity / ENTRIES_A_BUCKET))];
+    this(new Room(capacity));
+  }
+
+  public IdentityTable(Room room) {
+    this.room = room;
+    buckets =
+        new Entry<?>[Math.max(STRIPES, Integer.highestOneBit(room.most() / ENTRIES_A_BUCKET))];
     for (int i = 0; i < STRIPES; i++) {
       stripes[i] = new Object();
     }
@@ -62,7 +68,7 @@ public final class IdentityTable<E extends IdentityTable.Entry<E>> {
   }
 
   public boolean isFull() {
-    return size.get() >= capacity;
+    return !room.admits(size.get(), true);
   }
 
   /** Adds the entry, unless its object has one. Returns the one that stands; null if full. */
@@ -97,7 +103,7 @@ public final class IdentityTable<E extends IdentityTable.Entry<E>> {
       } else {
         before.next = entry.next;
       }
-      size.decrementAndGet();
+      room.shrinkTo(size.decrementAndGet());
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.holdup.jdk;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Room;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -44,11 +45,15 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   private final Sieve sieve;
   private final AtomicInteger size = new AtomicInteger();
-  private final int capacity;
+  private final Room room;
 
   public WeakTable(int capacity) {
-    this.capacity = capacity;
-    int count = Math.max(Long.SIZE, Math.min(Integer.highestOneBit(capacity), MOST_BUCKETS));
+    this(new Room(capacity));
+  }
+
+  public WeakTable(Room room) {
+    this.room = room;
+    int count = Math.max(Long.SIZE, Math.min(Integer.highestOneBit(room.most()), MOST_BUCKETS));
     buckets = new Entry<?, ?>[count];
     used = new AtomicLongArray(count / Long.SIZE);
     sieve = new Sieve(count);
@@ -87,7 +92,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   }
 
   public boolean isFull() {
-    return size.get() >= capacity;
+    return !room.admits(size.get(), true);
   }
 
   /** Adds the entry, unless its object has one. Returns the one that stands. */
@@ -175,5 +180,6 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
         }
       }
     }
+    room.shrinkTo(size.get());
   }
 }

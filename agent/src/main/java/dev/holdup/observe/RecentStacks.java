@@ -82,7 +82,7 @@ public final class RecentStacks {
       return null;
     }
     sight.used = clock.now();
-    return sight.stack;
+    return CallStack.ifKept(sight.stack);
   }
 
   /** Null also if the wait is over, since the stack may then be from after its end. */

@@ -6,33 +6,30 @@ import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origin;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.KeptStacks;
 import dev.holdup.state.BlockingHold;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes sure that the agent keeps nothing of the application's alive. It drops the states of
- * threads that have ended, and turns the stacks that stay into frames, which lets go of their
- * classes.
+ * threads that have ended, gives back the memory of holds and stacks that are gone, and turns the
+ * stacks that stay into frames, which lets go of their classes.
  */
 public final class Sweep {
   /** Most stacks are dropped before this age, and never cost the work. */
   private static final long RESOLVE_AFTER = 1500 * Clock.MILLIS;
 
-  private static final int MOST_SHARED = 512;
-
   private record Pending(CallStack stack, long since) {}
 
   private final Recording recording;
-  private final Map<Long, CallStack> shared = new HashMap<>();
   private final Deque<Pending> pending = new ArrayDeque<>();
 
   public Sweep(Recording recording) {
@@ -48,11 +45,9 @@ public final class Sweep {
 
   /** Hands the holds of each thread that has ended to the action, and forgets the thread. */
   void threads(RecordedHolds holds, long now, Consumer<Holder> abandoned) {
-    if (shared.size() > MOST_SHARED) {
-      shared.clear();
-    }
+    KeptStacks.reviewAll(recording.health);
     while (!pending.isEmpty() && now - pending.getFirst().since >= RESOLVE_AFTER) {
-      pending.removeFirst().stack.resolve(shared);
+      pending.removeFirst().stack.resolve();
     }
     holds.forgetEnded();
     recording.threads.removeIf(
@@ -64,6 +59,7 @@ public final class Sweep {
           tidy(thread, ended, now);
           return ended;
         });
+    HoldStore.recount();
     recording.semaphores.releasers().forEach(origin -> resolve(origin, now));
   }
 
@@ -103,7 +99,7 @@ public final class Sweep {
 
   private void resolve(@Nullable CallStack stack, long since, long now) {
     if (stack != null && (since == 0 || now - since >= RESOLVE_AFTER)) {
-      stack.resolve(shared);
+      stack.resolve();
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
 import dev.holdup.thread.AgentThreads;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +25,6 @@ public final class ThreadStacks {
   /** The most threads in one rationed look. */
   public static final int BATCH = 64;
 
-  private static final int MOST_SHARED = 256;
-
   private final Clock clock;
   private final Pauses pauses;
   private final Map<Need, RateLimit> rations =
@@ -44,9 +41,6 @@ public final class ThreadStacks {
           new RateLimit(20, 200),
           Need.EVIDENCE,
           new RateLimit(10, 200));
-
-  /** A crowd of threads has few different stacks, and each is kept once. */
-  private final Map<Long, CallStack> shared = new HashMap<>();
 
   public ThreadStacks(Clock clock, Health health) {
     this.clock = clock;
@@ -101,7 +95,7 @@ public final class ThreadStacks {
 
   /** For a look that cannot wait. Its pause is paid for all the same. */
   public Map<ThreadState, CallStack> unrationed(List<ThreadState> threads) {
-    return ask(threads, live -> frames(live).stream().map(this::share).toList());
+    return ask(threads, live -> frames(live).stream().map(CallStack::of).toList());
   }
 
   Map<ThreadState, JvmMonitors.Owned> unrationedMonitors(List<ThreadState> threads) {
@@ -137,11 +131,6 @@ public final class ThreadStacks {
   }
 
   CallStack share(StackTraceElement[] frames) {
-    if (shared.size() > MOST_SHARED) {
-      shared.clear();
-    }
-    CallStack own = CallStack.of(frames);
-    CallStack like = shared.putIfAbsent(own.fingerprint(), own);
-    return like != null && Arrays.equals(like.frames(), own.frames()) ? like : own;
+    return CallStack.of(frames);
   }
 }

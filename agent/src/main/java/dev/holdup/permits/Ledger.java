@@ -1,9 +1,9 @@
 package dev.holdup.permits;
 
-import dev.holdup.model.Budget;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.ThreadState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps one limit's books up to date: decides which hold a release ends, and learns from that where
  * the name's permits come back. The semaphore's monitor guards it.
  */
-final class Ledger {
+final class Ledger extends HoldStore {
   /** Past this many holds, those that are handed on count with the newest. */
-  static final int MOST_HOLDS = Budget.PERMIT_HOLDS_OF_ONE.entries();
+  static final int MOST_HOLDS = 16_384;
 
   /** A release from one stack is routine once it has returned this many permits. */
   private static final int ROUTINE = 8;
@@ -45,6 +45,11 @@ final class Ledger {
     keepsTakers = capacity.isPreAttach();
   }
 
+  @Override
+  protected int extraEntries() {
+    return account.size() + account.debts().size() - 2;
+  }
+
   void use(long now) {
     capacity.use(now, name.stats.leakNanos);
     lastUse = now;
@@ -65,6 +70,7 @@ final class Ledger {
         hold.token == null && (crowded || account.size() >= MOST_HOLDS) && account.merge(hold);
     if (!merged) {
       account.add(hold);
+      grown();
     }
     if (hold.token == null) {
       handedOn(hold);
@@ -170,6 +176,7 @@ final class Ledger {
     }
     if (release.permits > 0) {
       account.owe(release);
+      grown();
     }
     if (release.permits > 0 && release.preAttach) {
       capacity.olderPermitReturned(release.time);

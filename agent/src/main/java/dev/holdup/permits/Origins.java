@@ -1,21 +1,24 @@
 package dev.holdup.permits;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.state.HoldStore;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts calls by their stacks. They are the candidates when the guilty line cannot be known. */
-public final class Origins {
-  /** Past this many, a stack counts with the first of its place. */
-  private static final int MOST_STACKS = Budget.ORIGIN_STACKS.entries();
+public final class Origins extends HoldStore {
+  /** Past this many, or when memory is short, a stack counts with the commonest of its place. */
+  private static final int MOST_STACKS = 96;
 
   private static final int MOST = MOST_STACKS + 32;
+
+  /** So many are in the budget of their semaphore or pool. */
+  private static final int FREE = 2;
 
   private static final class Entry {
     final Call call;
@@ -38,12 +41,19 @@ public final class Origins {
     this.health = health;
   }
 
+  @Override
+  @SuppressWarnings("GuardedBy") // A stale size will do.
+  protected int extraEntries() {
+    return entries.size() - FREE;
+  }
+
   /** Returns how many permits this origin has had so far. */
   public synchronized long add(Call call, long permits, boolean odd, long now) {
     Entry entry = find(call);
     if (entry == null && (entries.size() < MOST || dropUnloaded())) {
       entry = new Entry(call, now);
       entries.add(entry);
+      grown();
     }
     if (entry == null) {
       health.add(Health.Count.UNTRACKED_CANDIDATES, 1);
@@ -85,7 +95,8 @@ public final class Origins {
         commonest = commonest == null || entry.permits > commonest.permits ? entry : commonest;
       }
     }
-    return stack == null || entries.size() >= MOST_STACKS ? commonest : null;
+    boolean fits = entries.size() < FREE || (entries.size() < MOST_STACKS && haveRoom(false));
+    return stack != null && fits ? null : commonest;
   }
 
   public synchronized void clear() {

@@ -9,13 +9,14 @@ import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Room;
 import dev.holdup.model.UserText;
 import dev.holdup.site.Place;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
+import dev.holdup.state.HoldStore;
 import dev.holdup.stats.LockStats;
-import dev.holdup.stats.Room;
 import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,17 +30,14 @@ import org.jspecify.annotations.Nullable;
 /** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
 public final class SemaphoreTable {
   private static final int MOST = Budget.SEMAPHORES.entries();
-  private static final Room ROOM = new Room(MOST);
 
   /** So that one name's short-lived instances leave room for the others. */
   private static final int MOST_OF_A_NAME = MOST / 2;
 
   private static final int MOST_FOREIGN = MOST / 4;
 
-  /** With this many holds in all books together, further ones are merged. */
-  private static final int MOST_HOLDS = Budget.PERMIT_HOLDS.entries();
-
-  private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(MOST);
+  private final Room room = new Room(Budget.SEMAPHORES);
+  private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(room);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
 
   /** Those that are marked as {@link Untracked}, until the watchdog may have made room. */
@@ -52,9 +50,6 @@ public final class SemaphoreTable {
 
   /** For the semaphores that are not the application's. */
   private final SemaphoreName foreign;
-
-  /** Written by the watchdog. */
-  private volatile boolean crowded;
 
   public SemaphoreTable(Sites sites, StatsTable stats, Health health, HoldListener listener) {
     this.sites = sites;
@@ -72,8 +67,9 @@ public final class SemaphoreTable {
     table.forEach(action);
   }
 
+  /** Whether further permits must be counted on an earlier hold. */
   public boolean isCrowded() {
-    return crowded;
+    return !HoldStore.haveRoom(true);
   }
 
   /** For a semaphore that the application has just created at this place. */
@@ -84,7 +80,7 @@ public final class SemaphoreTable {
       name.overflowed.set(true);
       return;
     }
-    LockOptions options = options(name, place, label);
+    LockOptions options = name.stats.options;
     Long stated = options.limit();
     Capacity capacity = null;
     if (isStatedLimit(options)) {
@@ -125,7 +121,7 @@ public final class SemaphoreTable {
       }
       return name.overflow;
     }
-    LockOptions options = options(name, place, label);
+    LockOptions options = name.stats.options;
     Long stated = options.limit();
     boolean owned = KnownLibraries.owner(place.site.className()) != null;
     Integer inCode =
@@ -193,13 +189,6 @@ public final class SemaphoreTable {
     return known;
   }
 
-  /** Names that share an alias share their totals, and keep their own options. */
-  private LockOptions options(SemaphoreName name, Place place, @Nullable String label) {
-    String given = libraryName(place, label);
-    String key = given == null ? place.site.lock() : given;
-    return key.equals(name.stats.key) ? name.stats.options : stats.options(key);
-  }
-
   private static @Nullable String libraryName(Place place, @Nullable String label) {
     if (label == null) {
       return null;
@@ -209,7 +198,7 @@ public final class SemaphoreTable {
   }
 
   private boolean takeRoom(Object sync, SemaphoreName name, Place place) {
-    if (!ROOM.admits(table.size(), place.isLasting())
+    if (!room.admits(table.size(), place.isLasting())
         || name.instances.get() >= MOST_OF_A_NAME
         || !getsHash(sync)
         || !name.stats.retain()) {
@@ -256,13 +245,11 @@ public final class SemaphoreTable {
    * @param action gets each reading, and whether its semaphore still exists
    */
   public void readAll(long now, BiConsumer<LimitReading, Boolean> action) {
-    long[] holds = {0};
     table.removeIf(
         semaphore -> {
           boolean gone = semaphore.refersTo(null);
           LimitReading reading = semaphore.read(now);
           if (reading != null) {
-            holds[0] += reading.holders().size();
             action.accept(reading, !gone);
           }
           if (gone) {
@@ -271,7 +258,6 @@ public final class SemaphoreTable {
           }
           return gone;
         });
-    crowded = holds[0] >= MOST_HOLDS;
     for (int site : List.copyOf(fullSites)) {
       fullSites.remove(site);
       Untracked.mark(site, false);

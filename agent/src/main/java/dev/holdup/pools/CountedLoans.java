@@ -1,6 +1,6 @@
 package dev.holdup.pools;
 
-import dev.holdup.model.Budget;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,9 +14,12 @@ import org.jspecify.annotations.Nullable;
  * guess at whom to blame. The ages are paired oldest first all the same, so that no guess makes a
  * loan look older than it must be. Its owner's monitor guards it.
  */
-final class CountedLoans {
+final class CountedLoans extends HoldStore {
   /** Past this many, the oldest are only counted. */
-  private static final int MOST = Budget.COUNTED_LOANS.entries();
+  private static final int MOST = 8192;
+
+  /** The same when memory is short. */
+  private static final int MOST_WHEN_SHORT = 8;
 
   /** How far back a thread's own loan is looked for. */
   private static final int SEARCHED = 256;
@@ -37,12 +40,18 @@ final class CountedLoans {
   }
 
   void add(Loan loan) {
-    if (out.size() == MOST) {
+    if (out.size() == MOST || (out.size() >= MOST_WHEN_SHORT && !haveRoom(true))) {
       dropOldest();
       forgotten++;
     }
     out.addLast(loan);
     starts.addLast(loan.since());
+    grown();
+  }
+
+  @Override
+  protected int extraEntries() {
+    return out.size() - 1;
   }
 
   /** Takes out the thread's newest loan, if it has one. */

@@ -3,14 +3,14 @@ package dev.holdup.pools;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
+import dev.holdup.model.Room;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every {@code StampedLock} that is tracked. */
 public final class StampTable {
-  private static final int MOST = Budget.STAMPED_LOCKS.entries();
-
-  private final IdentityTable<WatchedStamps> table = new IdentityTable<>(MOST);
+  private final IdentityTable<WatchedStamps> table =
+      new IdentityTable<>(new Room(Budget.STAMPED_LOCKS));
   private final Health health;
   private volatile boolean overflowed;
 

@@ -214,7 +214,7 @@ public final class HookRecorder implements Recorder {
     LockStats stats = wait.stats();
     if (stats == null) {
       if (now - wait.since >= Math.min(JDK_WAIT, recording.slowNanos)) {
-        Call call = new Call(thread.name(), null, CallStack.here(), recording.trace(thread));
+        Call call = new Call(thread.name(), null, CallStack.toKeep(null), recording.trace(thread));
         recording.events.add(new Event.JdkWait(kind, wait.since, now, outcome, call));
       }
       return;

@@ -46,7 +46,7 @@ final class LoanRecorder {
     }
     CallStack stack =
         seldom && seldomStacks.take(Hooks.tick)
-            ? CallStack.here()
+            ? CallStack.toKeep(pool.stats())
             : Place.stack(place, pool.stats(), true);
     return new Call(
         thread.name(),

@@ -21,6 +21,7 @@ import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
@@ -97,6 +98,8 @@ public final class Recording {
   private void rehearse() {
     callers.find();
     CallStack.here().sharedCaller(CallStack.here());
+    CallStack.toKeep(null);
+    HoldStore.haveRoom(true);
     clock.epochNanos(clock.now());
     LockStats scratch = StatsTable.unlisted(Kind.SEMAPHORE);
     scratch.blame.charge(StatsTable.OTHER, 1);

@@ -167,9 +167,9 @@ public final class Timings implements HoldListener {
     CallStack stack = acquire.stack();
     if (holder != null) {
       if (stack == null || blocking.holding() == null) {
-        CallStack here = CallStack.here();
+        CallStack here = CallStack.toKeep(stats);
         stack = stack == null ? here : stack;
-        blocking.holding(Objects.requireNonNullElse(blocking.holding(), here));
+        blocking.holding(blocking.holding() == null ? here : blocking.holding());
       }
       holder.blocking(blocking);
     }
@@ -200,7 +200,9 @@ public final class Timings implements HoldListener {
     exemplify(stats.waits, nanos, now, trace);
     if (admitsSpan(stats.waitSpans, trace, now)) {
       Call call =
-          began != null ? began : new Call(thread.name(), wait.place(), CallStack.here(), trace);
+          began != null
+              ? began
+              : new Call(thread.name(), wait.place(), CallStack.toKeep(stats), trace);
       recording.events.add(
           new Event.SlowWait(stats, start, now, outcome, call, behind(wait, start)));
     }

@@ -47,7 +47,7 @@ public final class WaitSamples {
         new Event.WaitSample(
             stats,
             all,
-            began != null ? began : new Call("", wait.place(), CallStack.here(), null),
+            began != null ? began : new Call("", wait.place(), CallStack.toKeep(stats), null),
             wait.holderPaths(),
             first == null ? null : new Call("", first.place, first.stack(), null)));
   }

@@ -3,21 +3,21 @@ package dev.holdup.site;
 import dev.holdup.jdk.Backtrace;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stack, taken cheaply and turned into frames only if somebody looks. Until then it keeps its
- * classes alive, so the watchdog resolves any that stay.
+ * classes alive, so the watchdog resolves any that stay. {@link KeptStacks} bounds their memory.
  */
 public final class CallStack {
   /** The most frames that are shown. More are kept only where the site lies deeper. */
   public static final int DEPTH = 64;
 
-  /** How many of the site's callers are kept then. */
+  /** How many of the site's callers are kept then, and when room is short. */
   static final int CALLERS = 8;
 
   /** No hook's own frames go deeper than this. */
@@ -33,11 +33,22 @@ public final class CallStack {
   private record Resolved(
       StackTraceElement[] frames, int @Nullable [] indexes, int depth, boolean inAgent) {}
 
+  // What a stack takes in bytes: by itself, for each frame that is resolved, and for each that is
+  // not.
+  private static final int BYTES = 300;
+  private static final int BYTES_A_FRAME = 56;
+  private static final int BYTES_A_RAW_FRAME = 24;
+
+  private static final Resolved DROPPED = new Resolved(new StackTraceElement[0], null, 1, false);
+
   private final long fingerprint;
   private final @Nullable Place innermost;
 
   /** A throwable, or what it resolves to. */
   private volatile Object content;
+
+  /** Whether anybody has asked for it since {@link #takeUsed}. */
+  private boolean used = true;
 
   private CallStack(Object content, long fingerprint, @Nullable Place innermost) {
     this.content = content;
@@ -45,16 +56,55 @@ public final class CallStack {
     this.innermost = innermost;
   }
 
+  /** The current thread's stack, for a caller that only looks at it. See {@link #toKeep}. */
   public static CallStack here() {
-    return asIfAt(null);
+    return of(new Throwable(), null);
   }
 
-  /** For a method that is past this place: the stack that it had there. */
-  public static CallStack asIfAt(@Nullable Place place) {
-    Throwable raw = new Throwable();
-    return new CallStack(raw, Backtrace.fingerprint(raw, DEPTH), place);
+  /**
+   * The current thread's stack, for a call of this lock. When room is short it ends a few frames
+   * past the site, and when there is none it is null.
+   */
+  public static @Nullable CallStack toKeep(@Nullable LockStats lock) {
+    return kept(new Throwable(), null, lock);
   }
 
+  /** The same for a method that is past this place: the stack that it had there. */
+  public static @Nullable CallStack asIfAt(@Nullable Place place) {
+    return kept(new Throwable(), place, place);
+  }
+
+  private static @Nullable CallStack kept(
+      Throwable raw, @Nullable Place innermost, @Nullable Object lock) {
+    long key = Backtrace.identity(raw) + System.identityHashCode(innermost);
+    CallStack equal = KeptStacks.OWN.find(key);
+    if (equal != null) {
+      return equal;
+    }
+    CallStack whole = of(raw, innermost);
+    return KeptStacks.OWN.offer(whole, key, lock) ? whole : whole.keepAsFarAsTheSite();
+  }
+
+  /** Far fewer stacks differ in these frames, and behind a library nothing else shows the site. */
+  private @Nullable CallStack keepAsFarAsTheSite() {
+    Resolved all = resolved();
+    int end = Math.min(all.frames.length, Where.siteIndex(all.frames, 0) + 1 + CALLERS);
+    StackTraceElement[] frames = Arrays.copyOf(all.frames, end);
+    int[] indexes = all.indexes == null ? null : Arrays.copyOf(all.indexes, end);
+    long key = ((long) Arrays.hashCode(frames) << 32) + Arrays.hashCode(indexes) * 31L + all.depth;
+    CallStack equal = KeptStacks.OWN.find(key);
+    if (equal != null) {
+      return equal;
+    }
+    CallStack cut = new CallStack(new Resolved(frames, indexes, all.depth, all.inAgent), key, null);
+    return KeptStacks.OWN.offerEssential(cut, key) ? cut : null;
+  }
+
+  private static CallStack of(Throwable raw, @Nullable Place innermost) {
+    return new CallStack(raw, Backtrace.fingerprint(raw, DEPTH), innermost);
+  }
+
+  /** Another thread's stack, or a part of one. */
   public static CallStack of(StackTraceElement... frames) {
     // Another thread's stack has the frames of lambdas and method handles, which a throwable hides.
     List<StackTraceElement> shown = new ArrayList<>(frames.length);
@@ -63,8 +113,52 @@ public final class CallStack {
         shown.add(textOf(frame));
       }
     }
-    return new CallStack(
-        trim(shown.toArray(new StackTraceElement[0]), null), shown.hashCode(), null);
+    Resolved own = trim(shown.toArray(new StackTraceElement[0]), null);
+    long key = shown.hashCode();
+    CallStack like = KeptStacks.OTHERS.find(key);
+    if (like != null && Arrays.equals(like.frames(), own.frames)) {
+      return like;
+    }
+    CallStack stack = new CallStack(own, key, null);
+    if (!shown.isEmpty()) {
+      KeptStacks.OTHERS.add(stack, key);
+    }
+    return stack;
+  }
+
+  /**
+   * Returns the stack, and notes that it is still wanted. Null if it was emptied to make room.
+   * Whatever keeps a stack hands it out through this.
+   */
+  public static @Nullable CallStack ifKept(@Nullable CallStack stack) {
+    if (stack == null || stack.content == DROPPED) {
+      return null;
+    }
+    if (!stack.used) {
+      stack.used = true;
+    }
+    return stack;
+  }
+
+  boolean takeUsed() {
+    boolean was = used;
+    used = false;
+    return was;
+  }
+
+  /** Lets go of its frames. */
+  void drop() {
+    content = DROPPED;
+  }
+
+  /** About how much memory it takes, now or once it is resolved. Zero once it is dropped. */
+  int bytes() {
+    Object now = content;
+    if (now instanceof Throwable raw) {
+      int depth = Backtrace.depth(raw);
+      return BYTES + Math.max(Math.min(depth, DEPTH) * BYTES_A_FRAME, depth * BYTES_A_RAW_FRAME);
+    }
+    return now == DROPPED ? 0 : BYTES + ((Resolved) now).frames.length * BYTES_A_FRAME;
   }
 
   /** On Java 17, a frame from another thread's stack keeps its class alive. */
@@ -100,18 +194,13 @@ public final class CallStack {
     return resolved().frames;
   }
 
-  /** Lets go of the stack's classes, and shares its frames with an equal one that did so before. */
-  public void resolve(Map<Long, CallStack> resolved) {
-    if (content instanceof Throwable) {
-      CallStack like = innermost == null ? resolved.putIfAbsent(fingerprint, this) : null;
-      Resolved own = resolved();
-      Resolved shared = like == null ? own : like.resolved();
-      content =
-          shared.depth == own.depth && Arrays.equals(shared.frames, own.frames) ? shared : own;
-    }
+  /** Lets go of the stack's classes. */
+  public void resolve() {
+    resolved();
   }
 
   private Resolved resolved() {
+    used = true;
     Object now = content;
     if (now instanceof Throwable raw) {
       Resolved own = trim(raw.getStackTrace(), raw);

@@ -152,8 +152,8 @@ public final class Place {
   }
 
   /**
-   * The current thread's stack, if it can be afforded. A place has a small budget of its own, so
-   * that a rare one is not starved by the others of its name.
+   * The current thread's stack, if there is time and room for it. A place has a small budget of its
+   * own, so that a rare one is not starved by the others of its name.
    *
    * @param callersMatter whether the line to fix may be in a caller, although this is no wrapper
    */
@@ -163,7 +163,7 @@ public final class Place {
     boolean affordable =
         (place != null && place.ownStacks.take(now))
             || stats.affordsStack(callersMatter || place == null || place.wrapper, now);
-    return affordable ? CallStack.here() : null;
+    return affordable ? CallStack.toKeep(stats) : null;
   }
 
   public StackTraceElement frame() {

@@ -3,7 +3,7 @@ package dev.holdup.site;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Budget;
-import dev.holdup.stats.Room;
+import dev.holdup.model.Room;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -27,9 +27,6 @@ public final class Sites {
   /** The id of a site that did not fit. Code must not be rewritten to pass it. */
   public static final int NONE = 0;
 
-  /** An eighth of the slots stay empty, so that a free one is soon found. */
-  private static final int MOST = Budget.SITES.entries();
-
   private static final Registration[] NO_SITES = {};
 
   private final Room room;
@@ -44,12 +41,18 @@ public final class Sites {
 
   /** Starts numbering at {@code first}, above every id that an earlier attach issued. */
   public Sites(int first) {
-    this(first, MOST);
+    this(first, new Room(Budget.SITES));
   }
 
   public Sites(int first, int most) {
-    room = new Room(most);
+    this(first, new Room(most));
+  }
+
+  private Sites(int first, Room room) {
+    this.room = room;
+    int most = room.most();
     next = new AtomicInteger(first);
+    // An eighth of the slots stay empty, so that a free one is soon found.
     slots = new AtomicReferenceArray<>(Integer.highestOneBit(most + most / 7 - 1) * 2);
     definers = new WeakTable<>(most / 2);
   }
@@ -167,6 +170,7 @@ public final class Sites {
           return gone;
         });
     classes.forEach(this::dropEnded);
+    room.shrinkTo(count.get());
   }
 
   private void end(Registration registration, Set<String> classes) {

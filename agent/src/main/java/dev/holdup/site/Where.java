@@ -4,7 +4,7 @@ import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.UserText;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -105,17 +105,25 @@ public record Where(String site, String function, List<String> stack) {
     return stack == null ? List.of() : text(stack.frames());
   }
 
-  /** A stack that is too deep loses the library frames just inside the site. */
+  /**
+   * A stack that is too deep loses the library frames just inside the site. The lines are made as
+   * they are read: a round may describe thousands of stacks, and text takes twice the room of their
+   * frames.
+   */
   private static List<String> text(StackTraceElement[] frames) {
-    List<String> lines = new ArrayList<>(frames.length);
-    for (StackTraceElement frame : frames) {
-      lines.add(text(frame));
-    }
-    if (frames.length > CallStack.DEPTH) {
-      int site = siteIndex(frames, 0);
-      lines.subList(Math.max(0, site - (frames.length - CallStack.DEPTH)), site).clear();
-    }
-    return lines;
+    int site = frames.length > CallStack.DEPTH ? siteIndex(frames, 0) : 0;
+    int lost = Math.min(site, Math.max(0, frames.length - CallStack.DEPTH));
+    return new AbstractList<>() {
+      @Override
+      public String get(int index) {
+        return text(frames[index < site - lost ? index : index + lost]);
+      }
+
+      @Override
+      public int size() {
+        return frames.length - lost;
+      }
+    };
   }
 
   /** As in a stack trace, without the loader and the module. */

@@ -68,11 +68,9 @@ final class Claim {
   private long answered;
   private double recent;
 
-  Claim(LockStats stats, Tuning tuning, long now) {
+  Claim(LockStats stats, boolean configured, Tuning tuning, long now) {
     this.stats = stats;
-    named =
-        !stats.name.equals(StatsTable.OTHER)
-            && (tuning.locks().containsKey(stats.key) || tuning.locks().containsKey(stats.name));
+    named = configured && !stats.name.equals(StatsTable.OTHER);
     atOnce = named || isLimit() || tuning.exportAll();
     slowMicros = Math.max(1, tuning.slow().toNanos() / 1000);
     reviewed = now;

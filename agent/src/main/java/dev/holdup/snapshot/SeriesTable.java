@@ -19,6 +19,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,8 @@ import java.util.Set;
  * rest, and go on from their totals if it is in the way again. For the watchdog alone.
  */
 public final class SeriesTable {
+  private record Shown(String name, Kind kind) {}
+
   private final Recording recording;
   private final Findings findings;
   private final Map<LockStats, Claim> claims = new HashMap<>();
@@ -39,14 +42,22 @@ public final class SeriesTable {
   private final Map<Kind, Series> others = new EnumMap<>(Kind.class);
   private final Set<LockStats> folded = new HashSet<>();
 
+  /** The locks that options name, by the name that is shown. They keep their series for good. */
+  private final Map<Shown, Set<LockStats>> named = new HashMap<>();
+
   public SeriesTable(Recording recording, Findings findings) {
     this.recording = recording;
     this.findings = findings;
   }
 
-  /** The locks that have series of their own. */
+  /** The series of single locks, and those of aliases, each under the first lock that has it. */
   Map<LockStats, Series> own() {
     return own;
+  }
+
+  /** Whether the name that this lock is shown under has series of its own. */
+  boolean hasSeries(LockStats stats) {
+    return own.containsKey(stats) || named.containsKey(new Shown(stats.name, stats.kind));
   }
 
   /** The series named "other", one for each kind that needs it. */
@@ -70,14 +81,18 @@ public final class SeriesTable {
     List<LockStats> abandoned = new ArrayList<>();
     for (LockStats stats : recording.stats.all()) {
       Claim claim =
-          claims.computeIfAbsent(stats, it -> new Claim(it, recording.tuning, scan.now()));
+          claims.computeIfAbsent(
+              stats,
+              it ->
+                  new Claim(
+                      it, recording.stats.isConfigured(it.key), recording.tuning, scan.now()));
       claim.review(scan.now(), waiting.get(stats), found.getOrDefault(stats, false));
       if (!claim.wantsSeries()) {
         if (own.containsKey(stats)) {
           resting.put(stats, own.remove(stats));
         }
       } else if (claim.named) {
-        admit(stats);
+        admitNamed(stats);
       } else if (stats.name.equals(StatsTable.OTHER)) {
         fold(stats);
       } else {
@@ -147,6 +162,16 @@ public final class SeriesTable {
       } else {
         fold(claim.stats);
       }
+    }
+  }
+
+  /** Locks that share an alias are added up in the series of the first. */
+  private void admitNamed(LockStats stats) {
+    Set<LockStats> alike =
+        named.computeIfAbsent(new Shown(stats.name, stats.kind), any -> new LinkedHashSet<>());
+    if (alike.add(stats)) {
+      own.computeIfAbsent(alike.iterator().next(), first -> new Series(first.name, first.kind))
+          .absorb(Series.of(stats));
     }
   }
 

@@ -28,10 +28,10 @@ public final class BlockingHold {
 
   /** The holder's stack at some moment while it held. */
   public @Nullable CallStack holding() {
-    return holding;
+    return CallStack.ifKept(holding);
   }
 
-  public void holding(CallStack stack) {
+  public void holding(@Nullable CallStack stack) {
     holding = stack;
   }
 

@@ -101,7 +101,7 @@ public class Hold {
   }
 
   public final @Nullable CallStack stack() {
-    return stack;
+    return CallStack.ifKept(stack);
   }
 
   public final void stack(@Nullable CallStack acquire) {

@@ -5,8 +5,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's recorded holds, oldest first. Only that thread changes it. */
-public final class HoldList {
+public final class HoldList extends HoldStore {
   private static final int MOST = 128;
+
+  /** A thread can list this many even when memory is short. */
+  private static final int LEAST = 8;
 
   private static final @Nullable Hold[] NONE = {};
 
@@ -15,6 +18,11 @@ public final class HoldList {
 
   public int size() {
     return size;
+  }
+
+  @Override
+  protected int extraEntries() {
+    return size - 2;
   }
 
   /** Safe for any thread and any index. */
@@ -54,10 +62,13 @@ public final class HoldList {
    */
   public boolean add(Hold hold) {
     prune();
-    boolean full = size == MOST;
-    for (int i = 0; size == MOST; i++) {
-      Hold other = holds[(MOST / 2 + i) % MOST];
-      if (other != null && (i >= MOST || !other.mustStayListed())) {
+    int before = size;
+    // A permit's hold exists anyway, so leaving it out would save nothing.
+    boolean full =
+        size == MOST || (size >= LEAST && hold.stats.kind != Kind.SEMAPHORE && !haveRoom(true));
+    for (int i = 0; full && size == before && (i < before || size == MOST); i++) {
+      Hold other = holds[(before / 2 + i) % before];
+      if (other != null && (i >= before || !other.mustStayListed())) {
         other.unlisted();
         prune(other);
       }
@@ -67,6 +78,7 @@ public final class HoldList {
     }
     holds[size] = hold;
     size++;
+    grown();
     return full;
   }
 

@@ -2,7 +2,9 @@ package dev.holdup.state;
 
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
+import dev.holdup.model.Room;
 import dev.holdup.thread.AgentThreads;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -10,14 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The states of all threads that have needed one. */
 public final class ThreadTable {
-  /**
-   * A thread costs the agent about half a kilobyte, with its wait and its part in a scan. One for
-   * each 4 kB of heap is about half as many virtual threads as the heap could hold by itself.
-   */
-  private static final int MOST_THREADS =
-      (int) Math.min(200_000, Runtime.getRuntime().maxMemory() / 4096);
-
-  private final WeakTable<Thread, ThreadState> table = new WeakTable<>(MOST_THREADS);
+  private final WeakTable<Thread, ThreadState> table = new WeakTable<>(new Room(Budget.THREADS));
   private final Health health;
 
   public ThreadTable(Health health) {

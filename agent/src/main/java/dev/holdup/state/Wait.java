@@ -125,7 +125,7 @@ public class Wait {
 
   /** The waiter's stack, if the watchdog took it. */
   public final @Nullable CallStack stack() {
-    return stack;
+    return CallStack.ifKept(stack);
   }
 
   public final void stack(@Nullable CallStack taken) {

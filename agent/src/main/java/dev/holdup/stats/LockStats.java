@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class LockStats {
   private static final int FORGOTTEN = Integer.MIN_VALUE / 2;
 
-  /** The name in metrics and reports, which is the alias if there is one. */
+  /** The name in metrics and reports, which is the alias if there is one. Others may share it. */
   public final String name;
 
-  /** The name to write in a per-lock option. */
+  /** The lock's own name, which is the one to write in a per-lock option. */
   public final String key;
 
   public final Kind kind;

@@ -5,39 +5,49 @@ import dev.holdup.config.Tuning;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Room;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Every name in use, with the user's options for it applied. */
+/**
+ * Every name in use, with the user's options for it applied. Names that share an alias each have
+ * their own totals and options, and are added up only in their series.
+ */
 public final class StatsTable {
   /** The name that stands for all that have no room of their own. */
   public static final String OTHER = "other";
 
-  private static final int MOST = Budget.LOCK_NAMES.entries();
-
   private final Tuning tuning;
   private final Health health;
   private final Room room;
+  private final Set<String> aliases = new HashSet<>();
   private final Map<String, LockStats> byName = new ConcurrentHashMap<>();
   private final Queue<LockStats> inOrder = new ConcurrentLinkedQueue<>();
 
   private volatile boolean exact;
 
   public StatsTable(Tuning tuning, Health health) {
-    this(tuning, health, MOST);
+    this(tuning, health, new Room(Budget.LOCK_NAMES));
   }
 
-  StatsTable(Tuning tuning, Health health, int most) {
+  StatsTable(Tuning tuning, Health health, Room room) {
     this.tuning = tuning;
     this.health = health;
-    this.room = new Room(most);
+    this.room = room;
+    for (LockOptions options : tuning.locks().values()) {
+      if (options.alias() != null) {
+        aliases.add(options.alias());
+      }
+    }
   }
 
   /**
@@ -48,7 +58,7 @@ public final class StatsTable {
   public LockStats retain(String name, Kind kind, boolean lasting) {
     LockStats stats = named(name, kind, lasting);
     while (!stats.retain()) {
-      byName.remove(id(stats.name, kind), stats);
+      byName.remove(id(stats.key, kind), stats);
       stats = named(name, kind, lasting);
     }
     if (lasting) {
@@ -63,18 +73,18 @@ public final class StatsTable {
   }
 
   private LockStats named(String name, Kind kind, boolean lasting) {
-    LockOptions options = options(name);
-    String alias = options.alias();
-    String shown = alias == null || options.ignore() ? name : alias;
-    String id = id(shown, kind);
+    String id = id(name, kind);
     LockStats known = byName.get(id);
     if (known != null) {
       return known;
     }
-    if (!room.admits(byName.size(), lasting) && !name.equals(OTHER) && !hasOptions(name)) {
+    if (!room.admits(byName.size(), lasting) && !name.equals(OTHER) && !isConfigured(name)) {
       health.add(Health.Count.UNTRACKED_NAMES, 1);
       return named(OTHER, kind);
     }
+    LockOptions options = options(name);
+    String alias = options.alias();
+    String shown = alias == null || options.ignore() ? name : alias;
     Duration leak = options.leak();
     LockStats fresh =
         new LockStats(shown, name, kind, options, (leak == null ? tuning.leak() : leak).toNanos());
@@ -95,8 +105,8 @@ public final class StatsTable {
     inOrder.forEach(LockStats::stopSampling);
   }
 
-  private static String id(String shown, Kind kind) {
-    return kind.ordinal() + shown;
+  private static String id(String name, Kind kind) {
+    return kind.ordinal() + name;
   }
 
   /** For the watchdog: forgets those of these names that nothing has retained, and returns them. */
@@ -104,12 +114,13 @@ public final class StatsTable {
     List<LockStats> gone = new ArrayList<>();
     for (LockStats stats : unused) {
       if (stats.forget()) {
-        byName.remove(id(stats.name, stats.kind), stats);
+        byName.remove(id(stats.key, stats.kind), stats);
         gone.add(stats);
       }
     }
     if (!gone.isEmpty()) {
       inOrder.removeIf(LockStats::isForgotten);
+      room.shrinkTo(byName.size());
     }
     return gone;
   }
@@ -119,27 +130,21 @@ public final class StatsTable {
     return tuning.locks().containsKey(name);
   }
 
+  /** Whether an option names it, either as its lock or as another lock's alias. */
+  public boolean isConfigured(String name) {
+    return hasOptions(name) || aliases.contains(name);
+  }
+
   /** The totals of this name, if it has any yet. */
   public @Nullable LockStats peek(String name, Kind kind) {
-    String alias = options(name).alias();
-    return byName.get(id(alias == null ? name : alias, kind));
+    return byName.get(id(name, kind));
   }
 
   /** The options written under this name, and then those written under its alias. */
   public LockOptions options(String name) {
     LockOptions own = tuning.locks().getOrDefault(name, LockOptions.NONE);
     LockOptions aliased = own.alias() == null ? null : tuning.locks().get(own.alias());
-    if (aliased == null) {
-      return own;
-    }
-    return new LockOptions(
-        own.limit() != null ? own.limit() : aliased.limit(),
-        own.role() != null ? own.role() : aliased.role(),
-        own.leak() != null ? own.leak() : aliased.leak(),
-        own.alias(),
-        own.resize().isEmpty() ? aliased.resize() : own.resize(),
-        own.mute().isEmpty() ? aliased.mute() : own.mute(),
-        own.ignore() || aliased.ignore());
+    return aliased == null ? own : own.over(aliased);
   }
 
   /** Totals that are never published. */

@@ -1,16 +1,24 @@
 package dev.holdup.stats;
 
+import static dev.holdup.model.FindingType.DEADLOCK;
+import static dev.holdup.model.FindingType.LONG_HOLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.config.LockOptions;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Room;
 import dev.holdup.record.Simulation;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StatsTableTest {
   private final Health health = new Health("test");
-  private final StatsTable table = new StatsTable(new Simulation().recording.tuning, health, 4);
+  private final StatsTable table =
+      new StatsTable(new Simulation().recording.tuning, health, new Room(4));
 
   @Test
   void aFullTableCountsWhatItTurnsAwayAndKeepsAReserve() {
@@ -21,6 +29,29 @@ class StatsTableTest {
     assertThat(table.retain("d", Kind.MONITOR, false).name).isEqualTo(StatsTable.OTHER);
     assertThat(health.read().counts()).containsEntry(Health.Count.UNTRACKED_NAMES, 1L);
     assertThat(table.all()).contains(last).hasSize(5);
+  }
+
+  @Test
+  void aLocksOwnValueBeatsThatOfItsAliasAndTheirListsAddUp() {
+    LockOptions own =
+        new LockOptions(
+            null, null, Duration.ofHours(1), "db", List.of("A.grow"), Set.of(LONG_HOLD), false);
+    LockOptions shared =
+        new LockOptions(
+            5L, null, Duration.ofHours(2), null, List.of("B.grow"), Set.of(DEADLOCK), false);
+    StatsTable aliased = new Simulation(10, Map.of("web", own, "db", shared)).recording.stats;
+
+    assertThat(aliased.named("web", Kind.POOL).options)
+        .isEqualTo(
+            new LockOptions(
+                5L,
+                null,
+                Duration.ofHours(1),
+                "db",
+                List.of("A.grow", "B.grow"),
+                Set.of(LONG_HOLD, DEADLOCK),
+                false));
+    assertThat(aliased.named("db", Kind.POOL).options).isEqualTo(shared);
   }
 
   @Test
