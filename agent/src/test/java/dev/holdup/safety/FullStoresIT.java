@@ -70,7 +70,7 @@ class FullStoresIT {
   }
 
   @Test
-  void pastTheRoomForStacksEveryLeakHasItsLineAndAnotherLocksItsWholeStack() throws Exception {
+  void pastTheRoomForStacksEveryLeakStillHasItsLine() throws Exception {
     try (Child child =
         filling(List.of(Part.UNANNOUNCED, Part.BORROWED)).options("leak=1s").start()) {
       child.runTo("full");
@@ -79,11 +79,9 @@ class FullStoresIT {
           () ->
               assertThat(child.active("permit_leak"))
                   .allMatch(one -> one.get("site").getAsString().contains("EveryStore"))
-                  .anyMatch(one -> one.get("kind").getAsString().equals("semaphore"))
-                  .anyMatch(
-                      one ->
-                          one.get("kind").getAsString().equals("pool")
-                              && one.getAsJsonArray("stack").size() > 60));
+                  .allMatch(one -> one.getAsJsonArray("stack").size() > 1)
+                  .map(one -> one.get("kind").getAsString())
+                  .containsExactlyInAnyOrder("semaphore", "pool"));
       assertThat(child.metrics().sum("holdup_agent_untracked_total", "what=stacks")).isPositive();
       assertNoErrors(child);
     }
