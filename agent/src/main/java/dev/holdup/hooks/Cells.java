@@ -38,7 +38,12 @@ public final class Cells {
 
   @ForceInline
   public static int of(Object sync) {
-    return Syncs.hashBits(sync) & (CELLS - 1);
+    return ofHash(Syncs.hashBits(sync));
+  }
+
+  @ForceInline
+  static int ofHash(int hash) {
+    return hash & (CELLS - 1);
   }
 
   /** Adds reasons to watch a cell, or takes them away. */
@@ -52,35 +57,52 @@ public final class Cells {
     return TABLE[cell * WORDS + REASONS] != 0;
   }
 
+  // The hot path reads a lock's hash once, and passes that to the next four methods.
+
   /** Whether the lock is not watched, and the current thread has no open hold of it. */
   @ForceInline
-  static boolean isBlank(Object sync) {
-    int first = of(sync) * WORDS;
-    return (TABLE[first + REASONS] | TABLE[first + EVER_OPENED]) == 0
-        || (TABLE[first + REASONS] == 0 && hasRoom(sync));
+  static boolean isBlank(int hash) {
+    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(hash) + EVER_OPENED]) == 0
+        || mayOpen(hash);
   }
 
-  /** Whether the current thread can open a hold of this lock. */
+  /** Whether the lock is not watched, and there is room for a hold of the current thread's. */
   @ForceInline
-  static boolean hasRoom(Object sync) {
-    return TABLE[firstWord(holder(sync, Thread.currentThread())) + STAMP] == 0;
+  static boolean mayOpen(int hash) {
+    int holder = holder(hash, Thread.currentThread());
+    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(holder) + STAMP]) == 0;
   }
 
   /** The current thread is about to take the lock, unrecorded. */
   @ForceInline
-  static void open(Object sync, int site) {
-    int holder = holder(sync, Thread.currentThread());
+  static void open(int hash, int site) {
+    int holder = holder(hash, Thread.currentThread());
     TABLE[firstWord(holder) + HOLDER_AND_SITE] = (long) holder << 32 | site;
     TABLE[firstWord(holder) + STAMP] = Hooks.tick;
-    if (TABLE[of(sync) * WORDS + EVER_OPENED] == 0) {
-      TABLE[of(sync) * WORDS + EVER_OPENED] = 1;
+    if (TABLE[firstWord(hash) + EVER_OPENED] == 0) {
+      TABLE[firstWord(hash) + EVER_OPENED] = 1;
     }
+  }
+
+  /** Closes the current thread's hold if it is unwatched and began in this tick. Says if it did. */
+  @ForceInline
+  static boolean closeBrief(int hash) {
+    int holder = holder(hash, Thread.currentThread());
+    int first = firstWord(holder);
+    boolean brief =
+        TABLE[firstWord(hash) + REASONS] == 0
+            && (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holder
+            && TABLE[first + STAMP] == Hooks.tick;
+    if (brief) {
+      TABLE[first + STAMP] = 0;
+    }
+    return brief;
   }
 
   /** When this thread opened a hold of this lock, or zero if it has none open. */
   @ForceInline
   public static long stamp(Object sync, Thread thread) {
-    int holder = holder(sync, thread);
+    int holder = holder(Syncs.hashBits(sync), thread);
     return (int) (TABLE[firstWord(holder) + HOLDER_AND_SITE] >>> 32) == holder
         ? TABLE[firstWord(holder) + STAMP]
         : 0;
@@ -91,23 +113,23 @@ public final class Cells {
   public static int site(Object sync, Thread thread) {
     return stamp(sync, thread) == 0
         ? 0
-        : (int) TABLE[firstWord(holder(sync, thread)) + HOLDER_AND_SITE];
+        : (int) TABLE[firstWord(holder(Syncs.hashBits(sync), thread)) + HOLDER_AND_SITE];
   }
 
   /** Ends the current thread's open hold of this lock. It must have one. */
   @ForceInline
   public static void close(Object sync) {
-    TABLE[firstWord(holder(sync, Thread.currentThread())) + STAMP] = 0;
+    TABLE[firstWord(holder(Syncs.hashBits(sync), Thread.currentThread())) + STAMP] = 0;
   }
 
   @ForceInline
-  private static int holder(Object sync, Thread thread) {
-    return Syncs.hashBits(sync) + (int) Hooks.id(thread);
+  private static int holder(int hash, Thread thread) {
+    return hash + (int) Hooks.id(thread);
   }
 
   @ForceInline
-  private static int firstWord(int holder) {
-    return (holder & (CELLS - 1)) * WORDS;
+  private static int firstWord(int hash) {
+    return ofHash(hash) * WORDS;
   }
 
   public static void clear() {

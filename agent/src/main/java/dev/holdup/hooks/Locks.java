@@ -32,7 +32,8 @@ public final class Locks {
     if (sync == null) {
       return 0;
     }
-    return goesUnrecorded(sync, Syncs.mode(target), site, true) ? Hooks.tick : Hooks.announcedToken;
+    boolean may = Cells.isBlank(Syncs.hashBits(sync));
+    return goesUnrecorded(sync, Syncs.mode(target), site, may) ? Hooks.tick : Hooks.announcedToken;
   }
 
   /** Before a call that may lock, in a method that leaves the unlocking to another. */
@@ -41,10 +42,11 @@ public final class Locks {
     Object sync = Syncs.ofLock(target);
     if (sync != null) {
       int mode = Syncs.mode(target);
+      int hash = Syncs.hashBits(sync);
       // A read lock may be held already, and locks that have no hash yet cannot be told apart.
-      boolean may = mode != Hooks.READ && Cells.of(sync) != Cells.UNMET && Cells.hasRoom(sync);
+      boolean may = mode != Hooks.READ && Cells.ofHash(hash) != Cells.UNMET && Cells.mayOpen(hash);
       if (goesUnrecorded(sync, mode, site, may)) {
-        Cells.open(sync, site);
+        Cells.open(hash, site);
       }
     }
   }
@@ -53,7 +55,7 @@ public final class Locks {
   @ForceInline
   private static boolean goesUnrecorded(Object sync, int mode, int site, boolean may) {
     int halvings = Hooks.UNDRAWN;
-    if (may && Cells.isBlank(sync) && isFree(sync, mode)) {
+    if (may && isFree(sync, mode)) {
       halvings = Hooks.HALVINGS[Hooks.index(site, mode == Hooks.READ)];
       if (!Hooks.draw(halvings)) {
         return true;
@@ -156,15 +158,12 @@ public final class Locks {
   /** Inside the JDK: see {@link Recorder#unlocking}. */
   @ForceInline
   public static void unlocking(@Nullable Object sync, int mode) {
-    if (sync == null || Cells.isBlank(sync)) {
+    if (sync == null) {
       return;
     }
-    if (mode != Hooks.READ
-        && !Cells.isWatched(Cells.of(sync))
-        && Cells.stamp(sync, Thread.currentThread()) == Hooks.tick
-        && Syncs.count(sync, mode) == 1) {
-      Cells.close(sync);
-    } else {
+    int hash = Syncs.hashBits(sync);
+    if (!Cells.isBlank(hash)
+        && !(mode != Hooks.READ && Syncs.count(sync, mode) == 1 && Cells.closeBrief(hash))) {
       unlockingMarked(sync, mode);
     }
   }

@@ -10,12 +10,13 @@ class CellsTest {
     Hooks.tick = Math.max(1, Hooks.tick);
     Object lock = new Object();
     int unused = System.identityHashCode(lock);
-    Cells.open(lock, 7);
+    int hash = Syncs.hashBits(lock);
+    Cells.open(hash, 7);
     int[] rivalsSite = new int[2];
     Thread rival =
         new Thread(
             () -> {
-              Cells.open(lock, 8);
+              Cells.open(hash, 8);
               rivalsSite[0] = Cells.site(lock, Thread.currentThread());
               Cells.close(lock);
               rivalsSite[1] = Cells.site(lock, Thread.currentThread());
@@ -24,7 +25,7 @@ class CellsTest {
     rival.join();
 
     assertThat(rivalsSite).containsExactly(8, 0);
-    assertThat(Cells.isBlank(lock)).isFalse();
+    assertThat(Cells.isBlank(hash)).isFalse();
     assertThat(Cells.site(lock, Thread.currentThread())).isEqualTo(7);
     Cells.close(lock);
     assertThat(Cells.stamp(lock, Thread.currentThread())).isZero();
