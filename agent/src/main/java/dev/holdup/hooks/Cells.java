@@ -8,9 +8,12 @@ import jdk.internal.vm.annotation.ForceInline;
  * The little that the hooks know about a lock instance, in a table by its identity hash. Locks that
  * share a cell only slow each other down.
  *
- * <p>A cell counts the reasons that the recorder has to hear of its locks' uncontended calls. It
- * also has room for one unrecorded hold whose method has no local to keep it in. Only the thread
- * that opened that hold closes it.
+ * <p>A cell counts the reasons that the recorder has to hear of its locks' uncontended calls.
+ *
+ * <p>The table also keeps the unrecorded holds whose method has no local to keep them in. Such a
+ * hold is opened before the lock is taken, so several threads may open one for the same lock. Its
+ * place is therefore chosen by the lock and the thread together, and no atomic instruction is
+ * needed. Only the thread that opened a hold closes it.
  */
 public final class Cells {
   /** The cell of all locks that have no hash yet, which the recorder has therefore never met. */
@@ -18,10 +21,15 @@ public final class Cells {
 
   private static final int CELLS = 1 << 14;
 
-  // A cell's words.
+  // A cell's words. The second is set for good once a hold of one of its locks has been opened, and
+  // spares all other locks the look for one.
   private static final int REASONS = 0;
-  private static final int STAMP = 1;
-  private static final int HOLDER_AND_SITE = 2;
+  private static final int EVER_OPENED = 1;
+
+  // An open hold's words.
+  private static final int STAMP = 2;
+  private static final int HOLDER_AND_SITE = 3;
+
   private static final int WORDS = 4;
 
   private static final long[] TABLE = new long[CELLS * WORDS];
@@ -30,7 +38,12 @@ public final class Cells {
 
   @ForceInline
   public static int of(Object sync) {
-    return Syncs.hashBits(sync) & (CELLS - 1);
+    return ofHash(Syncs.hashBits(sync));
+  }
+
+  @ForceInline
+  static int ofHash(int hash) {
+    return hash & (CELLS - 1);
   }
 
   /** Adds reasons to watch a cell, or takes them away. */
@@ -44,42 +57,79 @@ public final class Cells {
     return TABLE[cell * WORDS + REASONS] != 0;
   }
 
+  // The hot path reads a lock's hash once, and passes that to the next four methods.
+
+  /** Whether the lock is not watched, and the current thread has no open hold of it. */
   @ForceInline
-  static boolean isBlank(int cell) {
-    return (TABLE[cell * WORDS + REASONS] | TABLE[cell * WORDS + STAMP]) == 0;
+  static boolean isBlank(int hash) {
+    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(hash) + EVER_OPENED]) == 0
+        || mayOpen(hash);
+  }
+
+  /** Whether the lock is not watched, and there is room for a hold of the current thread's. */
+  @ForceInline
+  static boolean mayOpen(int hash) {
+    int holder = holder(hash, Thread.currentThread());
+    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(holder) + STAMP]) == 0;
   }
 
   /** The current thread is about to take the lock, unrecorded. */
   @ForceInline
-  static void open(Object sync, int site) {
-    int first = of(sync) * WORDS;
-    TABLE[first + HOLDER_AND_SITE] = (long) holder(sync, Thread.currentThread()) << 32 | site;
-    TABLE[first + STAMP] = Hooks.tick;
+  static void open(int hash, int site) {
+    int holder = holder(hash, Thread.currentThread());
+    TABLE[firstWord(holder) + HOLDER_AND_SITE] = (long) holder << 32 | site;
+    TABLE[firstWord(holder) + STAMP] = Hooks.tick;
+    if (TABLE[firstWord(hash) + EVER_OPENED] == 0) {
+      TABLE[firstWord(hash) + EVER_OPENED] = 1;
+    }
   }
 
-  /** When this thread opened a hold of this lock in its cell, or zero if it has none there. */
+  /** Closes the current thread's hold if it is unwatched and began in this tick. Says if it did. */
+  @ForceInline
+  static boolean closeBrief(int hash) {
+    int holder = holder(hash, Thread.currentThread());
+    int first = firstWord(holder);
+    boolean brief =
+        TABLE[firstWord(hash) + REASONS] == 0
+            && (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holder
+            && TABLE[first + STAMP] == Hooks.tick;
+    if (brief) {
+      TABLE[first + STAMP] = 0;
+    }
+    return brief;
+  }
+
+  /** When this thread opened a hold of this lock, or zero if it has none open. */
   @ForceInline
   public static long stamp(Object sync, Thread thread) {
-    int first = of(sync) * WORDS;
-    return (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holder(sync, thread)
-        ? TABLE[first + STAMP]
+    int holder = holder(Syncs.hashBits(sync), thread);
+    return (int) (TABLE[firstWord(holder) + HOLDER_AND_SITE] >>> 32) == holder
+        ? TABLE[firstWord(holder) + STAMP]
         : 0;
   }
 
+  /** The site at which this thread opened a hold of this lock, or zero if it has none open. */
   @ForceInline
-  private static int holder(Object sync, Thread thread) {
-    return Syncs.hashBits(sync) + (int) Hooks.id(thread);
+  public static int site(Object sync, Thread thread) {
+    return stamp(sync, thread) == 0
+        ? 0
+        : (int) TABLE[firstWord(holder(Syncs.hashBits(sync), thread)) + HOLDER_AND_SITE];
   }
 
-  /** The site of the cell's open hold. */
+  /** Ends the current thread's open hold of this lock. It must have one. */
   @ForceInline
-  public static int site(int cell) {
-    return (int) TABLE[cell * WORDS + HOLDER_AND_SITE];
+  public static void close(Object sync) {
+    TABLE[firstWord(holder(Syncs.hashBits(sync), Thread.currentThread())) + STAMP] = 0;
   }
 
   @ForceInline
-  public static void close(int cell) {
-    TABLE[cell * WORDS + STAMP] = 0;
+  private static int holder(int hash, Thread thread) {
+    return hash + (int) Hooks.id(thread);
+  }
+
+  @ForceInline
+  private static int firstWord(int hash) {
+    return ofHash(hash) * WORDS;
   }
 
   public static void clear() {
