@@ -6,6 +6,7 @@ import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Room;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.Lender;
 import dev.holdup.pools.Loan;
@@ -19,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Enters each call that the recorder passes on under the test that its thread works for. */
 final class Books implements Auditor {
-  private static final int MOST_TALLIES = Budget.TEST_TALLIES.entries();
-
-  private final IdentityTable<Tally> tallies = new IdentityTable<>(MOST_TALLIES);
+  private final IdentityTable<Tally> tallies = new IdentityTable<>(new Room(Budget.TEST_TALLIES));
   private final Links links;
   private final Health health;
 

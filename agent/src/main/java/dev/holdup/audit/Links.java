@@ -5,6 +5,7 @@ import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
+import dev.holdup.model.Room;
 import dev.holdup.site.Sites;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * here takes a lock in a hook, since the scheduler of virtual threads submits tasks too.
  */
 final class Links {
-  private static final int MOST = Budget.TEST_LINKS.entries();
-
   /** A task that has been submitted. One that several tests share is nobody's. */
   private static final class Task extends WeakTable.Entry<Object, Task> {
     volatile @Nullable Link link;
@@ -29,8 +28,8 @@ final class Links {
     }
   }
 
-  private final WeakTable<Thread, Strand> strands = new WeakTable<>(MOST);
-  private final WeakTable<Object, Task> tasks = new WeakTable<>(MOST);
+  private final WeakTable<Thread, Strand> strands = new WeakTable<>(new Room(Budget.TEST_LINKS));
+  private final WeakTable<Object, Task> tasks = new WeakTable<>(new Room(Budget.TEST_LINKS));
   private final Health health;
   private volatile List<TestRun> running = List.of();
 

@@ -207,7 +207,7 @@ final class MonitorOwners {
     if (depth == null) {
       return false;
     }
-    CallStack stack = stacks.share(owned.stack().toArray(StackTraceElement[]::new));
+    CallStack stack = CallStack.of(owned.stack().toArray(StackTraceElement[]::new));
     Place place = depth < 0 ? null : naming.monitorIn(owned.stack().get(depth), () -> 0);
     CallStack acquire = place == null ? null : Where.acquireIn(stack, place);
     BlockingHold hold = new BlockingHold(now, new Call(state.name(), place, acquire, null));

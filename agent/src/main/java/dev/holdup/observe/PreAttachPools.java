@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * discarded its compiled code, and under load the same search takes several times as long.
  */
 public final class PreAttachPools {
-  /** They are kept only while the search lasts, so it has sixteen shares. */
   private static final int MOST_OBJECTS = Budget.SEARCHED_OBJECTS.entries();
 
   /** From a thread, through the wrappers of its task, to its executor. */

@@ -44,7 +44,7 @@ public final class ThreadStacks {
 
   public ThreadStacks(Clock clock, Health health) {
     this.clock = clock;
-    pauses = new Pauses(clock, health, () -> AgentThreads.root().activeCount());
+    pauses = new Pauses(clock, health, () -> AgentThreads.live(true).size());
   }
 
   /** Null if the thread has ended, or the ration is used up. */
@@ -128,9 +128,5 @@ public final class ThreadStacks {
 
   private List<StackTraceElement[]> frames(List<Thread> threads) {
     return JvmStacks.PAUSE ? pauses.during(() -> JvmStacks.of(threads)) : JvmStacks.of(threads);
-  }
-
-  CallStack share(StackTraceElement[] frames) {
-    return CallStack.of(frames);
   }
 }

@@ -3,15 +3,15 @@ package dev.holdup.pools;
 import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
+import dev.holdup.model.Room;
 import dev.holdup.state.ThreadState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts that may end elsewhere than in the hook of the call that began them. */
 public final class PendingTable {
-  private static final int MOST = Budget.PENDING_BORROWS.entries();
-
-  private final IdentityTable<Pending> table = new IdentityTable<>(MOST);
+  private final IdentityTable<Pending> table =
+      new IdentityTable<>(new Room(Budget.PENDING_BORROWS));
   private final Health health;
   private volatile long nextLook = Long.MAX_VALUE;
 

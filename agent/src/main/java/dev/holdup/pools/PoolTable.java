@@ -12,6 +12,7 @@ import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.model.Room;
 import dev.holdup.model.UserText;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.site.Places;
@@ -28,25 +29,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Every pool that is tracked, and what they have lent. It gives each pool its name. */
 public final class PoolTable {
-  /** With its books. A mutex for each request fills this store, so it has four shares. */
-  private static final int MOST = Budget.POOLS.entries();
-
   /** So that one name's short-lived instances leave room for the others. */
-  private static final int MOST_OF_A_NAME = MOST / 4;
-
-  /** With its stack. */
-  private static final int MOST_ITEMS = Budget.BORROWED_OBJECTS.entries();
+  private static final int MOST_OF_A_NAME = Budget.POOLS.entries() / 4;
 
   public final PendingTable pending;
   public final ClosedPools closed = new ClosedPools();
 
-  final IdentityTable<Item> items = new IdentityTable<>(MOST_ITEMS);
+  final IdentityTable<Item> items = new IdentityTable<>(new Room(Budget.BORROWED_OBJECTS));
   final Places places;
   final Clock clock;
   final Health health;
 
-  private final IdentityTable<WatchedPool> pools = new IdentityTable<>(MOST);
-  private final IdentityTable<Unnamed> unnamed = new IdentityTable<>(MOST);
+  private final IdentityTable<WatchedPool> pools = new IdentityTable<>(new Room(Budget.POOLS));
+  private final IdentityTable<Unnamed> unnamed = new IdentityTable<>(new Room(Budget.POOLS));
   private final Map<LockStats, AtomicInteger> instances = new ConcurrentHashMap<>();
   private final RateLimit walks = new RateLimit(2000, 4000);
   private final StatsTable stats;
