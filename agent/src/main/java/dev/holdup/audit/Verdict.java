@@ -9,7 +9,6 @@ import dev.holdup.jdk.SyncInternals;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
-import dev.holdup.permits.Role;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.pools.WatchedStamps;
@@ -116,7 +115,7 @@ final class Verdict {
   }
 
   private void judge(Balance balance) {
-    if (balance.limit instanceof WatchedSemaphore semaphore && semaphore.role() != Role.LIMIT) {
+    if (balance.limit instanceof WatchedSemaphore semaphore && !semaphore.isJudged()) {
       return;
     }
     Tally.Standing standing = balance.tally.read(balance);

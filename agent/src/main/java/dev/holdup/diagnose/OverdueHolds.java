@@ -19,8 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a limit's holds that are older than {@code leak} into slow work, which a running call is
@@ -58,26 +56,23 @@ final class OverdueHolds {
   /** The holds of threads that a deadlock accounts for are in neither list. */
   Split split(LimitReading limit, Set<ThreadState> deadlocked, Scan scan, Followed followed) {
     List<PermitHolder> holders = limit.holders();
-    Set<@Nullable ThreadState> late =
+    List<PermitHolder> overdue =
         holders.stream()
-            .map(PermitHolder::holder)
-            .takeWhile(holder -> isOverdue(limit, holder.since(), scan.now()))
-            .map(Holder::thread)
-            .collect(Collectors.toSet());
-    if (late.isEmpty()) {
+            .takeWhile(one -> isOverdue(limit, one.holder().since(), scan.now()))
+            .toList();
+    if (overdue.isEmpty()) {
       return new Split(List.of(), List.of(), 0);
     }
+    calls.lookAt(overdue, scan.now());
     List<Holder> slow = new ArrayList<>();
     List<PermitHolder> left = new ArrayList<>();
     Map<List<?>, Integer> perCall = new HashMap<>();
-    long overdue = 0;
     for (int i = holders.size() - 1; i >= 0; i--) {
       PermitHolder one = holders.get(i);
       Holder holder = one.holder();
       int newer =
-          late.contains(holder.thread()) ? perCall.merge(call(one), 1, Integer::sum) - 1 : 0;
-      if (isOverdue(limit, holder.since(), scan.now())) {
-        overdue += holder.count();
+          calls.hasLookedAt(holder.thread()) ? perCall.merge(call(one), 1, Integer::sum) - 1 : 0;
+      if (i < overdue.size()) {
         Outlook outlook =
             deadlocked.contains(holder.thread())
                 ? Outlook.NOT_SEEN
@@ -90,7 +85,7 @@ final class OverdueHolds {
       }
     }
     Collections.reverse(left);
-    return new Split(slow, left, overdue - PermitHolder.permits(left));
+    return new Split(slow, left, PermitHolder.permits(overdue) - PermitHolder.permits(left));
   }
 
   /** The same for the holds that one thread has taken by the same way through the application. */

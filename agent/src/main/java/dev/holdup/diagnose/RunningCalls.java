@@ -2,6 +2,7 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.observe.Need;
 import dev.holdup.observe.WholeStacks;
 import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
@@ -14,9 +15,10 @@ import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +42,18 @@ final class RunningCalls {
     NOT_SEEN
   }
 
-  private record Id(long thread, long since, CallState call) {}
+  private record Id(long thread, long since, CallState call) {
+    static Id of(PermitHolder one) {
+      ThreadState thread = one.holder().thread();
+      return new Id(thread == null ? 0 : thread.id(), one.holder().since(), one.call());
+    }
+  }
 
   private record Sight(Outlook outlook, long time) {}
 
   private final WholeStacks stacks;
   private final Returns returns;
-  private final Map<ThreadState, Optional<List<Point>>> looks = new HashMap<>();
+  private final Map<ThreadState, List<Point>> looks = new HashMap<>();
   private Map<Id, Sight> before = new HashMap<>();
   private Map<Id, Sight> sights = new HashMap<>();
 
@@ -67,36 +74,62 @@ final class RunningCalls {
     return Math.min(LONGEST_BETWEEN_LOOKS, Math.max(Clock.SECONDS, age / 8));
   }
 
+  /** Takes the stacks that these holds need, together. A first one comes before a fresher one. */
+  void lookAt(List<PermitHolder> overdue, long now) {
+    Set<ThreadState> first = new LinkedHashSet<>();
+    Set<ThreadState> again = new LinkedHashSet<>();
+    for (PermitHolder one : overdue) {
+      Sight sight = before.get(Id.of(one));
+      ThreadState thread = one.holder().thread();
+      boolean due =
+          sight == null
+              || (sight.outlook != Outlook.LEFT
+                  && now - sight.time >= betweenLooks(now - one.holder().since()));
+      if (due && thread != null && !looks.containsKey(thread) && withoutALook(one) == null) {
+        (sight == null ? first : again).add(thread);
+      }
+    }
+    again.removeAll(first);
+    looks.putAll(stacks.of(first, Need.EVIDENCE));
+    looks.putAll(stacks.of(again, Need.NAME));
+  }
+
+  boolean hasLookedAt(@Nullable ThreadState thread) {
+    return looks.containsKey(thread);
+  }
+
+  private static @Nullable Outlook withoutALook(PermitHolder one) {
+    if (one.holder().isKeptByDesign()) {
+      return Outlook.KEPT;
+    }
+    return one.holder().threadHasEnded()
+            || one.call() == CallState.THREW
+            || one.call() == CallState.LOST
+        ? Outlook.LEFT
+        : null;
+  }
+
   /**
-   * Judges one overdue hold.
+   * Judges one overdue hold, after {@link #lookAt}.
    *
    * @param newer how many later holds its thread has from the same call. A method that returns one
    *     permit returns the newest.
    */
   Outlook of(PermitHolder one, int newer, LimitReading limit, long now) {
-    Holder holder = one.holder();
-    ThreadState thread = holder.thread();
-    if (holder.isKeptByDesign()) {
-      return Outlook.KEPT;
-    } else if (thread == null
-        || thread.hasEnded()
-        || one.call() == CallState.THREW
-        || one.call() == CallState.LOST) {
-      return Outlook.LEFT;
+    Sight sight = before.get(Id.of(one));
+    Outlook last = sight == null ? Outlook.NOT_SEEN : sight.outlook;
+    Outlook plain = last == Outlook.LEFT ? last : withoutALook(one);
+    List<Point> stack = looks.get(one.holder().thread());
+    if (plain != null) {
+      sight = new Sight(plain, now);
+    } else if (stack != null && !one.holder().isOver()) {
+      // Had it been over, the thread might have returned the permit and left since the scan.
+      sight = new Sight(judge(one, newer, limit, stack, last, now), now);
     }
-    Id id = new Id(thread.id(), holder.since(), one.call());
-    Sight sight = before.getOrDefault(id, new Sight(Outlook.NOT_SEEN, now));
-    if (sight.outlook == Outlook.NOT_SEEN
-        || (sight.outlook != Outlook.LEFT
-            && now - sight.time >= betweenLooks(now - holder.since()))) {
-      List<Point> stack =
-          looks.computeIfAbsent(thread, any -> Optional.ofNullable(stacks.of(thread))).orElse(null);
-      // The thread may have returned the permit, and then left, since the scan.
-      if (stack != null && !holder.isOver()) {
-        sight = new Sight(judge(one, newer, limit, stack, sight.outlook, now), now);
-      }
+    if (sight == null) {
+      return Outlook.NOT_SEEN;
     }
-    sights.put(id, sight);
+    sights.put(Id.of(one), sight);
     return sight.outlook;
   }
 

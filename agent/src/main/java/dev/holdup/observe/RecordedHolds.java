@@ -9,6 +9,7 @@ import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,8 @@ final class RecordedHolds {
     }
     long last = now - since < VERIFY_AFTER ? now : verified.getOrDefault(hold, since);
     boolean due = last != now && now - last >= 2 * (last - since);
-    StackTraceElement[] frames = due ? stacks.allFrames(hold.thread, Need.DETAIL) : null;
+    StackTraceElement[] frames =
+        due ? stacks.allFrames(List.of(hold.thread), Need.DETAIL).get(hold.thread) : null;
     if (frames == null) {
       return true;
     }

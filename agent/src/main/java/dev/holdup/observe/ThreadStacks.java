@@ -57,12 +57,9 @@ public final class ThreadStacks {
     return unrationed(rationed(threads, need, JvmStacks.PAUSE));
   }
 
-  /** A stack as deep as the JVM gives it. */
-  StackTraceElement @Nullable [] allFrames(ThreadState state, Need need) {
-    Thread thread = state.get();
-    return thread == null || rationed(List.of(state), need, JvmStacks.PAUSE).isEmpty()
-        ? null
-        : frames(List.of(thread)).get(0);
+  /** The same, with each stack as deep as the JVM gives it. */
+  Map<ThreadState, StackTraceElement[]> allFrames(Collection<ThreadState> threads, Need need) {
+    return ask(rationed(threads, need, JvmStacks.PAUSE), this::frames);
   }
 
   /** The monitors of as many of the first threads as the ration allows. */

@@ -5,6 +5,7 @@ import dev.holdup.site.Parting.Point;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +27,11 @@ public final class WholeStacks {
     this.stacks = stacks;
   }
 
-  /** Null if the thread has ended, or no look can be afforded now. */
-  public @Nullable List<Point> of(ThreadState thread) {
-    StackTraceElement[] frames = stacks.allFrames(thread, Need.EVIDENCE);
-    return frames == null ? null : Point.of(frames);
+  /** Those of as many of the first threads as can be afforded. */
+  public Map<ThreadState, List<Point>> of(Collection<ThreadState> some, Need need) {
+    Map<ThreadState, List<Point>> found = new HashMap<>();
+    stacks.allFrames(some, need).forEach((thread, frames) -> found.put(thread, Point.of(frames)));
+    return found;
   }
 
   /** The threads that are in each call now. Null if no look at them all can be afforded. */

@@ -6,6 +6,7 @@ import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Site.Resize;
+import dev.holdup.site.Sites;
 
 /**
  * Tells a rate limiter from a limit. Both are created with permits, but a rate limiter's callers
@@ -24,6 +25,9 @@ final class Refills {
   /** Without a periodic task to show, releases that keep no beat for this long are callers'. */
   private static final int MOST_OFF_BEAT = 16;
 
+  private final Sites sites;
+  private final String name;
+  private volatile boolean anyRelease;
   private volatile boolean ruledOut;
   private volatile boolean found;
   private long last;
@@ -31,9 +35,19 @@ final class Refills {
   private int beats;
   private int offBeat;
 
-  /** Whether a caller has been seen to release. */
-  boolean isRuledOut() {
-    return ruledOut;
+  Refills(Sites sites, String name) {
+    this.sites = sites;
+    this.name = name;
+  }
+
+  /** Whether the next release could still show what the name is. */
+  boolean isOpen() {
+    return !ruledOut && !found;
+  }
+
+  /** Whether the code has a refill, and nothing has been released yet. Its timer may be slow. */
+  boolean isExpected() {
+    return !anyRelease && sites.mayBeRefilled(name);
   }
 
   /** Whether the name's semaphores are rate limiters. */
@@ -48,6 +62,7 @@ final class Refills {
    * @param overflows whether it makes more permits available than the limit
    */
   synchronized void see(Release release, boolean byTaker, boolean overflows) {
+    anyRelease = true;
     Place place = release.place();
     Resize shape = place == null ? Resize.NEVER : place.site.resize();
     Call call = release.call();

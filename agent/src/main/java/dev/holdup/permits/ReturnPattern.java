@@ -37,8 +37,6 @@ public final class ReturnPattern {
   private static final int MOST_CALLERS = 64;
   private static final int KNOWN_PAIRS = 256;
 
-  final Refills refills = new Refills();
-
   private final RateLimit comparisons = new RateLimit(20, 200);
 
   /** The pairs of stacks that have been compared. A newer one may replace another. */

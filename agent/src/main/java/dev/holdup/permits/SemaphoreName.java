@@ -1,6 +1,7 @@
 package dev.holdup.permits;
 
 import dev.holdup.model.Health;
+import dev.holdup.site.Sites;
 import dev.holdup.stats.LockStats;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,6 +12,7 @@ final class SemaphoreName {
   final HoldListener listener;
   final Health health;
   final ReturnPattern pattern = new ReturnPattern();
+  final Refills refills;
 
   /** Every release from outside the acquiring call: an extra one can stay hidden for any time. */
   final Origins releasers;
@@ -22,9 +24,10 @@ final class SemaphoreName {
 
   final AtomicBoolean overflowed = new AtomicBoolean();
 
-  SemaphoreName(LockStats stats, HoldListener listener, Health health) {
+  SemaphoreName(LockStats stats, Sites sites, HoldListener listener, Health health) {
     this.health = health;
     this.releasers = new Origins(health);
+    this.refills = new Refills(sites, stats.key);
     this.stats = stats;
     this.listener = listener;
     Role role = stats.options.ignore() ? Role.IGNORED : Role.SIGNAL;

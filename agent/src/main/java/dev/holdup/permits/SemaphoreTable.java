@@ -56,7 +56,7 @@ public final class SemaphoreTable {
     this.stats = stats;
     this.health = health;
     this.listener = listener;
-    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), listener, health);
+    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), sites, listener, health);
   }
 
   public @Nullable WatchedSemaphore get(Object sync) {
@@ -182,7 +182,7 @@ public final class SemaphoreTable {
         given == null ? place.stats(Kind.SEMAPHORE) : stats.named(given, Kind.SEMAPHORE);
     SemaphoreName known = names.get(its);
     if (known == null) {
-      SemaphoreName fresh = new SemaphoreName(its, listener, health);
+      SemaphoreName fresh = new SemaphoreName(its, sites, listener, health);
       known = names.putIfAbsent(its, fresh);
       return known == null ? fresh : known;
     }

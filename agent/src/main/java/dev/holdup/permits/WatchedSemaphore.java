@@ -84,6 +84,11 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     return role == Role.SIGNAL;
   }
 
+  /** Whether it is known to be a limit, so that a permit that stays out is a fault. */
+  public boolean isJudged() {
+    return role == Role.LIMIT && (hasStatedRole() || !name.refills.isExpected());
+  }
+
   /** Whether it has books. */
   public boolean isLimit() {
     Role now = role;
@@ -250,17 +255,16 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
 
   /** Makes it a signal if this release shows that a timer refills it. */
   private boolean isRefilled(Release release, Ledger books, Object sync) {
-    Refills refills = name.pattern.refills;
-    if (!refills.isRuledOut() && !refills.isFound()) {
+    if (name.refills.isOpen()) {
       boolean overflows = available(sync) + release.permits() > books.capacity.limit();
-      refills.see(release, books.heldBy(release.thread()) != null, overflows);
+      name.refills.see(release, books.heldBy(release.thread()) != null, overflows);
     }
     return followsItsName(release.now());
   }
 
   /** Makes it a signal if any semaphore of its name has turned out to be a rate limiter. */
   private boolean followsItsName(long now) {
-    boolean refilled = name.pattern.refills.isFound() && isLimit() && !hasStatedRole();
+    boolean refilled = name.refills.isFound() && isLimit() && !hasStatedRole();
     if (refilled) {
       becomeSignal(now);
     }
@@ -360,6 +364,6 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
       long unseenSince = slots == null ? Long.MAX_VALUE : Hooks.tick;
       books.review(available, inSlots, unseenSince, role == Role.MAYBE_SIGNAL, now);
     }
-    return books.read(this, available, inSlots, role == Role.LIMIT);
+    return books.read(this, available, inSlots, isJudged());
   }
 }

@@ -242,11 +242,6 @@ public final class CallStack {
    * thread.
    */
   public @Nullable StackTraceElement sharedCaller(CallStack later) {
-    Stretch shared = sharedCaller(later, 0);
-    return shared == null ? null : shared.frame();
-  }
-
-  private @Nullable Stretch sharedCaller(CallStack later, int innermost) {
     Resolved one = resolved();
     Resolved other = later.resolved();
     int shift = other.depth - one.depth;
@@ -263,17 +258,12 @@ public final class CallStack {
       if (progress != 0) {
         return progress > 0
                 && !JdkCode.isClass(frame.getClassName())
-                && !isCallback(later, innermost, i + shift)
-            ? new Stretch(frame.getLineNumber(), other.frames[i + shift])
+                && !isCallback(later, i + shift)
+            ? other.frames[i + shift]
             : null;
       }
     }
     return null;
-  }
-
-  /** The same for a later stack that ends in a wait, whose queues and futures call nobody back. */
-  public @Nullable Stretch sharedCallerOfWait(CallStack later) {
-    return sharedCaller(later, later.jdkFrames());
   }
 
   /** How many of the innermost frames are the JDK's. */
@@ -286,10 +276,10 @@ public final class CallStack {
     return count;
   }
 
-  /** Whether any frame between these two runs callbacks. */
-  private static boolean isCallback(CallStack stack, int innermost, int outermost) {
+  /** Whether any frame up to this one runs callbacks. */
+  private static boolean isCallback(CallStack stack, int outermost) {
     StackTraceElement[] frames = stack.frames();
-    for (int i = innermost; i <= outermost; i++) {
+    for (int i = 0; i <= outermost; i++) {
       if (KnownLibraries.isDispatcher(frames[i].getClassName())) {
         return true;
       }

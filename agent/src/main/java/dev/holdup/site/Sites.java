@@ -35,6 +35,7 @@ public final class Sites {
   private final AtomicReferenceArray<@Nullable Registration> slots;
   private final Map<String, Registration[]> byClass = new ConcurrentHashMap<>();
   private final Map<String, Registration> creations = new ConcurrentHashMap<>();
+  private final Map<String, Registration> refills = new ConcurrentHashMap<>();
   private final WeakTable<ClassLoader, Definer> definers;
   private final Definer permanent = new Definer(null);
   private final ClassLoader system = ClassLoader.getSystemClassLoader();
@@ -102,6 +103,8 @@ public final class Sites {
       if (replace(site.className(), known, more)) {
         if (site.permits() != null && site.field()) {
           creations.put(site.lock(), fresh);
+        } else if (site.resize().mayRefill() && site.field()) {
+          refills.put(site.lock(), fresh);
         }
         return fresh.id;
       }
@@ -177,6 +180,7 @@ public final class Sites {
     Site site = registration.site;
     classes.add(site.className());
     creations.remove(site.lock(), registration);
+    refills.remove(site.lock(), registration);
     free(registration);
   }
 
@@ -221,6 +225,11 @@ public final class Sites {
   public @Nullable Integer createdWith(String field) {
     Registration creation = creations.get(field);
     return creation == null ? null : creation.site.permits();
+  }
+
+  /** Whether the code has a release that looks like a refill of the semaphore in this field. */
+  public boolean mayBeRefilled(String field) {
+    return refills.containsKey(field);
   }
 
   /** The first id that has not been issued. */
