@@ -107,16 +107,19 @@ record Overview(int width, int height, boolean colour) {
 
   private List<String> entry(Row row, int column) {
     double waiting = row.waitingPerSecond();
+    String rate = waiting >= 10 ? Figures.count(Math.round(waiting)) + "s" : Figures.time(waiting);
     String figures =
         FIGURES.formatted(
-            waiting >= 10 ? Figures.count(Math.round(waiting)) + "s" : Figures.time(waiting),
+            row.instead().isEmpty() ? rate : "?",
             Figures.count(row.lock().waiters()),
             Figures.share(Figures.total(row.waits()), row.attempts()),
             Figures.p99(row.waits()),
             Figures.p99(row.holds()),
             Figures.permits(row.lock().permits()));
     List<String> notes = new ArrayList<>();
-    if (row.refused() > 0) {
+    if (!row.instead().isEmpty()) {
+      notes.add(row.instead());
+    } else if (row.refused() > 0) {
       notes.add(Figures.count(row.refused()) + " refused");
     }
     if (!row.holder().isEmpty()) {

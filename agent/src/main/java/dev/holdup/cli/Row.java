@@ -6,7 +6,6 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
-import dev.holdup.model.Outcome;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
 import java.time.Duration;
@@ -27,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param waitingPerSecond seconds waited per second, which is the mean number of waiters. Waits
  *     that are not over count as they go, or a lock that is stuck would show nothing
  * @param attempts acquisitions and failures
+ * @param refused timeouts and rejections
  * @param waits counts by bucket of {@link Histogram#BOUNDS}, as are the holds
+ * @param instead empty, unless the period's own figures are unknown. It then gives those of a
+ *     longer time, and {@code waitingPerSecond} and {@code refused} are upper bounds that only rank
+ *     the row
  */
 record Row(
     LockSnapshot lock,
@@ -35,7 +38,11 @@ record Row(
     long attempts,
     long refused,
     List<Long> waits,
-    List<Long> holds) {
+    List<Long> holds,
+    String instead) {
+
+  /** The agent's last minute moves on in steps of 5 s, so it always covers this much. */
+  private static final double LAST_MINUTE_SECONDS = 55;
 
   private static final Comparator<Row> WORST_FIRST =
       Comparator.comparingDouble(Row::waitingPerSecond)
@@ -67,7 +74,11 @@ record Row(
     before.locks().forEach(lock -> earlier.put(new Key(lock.lock(), lock.kind()), lock));
     double seconds = seconds(before.time(), now.time());
     return now.locks().stream()
-        .map(lock -> of(earlier.get(new Key(lock.lock(), lock.kind())), lock, seconds))
+        .map(
+            lock -> {
+              LockSnapshot then = earlier.get(new Key(lock.lock(), lock.kind()));
+              return then == null ? newlyListed(lock, seconds) : of(then, lock, seconds);
+            })
         .sorted(WORST_FIRST)
         .toList();
   }
@@ -77,14 +88,33 @@ record Row(
   }
 
   private static Row of(@Nullable LockSnapshot before, LockSnapshot now, double seconds) {
-    long refused = (long) growth(before, now, Row::refusals);
     return new Row(
         now,
         growth(before, now, Row::secondsWaited) / seconds,
-        (long) growth(before, now, LockSnapshot::acquisitions) + refused,
-        refused,
+        (long)
+            growth(before, now, lock -> lock.acquisitions() + lock.refused() + lock.interrupted()),
+        (long) growth(before, now, LockSnapshot::refused),
         growth(before == null ? null : before.waits(), now.waits()),
-        growth(before == null ? null : before.holds(), now.holds()));
+        growth(before == null ? null : before.holds(), now.holds()),
+        "");
+  }
+
+  /**
+   * A lock that the earlier snapshot left out may be new, or may have come back with the totals of
+   * hours. Nothing says which part of them fell into the period.
+   */
+  private static Row newlyListed(LockSnapshot lock, double seconds) {
+    boolean minute = seconds <= LAST_MINUTE_SECONDS;
+    double waited = minute ? lock.present().minuteWaitSeconds() : secondsWaited(lock);
+    long refused = minute ? lock.present().minuteRefused() : lock.refused();
+    String instead =
+        "just listed: %s waited%s %s"
+            .formatted(
+                Figures.time(waited),
+                refused > 0 ? " and " + Figures.count(refused) + " refused" : "",
+                minute ? "in the last minute" : "since the start");
+    boolean quiet = waited == 0 && refused == 0;
+    return new Row(lock, waited / seconds, 0, refused, List.of(), List.of(), quiet ? "" : instead);
   }
 
   private static double growth(
@@ -100,12 +130,6 @@ record Row(
     return IntStream.range(0, now.counts().size())
         .mapToObj(bucket -> Math.max(0, now.counts().get(bucket) - before.counts().get(bucket)))
         .toList();
-  }
-
-  private static long refusals(LockSnapshot lock) {
-    return lock.failures().getOrDefault(Outcome.TIMEOUT, 0L)
-        + lock.failures().getOrDefault(Outcome.REJECTED, 0L)
-        + lock.failures().getOrDefault(Outcome.INTERRUPTED, 0L);
   }
 
   private static double secondsWaited(LockSnapshot lock) {
@@ -139,7 +163,7 @@ record Row(
   }
 
   private boolean madeWait() {
-    return lock.waiters() > 0 || refused > 0 || Figures.total(waits) > 0;
+    return lock.waiters() > 0 || refused > 0 || Figures.total(waits) > 0 || !instead.isEmpty();
   }
 
   /** The name, with the side of a read-write lock, whose two sides share one. */

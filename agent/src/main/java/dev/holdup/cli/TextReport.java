@@ -108,9 +108,10 @@ final class TextReport {
     add(
         String.format(
             Locale.ROOT,
-            "  acquisitions %d, refused %d, waits ended %d, which took %s",
+            "  acquisitions %d, refused %d%s, waits ended %d, which took %s",
             lock.acquisitions(),
             row.refused(),
+            lock.interrupted() > 0 ? ", interrupted " + lock.interrupted() : "",
             lock.waits().count(),
             Figures.time(lock.waits().sumSeconds())));
     Permits permits = lock.permits();

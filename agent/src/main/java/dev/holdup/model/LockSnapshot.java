@@ -32,6 +32,17 @@ public record LockSnapshot(
     Present present) {
 
   /**
+   * Timeouts and rejections. An interrupted caller was cancelled, and the lock did not refuse it.
+   */
+  public long refused() {
+    return failures.getOrDefault(Outcome.TIMEOUT, 0L) + failures.getOrDefault(Outcome.REJECTED, 0L);
+  }
+
+  public long interrupted() {
+    return failures.getOrDefault(Outcome.INTERRUPTED, 0L);
+  }
+
+  /**
    * What says how it stands now, where the totals cannot.
    *
    * @param holders how many holds are known, listed or not

@@ -40,6 +40,9 @@ final class Series {
   /** Stays true when the names that had holds have left, so that their histogram stays too. */
   private boolean held;
 
+  /** Whether some of its name's totals were left behind in the series "other". */
+  private boolean partial;
+
   Series(String name, Kind kind) {
     this.name = name;
     this.kind = kind;
@@ -65,7 +68,13 @@ final class Series {
 
   /** Returns the name's own series, which goes on from where this one last counted it. */
   Series splitOff(LockStats stats) {
-    return of(stats, Objects.requireNonNull(counted.remove(stats)));
+    Series own = of(stats, Objects.requireNonNull(counted.remove(stats)));
+    own.partial = true;
+    return own;
+  }
+
+  boolean isPartial() {
+    return partial;
   }
 
   /** Counts the name for the last time. */

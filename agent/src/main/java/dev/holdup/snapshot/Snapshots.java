@@ -59,8 +59,15 @@ public final class Snapshots {
     LongToDoubleFunction age = since -> recording.clock.age(since, scan.now()) / 1e9;
     double slow = recording.slowNanos / 1e9;
     List<LockSnapshot> series = new ArrayList<>();
-    own.values().forEach(one -> series.add(one.read(gauges, findings, age, slow)));
-    List<LockSnapshot> listed = new ArrayList<>(series);
+    List<LockSnapshot> listed = new ArrayList<>();
+    own.forEach(
+        (stats, one) -> {
+          LockSnapshot lock = one.read(gauges, findings, age, slow);
+          series.add(lock);
+          // A listed lock has all its totals, so they do not jump when it gains or loses its
+          // series.
+          listed.add(one.isPartial() ? Series.of(stats).read(gauges, findings, age, slow) : lock);
+        });
     table.others().forEach(one -> series.add(one.read(gauges, findings, age, slow)));
     Set<LockStats> more = new HashSet<>(table.folded());
     gauges.forEach(

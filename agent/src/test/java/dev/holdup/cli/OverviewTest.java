@@ -95,6 +95,29 @@ class OverviewTest {
   }
 
   @Test
+  void interruptsAreAttemptsButNoRefusals() {
+    LockSnapshot untouched = lock("permits", 0, histogram(0, 0, 0), 0, 0);
+    Snapshot now = at(1, Snapshots.limit("permits"));
+    assertThat(Row.between(at(0, untouched), now).get(0).attempts()).isEqualTo(1200 + 35 + 1);
+    assertThat(Overview.PLAIN.of("7", at(0, untouched), now, false).get(3))
+        .startsWith("  35 refused; ");
+    assertThat(TextReport.of("7", now, false))
+        .anyMatch(line -> line.startsWith("  acquisitions 1200, refused 35, interrupted 1, "));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 1.5s waited and 12 refused in the last minute",
+    "600, 3.8s waited and 35 refused since the start"
+  })
+  void theTotalsOfALockThatComesIntoViewAreNotTakenForTheIntervals(int seconds, String figures) {
+    Snapshot now = at(100 + seconds, Snapshots.limit("back"));
+    List<String> lines = Overview.PLAIN.of("7", at(100), now, false);
+    assertThat(squeezed(lines.get(2))).isEqualTo("back ? 6 - - - 17/~20");
+    assertThat(lines.get(3)).startsWith("  just listed: " + figures + "; held ");
+  }
+
+  @Test
   void findingsAreAboveTheTableAndOnlyActiveOnes() {
     assertThat(String.join("\n", Overview.PLAIN.of("7", null, Snapshots.full(), false)))
         .containsSubsequence(

@@ -136,6 +136,24 @@ class SeriesRuleTest {
   }
 
   @Test
+  void aLockThatLeavesOtherIsStillListedWithAllItsTotals() {
+    monitor("first").waits.add(Clock.SECONDS, 1);
+    assertThat(acquisitions()).containsOnlyKeys("first");
+    LockStats second = monitor("second");
+    second.acquisitions.add(100);
+    second.waits.add(Clock.SECONDS, 1);
+    assertThat(acquisitions()).containsEntry("other", 100L);
+
+    second.acquisitions.add(5);
+    second.waits.add(60 * Clock.SECONDS, 1);
+
+    assertThat(acquisitions()).containsEntry("second", 5L);
+    assertThat(rounds.snapshot().locks())
+        .extracting(LockSnapshot::lock, LockSnapshot::acquisitions)
+        .contains(tuple("second", 105L));
+  }
+
+  @Test
   void whateverComesAndGoesNoSeriesFallsAndTheirSumIsRight() {
     Random random = new Random(1);
     List<LockStats> live = new ArrayList<>();

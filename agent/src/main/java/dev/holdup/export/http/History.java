@@ -33,7 +33,7 @@ public final class History {
       String lock,
       Kind kind,
       long acquisitions,
-      long failures,
+      long refused,
       double waitSeconds,
       int waiters,
       long limit,
@@ -59,16 +59,12 @@ public final class History {
   }
 
   private static Reading reading(LockSnapshot lock) {
-    long failures = 0;
-    for (long count : lock.failures().values()) {
-      failures += count;
-    }
     Permits permits = lock.permits();
     return new Reading(
         lock.lock(),
         lock.kind(),
         lock.acquisitions(),
-        failures,
+        lock.refused(),
         lock.waits().sumSeconds() + lock.present().waitingSeconds(),
         lock.waiters(),
         permits == null ? -1 : permits.limit(),
@@ -95,7 +91,7 @@ public final class History {
     json.beginObject().name("lock").value(reading.lock());
     json.name("kind").value(reading.kind().label());
     json.name("acquisitions").value(reading.acquisitions());
-    json.name("failures").beginObject().name("all").value(reading.failures()).endObject();
+    json.name("refused").value(reading.refused());
     json.name("waits").beginObject().name("seconds").value(reading.waitSeconds()).endObject();
     json.name("waiters").value(reading.waiters());
     if (reading.limit() >= 0) {

@@ -45,7 +45,7 @@ class HistoryTest {
         .isEqualTo(
             JsonParser.parseString(
                 """
-        {"lock": "limit", "kind": "semaphore", "acquisitions": 1200, "failures": {"all": 36},
+        {"lock": "limit", "kind": "semaphore", "acquisitions": 1200, "refused": 35,
          "waits": {"seconds": 3.8}, "waiters": 6, "permits": {"limit": 20, "used": 17}}"""));
   }
 }

@@ -23,7 +23,7 @@ export function detail(lock, now, when) {
       totals(lock),
       html('div.charts', {},
         permits && chart('Permits', times, [line('in use', 'main', levels(key, 'used')), line('limit', 'limit', levels(key, 'limit'))]),
-        chart('Calls per second', times, [line('acquired', 'main', rates(key, 'acquisitions')), line('failed', 'bad', rates(key, 'failures'))]),
+        chart('Calls per second', times, [line('acquired', 'main', rates(key, 'acquisitions')), line('refused', 'bad', rates(key, 'refused'))]),
         chart(lock.kind === 'executor' ? 'Tasks queued' : 'Threads waiting', times, [line(when, 'main', levels(key, 'waiters'))]),
         chart('Waiting time per second', times, [line('all threads', 'main', rates(key, 'waited'))], duration)),
       permits?.estimated && html('p.quiet', {}, 'The limit is an estimate, since the agent could not see what it is. The option lock.NAME.limit replaces it.'),

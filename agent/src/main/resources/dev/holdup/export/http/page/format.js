@@ -54,8 +54,9 @@ export function waited(lock) {
   return lock.waits.seconds + (lock.waitingSeconds ?? 0);
 }
 
-export function failures(lock) {
-  return Object.values(lock.failures).reduce((sum, one) => sum + one, 0);
+/** An interrupted caller was cancelled, and the lock did not refuse it. */
+export function refusals(lock) {
+  return lock.failures.timeout + lock.failures.rejected;
 }
 
 /** What tells a lock from all others, here and in the address bar. */

@@ -1,5 +1,5 @@
 // The last five minutes: what the agent remembers, then one sample for each report.
-import { failures, keyOf, waited } from './format.js';
+import { keyOf, refusals, waited } from './format.js';
 
 const WINDOW_MILLIS = 5 * 60_000;
 
@@ -14,7 +14,7 @@ export function remember(report) {
   const time = Date.parse(report.time);
   const locks = new Map(report.locks.map((lock) => [keyOf(lock), {
     acquisitions: lock.acquisitions,
-    failures: failures(lock),
+    refused: lock.refused ?? refusals(lock), // The agent's samples have the sum already.
     waited: waited(lock),
     waiters: lock.waiters,
     used: lock.permits?.used,

@@ -1,7 +1,7 @@
 // The locks, with those that are in the way now first.
 import { html, svg, table } from './dom.js';
 import { activeFindings } from './findings.js';
-import { KINDS, count, duration, keyOf, linkTo, packageOf, short, waited } from './format.js';
+import { KINDS, count, duration, keyOf, linkTo, packageOf, refusals, short, waited } from './format.js';
 
 const ROWS = 12;
 const COLUMNS = [['Lock', 'wide'], ['Waited', 'number'], ['Waiters', 'number'], ['In use', 'number'], ['Refused', 'number optional']];
@@ -11,7 +11,7 @@ export function bar(share) {
 }
 
 function figures(lock, totals) {
-  return totals ? { waitSeconds: waited(lock), refused: lock.failures.timeout + lock.failures.rejected } : lock.lastMinute;
+  return totals ? { waitSeconds: waited(lock), refused: refusals(lock) } : lock.lastMinute;
 }
 
 /** By key, a word for each lock that is in a stall or has an active finding, the worst first. */
