@@ -42,23 +42,29 @@ final class Port implements AutoCloseable {
       return bind();
     }
     int port = options.port().orElseThrow();
-    String place = port == 0 ? "on a free port" : "at " + HttpEndpoint.url(options.host(), port);
+    String expected = HttpEndpoint.url(options.host(), port);
+    String place = port == 0 ? "on a free port" : "at " + expected;
     status = "live page " + place + " once main has made its network settings";
-    AgentThreads.create("port", () -> bindLater(port == 0)).start();
+    AgentThreads.create("port", () -> bindLater(expected)).start();
     return true;
   }
 
-  private void bindLater(boolean announce) {
+  /** Logs a second line if the page does not come to be at the address that the first gave. */
+  private void bindLater(String expected) {
     try {
       while (!closed && settings.pending()) {
         LockSupport.parkNanos(POLL_NANOS);
       }
-      if ((!bind() || announce) && !closed) {
+      if ((!bind() || !isAt(expected)) && !closed) {
         log.line(status);
       }
     } catch (RuntimeException | Error e) {
       log.line("no page or metrics: " + e);
     }
+  }
+
+  private synchronized boolean isAt(String url) {
+    return endpoint != null && endpoint.url().equals(url);
   }
 
   private synchronized boolean bind() {
@@ -69,7 +75,7 @@ final class Port implements AutoCloseable {
     try {
       HttpEndpoint opened = HttpEndpoint.open(options, source, log, health);
       endpoint = opened;
-      announcer.accept(opened.url());
+      announcer.accept(opened.secretUrl());
       status = "live page at " + opened.url() + (opened.loopback() ? containerAdvice() : "");
       return true;
     } catch (IOException e) {
@@ -89,11 +95,11 @@ final class Port implements AutoCloseable {
         : "";
   }
 
-  /** Tells the page's address to this one, now or once there is a page. */
+  /** Tells this listener the page's address with its secret, now or once there is a page. */
   synchronized void announceTo(Consumer<String> listener) {
     announcer = listener;
     if (endpoint != null) {
-      listener.accept(endpoint.url());
+      listener.accept(endpoint.secretUrl());
     }
   }
 

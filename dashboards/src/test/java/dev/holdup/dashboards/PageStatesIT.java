@@ -9,6 +9,7 @@ import dev.holdup.testkit.Launch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,43 @@ class PageStatesIT {
           .asString()
           .contains("no lock named", "SLOW");
       browser.fitsEveryScreen("restart");
+    }
+  }
+
+  @Test
+  void thePageWorksFromTheSecretUrlAndOutlastsARestartForTheJvmsUser() throws Exception {
+    int port = Launch.freePort();
+    Launch launch = Launch.of(MarkupNames.class).options("port=" + port);
+    try (Child child = launch.start()) {
+      eventually(PATIENCE, () -> assertThat(child.stderr()).contains("live page"));
+      String url =
+          Stream.of(Cli.run("list").succeeded().split("\\s+", -1))
+              .filter(word -> word.matches("http://127.0.0.1:" + port + "/\\w{32}/"))
+              .findFirst()
+              .orElseThrow();
+      browser.open(url);
+      eventually(
+          PATIENCE,
+          () -> assertThat(browser.texts("#detail bdi")).containsExactly(MarkupNames.THREAD));
+      assertThat(browser.errors()).isEmpty();
+      assertThat(
+              browser.evaluate(
+                  "performance.getEntriesByType('resource').map((one) => one.name).filter((name) => !name.startsWith(location.origin + location.pathname)).length"))
+          .isEqualTo("0");
+    }
+    try (Child child = launch.start()) {
+      eventually(
+          PATIENCE, () -> assertThat(browser.texts("#restart p")).as(child.stderr()).hasSize(1));
+    }
+    try (Child child = launch.options("port=" + port + ",token-file=absent").start()) {
+      eventually(
+          PATIENCE,
+          () -> assertThat(browser.texts("#status")).as(child.stderr()).containsExactly("Locked"));
+      assertThat(browser.texts("#trouble"))
+          .singleElement()
+          .asString()
+          .contains("token-file")
+          .doesNotContain("ended");
     }
   }
 

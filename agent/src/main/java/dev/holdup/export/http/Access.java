@@ -3,12 +3,22 @@ package dev.holdup.export.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.config.Options;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may read what. */
+/**
+ * Decides who may read what.
+ *
+ * <p>Who owns the client's socket counts only on a loopback port with no token. A port with a token
+ * or on another address is meant to be reached from elsewhere, often through a proxy or a
+ * container's port forwarder. Those may run as the JVM's user or as root, and would lend that to
+ * every client on the network.
+ */
 final class Access {
   private static final String LOOPBACK_NAME =
       "(.+\\.)?localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)]";
@@ -16,14 +26,29 @@ final class Access {
   private final Options options;
   private final boolean loopback;
 
-  /** {@code loopback} is about the bound address: a proxy makes any peer look local. */
-  Access(Options options, boolean loopback) {
+  /** Null where only the token admits a client. */
+  private final @Nullable LocalAccess local;
+
+  Access(Options options, InetSocketAddress bound) throws IOException {
     this.options = options;
-    this.loopback = loopback;
+    loopback = bound.getAddress().isLoopbackAddress();
+    local = loopback && !options.tokenWanted() ? new LocalAccess(new SocketOwners(bound)) : null;
   }
 
-  /** The refusal, or null if the request may go on. */
-  @Nullable Reply refusal(Request request) {
+  /**
+   * What follows the port's first slash in a URL for anyone to use. Empty if there is no secret.
+   */
+  String secretPath() {
+    return local == null ? "" : local.secretPath();
+  }
+
+  /** Whether the JVM's user or root may need the {@link #secretPath} too. */
+  boolean needsSecret() {
+    return local != null && local.needsSecret();
+  }
+
+  /** Refuses the request, or passes it on to the routes. */
+  Answer answer(Request request, Function<Request, Answer> routes) {
     if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
       return Reply.error("405 Method Not Allowed", "Holdup is read-only: use GET.")
           .with("Allow", "GET, HEAD");
@@ -33,9 +58,17 @@ final class Access {
           "403 Forbidden",
           "The Host header must be localhost or a loopback address. To serve other names, set the option host.");
     }
-    if (request.path().equals(Routes.METRICS) || (loopback && !options.tokenWanted())) {
-      return null;
+    Request routed = local == null ? request : local.withoutSecret(request);
+    // The page's files hold nothing of this JVM, and a look-up for each would slow its loading.
+    if (routed.path().equals(Routes.METRICS) || (local != null && Asset.isPath(routed.path()))) {
+      return routes.apply(routed);
     }
+    Reply refusal = local == null ? tokenRefusal(request) : local.refusal(request);
+    return refusal == null ? routes.apply(routed) : refusal;
+  }
+
+  /** The refusal, or null if the request has the token. */
+  private @Nullable Reply tokenRefusal(Request request) {
     String token = options.token().orElse(null);
     if (token == null) {
       return Reply.error(

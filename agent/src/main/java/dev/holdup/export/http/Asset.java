@@ -15,10 +15,15 @@ record Asset(String type, byte[] content) {
           "js", "text/javascript; charset=utf-8",
           "svg", "image/svg+xml");
 
+  /** Whether a request's path has the form of a file's, such as {@code /page/main.js}. */
+  static boolean isPath(String path) {
+    return path.matches("/page/[a-z]+\\.[a-z]+");
+  }
+
   /** Takes a path such as {@code page/main.js}. Null if there is no such file. */
   static @Nullable Asset at(String path) throws IOException {
     String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
-    if (type == null || !path.matches("page/[a-z]+\\.[a-z]+")) {
+    if (type == null || !isPath('/' + path)) {
       return null;
     }
     try (InputStream content = Asset.class.getResourceAsStream(path)) {

@@ -3,6 +3,7 @@ package dev.holdup.export.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -80,7 +81,7 @@ final class Connection {
     return due != null;
   }
 
-  private @Nullable Answer answer(int known, Function<Request, Answer> routes) {
+  private @Nullable Answer answer(int known, Function<Request, Answer> routes) throws IOException {
     int end = endOfHead(known);
     if (end < 0 && input.hasRemaining()) {
       return null;
@@ -97,8 +98,12 @@ final class Connection {
         "A request may have 16 KB at most.");
   }
 
-  private static Answer route(String head, Function<Request, Answer> routes) {
-    Request request = Request.parse(head);
+  private Answer route(String head, Function<Request, Answer> routes) throws IOException {
+    Request request =
+        Request.parse(
+            head,
+            (InetSocketAddress) channel.getRemoteAddress(),
+            (InetSocketAddress) channel.getLocalAddress());
     return request == null
         ? Reply.error("400 Bad Request", "That is not an HTTP/1.1 request.")
         : routes.apply(request);

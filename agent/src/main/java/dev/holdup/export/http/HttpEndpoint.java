@@ -54,18 +54,22 @@ public final class HttpEndpoint implements AutoCloseable {
     this.log = log;
     this.health = health;
     loopback = address.getAddress().isLoopbackAddress();
-    access = new Access(options, loopback);
     routes = new Routes(source, history, this::error);
     Server.Chore sample =
         new Server.Chore(History.PERIOD, () -> history.add(source.recentSnapshot()));
     server = new Server(address, Server.Limits.USUAL, this::answer, sample, this::failed);
     url = url(options.host(), server.port());
+    try {
+      access = new Access(options, new InetSocketAddress(address.getAddress(), server.port()));
+    } catch (IOException | RuntimeException e) {
+      server.close();
+      throw e;
+    }
   }
 
   private Answer answer(Request request) {
     try {
-      Reply refusal = access.refusal(request);
-      return refusal == null ? routes.answer(request) : refusal;
+      return access.answer(request, routes::answer);
     } catch (RuntimeException | Error e) {
       return error(e);
     }
@@ -90,9 +94,17 @@ public final class HttpEndpoint implements AutoCloseable {
     }
   }
 
-  /** The live page's address, with the port that was really bound and a final slash. */
+  /**
+   * The live page's address for the log, with the port that was really bound and a final slash. It
+   * has the secret only where the JVM's user or root could not get in without.
+   */
   public String url() {
-    return url;
+    return access.needsSecret() ? secretUrl() : url;
+  }
+
+  /** The address with its secret, if it has one. For the eyes of the JVM's user and root only. */
+  public String secretUrl() {
+    return url + access.secretPath();
   }
 
   /** The address that the live page has on this host and port. */

@@ -1,5 +1,6 @@
 package dev.holdup.export.http;
 
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,8 +15,16 @@ import org.jspecify.annotations.Nullable;
  * The head of an HTTP/1 request. No route takes a body.
  *
  * @param headers by lower-case name, repeats joined with commas
+ * @param client the address that the connection came from
+ * @param server the address that it was made to
  */
-record Request(String method, String path, String query, Map<String, String> headers) {
+record Request(
+    String method,
+    String path,
+    String query,
+    Map<String, String> headers,
+    InetSocketAddress client,
+    InetSocketAddress server) {
   private static final String TOKEN = "[\\w!#$%&'*+.^`|~-]+";
   private static final Pattern FIRST_LINE = Pattern.compile("(" + TOKEN + ") (\\S+) HTTP/1\\.\\d");
   private static final Pattern FIELD = Pattern.compile("(" + TOKEN + "):([^\\r\\x00]*)");
@@ -27,7 +36,7 @@ record Request(String method, String path, String query, Map<String, String> hea
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   /** Null if the text is not a request. */
-  static @Nullable Request parse(String head) {
+  static @Nullable Request parse(String head, InetSocketAddress client, InetSocketAddress server) {
     List<String> lines = List.of(head.strip().split("\r?\n", -1));
     Matcher first = FIRST_LINE.matcher(lines.get(0));
     Map<String, String> headers = fields(lines.subList(1, lines.size()));
@@ -38,7 +47,7 @@ record Request(String method, String path, String query, Map<String, String> hea
     Matcher target = TARGET.matcher(first.group(2));
     if (!target.matches()) {
       boolean needsNoPath = method.equals("OPTIONS") || method.equals("CONNECT");
-      return needsNoPath ? new Request(method, "", "", headers) : null;
+      return needsNoPath ? new Request(method, "", "", headers, client, server) : null;
     }
     if (target.group(1) != null) {
       // RFC 9112, 3.2.2: the URL's host counts, and the header does not.
@@ -48,7 +57,13 @@ record Request(String method, String path, String query, Map<String, String> hea
         method,
         target.group(2) == null ? "/" : plain(target.group(2)),
         plain(Objects.requireNonNullElse(target.group(3), "")),
-        headers);
+        headers,
+        client,
+        server);
+  }
+
+  Request withPath(String other) {
+    return new Request(method, other, query, headers, client, server);
   }
 
   /** Null for fields that a proxy in front might have read in another way. */

@@ -16,8 +16,12 @@ import dev.holdup.model.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.net.StandardProtocolFamily;
 import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,6 +35,8 @@ import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,6 +51,10 @@ class HttpEndpointTest {
   private Supplier<Snapshot> snapshots = Snapshots::full;
   private HttpEndpoint endpoint;
   private int port;
+
+  /** What the printed URL puts before each path: its secret, on a system that needs one. */
+  private String prefix = "";
+
   @TempDir Path folder;
 
   /** Its profile grows by a second of waiting with each reading. */
@@ -93,12 +103,14 @@ class HttpEndpointTest {
         Options.read("port=0," + arguments, new Properties(), Map.of(), problem -> {});
     endpoint = HttpEndpoint.open(options, source, new Log(lines::add), health);
     port = URI.create(endpoint.url()).getPort();
+    prefix = URI.create(endpoint.url()).getPath().replaceFirst("/$", "");
   }
 
   private String get(String path, String... headers) throws IOException {
     String more = headers.length == 0 ? "" : String.join("\r\n", headers) + "\r\n";
     return Client.exchange(
-        port, "GET " + path + " HTTP/1.1\r\nHost: localhost:" + port + "\r\n" + more + "\r\n");
+        port,
+        "GET " + prefix + path + " HTTP/1.1\r\nHost: localhost:" + port + "\r\n" + more + "\r\n");
   }
 
   private static String body(String reply) {
@@ -247,9 +259,44 @@ class HttpEndpointTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"127.0.0.1, INET", "127.0.0.1, INET6", "::1, INET6"})
+  @EnabledOnOs(OS.LINUX)
+  void theJvmsUserIsKnownOnEveryKindOfSocketEvenOnceItHasFinishedSending(
+      String host, StandardProtocolFamily family) throws IOException {
+    assumeTrue(NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null);
+    open("host=" + host);
+    try (SocketChannel client = SocketChannel.open(family)) {
+      client.connect(new InetSocketAddress(host, port));
+      client.write(UTF_8.encode("GET /api/report HTTP/1.0\r\n\r\n"));
+      client.shutdownOutput();
+      assertThat(new String(Channels.newInputStream(client).readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 200");
+    }
+  }
+
+  @Test
+  void theSecretIsNewEachTimeServesEveryPathAndLeavesTheHostRuleInForce() throws IOException {
+    open("");
+    String earlier = URI.create(endpoint.secretUrl()).getPath();
+    endpoint.close();
+    open("");
+    prefix = URI.create(endpoint.secretUrl()).getPath().replaceFirst("/$", "");
+
+    assertThat(earlier).matches("/[0-9a-f]{32}/").doesNotStartWith(prefix);
+    for (String path : GUARDED) {
+      assertThat(get(path)).startsWith("HTTP/1.1 200");
+    }
+    assertThat(get("/metrics")).contains("holdup_waiters{");
+    assertThat(Client.exchange(port, "GET " + prefix + "/ HTTP/1.1\r\nHost: example.test\r\n\r\n"))
+        .startsWith("HTTP/1.1 403");
+  }
+
+  /** This client is the JVM's own user, as a proxy in front of the port may be. */
+  @ParameterizedTest
   @ValueSource(strings = {"0.0.0.0", "127.0.0.1"})
   void tokenGuardsAllButMetrics(String host) throws IOException {
     open("host=" + host + ",token-file=" + Files.writeString(folder.resolve("token"), "s3:cret\n"));
+    assertThat(endpoint.secretUrl()).endsWith(port + "/");
     assertThat(get("/metrics")).startsWith("HTTP/1.1 200");
     String basic = Base64.getEncoder().encodeToString("anyone:s3:cret".getBytes(UTF_8));
     for (String path : GUARDED) {

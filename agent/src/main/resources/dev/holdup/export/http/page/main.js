@@ -1,6 +1,6 @@
 // Asks for the report every two seconds while the page is in view, and shows it.
 import { chosen, follow, onChoice } from './address.js';
-import { Unauthorized, get, getReport, saved, useToken } from './agent.js';
+import { Refused, Unauthorized, get, getReport, saved, useToken } from './agent.js';
 import { detail, missing } from './detail.js';
 import { html, show } from './dom.js';
 import { activeFindings, findings } from './findings.js';
@@ -30,7 +30,7 @@ async function refresh() {
     await update();
   } catch (error) {
     behind = true;
-    if (state !== 'Paused') status(error instanceof Unauthorized ? 'Locked' : 'Offline', error);
+    if (state !== 'Paused') status(error instanceof Unauthorized || error instanceof Refused ? 'Locked' : 'Offline', error);
   } finally {
     asking = false;
   }
@@ -58,12 +58,13 @@ function status(next, error) {
   state = next;
   show(part('status'), state);
   part('status').className = state.toLowerCase();
-  part('token').hidden = state !== 'Locked';
+  part('token').hidden = !(error instanceof Unauthorized);
   const since = report ? ` This is what it said at ${clock(report.time)}.` : '';
   show(part('trouble'),
     state === 'Offline' && html('p.notice', {},
       `The agent does not answer (${error.message}). The JVM may have ended, or the agent was detached.${since}`),
-    state === 'Locked' && html('p.notice', {}, `The agent asks for its token, which may have changed.${since}`));
+    error instanceof Refused && html('p.notice', {}, `${error.message}${since}`),
+    error instanceof Unauthorized && html('p.notice', {}, `The agent asks for its token, which may have changed.${since}`));
   render();
 }
 
