@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * All instances that share a name and a kind, at one moment.
  *
+ * @param generation the same object for as long as the totals go on from earlier ones, even across
+ *     a time without series. Totals with another have begun again from zero. An exporter of
+ *     increases keeps what it has sent under this as a weak key, which goes when the agent forgets
+ *     the totals.
  * @param failures one entry for each outcome but {@link Outcome#ACQUIRED}
  * @param holds null for a signal and for a lock of the JDK's own, which have no holds
  * @param blamedSeconds by the holder's {@code Class.method}: five at most, and {@code other}
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the oldest waiters, up to a bound
  */
 public record LockSnapshot(
+    Object generation,
     String lock,
     Kind kind,
     long acquisitions,
@@ -76,4 +81,60 @@ public record LockSnapshot(
 
   /** A thread that holds or waits, for how long, and the frame where it asked. */
   public record Party(String thread, double seconds, String site, long permits) {}
+
+  /** For totals that no later ones go on from, such as those of a stored report. */
+  public LockSnapshot(
+      String lock,
+      Kind kind,
+      long acquisitions,
+      Map<Outcome, Long> failures,
+      long unmatchedReleases,
+      Histogram waits,
+      @Nullable Histogram holds,
+      int waiters,
+      double oldestWaitSeconds,
+      double oldestHoldSeconds,
+      Map<String, Double> blamedSeconds,
+      @Nullable Permits permits,
+      List<Party> holding,
+      List<Party> waiting,
+      Present present) {
+    this(
+        "none",
+        lock,
+        kind,
+        acquisitions,
+        failures,
+        unmatchedReleases,
+        waits,
+        holds,
+        waiters,
+        oldestWaitSeconds,
+        oldestHoldSeconds,
+        blamedSeconds,
+        permits,
+        holding,
+        waiting,
+        present);
+  }
+
+  /** The counters and histograms alone. They do not keep the generation alive. */
+  public LockSnapshot totals() {
+    return new LockSnapshot(
+        lock,
+        kind,
+        acquisitions,
+        failures,
+        unmatchedReleases,
+        waits,
+        holds,
+        0,
+        0,
+        0,
+        blamedSeconds,
+        null,
+        List.of(),
+        List.of(),
+        Present.QUIET);
+  }
 }

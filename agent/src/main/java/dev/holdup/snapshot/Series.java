@@ -31,6 +31,7 @@ final class Series {
 
   private final Set<LockStats> names = counted.keySet();
 
+  private final Object generation = new Object();
   private final String name;
   private final Kind kind;
   private final BlameLabels blame = new BlameLabels();
@@ -124,6 +125,7 @@ final class Series {
       keepLatest(holdExemplars, holds);
     }
     return new LockSnapshot(
+        generation,
         name,
         kind,
         totals.acquisitions(),

@@ -3,9 +3,13 @@ package dev.holdup.export.bridge;
 import dev.holdup.export.instruments.Instrument;
 import dev.holdup.export.instruments.Instruments;
 import dev.holdup.model.Histogram;
+import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * The metrics as maps and lists.
@@ -15,12 +19,20 @@ import java.util.Map;
  * value}, which for a histogram is its sum. That also has upper {@code bounds}, {@code counts} that
  * are not cumulative and end with the one above all bounds, and {@code exemplars}.
  *
- * <p>Totals with another {@code generation} than before have begun again from zero.
+ * <p>A lock's points have its {@link LockSnapshot#generation}, and the agent's own have its start.
  */
 public final class Families {
   private Families() {}
 
   public static List<Map<String, Object>> of(Snapshot snapshot) {
+    Map<List<String>, Object> generations = new HashMap<>();
+    for (LockSnapshot lock : snapshot.series()) {
+      generations.put(List.of(lock.lock(), lock.kind().label()), lock.generation());
+    }
+    Function<Map<String, String>, Object> generation =
+        labels ->
+            generations.getOrDefault(
+                Arrays.asList(labels.get("lock"), labels.get("kind")), snapshot.started());
     return Instruments.ALL.stream()
         .map(
             one ->
@@ -37,7 +49,7 @@ public final class Families {
                     one.type().name(),
                     "points",
                     one.points(snapshot).stream()
-                        .map(its -> point(its, snapshot.started()))
+                        .map(its -> point(its, generation.apply(its.labels())))
                         .toList()))
         .toList();
   }

@@ -6,6 +6,7 @@ import dev.holdup.export.instruments.Instrument.Point;
 import dev.holdup.export.instruments.Instrument.Value;
 import dev.holdup.export.instruments.Instruments;
 import dev.holdup.model.Histogram;
+import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -29,6 +30,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +40,19 @@ import org.jspecify.annotations.Nullable;
  * The instruments' points in the SDK's form, from one snapshot at a time.
  *
  * <p>A delta is the difference from the last snapshot that was {@linkplain #delivered delivered},
- * so the first push after an outage covers all of it. A total that is lower than before belongs to
- * a series that was taken back and has begun again, and is a delta as it stands.
+ * so the first push after an outage covers all of it. For a series that has come back, it is the
+ * difference from when that was last delivered. A series that has begun again from zero has another
+ * generation, and its totals are a delta as they stand.
  */
 final class SnapshotMetrics implements MetricProducer {
   private final Supplier<Snapshot> snapshots;
   private final AggregationTemporality temporality;
   private final boolean withExemplars;
   private final RaisedGauges raised = new RaisedGauges();
+
+  /** The totals of each series as they were last delivered, by its generation. */
+  private final Map<Object, LockSnapshot> sent = new WeakHashMap<>();
+
   private @Nullable Snapshot produced;
   private @Nullable Snapshot base;
 
@@ -59,10 +68,11 @@ final class SnapshotMetrics implements MetricProducer {
     Snapshot now = snapshots.get();
     produced = temporality == AggregationTemporality.DELTA ? now : null;
     raised.begin();
+    Snapshot from = base == null ? null : withSeriesAsSent(base, now);
     InstrumentationScopeInfo scope =
         InstrumentationScopeInfo.builder(Spans.SCOPE).setVersion(now.health().version()).build();
     return Instruments.ALL.stream()
-        .map(instrument -> metric(resource, scope, instrument, now))
+        .map(instrument -> metric(resource, scope, instrument, from, now))
         .filter(metric -> !metric.isEmpty())
         .toList();
   }
@@ -70,16 +80,41 @@ final class SnapshotMetrics implements MetricProducer {
   /** The collector has accepted what was last produced. */
   void delivered() {
     base = produced;
+    if (base != null) {
+      base.series().forEach(lock -> sent.put(lock.generation(), lock.totals()));
+    }
     raised.delivered();
   }
 
+  /** The last delivered snapshot, with what was last delivered of each series that there is now. */
+  private Snapshot withSeriesAsSent(Snapshot last, Snapshot now) {
+    List<LockSnapshot> series =
+        now.series().stream()
+            .map(lock -> sent.get(lock.generation()))
+            .filter(Objects::nonNull)
+            .toList();
+    return new Snapshot(
+        last.time(),
+        last.started(),
+        series,
+        List.of(),
+        List.of(),
+        List.of(),
+        Set.of(),
+        last.health());
+  }
+
   private MetricData metric(
-      Resource resource, InstrumentationScopeInfo scope, Instrument instrument, Snapshot now) {
-    long start = nanos(base == null ? now.started() : base.time());
+      Resource resource,
+      InstrumentationScopeInfo scope,
+      Instrument instrument,
+      @Nullable Snapshot from,
+      Snapshot now) {
+    long start = nanos(from == null ? now.started() : from.time());
     long end = nanos(now.time());
     Map<Map<String, String>, Point> earlier = new HashMap<>();
-    if (base != null) {
-      instrument.points(base).forEach(point -> earlier.put(point.labels(), point));
+    if (from != null) {
+      instrument.points(from).forEach(point -> earlier.put(point.labels(), point));
     }
     List<DoublePointData> numbers = new ArrayList<>();
     List<HistogramPointData> histograms = new ArrayList<>();

@@ -64,12 +64,18 @@ final class Samples {
 
   /** At this second of an agent that started at 0: so many acquisitions, waiters and 2 s waits. */
   static Snapshot snapshot(long second, int count, Histogram.Exemplar... exemplars) {
+    return snapshot(LOCK, second, count, exemplars);
+  }
+
+  static Snapshot snapshot(
+      Object generation, long second, int count, Histogram.Exemplar... exemplars) {
     List<Long> counts = new ArrayList<>(Collections.nCopies(Histogram.BOUNDS.size() + 1, 0L));
     counts.set(Histogram.BOUNDS.indexOf(2.5), (long) count);
     Histogram waits = new Histogram(counts, 2.0 * count, List.of(exemplars));
     List<LockSnapshot> locks =
         List.of(
             new LockSnapshot(
+                generation,
                 LOCK,
                 Kind.MONITOR,
                 count,

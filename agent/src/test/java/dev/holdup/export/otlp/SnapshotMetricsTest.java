@@ -115,6 +115,23 @@ class SnapshotMetricsTest {
     assertThat(waits(push).getCount()).isEqualTo(1);
   }
 
+  @Test
+  void aSeriesThatComesBackSendsOnlyWhatIsNewUnlessItHasBegunAgain() {
+    SnapshotMetrics metrics = new SnapshotMetrics(() -> now, DELTA, true);
+    for (Snapshot next : List.of(now, Snapshots.of(List.of(), List.of()))) {
+      now = next;
+      metrics.produce(Resource.empty());
+      metrics.delivered();
+    }
+    now = snapshot(30, 6);
+    List<MetricData> push = metrics.produce(Resource.empty());
+    assertThat(number(push, "holdup.acquisitions").getValue()).isEqualTo(2);
+    assertThat(waits(push).getCount()).isEqualTo(2);
+    metrics.delivered();
+    now = snapshot(new Object(), 40, 7);
+    assertThat(waits(metrics.produce(Resource.empty())).getCount()).isEqualTo(7);
+  }
+
   /** One gauge in the next push, by one of its labels. */
   private static Map<String, Double> gauge(SnapshotMetrics metrics, String name, String label) {
     return metrics.produce(Resource.empty()).stream()

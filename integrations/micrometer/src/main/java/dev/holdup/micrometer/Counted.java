@@ -43,13 +43,13 @@ final class Counted {
   synchronized Totals takeIncrease(Readings.Series series) {
     Family.Point point = series.point();
     Totals before = soFar(series);
-    Totals now = new Totals(point.count(), point.value());
+    Totals now =
+        new Totals(Math.max(before.count, point.count()), Math.max(before.value, point.value()));
     if (!now.equals(before)) {
       byGeneration
           .computeIfAbsent(point.generation(), any -> new HashMap<>())
           .put(series.key(), now);
     }
-    boolean begunAgain = now.count < before.count || now.value < before.value;
-    return begunAgain ? now : new Totals(now.count - before.count, now.value - before.value);
+    return new Totals(now.count - before.count, now.value - before.value);
   }
 }
