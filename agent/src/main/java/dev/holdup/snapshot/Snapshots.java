@@ -72,7 +72,7 @@ public final class Snapshots {
     Set<LockStats> more = new HashSet<>(table.folded());
     gauges.forEach(
         (stats, standing) -> {
-          if (!own.containsKey(stats)
+          if (!table.hasSeries(stats)
               && !stats.options.ignore()
               && !(standing.holders.isEmpty() && standing.waiters.isEmpty())) {
             more.add(stats);
