@@ -47,7 +47,7 @@ public final class Faulty {
     faulty.deadlocks();
     reach("faulty");
     MENDED.countDown();
-    faulty.cancelled.release(2);
+    start("canceller", () -> faulty.cancelled.release(2)).join();
     reach("mended");
   }
 
@@ -117,6 +117,7 @@ public final class Faulty {
 
   private void lockFaults() throws Exception {
     start("quitter", this::lockTwice).join();
+    start("latecomer", () -> abandoned.lock());
     start("spinner", this::stallWhileHot);
     CountDownLatch held = new CountDownLatch(1);
     start("owner", () -> holdUntilMended(held));

@@ -8,11 +8,13 @@ import dev.holdup.site.Parting;
 import dev.holdup.site.Parting.Point;
 import dev.holdup.site.ReturnFinder;
 import dev.holdup.site.ReturnFinder.Wanted;
+import dev.holdup.site.Site.Operation;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * that the thread has yet to run is read, for a call that gives back.
  */
 final class Prospects {
+  private static final StackTraceElement STAMPED_LOCK =
+      new StackTraceElement(StampedLock.class.getName(), "lock", null, -1);
+
   private final List<Work> unfinished;
   private final ReturnFinder finder;
   private final IdentityHashMap<Thread, List<Point>> stacks = new IdentityHashMap<>();
@@ -71,7 +76,7 @@ final class Prospects {
     List<Parting> shared =
         deed.stack == null
             ? Parting.from(deed.place, now)
-            : Parting.shared(callsOf(deed.stack.getStackTrace()), now);
+            : Parting.shared(callsOf(acquireOf(deed, deed.stack)), now);
     if (shared.isEmpty()) {
       return deed.stack == null
           && frames(now).filter(isOwn(wanted)).anyMatch(one -> finder.returnsLater(one, wanted));
@@ -124,6 +129,14 @@ final class Prospects {
 
   private static Predicate<StackTraceElement> isOwn(Wanted wanted) {
     return frame -> wanted.isOwn(frame.getClassName());
+  }
+
+  /** A stamp's hook is in the caller, so its stack lacks the frame of the lock's own method. */
+  private static StackTraceElement[] acquireOf(Deed deed, Throwable stack) {
+    boolean stamp = deed.place != null && deed.place.site.operation() == Operation.STAMP;
+    return Stream.concat(
+            Stream.ofNullable(stamp ? STAMPED_LOCK : null), Stream.of(stack.getStackTrace()))
+        .toArray(StackTraceElement[]::new);
   }
 
   private List<Point> stackOf(Thread thread) {

@@ -13,7 +13,10 @@ enum Option implements Key {
       "127.0.0.1",
       "an IP address or a host name",
       "The address to bind. Off loopback only `/metrics` is open, and the rest needs the token"),
-  TOKEN_FILE("", "a path", "A file with the secret that guards the page and the report. Without it they answer only the JVM's user and root"),
+  TOKEN_FILE(
+      "",
+      "a path",
+      "A file with the secret that guards the page and the report. Without it they answer only the JVM's user and root"),
   LEAK("60s", Values.DURATION, "A permit or lock held this long becomes a finding"),
   SLOW("20ms", Values.DURATION, "A wait this long, and the hold behind it, get a stack and a span"),
   OTLP(

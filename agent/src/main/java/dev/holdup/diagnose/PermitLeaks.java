@@ -58,7 +58,8 @@ final class PermitLeaks {
     for (LimitReading limit : scan.limits()) {
       if (limit.judged() && !(limit.holders().isEmpty() && limit.takers().isEmpty())) {
         OverdueHolds.Split split = overdue.split(limit, deadlocked, scan, followed);
-        slow.addAll(split.slow());
+        // The semaphore's own count has the last word: a hook may have missed a release.
+        split.slow().stream().limit(Math.max(0, limit.counts().used())).forEach(slow::add);
         find(limit, split, scan.now(), faults);
       }
     }
@@ -67,7 +68,6 @@ final class PermitLeaks {
   }
 
   private void find(LimitReading limit, OverdueHolds.Split split, long now, List<Fault> faults) {
-    // The semaphore's own count has the last word: a hook may have missed a release.
     long left = Math.max(0, limit.counts().used() - split.excused());
     int before = faults.size();
     Function<PermitHolder, String> line = lines(limit, split);

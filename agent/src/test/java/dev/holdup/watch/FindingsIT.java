@@ -130,7 +130,7 @@ class FindingsIT {
                   .containsExactlyInAnyOrder(
                       "permit_leak HotFaults.LEAKING confirmed HotFaults.serve",
                       "unmatched_release HotFaults.GROWING confirmed HotFaults.onceMore",
-                      "lock_leak HotFaults.LOCK confirmed HotFaults.quitHolding"));
+                      "lock_leak HotFaults.LOCK suspected HotFaults.quitHolding"));
       String type = HotFaults.class.getName();
       eventually(
           () ->
