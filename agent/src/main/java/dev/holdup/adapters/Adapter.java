@@ -73,7 +73,10 @@ public abstract class Adapter {
 
   /** Whether an instance is named after a caller of this class, and not after the class. */
   public boolean isBetween(String className) {
-    return owns(className) || !KnownLibraries.isApplication(className);
+    return owns(className)
+        || KnownLibraries.actsForCaller(className)
+        // Its builders make the clients of any number of callers.
+        || className.startsWith("org.springframework.boot.");
   }
 
   /** One of its hooks will be given no instance. */

@@ -63,7 +63,7 @@ public final class Adapters {
   }
 
   private List<Adapter> wanted(Tuning tuning) {
-    List<Adapter> wanted = new ArrayList<>();
+    List<Adapter> wanted = new ArrayList<>(List.of(new AsyncMethods()));
     if (tuning.kinds().contains(Kind.POOL)) {
       wanted.add(new Hikari());
       wanted.add(new CommonsPool());
@@ -75,6 +75,7 @@ public final class Adapters {
       wanted.add(new SpringThrottle());
       wanted.add(new TomcatConnections());
       wanted.add(new Coroutines());
+      wanted.addAll(Owner.all());
       Set<String> acquire = new HashSet<>();
       Set<String> release = new HashSet<>();
       for (DeclaredPool pool : tuning.pools()) {

@@ -49,6 +49,11 @@ public abstract class ExecutorAdapter extends Adapter {
     return JdkCode.isClass(className);
   }
 
+  /** Null if it has none, or if its threads' names say no more than {@link #name} does. */
+  public @Nullable Thread anyThread(Object executor) {
+    return null;
+  }
+
   /** Whether any task may be queued. It takes a few reads. */
   public abstract boolean hasQueue(Object executor);
 

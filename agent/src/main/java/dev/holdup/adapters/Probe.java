@@ -80,7 +80,11 @@ public record Probe(
     LOCK_VIEW(Position.AROUND),
     UNLOCK_VIEW(Position.ENTRY),
     /** What the thread acquires or releases meanwhile may change a semaphore's limit. */
-    RESIZE(Position.AROUND);
+    RESIZE(Position.AROUND),
+    /** A pool that the thread makes meanwhile belongs to the argument, or else to this object. */
+    OWN(Position.AROUND),
+    /** The thread runs the {@code @Async} method that is the argument. */
+    RUN_ASYNC(Position.AROUND);
 
     private final Position usual;
 

@@ -18,6 +18,9 @@ final class SpringThrottle extends PoolAdapter {
   private final Member limit = new Member("concurrencyLimit");
   private final Member count = new Member("concurrencyCount");
 
+  private final Member guarded = new Member("identifier");
+  private final SpringExecutors executors = new SpringExecutors();
+
   SpringThrottle() {
     super(
         "Spring's concurrency throttle",
@@ -26,6 +29,12 @@ final class SpringThrottle extends PoolAdapter {
         BORROW.in(THROTTLE, "beforeAccess"),
         QUEUE.in(THROTTLE).before("wait(", "await"),
         RETURN.in(THROTTLE, "afterAccess"));
+  }
+
+  /** The method or the class that {@code @ConcurrencyLimit} is on, or an executor's name. */
+  @Override
+  public @Nullable String name(Object throttle) {
+    return guarded.orNothing(throttle) instanceof String name ? name : executors.around(throttle);
   }
 
   @Override

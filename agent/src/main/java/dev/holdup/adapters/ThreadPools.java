@@ -35,6 +35,7 @@ final class ThreadPools extends ExecutorAdapter {
   private final Member completedTasks = new Member("completedTasks");
   private final Member locked = new Member("state");
   private final TaskQueues queues = new TaskQueues();
+  private final SpringExecutors spring = new SpringExecutors();
   private final boolean tomcat;
 
   private ThreadPools(String title, boolean tomcat, Probe... probes) {
@@ -69,9 +70,27 @@ final class ThreadPools extends ExecutorAdapter {
   /** A connector's threads are named as in {@code http-nio-8080-exec-7}. */
   @Override
   public @Nullable String name(Object executor) {
-    return tomcat && namePrefix.orNothing(threadFactory.of(executor)) instanceof String prefix
-        ? "tomcat:" + prefix.replaceFirst("(-exec)?-?$", "")
-        : null;
+    Object factory = threadFactory.of(executor);
+    if (tomcat && namePrefix.orNothing(factory) instanceof String prefix) {
+      return "tomcat:" + prefix.replaceFirst("(-exec)?-?$", "");
+    }
+    String bean = spring.around(executor);
+    return bean != null || !spring.isExecutor(factory) ? bean : spring.of(factory);
+  }
+
+  @Override
+  public boolean isBetween(String className) {
+    return super.isBetween(className) || className.startsWith("org.springframework.scheduling.");
+  }
+
+  @Override
+  public @Nullable Thread anyThread(Object executor) {
+    for (Object worker : workers.as(Set.class, executor)) {
+      if (thread.orNull(worker) instanceof Thread its) {
+        return its;
+      }
+    }
+    return null;
   }
 
   @Override

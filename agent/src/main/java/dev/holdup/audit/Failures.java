@@ -130,7 +130,7 @@ final class Failures {
     List<StackTraceElement> own = frames(deed.place, deed.stack);
     Throwable origin = deed.link.origin();
     return origin == null
-            || (!own.isEmpty() && KnownLibraries.isApplication(own.get(0).getClassName()))
+            || (!own.isEmpty() && !KnownLibraries.actsForCaller(own.get(0).getClassName()))
         ? own
         : frames(null, origin);
   }

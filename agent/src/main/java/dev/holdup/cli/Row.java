@@ -136,7 +136,7 @@ record Row(
     return lock.waits().sumSeconds() + lock.present().waitingSeconds();
   }
 
-  /** Those that are in a stall come first, and all keep their order otherwise. */
+  /** Those in a stall come first, and then the application's. All keep their order otherwise. */
   static List<Row> stalledFirst(List<Row> rows, List<Stall> stalls) {
     Set<Key> stalled =
         stalls.stream()
@@ -146,7 +146,8 @@ record Row(
     return rows.stream()
         .sorted(
             Comparator.comparing(
-                row -> !stalled.contains(new Key(row.lock.lock(), row.lock.kind()))))
+                    (Row row) -> !stalled.contains(new Key(row.lock.lock(), row.lock.kind())))
+                .thenComparing(row -> row.lock.library()))
         .toList();
   }
 
@@ -181,12 +182,15 @@ record Row(
     boolean unknown = permits != null && permits.holdersUnknown();
     if (!lock.holding().isEmpty()) {
       Party oldest = lock.holding().get(0);
-      return "held %s by %s%s%s"
+      return "held %s by %s%s%s%s"
           .formatted(
               Figures.time(oldest.seconds()),
               oldest.thread(),
               lock.holding().size() > 1 || unknown ? " and others" : "",
-              oldest.site().isEmpty() ? "" : " at " + Figures.shortFrame(oldest.site()));
+              oldest.site().isEmpty() ? "" : " at " + Figures.shortFrame(oldest.site()),
+              oldest.caller().isEmpty()
+                  ? ""
+                  : ", called from " + Figures.shortFrame(oldest.caller()));
     }
     if (permits != null && permits.available() <= 0 && (unknown || lock.waiters() > 0)) {
       return "empty, holders unknown";

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /** A stall for a ticket: its sentence, and then each link with the stacks of its threads. */
 final class StallReport {
   private static final int FRAMES = 8;
+  private static final double DATED_SECONDS = 2;
 
   private StallReport() {}
 
@@ -42,10 +43,18 @@ final class StallReport {
 
   private static List<String> group(Stall.Group group) {
     int more = group.count() - group.threads().size();
-    String names = String.join(", ", group.threads()) + (more > 0 ? " and " + more + " more" : "");
+    String names =
+        group.threads().isEmpty()
+            ? "taken at"
+            : String.join(", ", group.threads()) + (more > 0 ? " and " + more + " more" : "");
+    String age =
+        group.ageSeconds() < DATED_SECONDS ? "" : ", " + Figures.time(group.ageSeconds()) + " ago";
+    List<String> stack =
+        group.stack().isEmpty()
+            ? List.of("    at " + group.site() + ", with no stack taken")
+            : StackText.of(group.stack(), List.of(group.site()), FRAMES);
     return Stream.concat(
-            Stream.of("     " + names + ':'),
-            StackText.of(group.stack(), group.site(), FRAMES).stream().map(line -> "   " + line))
+            Stream.of("     " + names + age + ':'), stack.stream().map(line -> "   " + line))
         .toList();
   }
 }

@@ -29,6 +29,10 @@ enum Option implements Key {
       "A file that gets the JSON report on each new finding and at exit. `%p` is the pid"),
   LOG("text", "text, json or off", "How findings are logged on stderr"),
   CONFIG("", "a path", "A properties file in UTF-8 with any other option and the per-lock keys"),
+  APP(
+      "",
+      Values.PREFIXES,
+      "Your own code, which sites, holders and roots name. With none, it is [worked out](coverage.md#whose-code)"),
   KINDS(
       "semaphore;lock;monitor;pool;executor",
       "any of semaphore, lock, monitor, pool and executor, with ; between them",

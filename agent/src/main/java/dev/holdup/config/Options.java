@@ -35,6 +35,7 @@ public final class Options {
   private Set<Kind> kinds = Set.of();
   private Duration slow = Duration.ZERO;
   private Duration leak = Duration.ZERO;
+  private List<String> app = List.of();
   private List<String> include = List.of();
   private List<String> exclude = List.of();
   private boolean exportAll;
@@ -107,6 +108,7 @@ public final class Options {
         case LOG -> log = Values.choice(value, LogFormat.values());
         case CONFIG -> {} // Sources has read it.
         case KINDS -> kinds = Values.kinds(value);
+        case APP -> app = Values.prefixes(value);
         case INCLUDE -> include = Values.prefixes(value);
         case EXCLUDE -> exclude = Values.prefixes(value);
         case EXPORT -> exportAll = Values.either(value, "all", "active");
@@ -141,6 +143,11 @@ public final class Options {
 
   public Tuning tuning() {
     return tuning;
+  }
+
+  /** The prefixes of the application's own code, if the user has stated them. */
+  public List<String> app() {
+    return app;
   }
 
   /** Empty when nothing is to be served. */

@@ -43,7 +43,7 @@ final class Deadlocks {
 
   /** A cycle starts at the same wait each time, so that its finding stays one. */
   private static final Comparator<Stuck> FIRST =
-      Comparator.comparing((Stuck one) -> !Objects.requireNonNull(one.stats()).isApplications())
+      Comparator.comparing((Stuck one) -> !Objects.requireNonNull(one.stats()).isOutsideTheJdk())
           .thenComparing(one -> !Kind.RECORDED.contains(Objects.requireNonNull(one.stats()).kind))
           .thenComparing(Deadlocks::site)
           .thenComparingLong(one -> one.waiter().thread().id());

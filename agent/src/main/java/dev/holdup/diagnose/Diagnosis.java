@@ -31,6 +31,7 @@ import java.util.function.Predicate;
 /** Runs every detector over one scan, and over the events since the last. */
 public final class Diagnosis {
   public final Findings findings;
+  public final LeftBehind leftBehind;
 
   private final PermitLeaks leaks;
   private final UnmatchedReleases releases;
@@ -56,7 +57,9 @@ public final class Diagnosis {
     this.insidePool = insidePool;
     findings = new Findings(clock, health, listener);
     Returns returns = new Returns(places, cleanups);
-    leaks = new PermitLeaks(places, clock, new OverdueHolds(clock, wholeStacks, returns));
+    OverdueHolds overdue = new OverdueHolds(clock, wholeStacks, returns);
+    leftBehind = overdue.leftBehind;
+    leaks = new PermitLeaks(places, clock, overdue);
     releases = new UnmatchedReleases(places);
     longHolds = new LongHolds(places, clock, stacks, recent);
     lockLeaks = new LockLeaks(places);

@@ -8,6 +8,7 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
+import dev.holdup.site.Where;
 import dev.holdup.stats.LockStats;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -16,8 +17,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -226,6 +229,22 @@ public final class Findings {
     return permits;
   }
 
+  /** A leak's line, and whether that is only the likeliest candidate. */
+  public record Leak(Where where, long permits, boolean guessed) {}
+
+  /** The largest of this lock's active leaks that are more than a trend. */
+  public Optional<Leak> largestLeak(LockStats stats) {
+    return entries.values().stream()
+        .filter(one -> one.active && one.fault.stats().equals(stats))
+        .filter(one -> one.fault.type() == FindingType.PERMIT_LEAK)
+        .filter(one -> one.fault.basis() != Fault.Basis.TREND)
+        .max(Comparator.comparingLong(one -> one.count))
+        .map(
+            one ->
+                new Leak(
+                    one.fault.where(), one.count, one.fault.basis() != Fault.Basis.KNOWN_LINE));
+  }
+
   /** A fault in the form of a finding, which is neither listed nor announced. */
   Finding unlisted(Fault fault) {
     Entry entry = new Entry(++ids, fault, clock.now());
@@ -248,14 +267,35 @@ public final class Findings {
         fault.confidence(),
         entry.everConfirmed,
         entry.count,
-        fault.message().apply(entry.count) + " To silence this: " + silence,
+        fault.message().apply(entry.count) + caller(fault.where()) + " To silence this: " + silence,
         fault.where().site(),
         fault.where().function(),
         fault.where().stack(),
+        applicationFrames(fault),
         silence,
         instant(entry.firstSeen),
         instant(entry.lastSeen),
         fault.evidence());
+  }
+
+  private static String caller(Where where) {
+    return Where.ownIn(where.stack())
+        .filter(frame -> !frame.equals(where.site()))
+        .map(
+            frame -> " That line is a library's, and the application called it from " + frame + '.')
+        .orElse("");
+  }
+
+  private static List<String> applicationFrames(Fault fault) {
+    Finding.Evidence evidence = fault.evidence();
+    return Stream.of(
+            Stream.of(fault.where().stack(), evidence.holderStack()),
+            evidence.stacks().stream(),
+            evidence.candidates().stream().map(Finding.Candidate::stack))
+        .flatMap(stacks -> stacks)
+        .flatMap(stack -> Where.ownIn(stack).stream())
+        .distinct()
+        .toList();
   }
 
   private Instant instant(long time) {

@@ -7,6 +7,7 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
+import dev.holdup.observe.Activity;
 import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
@@ -92,12 +93,13 @@ final class LongHolds {
       long age = clock.age(alike.id.since, scan.now());
       if (alike.holder.kind().hasPermits()) {
         if (sight != null) {
-          faults.add(describePermit(alike, sight.stack, age));
+          faults.add(
+              describePermit(alike, sight.stack, age, whereabouts(alike, sight.stack, scan)));
         }
       } else if (!alike.holder.isOwned()) {
         faults.add(describeStamp(alike, sight == null ? null : sight.stack, age));
       } else if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
-        faults.add(describe(alike, sight.stack, age));
+        faults.add(describe(alike, sight.stack, age, whereabouts(alike, sight.stack, scan)));
       }
     }
   }
@@ -182,7 +184,13 @@ final class LongHolds {
         && Where.acquireIn(now, place) == null;
   }
 
-  private Fault describe(Alike alike, CallStack now, long nanos) {
+  private String whereabouts(Alike alike, CallStack now, Scan scan) {
+    return Activity.doing(now, alike.holder.thread(), scan.holders()).words()
+        + " in "
+        + Where.of(places, null, now).line();
+  }
+
+  private Fault describe(Alike alike, CallStack now, long nanos, String whereabouts) {
     Holder holder = alike.holder;
     Place place = holder.place();
     CallStack acquire =
@@ -196,8 +204,8 @@ final class LongHolds {
             + Prose.duration(nanos)
             + ", and "
             + others(alike)
-            + ". The holder is now in "
-            + Where.of(places, null, now).site()
+            + ". The holder is now "
+            + whereabouts
             + (place == null
                 ? ". Its acquire was not seen, so the site is where it is now. "
                 : ". ")
@@ -205,7 +213,7 @@ final class LongHolds {
     return fault(alike, acquire, now, text);
   }
 
-  private Fault describePermit(Alike alike, CallStack now, long nanos) {
+  private Fault describePermit(Alike alike, CallStack now, long nanos, String whereabouts) {
     Holder holder = alike.holder;
     int waiters = alike.waiters.size();
     String text =
@@ -217,8 +225,8 @@ final class LongHolds {
                 : ", and " + Prose.counted(waiters, "caller") + (waiters == 1 ? " waits" : " wait"))
             + ". Thread \""
             + holder.threadName()
-            + "\" is still at work with it, and is now in "
-            + Where.of(places, null, now).site()
+            + "\" is still at work with it, and is now "
+            + whereabouts
             + ". Give that work a timeout, or a limit of its own.";
     return fault(alike, holder.stack(), now, text);
   }
@@ -307,7 +315,9 @@ final class LongHolds {
     if (holder.kind() == Kind.MONITOR) {
       return "Move the slow work out of the synchronized code, or give it a timeout.";
     }
-    return place != null && now.isWhole() && Where.acquireIn(now, place) == null
+    return place != null
+            && (now.isWhole() || (place.application && now.hasAllOfTheApplication()))
+            && Where.acquireIn(now, place) == null
         ? "The method that locked has ended: look for a path that skips unlock(), or for slow work"
             + " in its caller."
         : "Move the slow work out of the lock, or look for a path that skips unlock().";

@@ -12,6 +12,7 @@ import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,7 +23,8 @@ import java.util.Set;
 
 /**
  * Splits a limit's holds that are older than {@code leak} into slow work, which a running call is
- * going to end, and leaks, which nothing is known to end.
+ * going to end, and leaks, which nothing is known to end. Where callers are held up it judges
+ * younger holds in the same way, so that a stall agrees with the finding that follows.
  */
 final class OverdueHolds {
   /**
@@ -33,6 +35,11 @@ final class OverdueHolds {
    * @param excused the permits of all overdue holds other than those that are left
    */
   record Split(List<Holder> slow, List<PermitHolder> left, long excused) {}
+
+  private static final long YOUNGEST = Clock.SECONDS;
+
+  /** The holds that their threads have left behind, as of the last pass. */
+  final LeftBehind leftBehind = new LeftBehind();
 
   private final Clock clock;
   private final RunningCalls calls;
@@ -60,10 +67,17 @@ final class OverdueHolds {
         holders.stream()
             .takeWhile(one -> isOverdue(limit, one.holder().since(), scan.now()))
             .toList();
-    if (overdue.isEmpty()) {
+    boolean wanted = limit.counts().exhausted() > 0 && isWanted(limit.stats(), scan);
+    List<PermitHolder> young =
+        holders.stream()
+            .skip(overdue.size())
+            .takeWhile(one -> wanted && clock.age(one.holder().since(), scan.now()) >= YOUNGEST)
+            .toList();
+    if (overdue.isEmpty() && young.isEmpty()) {
       return new Split(List.of(), List.of(), 0);
     }
-    calls.lookAt(overdue, scan.now());
+    calls.lookAt(overdue, true, scan.now());
+    calls.lookAt(young, false, scan.now());
     List<Holder> slow = new ArrayList<>();
     List<PermitHolder> left = new ArrayList<>();
     Map<List<?>, Integer> perCall = new HashMap<>();
@@ -72,11 +86,17 @@ final class OverdueHolds {
       Holder holder = one.holder();
       int newer =
           calls.hasLookedAt(holder.thread()) ? perCall.merge(call(one), 1, Integer::sum) - 1 : 0;
-      if (i < overdue.size()) {
+      if (i < overdue.size() + young.size()) {
         Outlook outlook =
             deadlocked.contains(holder.thread())
                 ? Outlook.NOT_SEEN
-                : calls.of(one, newer, limit, scan.now());
+                : calls.of(one, i < overdue.size(), newer, limit, scan.now());
+        if (outlook == Outlook.LEFT) {
+          leftBehind.add(holder);
+        }
+        if (i >= overdue.size()) {
+          continue;
+        }
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
         } else if (outlook == Outlook.LEFT && !isWithTask(one, limit, slow, scan, followed)) {
@@ -88,12 +108,17 @@ final class OverdueHolds {
     return new Split(slow, left, PermitHolder.permits(overdue) - PermitHolder.permits(left));
   }
 
+  private static boolean isWanted(LockStats stats, Scan scan) {
+    return stats.refusals.length(scan.now()) > 0
+        || scan.contended().stream().anyMatch(lock -> stats.equals(lock.stats()));
+  }
+
   /** The same for the holds that one thread has taken by the same way through the application. */
   private static List<?> call(PermitHolder one) {
     Holder holder = one.holder();
     CallStack stack = one.call() == CallState.RUNNING ? null : holder.stack();
     return Arrays.asList(
-        holder.thread(), Where.withoutReflection(Where.fromSite(holder.place(), stack)));
+        holder.thread(), Where.withoutReflection(Where.fromTaker(holder.place(), stack)));
   }
 
   /** Gives a permit to one of the tasks that may have been handed it, while any is left. */

@@ -55,6 +55,7 @@ final class PermitLeaks {
   List<Holder> find(Scan scan, Followed followed, Set<ThreadState> deadlocked, List<Fault> faults) {
     List<Holder> slow = new ArrayList<>();
     floors.beginPass();
+    overdue.leftBehind.clear();
     for (LimitReading limit : scan.limits()) {
       if (limit.judged() && !(limit.holders().isEmpty() && limit.takers().isEmpty())) {
         OverdueHolds.Split split = overdue.split(limit, deadlocked, scan, followed);

@@ -112,7 +112,7 @@ final class ReleasingTasks {
   private static Set<String> takers(Holder holder) {
     List<StackTraceElement> frames =
         holder.stack() == null ? List.of() : List.of(holder.stack().frames());
-    int outside = Math.max(0, Where.fromSite(null, holder.stack()).size() - 2);
+    int outside = Math.max(0, Where.fromTaker(null, holder.stack()).size() - 2);
     return frames.subList(0, frames.size() - outside).stream()
         .map(ReleasingTasks::outermostClass)
         .collect(Collectors.toSet());

@@ -50,7 +50,7 @@ final class Returns {
           : byEachCall(holder, now).stream().reduce(Cleanup.NONE, Cleanup::or);
     }
     List<Parting> shared = Parting.shared(acquire, now, whole);
-    StackTraceElement site = Where.site(null, acquire);
+    StackTraceElement site = Where.fromTaker(null, acquire).stream().findFirst().orElse(null);
     Cleanup best = Cleanup.NONE;
     for (int i = 0; i < shared.size(); i++) {
       Parting parting = shared.get(i);

@@ -11,6 +11,7 @@ import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Parting.Point;
+import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.Arrays;
@@ -22,14 +23,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells an overdue hold that its own thread is still going to end from one that the thread has left
+ * Tells an old hold that its own thread is still going to end from one that the thread has left
  * behind. One sight of the thread elsewhere settles that for good. A thread that is still at work
  * is looked at again, less often as its hold grows old.
  */
 final class RunningCalls {
   private static final long LONGEST_BETWEEN_LOOKS = 60 * Clock.SECONDS;
 
-  /** What is going to become of an overdue hold. */
+  /** From this age the first look at a hold is evidence, which busy locks must not starve. */
+  private static final long PRESSING = 5 * Clock.SECONDS;
+
+  /** What is going to become of a hold. */
   enum Outlook {
     /** A running call is going to end it. */
     RUNNING,
@@ -42,10 +46,11 @@ final class RunningCalls {
     NOT_SEEN
   }
 
-  private record Id(long thread, long since, CallState call) {
-    static Id of(PermitHolder one) {
+  /** A finding does not rest on what was seen before its hold was overdue. */
+  private record Id(long thread, long since, CallState call, boolean overdue) {
+    static Id of(PermitHolder one, boolean overdue) {
       ThreadState thread = one.holder().thread();
-      return new Id(thread == null ? 0 : thread.id(), one.holder().since(), one.call());
+      return new Id(thread == null ? 0 : thread.id(), one.holder().since(), one.call(), overdue);
     }
   }
 
@@ -75,18 +80,19 @@ final class RunningCalls {
   }
 
   /** Takes the stacks that these holds need, together. A first one comes before a fresher one. */
-  void lookAt(List<PermitHolder> overdue, long now) {
+  void lookAt(List<PermitHolder> holds, boolean overdue, long now) {
     Set<ThreadState> first = new LinkedHashSet<>();
     Set<ThreadState> again = new LinkedHashSet<>();
-    for (PermitHolder one : overdue) {
-      Sight sight = before.get(Id.of(one));
+    for (PermitHolder one : holds) {
+      Sight sight = before.get(Id.of(one, overdue));
       ThreadState thread = one.holder().thread();
       boolean due =
           sight == null
               || (sight.outlook != Outlook.LEFT
                   && now - sight.time >= betweenLooks(now - one.holder().since()));
       if (due && thread != null && !looks.containsKey(thread) && withoutALook(one) == null) {
-        (sight == null ? first : again).add(thread);
+        boolean pressing = overdue || now - one.holder().since() >= PRESSING;
+        (sight == null && pressing ? first : again).add(thread);
       }
     }
     again.removeAll(first);
@@ -110,13 +116,13 @@ final class RunningCalls {
   }
 
   /**
-   * Judges one overdue hold, after {@link #lookAt}.
+   * Judges one hold, after {@link #lookAt}.
    *
    * @param newer how many later holds its thread has from the same call. A method that returns one
    *     permit returns the newest.
    */
-  Outlook of(PermitHolder one, int newer, LimitReading limit, long now) {
-    Sight sight = before.get(Id.of(one));
+  Outlook of(PermitHolder one, boolean overdue, int newer, LimitReading limit, long now) {
+    Sight sight = before.get(Id.of(one, overdue));
     Outlook last = sight == null ? Outlook.NOT_SEEN : sight.outlook;
     Outlook plain = last == Outlook.LEFT ? last : withoutALook(one);
     List<Point> stack = looks.get(one.holder().thread());
@@ -129,7 +135,7 @@ final class RunningCalls {
     if (sight == null) {
       return Outlook.NOT_SEEN;
     }
-    sights.put(Id.of(one), sight);
+    sights.put(Id.of(one, overdue), sight);
     return sight.outlook;
   }
 
@@ -148,7 +154,8 @@ final class RunningCalls {
       Cleanup.Level enough = one.call().hasIdentity() ? Cleanup.Level.IN_USE : Cleanup.Level.LATER;
       running =
           (cleanup.isAtLeast(enough) && (newer == 0 || cleanup.several()))
-              || (newer == 0 && isInSession(holder, stack, last));
+              || (newer == 0 && isInSession(holder, stack, last))
+              || (newer == 0 && blocksOnIt(holder, stack));
     }
     if (!running) {
       return Outlook.LEFT;
@@ -198,6 +205,19 @@ final class RunningCalls {
         && (last == Outlook.RUNNING
             || stack.stream().noneMatch(point -> CallStack.isSameMethod(point.frame(), borrow)))
         && returns.byAnyScope(holder, stack);
+  }
+
+  /** A pipeline that a thread has subscribed to gives back what it borrowed, as it ends. */
+  private static boolean blocksOnIt(Holder holder, List<Point> stack) {
+    CallStack acquire = holder.stack();
+    List<StackTraceElement> taker = Where.fromTaker(null, acquire);
+    return !taker.isEmpty()
+        && stack.stream().map(Point::frame).anyMatch(KnownLibraries::blocksOnPublisher)
+        && stack.stream()
+            .anyMatch(
+                point ->
+                    CallStack.isSameMethod(point.frame(), taker.get(0))
+                        && point.line() == taker.get(0).getLineNumber());
   }
 
   private static @Nullable StackTraceElement sessionsBorrow(@Nullable CallStack acquire) {

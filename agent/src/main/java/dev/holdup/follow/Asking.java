@@ -3,6 +3,7 @@ package dev.holdup.follow;
 import dev.holdup.library.JdkCode;
 import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 record Asking(StackTraceElement site, List<StackTraceElement> inside) {
 
   static @Nullable Asking of(Waiter waiter) {
-    StackTraceElement site = Where.site(waiter.place(), waiter.stack());
+    Place place = waiter.place();
     CallStack stack = waiter.stack();
+    StackTraceElement site =
+        place != null && !place.wrapper
+            ? place.frame()
+            : Where.fromTaker(place, stack).stream().findFirst().orElse(null);
     List<StackTraceElement> frames = stack == null ? List.of() : List.of(stack.frames());
     return site == null
         ? null

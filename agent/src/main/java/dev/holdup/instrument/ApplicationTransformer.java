@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import dev.holdup.config.Scope;
+import dev.holdup.library.Application;
 import dev.holdup.library.JdkCode;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
@@ -8,11 +9,14 @@ import dev.holdup.site.Definer;
 import dev.holdup.site.Sites;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
 /**
- * Decides which classes are the application's, and hands those to the rewriter.
+ * Tells {@link Application} of each class outside the JDK, and hands the watched ones to the
+ * rewriter.
  *
  * <p>It cannot be re-entered: it loads none of the application's classes, and the JVM does not show
  * an agent the classes that a thread loads while it is inside one of that agent's transformers.
@@ -63,11 +67,13 @@ final class ApplicationTransformer implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (redefined == null && skipsNewClasses) {
-      return null;
-    }
     try {
-      if (!covers(loader) || (internalName != null && !covers(internalName.replace('/', '.')))) {
+      if (redefined == null && internalName != null && covers(loader)) {
+        note(internalName.replace('/', '.'), domain, bytes);
+      }
+      if ((redefined == null && skipsNewClasses)
+          || !covers(loader)
+          || (internalName != null && !covers(internalName.replace('/', '.')))) {
         return null;
       }
       ClassReader reader = read(bytes);
@@ -87,6 +93,31 @@ final class ApplicationTransformer implements ClassFileTransformer {
       health.add(Count.ERRORS_TRANSFORMER, 1);
       skipped(internalName, e.getClass().getName());
       return null;
+    }
+  }
+
+  private static void note(String name, @Nullable ProtectionDomain domain, byte[] bytes) {
+    ClassReader reader = Application.note(name, domain) ? read(bytes) : null;
+    if (reader != null) {
+      List<String> interfaces = new ArrayList<>();
+      for (String one : reader.getInterfaces()) {
+        interfaces.add(one.replace('/', '.'));
+      }
+      Application.noteInterfaces(name, interfaces);
+    }
+  }
+
+  /** For a class that was loaded before this transformer was added. */
+  void note(Class<?> type) {
+    if (covers(type.getClassLoader())
+        && !type.isArray()
+        && !type.isHidden()
+        && Application.note(type.getName(), type.getProtectionDomain())) {
+      List<String> interfaces = new ArrayList<>();
+      for (Class<?> one : type.getInterfaces()) {
+        interfaces.add(one.getName());
+      }
+      Application.noteInterfaces(type.getName(), interfaces);
     }
   }
 

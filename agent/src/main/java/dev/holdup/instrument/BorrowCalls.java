@@ -43,6 +43,6 @@ final class BorrowCalls {
 
   boolean matches(String owner, String name, String caller) {
     return KnownLibraries.startsWithAny(owner, owners.getOrDefault(name, List.of()))
-        && KnownLibraries.isApplication(LockNames.dotted(caller));
+        && !KnownLibraries.actsForCaller(LockNames.dotted(caller));
   }
 }

@@ -4,6 +4,7 @@ import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.Probe;
 import dev.holdup.config.Tuning;
+import dev.holdup.library.Application;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
 import dev.holdup.model.Health.Count;
@@ -12,6 +13,7 @@ import dev.holdup.site.Sites;
 import dev.holdup.thread.Errand;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -98,12 +100,33 @@ public final class Instrumenter {
     retransformInBatches(pending, done, "rewrite", progress);
   }
 
+  /**
+   * Tells {@link Application} of the classes that are loaded, before any stack is read. The main
+   * class says which jar counts, and a proxy needs its interfaces to be known.
+   */
+  public void noteLoaded() {
+    List<Class<?>> inOrder = new ArrayList<>();
+    List<Class<?>> proxies = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (Application.isMain(type.getName())) {
+        application.note(type);
+      } else {
+        (type.getSuperclass() == Proxy.class ? proxies : inOrder).add(type);
+      }
+    }
+    inOrder.addAll(proxies);
+    for (Class<?> type : inOrder) {
+      application.note(type);
+    }
+  }
+
   private void findLocking(Prescan prescan, Set<Class<?>> seen, List<Class<?>> found) {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (seen.add(type)
-          && instrumentation.isModifiableClass(type)
-          && (probes.covers(type) || (application.covers(type) && prescan.mayLock(type)))) {
-        found.add(type);
+      if (seen.add(type) && instrumentation.isModifiableClass(type)) {
+        application.note(type);
+        if (probes.covers(type) || (application.covers(type) && prescan.mayLock(type))) {
+          found.add(type);
+        }
       }
     }
   }

@@ -143,19 +143,43 @@ public final class KnownLibraries {
           "org.jooq.",
           "org.jdbi.");
 
-  /** What the names of generated proxy classes contain. */
-  private static final List<String> PROXY_MARKS =
+  /**
+   * More code that is nobody's application, although it may be in the application's jar or have the
+   * main class.
+   */
+  private static final List<String> COMMON =
       List.of(
-          "$Proxy",
-          "CGLIB$$",
-          "$$EnhancerBy",
-          "$$FastClassBy",
-          "$ByteBuddy$",
-          "$HibernateProxy",
-          "_$$_",
-          "_ClientProxy",
-          "_Subclass",
-          "$Intercepted");
+          "org.springframework.",
+          "org.apache.",
+          "org.eclipse.",
+          "org.jboss.",
+          "org.glassfish.",
+          "org.codehaus.",
+          "org.slf4j.",
+          "org.junit.",
+          "org.gradle.",
+          "worker.org.gradle.",
+          "com.intellij.",
+          "com.google.common.",
+          "com.fasterxml.",
+          "com.amazonaws.",
+          "software.amazon.",
+          "tools.jackson.",
+          "ch.qos.logback.",
+          "io.netty.",
+          "io.grpc.",
+          "io.vertx.",
+          "io.undertow.",
+          "io.quarkus.",
+          "io.micronaut.",
+          "io.micrometer.",
+          "io.opentelemetry.",
+          "jakarta.",
+          "javax.",
+          "okio.",
+          "scala.",
+          "groovy.",
+          "clojure.");
 
   /**
    * The calls that give the application something of a pool's to close, as {@code Prefix.method}.
@@ -173,6 +197,10 @@ public final class KnownLibraries {
           "org.apache.http.execute",
           "org.apache.hc.execute",
           "org.apache.hc.executeOpen");
+
+  public static final String ASYNC_CLASS =
+      "org.springframework.aop.interceptor.AsyncExecutionInterceptor";
+  public static final String ASYNC_TASK = "lambda$invoke$0";
 
   private KnownLibraries() {}
 
@@ -227,9 +255,32 @@ public final class KnownLibraries {
     return className.startsWith("org.junit.platform.commons.");
   }
 
-  /** Whether a frame of this class can be the line to fix. */
-  public static boolean isApplication(String className) {
-    return !isWrapper(className) && !startsWithAny(className, POOL_CLIENTS);
+  /** Whether this class is known not to be the application's. See {@link Application}. */
+  public static boolean isLibrary(String className) {
+    return actsForCaller(className)
+        || startsWithAny(className, COMMON)
+        || Peer.of(className) != null;
+  }
+
+  /** Whether what this class locks or borrows is its caller's. */
+  public static boolean actsForCaller(String className) {
+    return isWrapper(className) || startsWithAny(className, POOL_CLIENTS);
+  }
+
+  /** Whether it is Spring's container, whose callers have no part in what it makes. */
+  public static boolean makesBeans(String className) {
+    return className.startsWith("org.springframework.beans.")
+        || className.startsWith("org.springframework.context.");
+  }
+
+  /** Whether Spring runs an {@code @Async} method under this frame, far from its proxy. */
+  public static boolean runsAsyncMethod(StackTraceElement frame) {
+    return frame.getClassName().equals(ASYNC_CLASS) && frame.getMethodName().equals(ASYNC_TASK);
+  }
+
+  /** Whether a thread under this frame waits for a {@code Mono} or a {@code Flux}. */
+  public static boolean blocksOnPublisher(StackTraceElement frame) {
+    return frame.getClassName().startsWith("reactor.core.publisher.Blocking");
   }
 
   /** Whether the locks that this class takes are its caller's, which only a stack can show. */
@@ -237,23 +288,7 @@ public final class KnownLibraries {
     return JdkCode.isClass(className)
         || startsWithAny(className, DISPATCHERS)
         || startsWithAny(className, WRAPPERS)
-        || isProxy(className);
-  }
-
-  private static boolean isProxy(String className) {
-    for (String mark : PROXY_MARKS) {
-      int at = className.lastIndexOf(mark);
-      int after = at + mark.length();
-      // A nested class such as Pool$ProxyFactory is somebody's own.
-      if (at >= 0 && (!mark.equals("$Proxy") || isDigitAt(className, after))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isDigitAt(String text, int index) {
-    return index < text.length() && Character.isDigit(text.charAt(index));
+        || Proxies.isProxy(className);
   }
 
   public static boolean startsWithAny(String name, List<String> prefixes) {

@@ -33,6 +33,23 @@ final class MainClass {
     this.name = className.replace('.', '/');
   }
 
+  /** This JVM's. It has no name if its jar cannot be read, which the launcher will report. */
+  static MainClass ofThisJvm() {
+    ClassLoader loader = ClassLoader.getSystemClassLoader();
+    try {
+      return of(
+          System.getProperty("sun.java.command", ""),
+          System.getProperty("java.class.path", ""),
+          loader);
+    } catch (IOException | RuntimeException unreadable) {
+      return new MainClass(loader, "", "");
+    }
+  }
+
+  String name() {
+    return name.replace('/', '.');
+  }
+
   /** The one that the launcher was given: by name, in a module, or as a jar. */
   static MainClass of(String command, String classPath, ClassLoader loader) throws IOException {
     if (!(command + ' ').startsWith(classPath + ' ') || !new File(classPath).isFile()) {

@@ -65,23 +65,19 @@ final class MainSettings {
   }
 
   /** Not called for an attach, which waits for nothing and reports nothing. */
-  void beforeMain(boolean usesNetwork) {
+  void beforeMain(MainClass main, boolean usesNetwork) {
     startedBeforeMain = true;
     readUnset.addAll(unset(UNAVOIDABLE));
     if (usesNetwork) {
-      expected = unset(setByMain());
+      expected = unset(setBy(main));
     }
   }
 
-  private static List<String> setByMain() {
+  private static List<String> setBy(MainClass main) {
     List<String> all = new ArrayList<>(OF_SOCKETS);
     all.addAll(OF_CLIENTS);
     try {
-      return MainClass.of(
-              System.getProperty("sun.java.command", ""),
-              System.getProperty("java.class.path", ""),
-              ClassLoader.getSystemClassLoader())
-          .maySet(all);
+      return main.maySet(all);
     } catch (IOException | RuntimeException unreadable) {
       // The launcher will say what is wrong with it, or it is newer than the agent.
       return List.of();

@@ -11,6 +11,7 @@ import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Probes;
 import dev.holdup.instrument.Instrumenter;
+import dev.holdup.library.Application;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
@@ -70,8 +71,10 @@ final class Session implements Source {
    */
   void start(boolean attached, boolean needsPort, Instrumenter.Progress progress, Runnable atExit)
       throws IOException, ReflectiveOperationException, Refusal {
+    MainClass main = MainClass.ofThisJvm();
+    Application.define(options.app(), main.name());
     if (!attached) {
-      mainSettings.beforeMain(options.port().isPresent() || options.otlp().isPresent());
+      mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
     }
     Errand binding = null;
     if (options.port().isPresent()) {
@@ -101,6 +104,7 @@ final class Session implements Source {
     Adapters adapters = new Adapters(options.tuning(), Probes.nextProbe);
     Instrumenter instrumenter =
         new Instrumenter(instrumentation, options.tuning(), sites, adapters, health, log);
+    instrumenter.noteLoaded();
     Watch starting =
         new Watch(
             options.tuning(),

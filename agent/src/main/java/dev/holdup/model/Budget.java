@@ -49,6 +49,9 @@ public enum Budget {
    */
   SEARCHED_OBJECTS(64, 0, 100, 1_000_000),
 
+  /** The application's packages, and the interfaces of its classes and its proxies. */
+  APPLICATION_NAMES(200, 1, 20, 32_768),
+
   EXECUTORS(400, 3, 0, 2048),
   /** Locks that are taken by a method reference or reflection, or that were waited for. */
   KNOWN_LOCKS(72, 3, 0, 16_384),

@@ -12,6 +12,7 @@ import java.util.List;
  * @param count permits leaked, surplus permits, failed unlocks, or instances affected
  * @param site the frame to look at
  * @param siteMethod the site as {@code Class.method}, for labels
+ * @param applicationFrames the application's innermost frame in each of the finding's stacks
  * @param silence a line for the config file that would silence the finding
  */
 public record Finding(
@@ -27,6 +28,7 @@ public record Finding(
     String site,
     String siteMethod,
     List<String> stack,
+    List<String> applicationFrames,
     String silence,
     Instant firstSeen,
     Instant lastSeen,

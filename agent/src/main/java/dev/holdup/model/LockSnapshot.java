@@ -1,5 +1,6 @@
 package dev.holdup.model;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,11 @@ import org.jspecify.annotations.Nullable;
  *     a time without series. Totals with another have begun again from zero. An exporter of
  *     increases keeps what it has sent under this as a weak key, which goes when the agent forgets
  *     the totals.
+ * @param library whether only a library or the JDK takes it, for itself
  * @param failures one entry for each outcome but {@link Outcome#ACQUIRED}
  * @param holds null for a signal and for a lock of the JDK's own, which have no holds
- * @param blamedSeconds by the holder's {@code Class.method}: five at most, and {@code other}
+ * @param blamedSeconds by the holder's {@code Class.method}: the five that have caused most waiting
+ *     lately, and {@code other}
  * @param permits null unless the lock is a pool, an executor, or a semaphore used as a limit
  * @param holding the oldest holders, up to a bound
  * @param waiting the oldest waiters, up to a bound
@@ -22,6 +25,7 @@ public record LockSnapshot(
     Object generation,
     String lock,
     Kind kind,
+    boolean library,
     long acquisitions,
     Map<Outcome, Long> failures,
     long unmatchedReleases,
@@ -79,13 +83,18 @@ public record LockSnapshot(
       boolean estimated,
       boolean holdersUnknown) {}
 
-  /** A thread that holds or waits, for how long, and the frame where it asked. */
-  public record Party(String thread, double seconds, String site, long permits) {}
+  /**
+   * A thread that holds or waits, for how long, and the frame where it asked.
+   *
+   * @param caller the application's frame, if the site is a library's; else empty
+   */
+  public record Party(String thread, double seconds, String site, String caller, long permits) {}
 
   /** For totals that no later ones go on from, such as those of a stored report. */
   public LockSnapshot(
       String lock,
       Kind kind,
+      boolean library,
       long acquisitions,
       Map<Outcome, Long> failures,
       long unmatchedReleases,
@@ -103,6 +112,7 @@ public record LockSnapshot(
         "none",
         lock,
         kind,
+        library,
         acquisitions,
         failures,
         unmatchedReleases,
@@ -118,11 +128,18 @@ public record LockSnapshot(
         present);
   }
 
-  /** The counters and histograms alone. They do not keep the generation alive. */
-  public LockSnapshot totals() {
+  /**
+   * The counters and histograms alone. They do not keep the generation alive.
+   *
+   * @param earlier totals of the same generation, whose holders may get their labels back
+   */
+  public LockSnapshot totals(@Nullable LockSnapshot earlier) {
+    Map<String, Double> holders = new HashMap<>(earlier == null ? Map.of() : earlier.blamedSeconds);
+    holders.putAll(blamedSeconds);
     return new LockSnapshot(
         lock,
         kind,
+        library,
         acquisitions,
         failures,
         unmatchedReleases,
@@ -131,7 +148,7 @@ public record LockSnapshot(
         0,
         0,
         0,
-        blamedSeconds,
+        holders,
         null,
         List.of(),
         List.of(),

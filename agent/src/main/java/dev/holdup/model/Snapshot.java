@@ -8,7 +8,8 @@ import java.util.Set;
  * Everything the agent knows at one moment. Metrics, report and page all read this.
  *
  * @param series the locks that have metric series, with the rest folded into {@code other}
- * @param locks the locks worth listing under their real names, longest total wait first
+ * @param locks the locks worth listing under their real names, the application's first, and then
+ *     longest total wait first
  * @param stalls most waiters first
  * @param unwatched the kinds that the options leave out
  * @param outAtExit in the last one before the JVM ends, what was never given back. These have the

@@ -49,6 +49,16 @@ public record Stall(
     }
   }
 
-  /** So many threads with one stack, and the names of some. */
-  public record Group(int count, List<String> threads, String site, List<String> stack) {}
+  /**
+   * So many threads with one stack, and the names of some.
+   *
+   * @param stack empty if none was taken
+   * @param ageSeconds how long ago it was taken. Zero where it cannot have changed since
+   */
+  public record Group(
+      int count, List<String> threads, String site, List<String> stack, double ageSeconds) {
+    public Group olderBy(double seconds) {
+      return new Group(count, threads, site, stack, ageSeconds + seconds);
+    }
+  }
 }

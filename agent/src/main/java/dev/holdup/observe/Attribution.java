@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Kind;
+import dev.holdup.observe.RecentStacks.Wanted;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
@@ -14,11 +15,13 @@ import dev.holdup.state.Wait;
 import dev.holdup.stats.Blame;
 import dev.holdup.stats.LockStats;
 import dev.holdup.stats.StatsTable;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,19 +36,53 @@ public final class Attribution {
   /** Nobody is to blame for a wait on a signal, so it needs hardly any looks. */
   private static final long LATEST_FOR_A_SIGNAL = 25 * Clock.SECONDS;
 
+  private static final long LONGEST_BETWEEN_SCANS = 20 * Clock.SECONDS;
   private static final long LISTED_AFTER = 100 * Clock.MILLIS;
+
+  /** A hold that is younger will probably be over before a stack could be taken. */
+  private static final long YOUNGEST_HOLD = 50 * Clock.MILLIS;
+
   private static final int MOST_HOLDERS = 64;
   private static final Blame.Share[] NOBODY = {new Blame.Share(StatsTable.OTHER, 1)};
 
   private final Recording recording;
   private final ThreadStacks stacks;
+  private final RecentStacks recent;
 
-  public Attribution(Recording recording, ThreadStacks stacks) {
+  private long lastScan;
+
+  public Attribution(Recording recording, ThreadStacks stacks, RecentStacks recent) {
+    this.recent = recent;
     this.recording = recording;
     this.stacks = stacks;
   }
 
+  /** Looks at the waits, and charges the rejections since the last scan as well. */
+  public void look(Scan scan) {
+    look(scan.contended(), scan.now());
+    Map<LockStats, List<Holder>> rejecting = new HashMap<>();
+    for (Holder holder : scan.holders()) {
+      LockStats stats = holder.stats();
+      if (stats != null
+          && stats.hasUnblamedRejections()
+          && (holder.place() != null || holder.stack() != null)) {
+        rejecting.computeIfAbsent(stats, any -> new ArrayList<>()).add(holder);
+      }
+    }
+    // A rejected caller has not waited, so it counts as `slow`; all together as one waiter at most.
+    long most = Math.min(scan.now() - lastScan, LONGEST_BETWEEN_SCANS);
+    for (LockStats stats : recording.stats.all()) {
+      long nanos = Math.min(most, stats.takeUnblamedRejections() * recording.slowNanos);
+      List<Holder> holders = rejecting.get(stats);
+      if (holders != null && (stats.kind.hasPermits() || stats.isApplications())) {
+        stats.blame.charge(shares(holders.stream().limit(MOST_HOLDERS).toList()), nanos);
+      }
+    }
+    lastScan = scan.now();
+  }
+
   public void look(List<ContendedLock> contended, long now) {
+    findCallers(contended, now);
     for (ContendedLock lock : contended) {
       List<Holder> holders =
           lock.holders().stream()
@@ -67,6 +104,17 @@ public final class Attribution {
     takeStacks(contended, now);
   }
 
+  /** A library's line says nothing of who called it. */
+  private void findCallers(List<ContendedLock> contended, long now) {
+    recent.take(
+        contended.stream()
+            .flatMap(lock -> lock.holders().stream().limit(2))
+            .filter(holder -> holder.stack() == null && now - holder.since() >= YOUNGEST_HOLD)
+            .filter(holder -> holder.place() != null && !holder.place().application)
+            .flatMap(holder -> Stream.ofNullable(Wanted.of(holder))),
+        Need.SAMPLE);
+  }
+
   /** The oldest waiters are the ones that get listed, and some have no site without a stack. */
   private void takeStacks(List<ContendedLock> contended, long now) {
     Map<ThreadState, Wait> wanted = new LinkedHashMap<>();
@@ -78,7 +126,7 @@ public final class Attribution {
         .sorted(Comparator.comparingLong(Waiter::since))
         .limit(ThreadStacks.BATCH)
         .forEach(waiter -> wanted.put(waiter.thread(), waiter.pending()));
-    Map<ThreadState, CallStack> taken = stacks.of(wanted.keySet(), Need.DETAIL);
+    Map<ThreadState, CallStack> taken = stacks.of(wanted.keySet(), Need.WAITER);
     wanted.forEach(
         (thread, wait) -> {
           if (taken.containsKey(thread) && !wait.isOver()) {
@@ -142,9 +190,11 @@ public final class Attribution {
     LockStats stats = holders.get(0).stats();
     for (Holder holder : holders) {
       Place place = holder.place();
-      StackTraceElement site = Where.site(place, holder.stack());
+      CallStack stack =
+          place == null || place.application ? holder.stack() : recent.acquire(holder);
+      StackTraceElement site = Where.own(place, stack);
       boolean wrapped = place == null ? holder.kind() == Kind.POOL : place.wrapper;
-      if (!wrapped || holder.stack() != null) {
+      if (!wrapped || stack != null) {
         String function = site == null ? StatsTable.OTHER : recording.places.function(site);
         parts.merge(function, holder.kind() == Kind.SEMAPHORE ? holder.count() : 1, Long::sum);
         if (stats != null && (wrapped || holder.kind() == Kind.POOL)) {

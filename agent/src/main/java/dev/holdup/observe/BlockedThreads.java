@@ -104,7 +104,7 @@ final class BlockedThreads {
     LockStats stats = wait.stats();
     if (known
         && wait.blockedCount() != blockage.count()
-        && (stats == null || !stats.isApplications())) {
+        && (stats == null || !stats.isOutsideTheJdk())) {
       // No hook ends a wait inside the JDK, so one that follows closely looks like the same.
       wait.supersede();
     } else {
@@ -164,7 +164,7 @@ final class BlockedThreads {
     }
     Map<ThreadState, Blocked> wanted = nameless.isEmpty() ? placeless : nameless;
     Map<ThreadState, CallStack> taken =
-        stacks.of(wanted.keySet(), nameless.isEmpty() ? Need.DETAIL : Need.NAME);
+        stacks.of(wanted.keySet(), nameless.isEmpty() ? Need.WAITER : Need.NAME);
     Map<ThreadState, JvmMonitors.Owned> owned = new HashMap<>();
     taken.forEach(
         (state, stack) ->

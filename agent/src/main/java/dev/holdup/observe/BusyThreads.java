@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Where the threads of a full executor are. A few are looked at each time, in turn. */
 final class BusyThreads {
   private static final long BETWEEN_LOOKS = 500 * Clock.MILLIS;
+
+  /** The stack of an earlier task says nothing of the present once it is this much behind. */
+  private static final long STALE = 10 * Clock.SECONDS;
+
   private static final int AT_FIRST = 32;
   private static final int AT_A_TIME = 8;
 
@@ -36,6 +40,11 @@ final class BusyThreads {
     @Nullable CallStack stack;
 
     long looked;
+
+    /** Whether the stack is of the task that the thread has now. */
+    boolean isCurrent() {
+      return stack != null && looked >= since;
+    }
   }
 
   private final Recording recording;
@@ -43,6 +52,7 @@ final class BusyThreads {
   private final WatchedExecutor executor;
   private Map<ThreadState, Seen> threads = Map.of();
   private long nextLook;
+  private long lastLook;
 
   BusyThreads(Recording recording, ThreadStacks stacks, WatchedExecutor executor) {
     this.recording = recording;
@@ -65,14 +75,16 @@ final class BusyThreads {
     }
     if (now >= nextLook && !threads.isEmpty()) {
       nextLook = now + BETWEEN_LOOKS;
-      look(before.isEmpty() ? AT_FIRST : AT_A_TIME, now);
+      look(now - lastLook > STALE / 4 ? AT_FIRST : AT_A_TIME, now);
     }
   }
 
   private void look(int most, long now) {
     List<ThreadState> due =
         threads.entrySet().stream()
-            .sorted(Comparator.comparingLong(one -> one.getValue().looked))
+            .sorted(
+                Map.Entry.comparingByValue(
+                    Comparator.comparing(Seen::isCurrent).thenComparingLong(seen -> seen.looked)))
             .limit(most)
             .map(Map.Entry::getKey)
             .toList();
@@ -86,6 +98,7 @@ final class BusyThreads {
             seen.since = moved && seen.task < 0 ? now : seen.since;
             seen.stack = stack;
             seen.looked = now;
+            lastLook = now;
           }
         });
   }
@@ -119,7 +132,8 @@ final class BusyThreads {
   Blame.Share[] shares() {
     Map<String, Long> parts = new HashMap<>();
     for (Seen seen : threads.values()) {
-      StackTraceElement site = isIdle(seen.stack) ? null : Where.site(null, seen.stack);
+      boolean stale = !seen.isCurrent() && lastLook - seen.looked > STALE;
+      StackTraceElement site = stale || isIdle(seen.stack) ? null : Where.own(null, seen.stack);
       if (site != null) {
         parts.merge(recording.places.function(site), 1L, Long::sum);
       }
@@ -135,7 +149,7 @@ final class BusyThreads {
   }
 
   private Holder holder(ThreadState thread, Seen seen, LockStats stats) {
-    CallStack stack = seen.looked >= seen.since ? seen.stack : null;
+    CallStack stack = seen.isCurrent() ? seen.stack : null;
     return new Holder(
         thread, thread.name(), null, executor, Kind.EXECUTOR, 1, seen.since, stats, null, stack);
   }

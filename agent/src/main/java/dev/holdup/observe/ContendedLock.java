@@ -37,7 +37,7 @@ public record ContendedLock(@Nullable Limit limit, List<Waiter> waiters, List<Ho
   public boolean isSignal() {
     LockStats stats = stats();
     return stats != null
-        && (stats.isSignal() || (limit != null && stats.isApplications() && limit.isSignal()));
+        && (stats.isSignal() || (limit != null && stats.isOutsideTheJdk() && limit.isSignal()));
   }
 
   public long oldestWait() {

@@ -3,6 +3,7 @@ package dev.holdup.observe;
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.clock.Clock;
+import dev.holdup.library.Application;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.UserText;
@@ -18,6 +19,7 @@ import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the executors, and gives each its name. For the watchdog alone. */
@@ -26,6 +28,9 @@ final class ExecutorScanner {
 
   /** After a search, the next also waits this many times the processor time that it took. */
   private static final int REST_FACTOR = 50;
+
+  /** A prefix that is not the JDK's, and has no number that could change with the next start. */
+  private static final Pattern CHOSEN = Pattern.compile("(?!Thread$)\\D+");
 
   private final Recording recording;
   private final ThreadStacks stacks;
@@ -116,6 +121,11 @@ final class ExecutorScanner {
     LockStats stats = recording.stats.retain(name, Kind.EXECUTOR, true);
     stats.use(true);
     stats.limits(true);
+    if (executor.creator == null
+        || executor.adapter.name(instance) != null
+        || Application.contains(executor.creator.className())) {
+      stats.markApplications();
+    }
     FollowedExecutor fresh = new FollowedExecutor(recording, stacks, executor, stats);
     executor.keep();
     followed.put(executor, fresh);
@@ -134,13 +144,23 @@ final class ExecutorScanner {
 
   private @Nullable String name(WatchedExecutor executor, Object instance, @Nullable Load load) {
     String name = executor.adapter.name(instance);
-    if (name == null && executor.creator != null) {
-      name = executor.creator.name(finder, recording.places);
+    Creator creator = executor.creator;
+    if (name == null && creator != null) {
+      name = creator.name(finder, recording.places);
+      // One method may make several, which only their threads' names tell apart.
+      Thread thread =
+          name.endsWith("()") && Application.contains(creator.className())
+              ? executor.adapter.anyThread(instance)
+              : null;
+      name = thread != null && CHOSEN.matcher(prefix(thread)).matches() ? prefix(thread) : name;
     } else if (name == null && load != null && !load.workers().isEmpty()) {
-      // Without the number that tells its threads apart.
-      String thread = ThreadState.nameOf(load.workers().get(0).thread());
-      name = thread.replaceFirst("(?<=.)[-_ #.:]*\\d+$", "");
+      name = prefix(load.workers().get(0).thread());
     }
     return name == null ? null : UserText.cut(name);
+  }
+
+  /** Its name without the number that tells an executor's threads apart. */
+  private static String prefix(Thread thread) {
+    return ThreadState.nameOf(thread).replaceFirst("(?<=.)[-_ #.:]*\\d+$", "");
   }
 }

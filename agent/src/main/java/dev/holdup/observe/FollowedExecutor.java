@@ -20,7 +20,7 @@ final class FollowedExecutor {
   private final TaskAges ages = new TaskAges();
   private final BusyThreads threads;
 
-  /** Whether tasks have ever queued for {@code slow} with every thread busy. */
+  /** Whether tasks have ever been rejected, or queued for {@code slow} with every thread busy. */
   private boolean saturated;
 
   private long looked;
@@ -94,6 +94,7 @@ final class FollowedExecutor {
     long rejected = executor.rejected.sumThenReset();
     if (rejected > 0) {
       stats.failed(Outcome.REJECTED, rejected);
+      saturated = true;
     }
   }
 

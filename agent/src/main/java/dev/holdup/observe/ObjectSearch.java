@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.library.Application;
 import dev.holdup.library.Fields;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
@@ -33,15 +34,25 @@ final class ObjectSearch {
 
   private static final int MOST_PARTS = 20_000;
 
-  /**
-   * An object, and the field that a user would know it by.
-   *
-   * @param settled whether no library's field further on should replace that name
-   */
-  private record Path(Object object, String field, boolean settled, int depth) {}
+  private static final String BEANS =
+      "org.springframework.beans.factory.support.DefaultSingletonBeanRegistry";
+
+  /** How good a name is. A field replaces any that is no better than its own. */
+  private enum Rank {
+    /** That of a collection, or a field of code that keeps things for others. */
+    KEEPER,
+    LIBRARY,
+    /** A bean's name, or one of the application's fields. */
+    CHOSEN,
+    /** A field of Spring's container, whose maps have the beans by name. */
+    CONTAINER
+  }
+
+  /** An object, and the field or the bean that a user would know it by. */
+  private record Path(Object object, String field, Rank rank, int depth) {}
 
   /** A reference field. Its name is null if it is the JDK's or a compiler's. */
-  private record Edge(long offset, @Nullable String name, boolean application) {}
+  private record Edge(long offset, @Nullable String name, Rank rank) {}
 
   private static final class Shape {
     final List<Edge> edges = new ArrayList<>();
@@ -68,7 +79,7 @@ final class ObjectSearch {
   }
 
   void from(@Nullable Object root) {
-    offer(root, root == null ? "" : root.getClass().getName(), false, 0);
+    offer(root, root == null ? "" : root.getClass().getName(), Rank.KEEPER, 0);
   }
 
   void fromStaticsOf(Class<?> type) {
@@ -79,7 +90,7 @@ final class ObjectSearch {
         if (Modifier.isStatic(field.getModifiers())) {
           Object value =
               UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
-          offer(value, type.getName() + '.' + field.getName(), true, 1);
+          offer(value, type.getName() + '.' + field.getName(), Rank.LIBRARY, 1);
         }
       }
     }
@@ -94,9 +105,19 @@ final class ObjectSearch {
       }
       if (path.object instanceof Object[] elements) {
         for (int i = 0; i < Math.min(elements.length, MOST_ELEMENTS); i++) {
-          offer(elements[i], path.field, false, path.depth + 1);
+          offer(
+              elements[i],
+              path.field,
+              path.rank == Rank.LIBRARY ? Rank.KEEPER : path.rank,
+              path.depth + 1);
         }
       } else {
+        if (path.rank == Rank.CONTAINER
+            && path.object instanceof Map.Entry<?, ?> entry
+            && JdkCode.isLoader(entry.getClass().getClassLoader())
+            && entry.getKey() instanceof String bean) {
+          offer(entry.getValue(), bean, Rank.CHOSEN, path.depth + 1);
+        }
         shape(path.object.getClass()).edges.forEach(edge -> follow(path, edge));
       }
     }
@@ -106,19 +127,29 @@ final class ObjectSearch {
   /** The application's field names what its libraries keep for it, but not all of a collection. */
   private void follow(Path path, Edge edge) {
     Object value = UNSAFE.getReference(path.object, edge.offset);
-    if (edge.name != null && (edge.application || !path.settled)) {
-      offer(value, edge.name, true, path.depth + 1);
+    if (edge.name != null && (edge.rank.compareTo(path.rank) >= 0 || path.rank == Rank.CONTAINER)) {
+      Rank rank = edge.rank == Rank.KEEPER ? Rank.LIBRARY : edge.rank;
+      offer(value, edge.name, rank, path.depth + 1);
     } else {
-      offer(value, path.field, path.settled, path.depth + 1);
+      offer(value, path.field, path.rank, path.depth + 1);
     }
   }
 
-  private void offer(@Nullable Object object, String field, boolean settled, int depth) {
+  private static Rank rankOfFields(String className) {
+    if (className.equals(BEANS)) {
+      return Rank.CONTAINER;
+    } else if (Application.contains(className)) {
+      return Rank.CHOSEN;
+    }
+    return KnownLibraries.actsForCaller(className) ? Rank.KEEPER : Rank.LIBRARY;
+  }
+
+  private void offer(@Nullable Object object, String field, Rank rank, int depth) {
     Shape shape =
         object == null || depth > deepest || seen.size() >= most ? null : shape(object.getClass());
     if (object != null && shape != null && shape.left > 0 && seen.add(object)) {
       shape.left--;
-      next.addLast(new Path(object, field, settled, depth));
+      next.addLast(new Path(object, field, rank, depth));
     }
   }
 
@@ -144,7 +175,7 @@ final class ObjectSearch {
               new Edge(
                   UNSAFE.objectFieldOffset(field),
                   named ? at.getName() + '.' + field.getName() : null,
-                  KnownLibraries.isApplication(at.getName())));
+                  rankOfFields(at.getName())));
         }
       }
     }

@@ -2,6 +2,8 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Health;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
@@ -22,6 +24,10 @@ final class Pauses {
   /** A question that took longer has waited for a garbage collection, which is not its doing. */
   private static final long LONGEST = 50 * Clock.MILLIS;
 
+  /** Blame and listings go before most other needs once they have waited this long. */
+  private static final long TURN = 4 * Clock.SECONDS;
+
+  private final Map<Need, Long> served = new EnumMap<>(Need.class);
   private final Clock clock;
   private final Health health;
   private final IntSupplier platformThreads;
@@ -36,14 +42,26 @@ final class Pauses {
     reckoned = clock.now();
   }
 
+  /** A yes counts as that need's turn. */
   boolean affords(Need need) {
     earn();
-    return switch (need) {
-      case PROFILE -> saved > ceiling * 5 / 6;
-      case DETAIL, SAMPLE -> saved > ceiling * 2 / 3;
-      case NAME, STALL -> saved > ceiling / 3;
-      case EVIDENCE -> saved > 0;
-    };
+    Long last = served.get(need);
+    boolean turn = last == null || clock.now() - last >= TURN;
+    // A root may overdraw, and the others then wait until that is earned back.
+    int sixthsLeft =
+        switch (need) {
+          case PROFILE -> 5;
+          case DETAIL -> 4;
+          case SAMPLE, WAITER -> turn ? 1 : 4;
+          case NAME, STALL -> 2;
+          case EVIDENCE -> 0;
+          case ROOT -> -1;
+        };
+    boolean affordable = saved > ceiling * sixthsLeft / 6;
+    if (affordable) {
+      served.put(need, clock.now());
+    }
+    return affordable;
   }
 
   private void earn() {

@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.ExecutorAdapter;
+import dev.holdup.adapters.Owner;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.clock.Clock;
@@ -12,6 +13,7 @@ import dev.holdup.thread.Errand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,13 +91,20 @@ public final class PreAttachPools {
     search(List.of());
     // A declared pool's adapter has learnt more of its class since.
     found.removeIf(one -> !one.adapter.describes(one.object.getClass()));
+    IdentityHashMap<Object, String> given = new IdentityHashMap<>();
+    for (Found one : found) {
+      String name = one.adapter instanceof Owner ? one.adapter.name(one.object) : null;
+      if (name != null && one.adapter instanceof Owner owner) {
+        owner.pools(one.object).forEach(pool -> given.put(pool, name));
+      }
+    }
     found.removeIf(one -> !wanted.isInstance(one.adapter) || one.adapter.isBlank(one.object));
     for (Found one : found) {
       try {
         if (one.adapter instanceof ExecutorAdapter executor) {
           recording.executors.of(executor, one.object);
         } else if (one.adapter instanceof PoolAdapter pool && pool.isWatched(one.object)) {
-          recording.pools.found(pool, one.object, one.field);
+          recording.pools.found(pool, one.object, given.getOrDefault(one.object, one.field));
         }
       } catch (UnknownShape e) {
         one.adapter.cannotRead(e);

@@ -3,6 +3,9 @@ package dev.holdup.observe;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Budget;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
+import dev.holdup.site.Where;
+import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -23,6 +26,12 @@ public final class RecentStacks {
   public record Wanted(ThreadState thread, long since, boolean waiting) {
     public Wanted(ThreadState thread, long since) {
       this(thread, since, false);
+    }
+
+    /** From any time within the hold. Null if its thread has ended and is forgotten. */
+    public static @Nullable Wanted of(Holder holder) {
+      ThreadState thread = holder.thread();
+      return thread == null ? null : new Wanted(thread, holder.since());
     }
 
     /** A thread's stack stays the same for as long as it waits. */
@@ -70,6 +79,25 @@ public final class RecentStacks {
             (thread, stack) ->
                 sights.put(thread, new Sight(stack, now, missing.getOrDefault(thread, false))));
     forgetOld();
+  }
+
+  /** Keeps a stack that was taken for another purpose. */
+  void add(ThreadState thread, CallStack stack, long taken) {
+    sights.put(thread, new Sight(stack, taken, false));
+  }
+
+  /** When the thread's latest stack was taken, or zero. */
+  public long taken(ThreadState thread) {
+    Sight sight = sights.get(thread);
+    return sight == null ? 0 : sight.taken;
+  }
+
+  /** The stack of its acquire, or as much of that as its thread's present stack shows. */
+  public @Nullable CallStack acquire(Holder holder) {
+    Wanted wanted = holder.stack() == null ? Wanted.of(holder) : null;
+    CallStack now = wanted == null ? null : of(wanted);
+    Place place = holder.place();
+    return now == null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
   }
 
   public void takeOf(Stream<Waiter> waiters, Need need) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,10 @@ public final class ThreadStacks {
           new RateLimit(10, 100),
           Need.SAMPLE,
           new RateLimit(20, 100),
+          Need.WAITER,
+          new RateLimit(50, 300),
+          Need.ROOT,
+          new RateLimit(30, 300),
           Need.PROFILE,
           new RateLimit(20, 100),
           Need.STALL,
@@ -92,7 +97,14 @@ public final class ThreadStacks {
 
   /** For a look that cannot wait. Its pause is paid for all the same. */
   public Map<ThreadState, CallStack> unrationed(List<ThreadState> threads) {
-    return ask(threads, live -> frames(live).stream().map(CallStack::of).toList());
+    return ask(
+        threads,
+        live -> {
+          List<StackTraceElement[]> all = frames(live);
+          return IntStream.range(0, all.size())
+              .mapToObj(i -> CallStack.of(live.get(i), all.get(i)))
+              .toList();
+        });
   }
 
   Map<ThreadState, JvmMonitors.Owned> unrationedMonitors(List<ThreadState> threads) {

@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.record.Recording;
+import dev.holdup.site.CallStack;
 import dev.holdup.site.Parting.Point;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
@@ -20,9 +21,11 @@ public final class WholeStacks {
 
   private final Recording recording;
   private final ThreadStacks stacks;
+  private final RecentStacks recent;
   private final AllThreads threads = new AllThreads();
 
-  public WholeStacks(Recording recording, ThreadStacks stacks) {
+  public WholeStacks(Recording recording, ThreadStacks stacks, RecentStacks recent) {
+    this.recent = recent;
     this.recording = recording;
     this.stacks = stacks;
   }
@@ -30,7 +33,17 @@ public final class WholeStacks {
   /** Those of as many of the first threads as can be afforded. */
   public Map<ThreadState, List<Point>> of(Collection<ThreadState> some, Need need) {
     Map<ThreadState, List<Point>> found = new HashMap<>();
-    stacks.allFrames(some, need).forEach((thread, frames) -> found.put(thread, Point.of(frames)));
+    long now = recording.clock.now();
+    stacks
+        .allFrames(some, need)
+        .forEach(
+            (state, frames) -> {
+              found.put(state, Point.of(frames));
+              Thread thread = state.get();
+              if (thread != null) {
+                recent.add(state, CallStack.of(thread, frames), now);
+              }
+            });
     return found;
   }
 

@@ -2,6 +2,7 @@ package dev.holdup.pools;
 
 import dev.holdup.adapters.Adapter;
 import dev.holdup.library.JdkCode;
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.site.Places;
 import dev.holdup.site.SiteFinder;
 import java.lang.StackWalker.StackFrame;
@@ -13,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The first code outside a library on the stack that made one of its pools, or first used it. That
- * names the pool, but only once a name is needed, because it takes reading a class file.
+ * names the pool, but only once a name is needed, because it takes reading a class file. What a
+ * framework makes in a bean's factory method, with none of the application's code, has that bean's
+ * name.
  */
 public final class Creator {
   private static final StackWalker WALKER =
@@ -23,6 +26,7 @@ public final class Creator {
   private final StackTraceElement frame;
   private final StackTraceElement callee;
   private final boolean made;
+  private @Nullable String bean;
 
   private Creator(StackFrame frame, StackFrame callee, boolean made) {
     this.type = new WeakReference<>(frame.getDeclaringClass());
@@ -32,8 +36,9 @@ public final class Creator {
   }
 
   /** For a hook. Null if the stack has nothing but the JDK and the library itself. */
-  public static @Nullable Creator find(Adapter adapter, Object instance, boolean made) {
-    return WALKER.walk(new Search(adapter, instance.getClass(), made));
+  public static @Nullable Creator find(
+      Adapter adapter, Object instance, boolean made, @Nullable String bean) {
+    return WALKER.walk(new Search(adapter, instance.getClass(), made, bean));
   }
 
   public String className() {
@@ -48,12 +53,15 @@ public final class Creator {
   }
 
   public String name(SiteFinder finder, Places places) {
+    if (bean != null) {
+      return bean;
+    }
     Class<?> its = type.get();
     String name = its == null ? null : finder.name(its, frame, callee, made);
     return name != null ? name : places.function(frame) + "()";
   }
 
-  private record Search(Adapter adapter, Class<?> instance, boolean made)
+  private record Search(Adapter adapter, Class<?> instance, boolean made, @Nullable String bean)
       implements Function<Stream<StackFrame>, @Nullable Creator> {
     @Override
     public @Nullable Creator apply(Stream<StackFrame> stack) {
@@ -63,7 +71,10 @@ public final class Creator {
         StackFrame frame = frames.next();
         String name = frame.getClassName();
         if (callee != null && !JdkCode.isClass(name) && !isConstructor(frame)) {
-          if (!adapter.isBetween(name)) {
+          if (nearest != null && KnownLibraries.makesBeans(name)) {
+            nearest.bean = bean;
+            return nearest;
+          } else if (!adapter.isBetween(name)) {
             return new Creator(frame, callee, made);
           } else if (nearest == null && !adapter.owns(name)) {
             nearest = new Creator(frame, callee, made);

@@ -40,7 +40,7 @@ public final class ExecutorTable {
   /** For the hook in its constructor. */
   public void created(ExecutorAdapter adapter, Object executor) {
     if (!hasRoom()
-        || add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true)))
+        || add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true, null)))
             == null) {
       health.add(Health.Count.UNTRACKED_POOLS, 1);
     }

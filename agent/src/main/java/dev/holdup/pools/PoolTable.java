@@ -33,6 +33,7 @@ public final class PoolTable {
   private static final int MOST_OF_A_NAME = Budget.POOLS.entries() / 4;
 
   public final PendingTable pending;
+  public final GivenNames names = new GivenNames();
   public final ClosedPools closed = new ClosedPools();
 
   final IdentityTable<Item> items = new IdentityTable<>(new Room(Budget.BORROWED_OBJECTS));
@@ -85,9 +86,8 @@ public final class PoolTable {
   /** For the hook in a pool's constructor. One that is left out here is named at its first use. */
   public void created(PoolAdapter adapter, Object pool) {
     if (!unnamed.isFull() && walks.take(Hooks.tick)) {
-      unnamed.add(
-          new Unnamed(
-              pool, adapter, Creator.find(adapter, pool, true), adapter.startsAsSignal(pool)));
+      Creator creator = Creator.find(adapter, pool, true, names.bean());
+      unnamed.add(new Unnamed(pool, adapter, creator, names.owner(), adapter.startsAsSignal(pool)));
     }
   }
 
@@ -101,10 +101,11 @@ public final class PoolTable {
     if (own != null || !walks.take(Hooks.tick)) {
       return own == null ? null : add(adapter, pool, own, false);
     }
-    return add(new Unnamed(pool, adapter, Creator.find(adapter, pool, false), false), pool);
+    return add(
+        new Unnamed(pool, adapter, Creator.find(adapter, pool, false, null), null, false), pool);
   }
 
-  /** For a pool that is older than the agent, with the field through which it was found. */
+  /** For a pool that is older than the agent, with the name under which it was found. */
   public void found(PoolAdapter adapter, Object pool, String field) {
     Usage usage = read(adapter, pool, null);
     if (usage != null
@@ -116,6 +117,7 @@ public final class PoolTable {
 
   private @Nullable WatchedPool add(Unnamed made, Object pool) {
     String name = made.adapter.name(pool);
+    name = name != null || made.given == null ? name : made.given.name();
     if (name == null) {
       name = made.creator != null ? made.creator.name(finder, places) : pool.getClass().getName();
     }
@@ -194,7 +196,7 @@ public final class PoolTable {
     Usage usage = pool == null ? null : read(made.adapter, pool, Usage.of(Usage.UNLIMITED, 0));
     if (pool == null || usage == null) {
       unnamed.remove(made);
-    } else if (usage.limit() != Usage.UNLIMITED) {
+    } else if (usage.limit() != Usage.UNLIMITED && (made.given == null || !made.given.isToCome())) {
       add(made, pool);
     }
   }

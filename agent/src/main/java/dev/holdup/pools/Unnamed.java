@@ -8,12 +8,19 @@ import org.jspecify.annotations.Nullable;
 final class Unnamed extends IdentityTable.Entry<Unnamed> {
   final PoolAdapter adapter;
   final @Nullable Creator creator;
+  final GivenNames.@Nullable Given given;
   final boolean signal;
 
-  Unnamed(Object pool, PoolAdapter adapter, @Nullable Creator creator, boolean signal) {
+  Unnamed(
+      Object pool,
+      PoolAdapter adapter,
+      @Nullable Creator creator,
+      GivenNames.@Nullable Given given,
+      boolean signal) {
     super(pool, adapter);
     this.adapter = adapter;
     this.creator = creator;
+    this.given = given;
     this.signal = signal;
   }
 }

@@ -12,10 +12,7 @@ import dev.holdup.observe.Waiter;
 import dev.holdup.record.Event;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
-import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -105,7 +102,7 @@ public final class Profiler {
         locks.stream()
             .flatMap(lock -> lock.holders().stream().limit(2))
             .filter(holder -> holder.stack() == null && now - holder.since() >= YOUNGEST_HOLD)
-            .flatMap(holder -> Stream.ofNullable(wanted(holder)));
+            .flatMap(holder -> Stream.ofNullable(Wanted.of(holder)));
     Stream<Wanted> waiting =
         locks.stream()
             .flatMap(
@@ -118,25 +115,12 @@ public final class Profiler {
     recent.take(Stream.concat(holding, waiting), Need.PROFILE);
   }
 
-  private static @Nullable Wanted wanted(Holder holder) {
-    ThreadState thread = holder.thread();
-    return thread == null ? null : new Wanted(thread, holder.since());
-  }
-
   private List<List<String>> paths(List<Holder> all) {
     return all.stream()
         .limit(MOST_HOLDERS)
-        .map(holder -> paths.of(holder.place(), acquire(holder)))
+        .map(holder -> paths.of(holder.place(), recent.acquire(holder)))
         .filter(path -> !path.equals(CallPaths.UNKNOWN))
         .toList();
-  }
-
-  /** The stack of its acquire, or as much of that as its thread's present stack shows. */
-  private @Nullable CallStack acquire(Holder holder) {
-    Wanted wanted = holder.stack() == null ? wanted(holder) : null;
-    CallStack now = wanted == null ? null : recent.of(wanted);
-    Place place = holder.place();
-    return now == null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
   }
 
   private void charge(List<Waiter> due, List<List<String>> behind, long now) {

@@ -121,7 +121,7 @@ final class LockRecorder {
     Hold hold = new Hold(new Hold.Start(thread, sync, stats, place, Hooks.tick, weight));
     list(hold, sync);
     if (weight > 0) {
-      recording.timings.open(hold, Place.stack(place, stats, false));
+      recording.timings.open(hold, Place.stack(place, stats, recording.places.leavesLocked(place)));
     }
   }
 

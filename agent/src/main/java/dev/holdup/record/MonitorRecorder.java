@@ -148,7 +148,7 @@ final class MonitorRecorder {
     }
     LockStats named = wait.stats();
     return named == stats
-        || ((named == null || named.isApplications())
+        || ((named == null || named.isOutsideTheJdk())
             && (monitor == null || SyncInternals.isInflated(monitor)));
   }
 

@@ -204,6 +204,9 @@ final class PermitRecorder {
       wait.name(semaphore.stats(), call.place()).attempt(new Attempt(call, shutItself));
       wait.firstBehind(newest == null ? null : newest.thread, newest);
       recording.demand.note(semaphore, wait.since);
+      if (semaphore.isLimit()) {
+        recording.timings.queueing(wait);
+      }
     }
     recording.queue(call.thread(), wait);
   }

@@ -92,6 +92,7 @@ final class PoolRecorder {
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null && current(thread, pool) == null) {
       Attempt attempt = begin(thread, pool, key, timeout != null && !isEndless(timeout));
+      recording.timings.queueing(attempt);
       attempt.markQueued();
       recording.demand.note(pool, attempt.since);
       recording.markQueued();

@@ -2,9 +2,11 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.AsyncMethods;
 import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.Handovers;
+import dev.holdup.adapters.Owner;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.Probe.Role;
@@ -14,8 +16,10 @@ import dev.holdup.adapters.UnknownShape;
 import dev.holdup.hooks.ProbeListener;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.WatchedExecutor;
+import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
+import java.lang.reflect.Method;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +54,9 @@ public final class ProbeRecorder implements ProbeListener {
   /** During an attach, a class that lends may have its hooks before the one that takes back. */
   private boolean isLive(Adapters.Numbered one) {
     return !one.adapter().isLeftAlone()
-        && (recording.areSitesKnown() || one.probe().role() == Role.CREATE);
+        && (recording.areSitesKnown()
+            || one.probe().role() == Role.CREATE
+            || one.probe().role() == Role.OWN);
   }
 
   @Override
@@ -101,6 +107,11 @@ public final class ProbeRecorder implements ProbeListener {
       resizer.enter();
       recording.semaphores.forEach(SHUT_SLOTS_IF_RESIZABLE);
       return true;
+    } else if (adapter instanceof Owner owner && self != null) {
+      recording.pools.names.enter(owner, argument != null ? argument : self);
+      return true;
+    } else if (adapter instanceof AsyncMethods && argument instanceof Method method) {
+      return CallStack.enterAsync(method);
     }
     return false;
   }
@@ -164,6 +175,10 @@ public final class ProbeRecorder implements ProbeListener {
       tasks.finish();
     } else if (adapter instanceof Resizer resizer) {
       resizer.leave();
+    } else if (adapter instanceof Owner owner) {
+      recording.pools.names.leave(owner);
+    } else if (adapter instanceof AsyncMethods) {
+      CallStack.leaveAsync();
     } else if (adapter instanceof Handovers) {
       Auditor auditor = recording.auditor();
       if (auditor != null && probe.role() == Role.NEXT_TASK) {

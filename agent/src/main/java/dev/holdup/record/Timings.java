@@ -11,6 +11,7 @@ import dev.holdup.permits.HoldListener;
 import dev.holdup.permits.PermitHold;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.state.BlockingHold;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
@@ -38,6 +39,7 @@ public final class Timings implements HoldListener {
 
   private final Recording recording;
   private final Clock clock;
+  private final RateLimit waitersStacks = new RateLimit(100, 1000);
   private final RateLimit allSpans = new RateLimit(100, 500);
 
   Timings(Recording recording) {
@@ -176,6 +178,17 @@ public final class Timings implements HoldListener {
     Call call = new Call(acquire.thread(), acquire.place(), stack, trace);
     recording.events.add(
         new Event.SlowHold(stats, start, now, Math.max(1, blocking.waiters()), call));
+  }
+
+  /**
+   * The current thread is about to park behind a pool or a wrapper, where only a stack shows its
+   * line. Taking its own costs it microseconds, and on Java 17 spares the JVM a pause.
+   */
+  void queueing(Wait wait) {
+    Place place = wait.place();
+    if ((place == null || place.wrapper) && waitersStacks.take(wait.since)) {
+      wait.stack(CallStack.toKeep(wait.stats()));
+    }
   }
 
   /** Records a named wait of the current thread whose length is known. */

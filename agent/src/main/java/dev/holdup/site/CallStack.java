@@ -1,12 +1,16 @@
 package dev.holdup.site;
 
 import dev.holdup.jdk.Backtrace;
+import dev.holdup.jdk.PerThread;
+import dev.holdup.library.Application;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.stats.LockStats;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,9 @@ public final class CallStack {
   /** How many of the site's callers are kept then, and when room is short. */
   static final int CALLERS = 8;
 
+  /** Another thread's stack is kept as far as the application's outermost frame, up to this. */
+  private static final int DEEPEST = 256;
+
   /** No hook's own frames go deeper than this. */
   private static final int AGENT_DEPTH = 24;
 
@@ -28,10 +35,19 @@ public final class CallStack {
    *
    * @param indexes each frame's bytecode index, if known
    * @param depth how deep the stack was, also beyond the frames kept
+   * @param allOwn whether none of the application's frames is among those that were cut off
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
   private record Resolved(
-      StackTraceElement[] frames, int @Nullable [] indexes, int depth, boolean inAgent) {}
+      StackTraceElement[] frames,
+      int @Nullable [] indexes,
+      int depth,
+      boolean inAgent,
+      Landmarks marks,
+      boolean allOwn) {}
+
+  /** The {@code @Async} method that each thread runs. Its stack does not show that. */
+  private static final PerThread<StackTraceElement> ASYNC = new PerThread<>();
 
   // What a stack takes in bytes: by itself, for each frame that is resolved, and for each that is
   // not.
@@ -39,10 +55,13 @@ public final class CallStack {
   private static final int BYTES_A_FRAME = 56;
   private static final int BYTES_A_RAW_FRAME = 24;
 
-  private static final Resolved DROPPED = new Resolved(new StackTraceElement[0], null, 1, false);
+  private static final Resolved DROPPED =
+      new Resolved(
+          new StackTraceElement[0], null, 1, false, new Landmarks(0, Landmarks.NONE, null), false);
 
   private final long fingerprint;
   private final @Nullable Place innermost;
+  private final @Nullable StackTraceElement async;
 
   /** A throwable, or what it resolves to. */
   private volatile Object content;
@@ -50,10 +69,31 @@ public final class CallStack {
   /** Whether anybody has asked for it since {@link #takeUsed}. */
   private boolean used = true;
 
-  private CallStack(Object content, long fingerprint, @Nullable Place innermost) {
+  private CallStack(
+      Object content,
+      long fingerprint,
+      @Nullable Place innermost,
+      @Nullable StackTraceElement async) {
     this.content = content;
     this.fingerprint = fingerprint;
     this.innermost = innermost;
+    this.async = async;
+  }
+
+  /**
+   * The current thread begins an {@code @Async} method. Returns whether it must say when it ends.
+   */
+  public static boolean enterAsync(Method method) {
+    String type = method.getDeclaringClass().getName();
+    boolean own = Application.contains(type);
+    if (own) {
+      ASYNC.enter(Landmarks.method(type, method.getName()));
+    }
+    return own;
+  }
+
+  public static void leaveAsync() {
+    ASYNC.leave();
   }
 
   /** The current thread's stack, for a caller that only looks at it. See {@link #toKeep}. */
@@ -76,7 +116,10 @@ public final class CallStack {
 
   private static @Nullable CallStack kept(
       Throwable raw, @Nullable Place innermost, @Nullable Object lock) {
-    long key = Backtrace.identity(raw) + System.identityHashCode(innermost);
+    long key =
+        Backtrace.identity(raw)
+            + System.identityHashCode(innermost)
+            + Objects.hashCode(ASYNC.of(Thread.currentThread()));
     CallStack equal = KeptStacks.OWN.find(key);
     if (equal != null) {
       return equal;
@@ -88,24 +131,44 @@ public final class CallStack {
   /** Far fewer stacks differ in these frames, and behind a library nothing else shows the site. */
   private @Nullable CallStack keepAsFarAsTheSite() {
     Resolved all = resolved();
-    int end = Math.min(all.frames.length, Where.siteIndex(all.frames, 0) + 1 + CALLERS);
+    int end = Math.min(all.frames.length, all.marks.outermost() + 1 + CALLERS);
     StackTraceElement[] frames = Arrays.copyOf(all.frames, end);
     int[] indexes = all.indexes == null ? null : Arrays.copyOf(all.indexes, end);
-    long key = ((long) Arrays.hashCode(frames) << 32) + Arrays.hashCode(indexes) * 31L + all.depth;
+    long key =
+        ((long) Arrays.hashCode(frames) << 32)
+            + Arrays.hashCode(indexes) * 31L
+            + all.depth
+            + Objects.hashCode(async);
     CallStack equal = KeptStacks.OWN.find(key);
     if (equal != null) {
       return equal;
     }
-    CallStack cut = new CallStack(new Resolved(frames, indexes, all.depth, all.inAgent), key, null);
+    CallStack cut =
+        new CallStack(
+            new Resolved(frames, indexes, all.depth, all.inAgent, all.marks, false),
+            key,
+            null,
+            null);
     return KeptStacks.OWN.offerEssential(cut, key) ? cut : null;
   }
 
   private static CallStack of(Throwable raw, @Nullable Place innermost) {
-    return new CallStack(raw, Backtrace.fingerprint(raw, DEPTH), innermost);
+    StackTraceElement async = ASYNC.of(Thread.currentThread());
+    long fingerprint = Backtrace.fingerprint(raw, DEPTH) + Objects.hashCode(async);
+    return new CallStack(raw, fingerprint, innermost, async);
+  }
+
+  /** A stack that has just been taken of this thread. */
+  public static CallStack of(Thread thread, StackTraceElement[] frames) {
+    return of(frames, ASYNC.of(thread));
   }
 
   /** Another thread's stack, or a part of one. */
   public static CallStack of(StackTraceElement... frames) {
+    return of(frames, null);
+  }
+
+  private static CallStack of(StackTraceElement[] frames, @Nullable StackTraceElement async) {
     // Another thread's stack has the frames of lambdas and method handles, which a throwable hides.
     List<StackTraceElement> shown = new ArrayList<>(frames.length);
     for (StackTraceElement frame : frames) {
@@ -113,13 +176,13 @@ public final class CallStack {
         shown.add(textOf(frame));
       }
     }
-    Resolved own = trim(shown.toArray(new StackTraceElement[0]), null);
-    long key = shown.hashCode();
+    Resolved own = trim(shown.toArray(new StackTraceElement[0]), null, async);
+    long key = (long) shown.hashCode() + Objects.hashCode(async);
     CallStack like = KeptStacks.OTHERS.find(key);
     if (like != null && Arrays.equals(like.frames(), own.frames)) {
       return like;
     }
-    CallStack stack = new CallStack(own, key, null);
+    CallStack stack = new CallStack(own, key, null, null);
     if (!shown.isEmpty()) {
       KeptStacks.OTHERS.add(stack, key);
     }
@@ -184,6 +247,19 @@ public final class CallStack {
     return all.frames.length == all.depth;
   }
 
+  /** Whether a method of the application's that it lacks was not running. */
+  public boolean hasAllOfTheApplication() {
+    return resolved().allOwn;
+  }
+
+  public boolean hasAnyOfTheApplication() {
+    return landmarks().own() != Landmarks.NONE;
+  }
+
+  Landmarks landmarks() {
+    return resolved().marks;
+  }
+
   /** The same for stacks of the same calls, and known without resolving them. */
   public long fingerprint() {
     return fingerprint;
@@ -203,7 +279,7 @@ public final class CallStack {
     used = true;
     Object now = content;
     if (now instanceof Throwable raw) {
-      Resolved own = trim(raw.getStackTrace(), raw);
+      Resolved own = trim(raw.getStackTrace(), raw, async);
       if (innermost != null && own.frames.length > 0 && innermost.isIn(own.frames[0])) {
         own.frames[0] = innermost.frame();
       }
@@ -213,17 +289,31 @@ public final class CallStack {
     return (Resolved) now;
   }
 
-  private static Resolved trim(StackTraceElement[] all, @Nullable Throwable raw) {
+  private static Resolved trim(
+      StackTraceElement[] all, @Nullable Throwable raw, @Nullable StackTraceElement async) {
     int first = 0;
     for (int i = 0; i < Math.min(all.length, AGENT_DEPTH); i++) {
       first = isAgent(all[i].getClassName()) ? i + 1 : first;
     }
-    int site = Where.siteIndex(all, first);
-    int end = Math.min(all.length, Math.max(first + DEPTH, site + 1 + CALLERS));
+    StackTraceElement[] frames = Arrays.copyOfRange(all, first, all.length);
+    Landmarks marks = Landmarks.of(frames, async);
+    int ownEnd = raw == null ? endOfTheApplication(frames) : frames.length;
+    int end = Math.min(frames.length, Math.max(DEPTH, marks.outermost() + 1 + CALLERS));
+    end = raw == null && ownEnd <= DEEPEST ? Math.max(end, ownEnd) : end;
     int[] indexes =
-        raw == null ? null : Arrays.copyOfRange(Backtrace.bytecodeIndexes(raw, end), first, end);
+        raw == null
+            ? null
+            : Arrays.copyOfRange(Backtrace.bytecodeIndexes(raw, first + end), first, first + end);
     return new Resolved(
-        Arrays.copyOfRange(all, first, end), indexes, all.length - first, first > 0);
+        Arrays.copyOf(frames, end), indexes, frames.length, first > 0, marks, end >= ownEnd);
+  }
+
+  private static int endOfTheApplication(StackTraceElement[] frames) {
+    int end = frames.length;
+    while (end > 0 && !Application.contains(frames[end - 1].getClassName())) {
+      end--;
+    }
+    return end;
   }
 
   static boolean isAgent(String className) {

@@ -3,6 +3,7 @@ package dev.holdup.site;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.library.Application;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Kind;
@@ -19,6 +20,9 @@ public final class Place {
   /** Whether the line to fix is in a caller, so that only a stack can show it. */
   public final boolean wrapper;
 
+  /** Whether it is in the application's own code. */
+  public final boolean application;
+
   /** For a synchronized method. */
   public final Reentries reentries = new Reentries();
 
@@ -26,6 +30,9 @@ public final class Place {
   final boolean renamable;
 
   volatile MonitorNames.@Nullable Route route;
+
+  /** See {@link Places#leavesLocked}. Null until somebody asks. */
+  volatile @Nullable Boolean leavesLocked;
 
   private final StatsTable table;
 
@@ -59,6 +66,7 @@ public final class Place {
     this.source = source;
     this.table = table;
     this.wrapper = KnownLibraries.isWrapper(site.className());
+    this.application = Application.contains(site.className());
     this.renamable =
         site.operation() == Operation.BLOCK
             && (site.field() || site.lock().endsWith("()"))
@@ -121,6 +129,9 @@ public final class Place {
     }
     if (totals == null) {
       LockStats stats = table.retain(site.lock(), kind, isLasting());
+      if (application) {
+        stats.markApplications();
+      }
       boolean together = kind == Kind.MONITOR || kind == Kind.SEMAPHORE;
       totals = new Totals(stats, together ? stats.sampler : stats.newSiteSampler());
       int index = Hooks.index(id, kind == Kind.READ_LOCK);

@@ -69,6 +69,16 @@ public final class Places {
     return found;
   }
 
+  /** Whether the place's method has no unlock, so that the lock is its caller's to give back. */
+  public boolean leavesLocked(Place place) {
+    Boolean known = place.leavesLocked;
+    if (known == null) {
+      known = in(place.frame(), Operation.UNLOCK).isEmpty();
+      place.leavesLocked = known;
+    }
+    return known;
+  }
+
   /**
    * The place of a call in this frame. A frame that was running during an attach has lost its line
    * and kept its bytecode index; pass -1 where that is not known.

@@ -1,21 +1,22 @@
 package dev.holdup.site;
 
-import dev.holdup.library.DeclaredMethods;
-import dev.holdup.library.JdkCode;
-import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Application;
 import dev.holdup.model.UserText;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call as users read it.
  *
- * @param site the first frame of the application's own code; failing that, outside the JDK
+ * @param site the line that takes a lock or a permit for itself, also in a library. For any other
+ *     call, the application's innermost frame; with none, the first outside the JDK and the code
+ *     that acts for its caller
  * @param function the site as {@code Class.method}
- * @param stack innermost first, and always as far as the site
+ * @param stack innermost first, and always as far as the site and the application's frame
  */
 public record Where(String site, String function, List<String> stack) {
   public static final Where UNKNOWN = new Where("unknown", "unknown", List.of());
@@ -27,32 +28,76 @@ public record Where(String site, String function, List<String> stack) {
   /** From the stack if there is one, and else from the place alone. */
   public static Where of(Places places, @Nullable Place place, @Nullable CallStack stack) {
     StackTraceElement[] frames = frames(place, stack);
-    if (frames.length == 0) {
-      return UNKNOWN;
-    }
-    StackTraceElement site = frames[siteIndex(frames, 0)];
-    return new Where(text(site), places.function(site), text(frames));
+    return at(places, frames, siteIndex(place, stack), stack);
+  }
+
+  /** The same, with the application's frame as the site even of a library's own lock. */
+  public static Where inApplication(
+      Places places, @Nullable Place place, @Nullable CallStack stack) {
+    return at(places, frames(place, stack), siteIndex(null, stack), stack);
+  }
+
+  private static Where at(
+      Places places, StackTraceElement[] frames, int site, @Nullable CallStack stack) {
+    return frames.length == 0
+        ? UNKNOWN
+        : new Where(
+            text(frames[site]),
+            places.function(frames[site]),
+            text(frames, siteIndex(null, stack)));
   }
 
   /** The site alone, which needs no stack unless the place is in a wrapper. */
   public static @Nullable StackTraceElement site(@Nullable Place place, @Nullable CallStack stack) {
-    StackTraceElement[] frames = frames(place, place == null || place.wrapper ? stack : null);
-    return frames.length == 0 ? null : frames[siteIndex(frames, 0)];
+    return place != null && !place.wrapper ? place.frame() : own(place, stack);
   }
 
+  /** The application's innermost frame, or the one that stands in for it. */
+  public static @Nullable StackTraceElement own(@Nullable Place place, @Nullable CallStack stack) {
+    if (place != null && (place.application || isEmpty(stack))) {
+      return place.frame();
+    } else if (stack == null || isEmpty(stack)) {
+      return null;
+    }
+    Landmarks marks = stack.landmarks();
+    return marks.guarded() != null ? marks.guarded() : stack.frames()[marks.named()];
+  }
+
+  private static boolean isEmpty(@Nullable CallStack stack) {
+    return stack == null || stack.frames().length == 0;
+  }
+
+  private static int siteIndex(@Nullable Place place, @Nullable CallStack stack) {
+    if (stack == null || isEmpty(stack)) {
+      return 0;
+    }
+    int named = stack.landmarks().named();
+    for (int i = 0; place != null && !place.wrapper && i < named; i++) {
+      if (place.isIn(stack.frames()[i])) {
+        return i;
+      }
+    }
+    return named;
+  }
+
+  /** With the method that a proxy guards in place of that proxy's frame. */
   private static StackTraceElement[] frames(@Nullable Place place, @Nullable CallStack stack) {
-    StackTraceElement[] frames = stack == null ? new StackTraceElement[0] : stack.frames().clone();
-    if (place == null) {
-      return frames;
+    if (stack == null || isEmpty(stack)) {
+      return place == null ? new StackTraceElement[0] : new StackTraceElement[] {place.frame()};
+    }
+    StackTraceElement[] frames = stack.frames().clone();
+    Landmarks marks = stack.landmarks();
+    if (marks.guarded() != null) {
+      frames[marks.own()] = marks.guarded();
     }
     // A frame that was running during an attach has lost its line, which the place still has.
-    for (int i = 0; i < frames.length; i++) {
+    for (int i = 0; place != null && i < frames.length; i++) {
       if (place.isIn(frames[i])) {
         frames[i] = frames[i].getLineNumber() < 0 ? place.frame() : frames[i];
         break;
       }
     }
-    return frames.length > 0 ? frames : new StackTraceElement[] {place.frame()};
+    return frames;
   }
 
   /** The stack of an acquire whose method is still running, cut from its thread's stack now. */
@@ -71,7 +116,25 @@ public record Where(String site, String function, List<String> stack) {
   /** The frames from the site outwards. Those further in are the lock's own, or a library's. */
   public static List<StackTraceElement> fromSite(@Nullable Place place, @Nullable CallStack stack) {
     StackTraceElement[] frames = frames(place, stack);
-    return List.of(frames).subList(frames.length == 0 ? 0 : siteIndex(frames, 0), frames.length);
+    return List.of(frames).subList(siteIndex(place, stack), frames.length);
+  }
+
+  /** The frames inside the application's innermost; all, if it has none. */
+  public static List<StackTraceElement> insideOwn(CallStack stack) {
+    List<StackTraceElement> frames = List.of(stack.frames());
+    return stack.hasAnyOfTheApplication() ? frames.subList(0, stack.landmarks().own()) : frames;
+  }
+
+  /**
+   * The frames from the one that holds what was taken, and whose code gives it back. That may be a
+   * library's, inside the site.
+   */
+  public static List<StackTraceElement> fromTaker(
+      @Nullable Place place, @Nullable CallStack stack) {
+    if (stack == null || isEmpty(stack)) {
+      return List.of(frames(place, null));
+    }
+    return List.of(stack.frames()).subList(stack.landmarks().taker(), stack.frames().length);
   }
 
   /**
@@ -83,36 +146,18 @@ public record Where(String site, String function, List<String> stack) {
         .toList();
   }
 
-  static int siteIndex(StackTraceElement[] frames, int first) {
-    int fallback = -1;
-    int outermost = -1;
-    for (int i = DeclaredMethods.firstOutside(frames, first); i < frames.length; i++) {
-      String type = frames[i].getClassName();
-      if (KnownLibraries.runsTests(type) && outermost >= 0) {
-        // A test in a library's own package.
-        return outermost;
-      }
-      if (KnownLibraries.isApplication(type)) {
-        return i;
-      }
-      outermost = JdkCode.isClass(type) ? outermost : i;
-      fallback = fallback < 0 ? outermost : fallback;
-    }
-    return Math.max(fallback, first);
-  }
-
   public static List<String> text(@Nullable CallStack stack) {
-    return stack == null ? List.of() : text(stack.frames());
+    return stack == null ? List.of() : text(frames(null, stack), siteIndex(null, stack));
   }
 
   /**
-   * A stack that is too deep loses the library frames just inside the site. The lines are made as
-   * they are read: a round may describe thousands of stacks, and text takes twice the room of their
-   * frames.
+   * A stack that is too deep loses the library frames just inside the application's. The lines are
+   * made as they are read: a round may describe thousands of stacks, and text takes twice the room
+   * of their frames.
    */
-  private static List<String> text(StackTraceElement[] frames) {
-    int site = frames.length > CallStack.DEPTH ? siteIndex(frames, 0) : 0;
-    int lost = Math.min(site, Math.max(0, frames.length - CallStack.DEPTH));
+  private static List<String> text(StackTraceElement[] frames, int site) {
+    int end = Math.min(frames.length, Math.max(CallStack.DEPTH, site + 1 + CallStack.CALLERS));
+    int lost = Math.max(0, end - CallStack.DEPTH);
     return new AbstractList<>() {
       @Override
       public String get(int index) {
@@ -121,9 +166,22 @@ public record Where(String site, String function, List<String> stack) {
 
       @Override
       public int size() {
-        return frames.length - lost;
+        return end - lost;
       }
     };
+  }
+
+  /** The application's innermost frame among these lines of a stack, if there is one. */
+  public static Optional<String> ownIn(List<String> stack) {
+    return stack.stream()
+        .filter(line -> Application.contains(line.replaceFirst("\\.[^.(]*\\(.*", "")))
+        .findFirst();
+  }
+
+  /** The function, with the file and the line of the site. */
+  public String line() {
+    int source = site.lastIndexOf('(');
+    return source < 0 ? function : function + site.substring(source);
   }
 
   /** As in a stack trace, without the loader and the module. */

@@ -33,10 +33,17 @@ final class Claim {
   /** By how much one troubled lock must beat another, so that two alike do not take turns. */
   private static final int MARGIN = 4;
 
+  /** A library's lock matters from a tenth of a thread's time, or a queue that makes a stall. */
+  private static final double SECONDS_A_MINUTE = 6;
+
+  /** It keeps its series for this long afterwards. Most such trouble is a start-up's. */
+  static final long LIBRARY_QUIET = 300 * Clock.SECONDS;
+
   private enum Rank {
     /** Its code is unloaded or its instances are gone, and it has not been in anyone's way. */
     GONE,
     HARMLESS,
+    TROUBLED_LIBRARY,
     TROUBLED,
     FAULTY
   }
@@ -52,6 +59,7 @@ final class Claim {
   final boolean named;
 
   private final boolean atOnce;
+  private final boolean exportAll;
   private final long slowMicros;
 
   private Rank rank = Rank.HARMLESS;
@@ -72,6 +80,7 @@ final class Claim {
     this.stats = stats;
     named = configured && !stats.name.equals(StatsTable.OTHER);
     atOnce = named || isLimit() || tuning.exportAll();
+    exportAll = tuning.exportAll();
     slowMicros = Math.max(1, tuning.slow().toNanos() / 1000);
     reviewed = now;
     used = now;
@@ -89,14 +98,15 @@ final class Claim {
   void review(long now, @Nullable Long waiting, boolean faulty) {
     boolean wasTroubled = isTroubled(reviewed);
     addTrouble(now, waiting == null ? 0 : waiting);
-    if (faulty || trouble - answered >= slowMicros) {
-      troubledUntil = now + QUIET;
+    boolean library = !named && !exportAll && isLibrarys(stats);
+    if (faulty || (library ? matters() : trouble - answered >= slowMicros)) {
+      troubledUntil = now + (library && !faulty ? LIBRARY_QUIET : QUIET);
       answered = trouble;
     } else if (wasTroubled && !isTroubled(now)) {
       // It starts afresh, or the next brief wait would bring it straight back.
       answered = trouble;
     }
-    if (!tried && stats.isNotable()) {
+    if (!tried && !library && stats.isNotable()) {
       tried = true;
       trialEnds = now + TRIAL;
     }
@@ -104,15 +114,33 @@ final class Claim {
     used = stats.isRetained() || waiting != null ? now : used;
     lasting = stats.isLasting();
     if (isTroubled(now)) {
-      rank = faulty && stats.isSuspected() ? Rank.FAULTY : Rank.TROUBLED;
+      Rank troubled = library && !faulty ? Rank.TROUBLED_LIBRARY : Rank.TROUBLED;
+      rank = faulty && stats.isSuspected() ? Rank.FAULTY : troubled;
     } else {
       rank = used == now ? Rank.HARMLESS : Rank.GONE;
     }
-    boolean earned = (atOnce && stats.isApplications()) || isTroubled(now) || now < trialEnds;
+    boolean earned = (atOnce && stats.isOutsideTheJdk()) || isTroubled(now) || now < trialEnds;
     wanted =
         !stats.options.ignore()
             && Kind.RECORDED.contains(stats.kind)
             && (named ? wanted || earned : earned && (faulty || now - used < UNUSED));
+  }
+
+  /** Semaphores and pools are what users configure, whichever code takes them. */
+  static boolean isLibrarys(LockStats stats) {
+    return !stats.isApplications() && !(isLimit(stats) && stats.isOutsideTheJdk());
+  }
+
+  /** A failed {@code tryLock} is routine in a library, and a rejected task is not. */
+  private boolean matters() {
+    return stats.lately.waitSeconds() >= SECONDS_A_MINUTE
+        || stats.lately.queueing() >= Clock.SECONDS
+        || (stats.kind == Kind.EXECUTOR && stats.lately.refused() > 0);
+  }
+
+  /** Whether it competes for the few places that libraries' locks have. */
+  boolean isRationed() {
+    return rank == Rank.TROUBLED_LIBRARY;
   }
 
   private void addTrouble(long now, long waiting) {
@@ -135,6 +163,10 @@ final class Claim {
 
   /** Semaphores and pools have their series at once, and places of their own. */
   boolean isLimit() {
+    return isLimit(stats);
+  }
+
+  private static boolean isLimit(LockStats stats) {
     return stats.kind == Kind.SEMAPHORE || stats.kind == Kind.POOL;
   }
 
@@ -148,7 +180,7 @@ final class Claim {
       case GONE -> false;
       // Generated code would otherwise bring new series with each collection.
       case HARMLESS -> lasting && holder.rank == Rank.GONE;
-      case TROUBLED, FAULTY ->
+      case TROUBLED_LIBRARY, TROUBLED, FAULTY ->
           rank == holder.rank ? recent > MARGIN * holder.recent : rank.compareTo(holder.rank) > 0;
     };
   }

@@ -7,8 +7,11 @@ import dev.holdup.model.LockSnapshot;
 import dev.holdup.observe.Backlog;
 import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
+import dev.holdup.site.CallStack;
+import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
+import dev.holdup.stats.Blame;
 import dev.holdup.stats.LockStats;
 import java.util.Collection;
 import java.util.Comparator;
@@ -19,7 +22,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One published lock: a single name, or all the names of a kind that are folded together. */
@@ -64,6 +69,7 @@ final class Series {
   void absorb(Series other) {
     counted.putAll(other.counted);
     totals = totals.plus(Totals.ZERO, other.totals);
+    blame.absorb(other.blame);
     held |= other.held;
   }
 
@@ -86,21 +92,19 @@ final class Series {
 
   private void count(LockStats stats, Histogram waits, Histogram holds) {
     Totals now = Totals.of(stats, waits, holds);
-    totals = totals.plus(Objects.requireNonNull(counted.put(stats, now)), now);
+    Totals before = Objects.requireNonNull(counted.put(stats, now));
+    totals = totals.plus(before, now);
+    blame.add(Blame.growth(before.blamed(), now.blamed()));
     held |= stats.hasHolds();
   }
 
   LockSnapshot read(
-      Map<LockStats, Gauges> standing,
-      Findings findings,
-      LongToDoubleFunction age,
-      double slowSeconds) {
+      Map<LockStats, Gauges> standing, Findings findings, LongToDoubleFunction age, long now) {
     List<Gauges> gauges = names.stream().map(standing::get).filter(Objects::nonNull).toList();
     List<Holder> holders =
         gauges.stream()
             .flatMap(one -> one.holders.stream())
             .sorted(Comparator.comparingLong(Holder::since))
-            .limit(MOST_LISTED)
             .toList();
     List<Waiter> waiters =
         gauges.stream()
@@ -128,6 +132,7 @@ final class Series {
         generation,
         name,
         kind,
+        names.stream().allMatch(Claim::isLibrarys),
         totals.acquisitions(),
         totals.failures(),
         totals.unmatched(),
@@ -136,25 +141,26 @@ final class Series {
         (int) Math.min(waiting.tasks(), Integer.MAX_VALUE),
         waiting.tasks() == 0 ? 0 : age.applyAsDouble(waiting.since()),
         holders.isEmpty() || !held ? 0 : age.applyAsDouble(holders.get(0).since()),
-        blame.update(totals.blamed(), slowSeconds),
+        blame.read(now),
         permits(gauges, findings),
-        holders.stream()
+        listed(holders, one -> one.place() != null || one.stack() != null)
             .map(
                 one ->
-                    new LockSnapshot.Party(
+                    party(
                         one.threadName(),
                         age.applyAsDouble(one.since()),
-                        Where.text(Where.site(one.place(), one.stack())),
+                        one.place(),
+                        one.stack(),
                         one.count()))
             .toList(),
-        waiters.stream()
-            .limit(MOST_LISTED)
+        listed(waiters, one -> one.place() != null || one.stack() != null)
             .map(
                 one ->
-                    new LockSnapshot.Party(
+                    party(
                         one.thread().name(),
                         age.applyAsDouble(one.since()),
-                        Where.text(Where.site(one.place(), one.stack())),
+                        one.place(),
+                        one.stack(),
                         one.permits()))
             .toList(),
         new LockSnapshot.Present(
@@ -163,6 +169,20 @@ final class Series {
                 + waiters.stream().mapToDouble(one -> age.applyAsDouble(one.since())).sum(),
             names.stream().mapToDouble(stats -> stats.lately.waitSeconds()).sum(),
             sum(names, stats -> stats.lately.refused())));
+  }
+
+  /** The oldest. Of a crowd that cannot all be listed, the oldest whose lines are known. */
+  private static <T> Stream<T> listed(List<T> all, Predicate<T> known) {
+    boolean choose = all.size() > MOST_LISTED && all.stream().anyMatch(known);
+    return all.stream().filter(one -> !choose || known.test(one)).limit(MOST_LISTED);
+  }
+
+  private static LockSnapshot.Party party(
+      String thread, double seconds, @Nullable Place place, @Nullable CallStack stack, long count) {
+    String site = Where.text(Where.site(place, stack));
+    String own = Where.text(Where.own(place, stack));
+    boolean called = !own.equals(site) && stack != null && stack.hasAnyOfTheApplication();
+    return new LockSnapshot.Party(thread, seconds, site, called ? own : "", count);
   }
 
   private LockSnapshot.@Nullable Permits permits(List<Gauges> gauges, Findings findings) {

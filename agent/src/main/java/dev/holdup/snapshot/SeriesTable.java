@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Gives series to the locks with the best {@link Claim}, takes them back, and forgets the names
@@ -32,6 +33,9 @@ import java.util.Set;
  * rest, and go on from their totals if it is in the way again. For the watchdog alone.
  */
 public final class SeriesTable {
+  /** With these, a healthy Spring Boot service stays below 500 series even on a starved CPU. */
+  private static final int PLACES_FOR_LIBRARIES = 3;
+
   private record Shown(String name, Kind kind) {}
 
   private final Recording recording;
@@ -78,6 +82,7 @@ public final class SeriesTable {
     int foldedBefore = folded.size();
     List<Claim> limits = new ArrayList<>();
     List<Claim> locks = new ArrayList<>();
+    List<Claim> libraries = new ArrayList<>();
     List<LockStats> abandoned = new ArrayList<>();
     for (LockStats stats : recording.stats.all()) {
       Claim claim =
@@ -86,15 +91,16 @@ public final class SeriesTable {
               it ->
                   new Claim(
                       it, recording.stats.isConfigured(it.key), recording.tuning, scan.now()));
+      stats.blame.review(scan.now());
       claim.review(scan.now(), waiting.get(stats), found.getOrDefault(stats, false));
       if (!claim.wantsSeries()) {
-        if (own.containsKey(stats)) {
-          resting.put(stats, own.remove(stats));
-        }
+        rest(stats);
       } else if (claim.named) {
         admitNamed(stats);
       } else if (stats.name.equals(StatsTable.OTHER)) {
         fold(stats);
+      } else if (claim.isRationed()) {
+        libraries.add(claim);
       } else {
         (claim.isLimit() ? limits : locks).add(claim);
       }
@@ -102,8 +108,9 @@ public final class SeriesTable {
         abandoned.add(stats);
       }
     }
-    share(limits);
-    share(locks);
+    locks.addAll(choose(libraries, PLACES_FOR_LIBRARIES, this::rest));
+    choose(limits, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
+    choose(locks, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
     abandoned.removeIf(own::containsKey);
     recording.stats.forget(abandoned).forEach(this::forget);
     recording.health.add(Health.Count.NAMES_FOLDED, folded.size() - (long) foldedBefore);
@@ -138,7 +145,7 @@ public final class SeriesTable {
   }
 
   /** The strongest newcomers get the free places, and then those of the weakest that they beat. */
-  private void share(List<Claim> rivals) {
+  private List<Claim> choose(List<Claim> rivals, int places, Consumer<LockStats> loser) {
     Deque<Claim> holders = new ArrayDeque<>();
     List<Claim> newcomers = new ArrayList<>();
     rivals.sort(Claim.WEAKEST_FIRST);
@@ -151,17 +158,29 @@ public final class SeriesTable {
       }
     }
     newcomers.sort(Claim.WEAKEST_FIRST.reversed());
-    int free = recording.tuning.maxLocks() - holders.size();
+    List<Claim> chosen = new ArrayList<>();
+    int free = places - holders.size();
+    for (; free < 0; free++) {
+      loser.accept(holders.removeFirst().stats);
+    }
     for (Claim claim : newcomers) {
       if (free > 0) {
         free--;
-        admit(claim.stats);
+        chosen.add(claim);
       } else if (!holders.isEmpty() && claim.beats(holders.getFirst())) {
-        fold(holders.removeFirst().stats);
-        admit(claim.stats);
+        loser.accept(holders.removeFirst().stats);
+        chosen.add(claim);
       } else {
-        fold(claim.stats);
+        loser.accept(claim.stats);
       }
+    }
+    chosen.addAll(holders);
+    return chosen;
+  }
+
+  private void rest(LockStats stats) {
+    if (own.containsKey(stats)) {
+      resting.put(stats, own.remove(stats));
     }
   }
 

@@ -57,24 +57,25 @@ public final class Snapshots {
     Map<LockStats, Gauges> gauges = gauges(scan);
     Map<LockStats, Series> own = table.own();
     LongToDoubleFunction age = since -> recording.clock.age(since, scan.now()) / 1e9;
-    double slow = recording.slowNanos / 1e9;
+    long now = scan.now();
     List<LockSnapshot> series = new ArrayList<>();
     List<LockSnapshot> listed = new ArrayList<>();
     own.forEach(
         (stats, one) -> {
-          LockSnapshot lock = one.read(gauges, findings, age, slow);
+          LockSnapshot lock = one.read(gauges, findings, age, now);
           series.add(lock);
           // A listed lock has all its totals, so they do not jump when it gains or loses its
           // series.
-          listed.add(one.isPartial() ? Series.of(stats).read(gauges, findings, age, slow) : lock);
+          listed.add(one.isPartial() ? Series.of(stats).read(gauges, findings, age, now) : lock);
         });
-    table.others().forEach(one -> series.add(one.read(gauges, findings, age, slow)));
+    table.others().forEach(one -> series.add(one.read(gauges, findings, age, now)));
     Set<LockStats> more = new HashSet<>(table.folded());
     gauges.forEach(
         (stats, standing) -> {
           if (!table.hasSeries(stats)
               && !stats.options.ignore()
-              && !(standing.holders.isEmpty() && standing.waiters.isEmpty())) {
+              && (!standing.waiters.isEmpty()
+                  || (!standing.holders.isEmpty() && !Claim.isLibrarys(stats)))) {
             more.add(stats);
           }
         });
@@ -82,10 +83,10 @@ public final class Snapshots {
         .map(stats -> Standing.of(stats, gauges.get(stats)))
         .sorted(Standing.WORST_FIRST)
         .limit(Math.max(MOST_LISTED / 2, MOST_LISTED - listed.size()))
-        .forEach(one -> listed.add(Series.of(one.stats()).read(gauges, findings, age, slow)));
+        .forEach(one -> listed.add(Series.of(one.stats()).read(gauges, findings, age, now)));
     listed.sort(
-        Comparator.comparingDouble(
-            lock -> -(lock.waits().sumSeconds() + lock.oldestWaitSeconds())));
+        Comparator.comparing(LockSnapshot::library)
+            .thenComparingDouble(lock -> -(lock.waits().sumSeconds() + lock.oldestWaitSeconds())));
     Set<Kind> unwatched = EnumSet.copyOf(Kind.RECORDED);
     unwatched.removeAll(recording.tuning.kinds());
     return new Snapshot(

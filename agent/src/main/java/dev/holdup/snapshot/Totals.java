@@ -3,11 +3,9 @@ package dev.holdup.snapshot;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Outcome;
 import dev.holdup.stats.LockStats;
-import dev.holdup.stats.StatsTable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +14,7 @@ import java.util.Map;
  *
  * @param counts the acquisitions, the unmatched releases, the failures by outcome, and then the
  *     buckets of the waits and those of the holds
+ * @param blamed empty in a sum, whose blame {@link BlameLabels} keeps
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and one is kept for each folded name.
 record Totals(long[] counts, double waited, double held, Map<String, Double> blamed) {
@@ -28,9 +27,6 @@ record Totals(long[] counts, double waited, double held, Map<String, Double> bla
   private static final int FIRST_FAILURE = 2;
   private static final int FIRST_WAIT = FIRST_FAILURE + FAILURES.size();
   private static final int FIRST_HOLD = FIRST_WAIT + BUCKETS;
-
-  /** More than any one name has. Names come and go, and their holders must not pile up. */
-  private static final int MOST_HOLDERS = 64;
 
   static final Totals ZERO = new Totals(new long[FIRST_HOLD + BUCKETS], 0, 0, Map.of());
 
@@ -53,15 +49,8 @@ record Totals(long[] counts, double waited, double held, Map<String, Double> bla
   Totals plus(Totals before, Totals after) {
     long[] sums = new long[counts.length];
     Arrays.setAll(sums, i -> counts[i] + after.counts[i] - before.counts[i]);
-    Map<String, Double> holders = new HashMap<>(blamed);
-    after.blamed.forEach(
-        (holder, seconds) -> {
-          boolean room = holders.size() < MOST_HOLDERS || holders.containsKey(holder);
-          double more = seconds - before.blamed.getOrDefault(holder, 0.0);
-          holders.merge(room ? holder : StatsTable.OTHER, Math.max(0, more), Double::sum);
-        });
     return new Totals(
-        sums, waited + (after.waited - before.waited), held + (after.held - before.held), holders);
+        sums, waited + (after.waited - before.waited), held + (after.held - before.held), Map.of());
   }
 
   long acquisitions() {

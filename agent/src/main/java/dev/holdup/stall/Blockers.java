@@ -1,5 +1,6 @@
 package dev.holdup.stall;
 
+import dev.holdup.diagnose.LeftBehind;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
@@ -18,14 +19,14 @@ final class Blockers {
   /** The oldest hold of each thread that is known by one. */
   final Map<ThreadState, Holder> holds = new HashMap<>();
 
-  /** The holds of threads that have ended. */
+  /** The holds of threads that have ended, or have moved on without them. */
   final List<Holder> abandoned = new ArrayList<>();
 
   boolean guessed;
 
-  void add(Holder holder) {
+  void add(Holder holder, LeftBehind left) {
     ThreadState thread = holder.thread();
-    if (thread == null || thread.hasEnded()) {
+    if (thread == null || thread.hasEnded() || left.has(holder)) {
       abandoned.add(holder);
     } else {
       threads.add(thread);

@@ -25,6 +25,8 @@ record Chain(List<Link> links, List<ThreadState> root, End end) {
     ROOT,
     /** They wait for a link further up. */
     CYCLE,
+    /** A finding says that most of the permits have leaked. */
+    LEAKED,
     /** The threads that took the permits have left the code that did, or have ended. */
     LEFT_BEHIND,
     /** The threads that took the permits have given them to other code to release. */

@@ -1,10 +1,13 @@
 package dev.holdup.stall;
 
+import dev.holdup.diagnose.Findings;
+import dev.holdup.library.Application;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Parting;
 import dev.holdup.site.Parting.Point;
+import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
@@ -25,13 +28,15 @@ import org.jspecify.annotations.Nullable;
 final class Chains {
   private static final int LONGEST = 12;
 
-  /** So many holders of permits are checked for having moved on, and stand for the rest. */
+  /** So many holders are checked for having moved on, and stand for the rest. */
   private static final int CHECKED = 8;
 
   private final Lines lines;
   private final Sights sights;
+  private final Findings findings;
 
-  Chains(Lines lines, Sights sights) {
+  Chains(Lines lines, Sights sights, Findings findings) {
+    this.findings = findings;
     this.lines = lines;
     this.sights = sights;
   }
@@ -43,11 +48,14 @@ final class Chains {
     while (true) {
       links.add(link);
       List<ThreadState> holders = List.copyOf(link.blockers().threads);
-      if (haveHandedOn(link, holders)) {
-        boolean known = link.line().handsOn;
-        return new Chain(links, holders, known ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND);
-      } else if (holders.size() < link.blockers().abandoned.size() || haveMovedOn(link, holders)) {
-        return new Chain(links, holders, Chain.End.LEFT_BEHIND);
+      int left = link.blockers().abandoned.size();
+      long leaked = findings.overdue(link.line().stats);
+      if (leaked > 0 && 2 * leaked >= holders.size() + left) {
+        return new Chain(links, List.of(), Chain.End.LEAKED);
+      } else if (left > 0 && left >= holders.size()) {
+        return new Chain(links, List.of(), leftOrHandedOn(link));
+      } else if (haveHandedOn(link, holders) || haveMovedOn(link, holders)) {
+        return new Chain(links, holders, leftOrHandedOn(link));
       } else if (holders.isEmpty()) {
         return new Chain(links, holders, Chain.End.UNKNOWN);
       }
@@ -64,6 +72,10 @@ final class Chains {
       }
       link = next;
     }
+  }
+
+  private static Chain.End leftOrHandedOn(Chain.Link link) {
+    return link.line().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
   }
 
   private static boolean isSame(Chain.Link one, Chain.Link other) {
@@ -131,35 +143,30 @@ final class Chains {
     return shared.stream().anyMatch(Parting::hasGoneOn);
   }
 
-  /** A permit can outlive its call, and what its thread does afterwards holds nobody up. */
+  /** A lock can outlive its call, and what its thread does afterwards holds nobody up. */
   private boolean haveMovedOn(Chain.Link link, List<ThreadState> holders) {
-    Kind kind = link.line().stats.kind;
-    if (kind != Kind.SEMAPHORE && kind != Kind.POOL) {
-      return false;
-    }
-    List<ThreadState> checked = holders.stream().limit(CHECKED).toList();
-    sights.lookAtHolders(
-        checked.stream().flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread))));
-    long moved = checked.stream().filter(thread -> hasMovedOn(link, thread)).count();
-    return 2 * moved > checked.size();
+    List<Holder> checked =
+        holders.stream()
+            .limit(CHECKED)
+            .flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread)))
+            .filter(holder -> !holder.kind().hasPermits() && holder.kind() != Kind.MONITOR)
+            .toList();
+    sights.lookAtHolders(checked.stream());
+    return 2 * checked.stream().filter(this::hasMovedOn).count() > checked.size();
   }
 
-  private boolean hasMovedOn(Chain.Link link, ThreadState thread) {
-    Holder holder = link.blockers().holds.get(thread);
-    CallStack now = sights.of(thread);
-    StackTraceElement site = holder == null ? null : Where.site(holder.place(), holder.stack());
-    if (holder == null || now == null || site == null || !sights.isWithin(holder)) {
-      return false;
-    }
-    if (hasGoneOn(holder, now)) {
-      return false;
-    }
-    Lines.Step step = lines.of(thread);
-    boolean asksAgain = step != null && step.line().equals(link.line());
-    List<StackTraceElement> inSite =
-        Arrays.stream(now.frames()).filter(frame -> CallStack.isSameMethod(frame, site)).toList();
-    return asksAgain
-        ? inSite.stream().allMatch(frame -> frame.getLineNumber() == site.getLineNumber())
-        : inSite.isEmpty() && now.isWhole();
+  /** With no stack of the acquire, any of the application's methods may have been its caller. */
+  private boolean hasMovedOn(Holder holder) {
+    CallStack now = sights.within(holder);
+    Place place = holder.place();
+    StackTraceElement own = Where.own(place, holder.stack());
+    return now != null
+        && place != null
+        && own != null
+        && (now.isWhole()
+            || (now.hasAllOfTheApplication() && Application.contains(own.getClassName())))
+        && Arrays.stream(now.frames())
+            .noneMatch(frame -> place.isIn(frame) || CallStack.isSameMethod(frame, own))
+        && (holder.stack() != null ? !hasGoneOn(holder, now) : !now.hasAnyOfTheApplication());
   }
 }

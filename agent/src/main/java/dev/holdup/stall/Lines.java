@@ -1,5 +1,6 @@
 package dev.holdup.stall;
 
+import dev.holdup.diagnose.LeftBehind;
 import dev.holdup.follow.Await;
 import dev.holdup.follow.Followed;
 import dev.holdup.follow.Target;
@@ -30,10 +31,12 @@ final class Lines {
   /** A thread's wait, and who is in the way at that very instance. */
   record Step(Line line, Waiter waiter, Blockers blockers) {}
 
+  private final LeftBehind left;
   private final Map<LockStats, Line> byName = new LinkedHashMap<>();
   private final Map<ThreadState, Step> byThread = new HashMap<>();
 
-  Lines(Scan scan, Followed followed, List<LockStats> refusing) {
+  Lines(Scan scan, Followed followed, List<LockStats> refusing, LeftBehind left) {
+    this.left = left;
     IdentityHashMap<Target, Blockers> targets = new IdentityHashMap<>();
     for (Await await : followed.awaits().values()) {
       add(
@@ -93,7 +96,7 @@ final class Lines {
       return;
     }
     Blockers blockers = new Blockers();
-    lock.holders().forEach(blockers::add);
+    lock.holders().forEach(holder -> blockers.add(holder, left));
     blockers.add(followed.likelyHolders().getOrDefault(stats, List.of()), true);
     for (Waiter waiter : lock.waiters()) {
       // A thread that only takes its lock back counts once somebody is known to be in its way.
@@ -120,14 +123,15 @@ final class Lines {
           && !stats.mayBeSignal()
           && (stats.kind != Kind.SEMAPHORE || scan.permits().containsKey(stats))
           && !stats.options.ignore()
-          && line(stats).blockers.threads.isEmpty()) {
+          && line(stats).blockers.threads.isEmpty()
+          && line(stats).blockers.abandoned.isEmpty()) {
         refusing.add(stats);
       }
     }
     for (Holder holder : scan.holders()) {
       LockStats stats = holder.stats();
       if (stats != null && refusing.contains(stats)) {
-        line(stats).blockers.add(holder);
+        line(stats).blockers.add(holder, left);
       }
     }
   }

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ final class Sights {
   /** A stack that is older is taken again. */
   private static final long FRESH = Clock.SECONDS;
 
-  /** Up to this age it still serves, if no newer one can be afforded. */
+  /** Where nothing says since when a thread has been in the way, a stack serves up to this age. */
   private static final long USABLE = 15 * Clock.SECONDS;
 
   /** A hold that is younger may well have ended, unseen, before its stack was taken. */
@@ -46,7 +45,7 @@ final class Sights {
     this.now = now;
   }
 
-  /** Only holds that are old enough for {@link #isWithin} are worth it. */
+  /** Only holds that are old enough for {@link #within} are worth it. */
   void lookAtHolders(Stream<Holder> holders) {
     recent.take(
         holders
@@ -57,27 +56,36 @@ final class Sights {
   }
 
   /** Each stack is from within its thread's hold, where that is known. */
-  void lookAtRoots(List<Chain> chains, int most) {
+  void lookAtRoots(Stream<Chain> chains, int most, Need need) {
     recent.take(
-        chains.stream()
-            .flatMap(
-                chain ->
-                    chain.root().stream().limit(most).map(thread -> wanted(chain, thread, FRESH))),
-        Need.STALL);
+        chains.flatMap(
+            chain ->
+                chain.root().stream()
+                    .filter(thread -> !isFleeting(chain, thread))
+                    .limit(most)
+                    .map(
+                        thread -> new Wanted(thread, Math.max(now - FRESH, since(chain, thread))))),
+        need);
   }
 
-  private Wanted wanted(Chain chain, ThreadState thread, long age) {
+  private long since(Chain chain, ThreadState thread) {
     Holder holder = chain.last().blockers().holds.get(thread);
-    return new Wanted(thread, Math.max(now - age, holder == null ? 0 : holder.since()));
+    return holder == null ? now - USABLE : holder.since();
   }
 
-  /** Of a hold that was over too soon to be looked into, only its place is known. */
-  Seen root(Chain chain, ThreadState thread) {
+  private boolean isFleeting(Chain chain, ThreadState thread) {
     Holder holder = chain.last().blockers().holds.get(thread);
-    boolean over = holder != null && holder.isOver();
-    boolean brief = holder != null && now - holder.since() < BRIEF && chain.end() == Chain.End.ROOT;
-    CallStack stack = over || brief ? null : recent.of(wanted(chain, thread, USABLE));
-    return new Seen(thread.name(), stack != null || holder == null ? null : holder.place(), stack);
+    return holder != null
+        && (holder.isOver() || (now - holder.since() < BRIEF && chain.end() == Chain.End.ROOT));
+  }
+
+  /** Where the thread is. Null if it has not been seen during this hold. */
+  @Nullable Seen root(Chain chain, ThreadState thread) {
+    CallStack stack =
+        isFleeting(chain, thread) ? null : recent.of(new Wanted(thread, since(chain, thread)));
+    return stack == null
+        ? null
+        : new Seen(thread.name(), thread, null, stack, recent.taken(thread));
   }
 
   void lookAtWaiters(Stream<Waiter> waiters) {
@@ -89,61 +97,89 @@ final class Sights {
     return recent.of(new Wanted(thread, now - USABLE));
   }
 
-  /** Whether the holder's stack is from well inside its hold, and not from around its ends. */
-  boolean isWithin(Holder holder) {
+  /** The holder's stack, if that is from well inside its hold, and not from around its ends. */
+  @Nullable CallStack within(Holder holder) {
     ThreadState thread = holder.thread();
-    return thread != null
-        && recent.of(new Wanted(thread, holder.since() + FRESH)) != null
-        && !holder.isOver();
+    return thread == null || holder.isOver()
+        ? null
+        : recent.of(new Wanted(thread, holder.since() + FRESH));
   }
 
-  /** One thread, and where it is. */
-  record Seen(String thread, @Nullable Place place, @Nullable CallStack stack) {}
+  /** One thread, and where it was at that time. */
+  record Seen(
+      String name,
+      @Nullable ThreadState thread,
+      @Nullable Place place,
+      @Nullable CallStack stack,
+      long time) {}
 
+  /** A waiter stays where it is. */
   Seen seen(Waiter waiter) {
-    return new Seen(waiter.thread().name(), waiter.place(), recent.of(waiter));
+    return new Seen(
+        waiter.thread().name(), waiter.thread(), waiter.place(), recent.of(waiter), now);
+  }
+
+  /** Where the hold was taken. */
+  Seen taken(Holder holder) {
+    return new Seen(holder.threadName(), holder.thread(), holder.place(), holder.stack(), now);
   }
 
   /**
    * The threads with one stack.
    *
-   * @param mixed whether others have another
+   * @param mixed whether others have another site
    */
   record Alike(Where where, List<Seen> threads, boolean mixed) {
-    Stall.Group group() {
-      List<String> names = threads.stream().limit(MOST_NAMES).map(Seen::thread).toList();
-      return new Stall.Group(threads.size(), names, where.site(), where.stack());
+    long time() {
+      return threads.stream().mapToLong(Seen::time).max().orElseThrow();
+    }
+
+    Stall.Group group(long now) {
+      return new Stall.Group(
+          threads.size(),
+          threads.stream().limit(MOST_NAMES).map(Seen::name).toList(),
+          where.site(),
+          threads.get(0).stack == null ? List.of() : where.stack(),
+          Math.max(0, now - time()) / 1e9);
     }
   }
 
-  /** The largest groups, largest first. A thread with no stack counts only if none has one. */
+  /**
+   * The largest groups at the commonest site first, and of those the ones with a stack. A thread
+   * that is known only by a library's line counts only if no other is known better.
+   */
   List<Alike> groups(List<Seen> threads) {
     boolean anyStack = threads.stream().anyMatch(one -> one.stack != null);
-    Map<Long, List<StackTraceElement>> frames = new HashMap<>();
-    Map<Object, List<Seen>> byStack = new LinkedHashMap<>();
+    Map<Object, List<Seen>> alike = new LinkedHashMap<>();
+    Map<CallStack, List<StackTraceElement>> paths = new HashMap<>();
     for (Seen one : threads) {
-      Object key =
-          one.stack != null
-              ? (Object)
-                  frames.computeIfAbsent(
-                      one.stack.fingerprint(),
-                      any ->
-                          Where.withoutReflection(
-                              List.of(Objects.requireNonNull(one.stack).frames())))
-              : anyStack ? null : one.place;
-      if (key != null) {
-        byStack.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
+      CallStack stack = one.stack;
+      Place place = one.place;
+      if (stack != null) {
+        List<StackTraceElement> path =
+            paths.computeIfAbsent(stack, any -> Where.withoutReflection(List.of(any.frames())));
+        alike
+            .computeIfAbsent(
+                List.of(path, Where.text(Where.own(null, stack))), any -> new ArrayList<>())
+            .add(one);
+      } else if (place != null && (place.application || !anyStack)) {
+        alike.computeIfAbsent(place, any -> new ArrayList<>()).add(one);
       }
     }
-    return byStack.values().stream()
-        .sorted(Comparator.comparingInt(group -> -group.size()))
+    Map<String, Integer> bySite = new HashMap<>();
+    List<Alike> groups = new ArrayList<>();
+    for (List<Seen> group : alike.values()) {
+      Where where = Where.inApplication(places, group.get(0).place, group.get(0).stack);
+      bySite.merge(where.site(), group.size(), Integer::sum);
+      groups.add(new Alike(where, group, false));
+    }
+    return groups.stream()
+        .sorted(
+            Comparator.comparingInt((Alike one) -> -bySite.getOrDefault(one.where.site(), 0))
+                .thenComparing(one -> one.threads.get(0).stack == null)
+                .thenComparingInt(one -> -one.threads.size()))
         .limit(MOST_GROUPS)
-        .map(
-            group ->
-                new Alike(
-                    Where.of(places, group.get(0).place, group.get(0).stack),
-                    group,
-                    byStack.size() > 1))
+        .map(one -> new Alike(one.where, one.threads, bySite.size() > 1))
         .toList();
   }
 }

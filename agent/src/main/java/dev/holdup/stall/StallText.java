@@ -4,28 +4,33 @@ import dev.holdup.clock.Clock;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
 import dev.holdup.model.Stall;
+import dev.holdup.observe.Activity;
 import dev.holdup.observe.Waiter;
+import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Tells a chain in one sentence. */
 final class StallText {
+  /** From this age, the sentence says how old the root's stack is. */
+  private static final long DATED = 5 * Clock.SECONDS;
+
   private final Chain chain;
+  private final Roots.Root root;
   private final Clock clock;
   private final long now;
 
-  StallText(Chain chain, Clock clock, long now) {
+  StallText(Chain chain, Roots.Root root, Clock clock, long now) {
+    this.root = root;
     this.chain = chain;
     this.clock = clock;
     this.now = now;
   }
 
-  /** Takes the first link as it is published, and the root's largest group. */
-  String message(Stall.Link head, Sights.@Nullable Alike root) {
+  /** Takes the first link as it is published. */
+  String message(Stall.Link head) {
     List<Chain.Link> links = chain.links();
     List<String> parts = new ArrayList<>(List.of(head(head)));
     for (int i = 1; i < links.size(); i++) {
@@ -35,7 +40,7 @@ final class StallText {
               + (count == 1 ? " waits for " : " wait for ")
               + object(links.get(i).line().stats, count));
     }
-    parts.add(end(root));
+    parts.add(end());
     return String.join("; ", parts) + '.';
   }
 
@@ -88,24 +93,60 @@ final class StallText {
         + (all == 1 ? "" : "s");
   }
 
-  private String end(Sights.@Nullable Alike group) {
-    int count = chain.root().size();
-    String where = group == null ? "" : " in " + group.where().function();
+  private String end() {
+    Where known = root.where();
+    String where = known == null ? "" : " in " + known.line();
+    Activity.Doing doing = root.doing();
+    if (doing != null && root.basis() == Roots.Basis.SEEN_BEFORE) {
+      return "its holders come and go, and were " + often() + doing.words() + where + dated();
+    }
+    boolean one = chain.root().size() == 1;
+    String taken =
+        (chain.last().line().stats.kind.hasPermits() ? "its permits were " : "it was ")
+            + (root.basis() == Roots.Basis.GUESSED ? "likely " : often())
+            + "taken"
+            + where;
     return switch (chain.end()) {
       case UNKNOWN -> "who holds it is not known";
-      case LEFT_BEHIND ->
-          (chain.last().line().stats.kind.hasPermits() ? "its permits were taken" : "it was taken")
-              + where
-              + " by threads that have since moved on or ended";
-      case HANDED_ON ->
-          "its permits were taken" + where + " and handed on, for other code to release";
+      case LEAKED -> taken + ", and no running call is going to return them";
+      case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
+      case HANDED_ON -> taken + " and handed on, for other code to release";
       case CYCLE ->
           subject()
-              + (count == 1 ? " waits" : " wait")
-              + where
+              + (one ? " waits" : " wait")
+              + (doing == null ? "" : where)
               + " for something further up this chain";
-      case ROOT -> subject() + held() + doing(group, count) + where + ending(group);
+      case ROOT ->
+          doing == null
+              ? unseen(one, where)
+              : subject()
+                  + held()
+                  + (one ? " is " : " are ")
+                  + often()
+                  + doing.words()
+                  + where
+                  + dated()
+                  + (doing.ownerless()
+                      ? ". The chain ends there, since nothing says who will end that wait"
+                      : "");
     };
+  }
+
+  private String unseen(boolean one, String where) {
+    return subject()
+        + (where.isEmpty() ? "" : " took it" + where + ", and")
+        + (one ? " has" : " have")
+        + " not been seen"
+        + (where.isEmpty() ? " yet" : " since");
+  }
+
+  private String often() {
+    return root.mixed() ? "most often " : "";
+  }
+
+  private String dated() {
+    long age = now - root.time();
+    return age < DATED ? "" : ", as seen " + Prose.duration(age) + " ago";
   }
 
   private String subject() {
@@ -121,29 +162,19 @@ final class StallText {
         : "";
   }
 
-  private String doing(Sights.@Nullable Alike group, int count) {
-    String verb = count == 1 ? " is " : " are ";
-    return verb + (count > 1 && group != null && group.mixed() ? "most often " : "") + state(group);
-  }
-
-  private static String ending(Sights.@Nullable Alike group) {
-    return activity(group).filter(activity -> activity.ownerless).isPresent()
-        ? ". The chain ends there, since nothing says who will end that wait"
-        : "";
-  }
-
   /** What the root's largest group is doing. */
-  String state(Sights.@Nullable Alike group) {
+  String state() {
+    Activity.Doing doing = root.doing();
+    if (doing != null && chain.end() != Chain.End.CYCLE) {
+      return doing.words();
+    }
     return switch (chain.end()) {
       case UNKNOWN -> "not known";
+      case LEAKED -> "not returned";
       case LEFT_BEHIND -> "moved on or ended";
       case HANDED_ON -> "handed on";
       case CYCLE -> "waiting in a cycle";
-      case ROOT -> activity(group).map(activity -> activity.words).orElse("busy");
+      case ROOT -> "not seen";
     };
-  }
-
-  private static Optional<Activity> activity(Sights.@Nullable Alike group) {
-    return Optional.ofNullable(group).map(one -> one.threads().get(0).stack()).map(Activity::of);
   }
 }

@@ -1,15 +1,19 @@
 package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.diagnose.Findings;
+import dev.holdup.diagnose.LeftBehind;
 import dev.holdup.follow.Followed;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Stall;
+import dev.holdup.observe.Activity;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +31,6 @@ public final class Stalls {
   private static final int MOST = 10;
   private static final int MOST_HEADS = 32;
   private static final int MOST_BRANCHES = 8;
-  private static final int ROOTS_LOOKED_AT = 16;
   private static final int WAITERS_LOOKED_AT = 8;
   private static final int MOST_NAMES = 32;
 
@@ -38,36 +41,54 @@ public final class Stalls {
     }
   }
 
+  /** Keeps what lasts from one snapshot to the next. */
+  public static final class Finder {
+    private final Recording recording;
+    private final RecentStacks recent;
+    private final Findings findings;
+    private final LeftBehind left;
+    private final Roots roots;
+
+    public Finder(Recording recording, RecentStacks recent, Findings findings, LeftBehind left) {
+      this.recording = recording;
+      this.recent = recent;
+      this.findings = findings;
+      this.left = left;
+      roots = new Roots(findings);
+    }
+
+    /** Most waiters first. */
+    public List<Stall> find(Scan scan, Followed followed) {
+      List<LockStats> refusing = new ArrayList<>();
+      for (LockStats stats : recording.stats.all()) {
+        if (stats.refusals.length(scan.now()) > 0) {
+          refusing.add(stats);
+        }
+      }
+      if (scan.isQuiet() && followed.awaits().isEmpty() && refusing.isEmpty()) {
+        return List.of();
+      }
+      return new Stalls(this, scan, new Lines(scan, followed, refusing, left)).find();
+    }
+  }
+
+  private final Finder finder;
   private final Recording recording;
   private final Scan scan;
   private final Lines lines;
   private final Sights sights;
 
-  private Stalls(Recording recording, RecentStacks recent, Scan scan, Lines lines) {
-    this.recording = recording;
+  private Stalls(Finder finder, Scan scan, Lines lines) {
+    this.finder = finder;
     this.scan = scan;
     this.lines = lines;
-    sights = new Sights(recent, recording.places, scan.now());
-  }
-
-  /** Most waiters first. */
-  public static List<Stall> of(
-      Recording recording, RecentStacks recent, Scan scan, Followed followed) {
-    List<LockStats> refusing = new ArrayList<>();
-    for (LockStats stats : recording.stats.all()) {
-      if (stats.refusals.length(scan.now()) > 0) {
-        refusing.add(stats);
-      }
-    }
-    if (scan.isQuiet() && followed.awaits().isEmpty() && refusing.isEmpty()) {
-      return List.of();
-    }
-    return new Stalls(recording, recent, scan, new Lines(scan, followed, refusing)).find();
+    recording = finder.recording;
+    sights = new Sights(finder.recent, recording.places, scan.now());
   }
 
   private List<Stall> find() {
     List<Tree> trees = trees();
-    sights.lookAtRoots(trees.stream().map(Tree::chain).toList(), ROOTS_LOOKED_AT);
+    finder.roots.look(trees.stream().map(Tree::chain).toList(), sights, scan.now());
     sights.lookAtWaiters(
         trees.stream()
             .flatMap(tree -> tree.chain.links().stream())
@@ -87,7 +108,7 @@ public final class Stalls {
   }
 
   private List<Tree> trees() {
-    Chains walker = new Chains(lines, sights);
+    Chains walker = new Chains(lines, sights, finder.findings);
     List<Chain> chains =
         lines.all().stream()
             .filter(line -> stood(line) >= SHORTEST)
@@ -123,7 +144,8 @@ public final class Stalls {
 
   /** For how long threads or tasks have been queueing at it, or callers refused. */
   private long stood(Line line) {
-    if (isFollowedOnly(line) || (!line.stats.isApplications() && line.blockers.threads.isEmpty())) {
+    if (isFollowedOnly(line)
+        || (!line.stats.isOutsideTheJdk() && line.blockers.threads.isEmpty())) {
       return 0;
     }
     long queued = line.size() == 0 ? 0 : Math.max(age(line.since), line.stats.lately.queueing());
@@ -162,35 +184,27 @@ public final class Stalls {
   private Stall stall(Tree tree) {
     Chain chain = tree.chain;
     List<Stall.Link> links = chain.links().stream().map(this::link).toList();
-    List<Sights.Seen> root = root(chain);
-    List<Sights.Alike> groups = sights.groups(root);
-    Sights.Alike largest = groups.isEmpty() ? null : groups.get(0);
-    StallText text = new StallText(chain, recording.clock, scan.now());
+    long stood = tree.lines().mapToLong(this::stood).max().orElse(0);
+    Roots.Root root = finder.roots.of(chain, sights, scan, scan.now() - stood);
+    StallText text = new StallText(chain, root, recording.clock, scan.now());
+    List<String> threads =
+        chain.root().isEmpty()
+            ? Roots.holds(chain).map(Holder::threadName).toList()
+            : chain.root().stream().map(ThreadState::name).toList();
     return new Stall(
         waiters(tree),
-        tree.lines().mapToLong(this::stood).max().orElse(0) / 1e9,
-        text.message(links.get(0), largest),
+        stood / 1e9,
+        text.message(links.get(0)),
         links,
         tree.branches.stream()
             .limit(MOST_BRANCHES)
             .map(line -> link(new Chain.Link(line, line.waiters, line.blockers)))
             .toList(),
         new Stall.Root(
-            root.size(),
-            root.stream().limit(MOST_NAMES).map(Sights.Seen::thread).toList(),
-            text.state(largest),
-            groups.stream().map(Sights.Alike::group).toList()));
-  }
-
-  /** Of holds that were left behind, where they were taken. Of others, where their threads are. */
-  private List<Sights.Seen> root(Chain chain) {
-    Blockers blockers = chain.last().blockers();
-    if (chain.end() == Chain.End.LEFT_BEHIND || chain.end() == Chain.End.HANDED_ON) {
-      return Stream.concat(blockers.abandoned.stream(), blockers.holds.values().stream())
-          .map(holder -> new Sights.Seen(holder.threadName(), holder.place(), holder.stack()))
-          .toList();
-    }
-    return chain.root().stream().map(thread -> sights.root(chain, thread)).toList();
+            threads.size(),
+            threads.stream().limit(MOST_NAMES).toList(),
+            text.state(),
+            root.groups()));
   }
 
   private Stall.Link link(Chain.Link link) {
@@ -204,6 +218,6 @@ public final class Stalls {
         link.blockers().threads.size(),
         link.blockers().guessed,
         (groups.isEmpty() ? Where.UNKNOWN : groups.get(0).where()).site(),
-        groups.stream().map(Sights.Alike::group).toList());
+        groups.stream().map(group -> group.group(scan.now())).toList());
   }
 }

@@ -123,7 +123,7 @@ public class Wait {
     return taken == null || taken.wrapper ? null : taken.site.function();
   }
 
-  /** The waiter's stack, if the watchdog took it. */
+  /** The waiter's stack, if one was taken. */
   public final @Nullable CallStack stack() {
     return CallStack.ifKept(stack);
   }

@@ -59,7 +59,8 @@ public final class LockStats {
 
   // Each of these only ever turns true.
   private volatile boolean lasting;
-  private volatile boolean application;
+  private volatile boolean outsideTheJdk;
+  private volatile boolean applications;
   private volatile boolean held;
   private volatile boolean notable;
   private volatile boolean suspected;
@@ -72,6 +73,7 @@ public final class LockStats {
   private volatile boolean busy;
 
   private volatile boolean doubtful;
+  private long blamedRejections;
 
   private @Nullable String likelyHolder;
 
@@ -116,19 +118,28 @@ public final class LockStats {
     return lasting;
   }
 
-  /** Notes that the application uses the lock, and whether in a way that has holds. */
+  /** Notes that code outside the JDK uses the lock, and whether in a way that has holds. */
   public void use(boolean withHolds) {
-    if (!application) {
-      application = true;
+    if (!outsideTheJdk) {
+      outsideTheJdk = true;
     }
     if (withHolds && !held) {
       held = true;
     }
   }
 
-  /** Whether the application created or used an instance, and not the JDK alone. */
+  /** Whether any code but the JDK's has created or used an instance. */
+  public boolean isOutsideTheJdk() {
+    return outsideTheJdk;
+  }
+
+  public void markApplications() {
+    applications = true;
+  }
+
+  /** Whether the user's own code takes it or names it, and not only a library's. */
   public boolean isApplications() {
-    return application;
+    return applications;
   }
 
   /** Whether any instance has holds: it is not a signal, and not one of the JDK's own. */
@@ -138,7 +149,7 @@ public final class LockStats {
 
   /** Whether those who wait for it are idle, with nobody in their way. */
   public boolean isSignal() {
-    return application && !held;
+    return outsideTheJdk && !held;
   }
 
   /** Notes whether the instance seen last is older than the agent, and may be a signal. */
@@ -181,6 +192,17 @@ public final class LockStats {
 
   public long failures(Outcome outcome) {
     return failures.get(outcome.ordinal());
+  }
+
+  /** For the watchdog alone. */
+  public boolean hasUnblamedRejections() {
+    return failures(Outcome.REJECTED) > blamedRejections;
+  }
+
+  public long takeUnblamedRejections() {
+    long fresh = failures(Outcome.REJECTED) - blamedRejections;
+    blamedRejections += fresh;
+    return fresh;
   }
 
   /** It has had a failure, a finding or a slow hold. */

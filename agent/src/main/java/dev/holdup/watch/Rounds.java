@@ -50,6 +50,7 @@ final class Rounds {
   private final Follower follower;
   private final Profiler profiler;
   private final Diagnosis diagnosis;
+  private final Stalls.Finder stalls;
   private final SeriesTable series;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
@@ -67,8 +68,8 @@ final class Rounds {
     sweep = new Sweep(recording);
     loans = new LoanScanner(recording, stacks, sweep, finder);
     scanner = new LockScanner(recording, naming, preAttach, stacks, sweep, loans);
-    attribution = new Attribution(recording, stacks);
     recent = new RecentStacks(stacks, recording.clock);
+    attribution = new Attribution(recording, stacks, recent);
     follower = new Follower(recording, stacks, recent, classes);
     profiler = new Profiler(recent);
     diagnosis =
@@ -78,7 +79,7 @@ final class Rounds {
             recording.health,
             stacks,
             recent,
-            new WholeStacks(recording, stacks),
+            new WholeStacks(recording, stacks, recent),
             listener,
             recording.adapters::isInsidePool,
             question ->
@@ -86,6 +87,7 @@ final class Rounds {
                     .named(question.parting().now().frame().getClassName())
                     .map(type -> finder.cleanup(type, question))
                     .orElse(Cleanup.UNKNOWN));
+    stalls = new Stalls.Finder(recording, recent, diagnosis.findings, diagnosis.leftBehind);
     series = new SeriesTable(recording, diagnosis.findings);
     snapshots = new Snapshots(recording, diagnosis.findings, series);
     lastReview = recording.clock.now();
@@ -128,7 +130,7 @@ final class Rounds {
     recording.places.forgetUnloaded();
     Scan scan = scanner.scan(effort);
     Followed followed = follower.follow(scan, effort);
-    attribution.look(scan.contended(), scan.now());
+    attribution.look(scan);
     // Only the events that are queued now, and not those that come meanwhile.
     for (int left = recording.events.size(); left > 0; left--) {
       Event event = recording.events.poll();
@@ -180,9 +182,9 @@ final class Rounds {
 
   synchronized Snapshot snapshot() {
     Inspection found = inspect(Effort.CENSUS);
-    List<Stall> stalls = Stalls.of(recording, recent, found.scan, found.followed);
+    List<Stall> now = stalls.find(found.scan, found.followed);
     recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return snapshots.take(found.scan, stalls).withOutAtExit(outAtExit);
+    return snapshots.take(found.scan, now).withOutAtExit(outAtExit);
   }
 
   synchronized Profile profile(Profile.View view) {

@@ -81,7 +81,8 @@ final class SnapshotMetrics implements MetricProducer {
   void delivered() {
     base = produced;
     if (base != null) {
-      base.series().forEach(lock -> sent.put(lock.generation(), lock.totals()));
+      base.series()
+          .forEach(lock -> sent.put(lock.generation(), lock.totals(sent.get(lock.generation()))));
     }
     raised.delivered();
   }

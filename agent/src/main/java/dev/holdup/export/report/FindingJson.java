@@ -30,6 +30,7 @@ final class FindingJson {
     json.name("firstSeen").value(finding.firstSeen().toString());
     json.name("lastSeen").value(finding.lastSeen().toString());
     texts(json.name("stack"), finding.stack());
+    texts(json.name("applicationFrames"), finding.applicationFrames());
     write(finding.evidence(), json);
   }
 
@@ -98,6 +99,7 @@ final class FindingJson {
         finding.get("site").text(),
         finding.get("siteMethod").text(),
         finding.list("stack", Fields::text),
+        finding.list("applicationFrames", Fields::text),
         finding.get("silence").text(),
         finding.get("firstSeen").time(),
         finding.get("lastSeen").time(),

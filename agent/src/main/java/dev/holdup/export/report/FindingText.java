@@ -9,19 +9,23 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A finding for a person at a terminal: one line that says it all, then its stacks. */
 public final class FindingText {
   private final List<String> lines = new ArrayList<>();
   private final int frames;
 
-  private FindingText(int frames) {
+  private final List<String> applicationFrames;
+
+  private FindingText(int frames, List<String> applicationFrames) {
+    this.applicationFrames = applicationFrames;
     this.frames = frames;
   }
 
   /** Safe to print as it is. Each stack is cut to this many frames, but never before the site. */
   public static String of(Finding finding, int frames) {
-    FindingText text = new FindingText(frames);
+    FindingText text = new FindingText(frames, finding.applicationFrames());
     text.describe(finding);
     return text.lines.stream()
         .map(Log::printable)
@@ -78,6 +82,7 @@ public final class FindingText {
   }
 
   private void stack(List<String> stack, String site) {
-    lines.addAll(StackText.of(stack, site, frames));
+    Stream<String> own = stack.stream().filter(applicationFrames::contains).limit(1);
+    lines.addAll(StackText.of(stack, Stream.concat(own, Stream.of(site)).toList(), frames));
   }
 }

@@ -25,6 +25,7 @@ final class LockJson {
   static void write(LockSnapshot lock, JsonWriter json) throws IOException {
     json.name("lock").value(lock.lock());
     json.name("kind").value(lock.kind().label());
+    json.name("library").value(lock.library());
     json.name("acquisitions").value(lock.acquisitions());
     json.name("failures").beginObject();
     for (Outcome reason : FAILURES) {
@@ -80,6 +81,9 @@ final class LockJson {
       json.beginObject().name("thread").value(party.thread());
       json.name("seconds").value(party.seconds());
       json.name("site").value(party.site());
+      if (!party.caller().isEmpty()) {
+        json.name("caller").value(party.caller());
+      }
       json.name("permits").value(party.permits()).endObject();
     }
     json.endArray();
@@ -98,6 +102,7 @@ final class LockJson {
     return new LockSnapshot(
         lock.get("lock").text(),
         lock.get("kind").choice(Kind.values()),
+        lock.has("library") && lock.get("library").truth(),
         lock.get("acquisitions").whole(),
         failures,
         lock.get("unmatchedReleases").whole(),
@@ -165,6 +170,7 @@ final class LockJson {
         party.get("thread").text(),
         party.get("seconds").number(),
         party.get("site").text(),
+        party.has("caller") ? party.get("caller").text() : "",
         party.get("permits").whole());
   }
 }

@@ -52,6 +52,7 @@ final class StallJson {
       FindingJson.texts(json.name("threads"), group.threads());
       json.name("site").value(group.site());
       FindingJson.texts(json.name("stack"), group.stack());
+      json.name("ageSeconds").value(group.ageSeconds());
       json.endObject();
     }
     json.endArray();
@@ -89,6 +90,7 @@ final class StallJson {
         (int) group.get("count").whole(),
         group.list("threads", Fields::text),
         group.get("site").text(),
-        group.list("stack", Fields::text));
+        group.list("stack", Fields::text),
+        group.has("ageSeconds") ? group.get("ageSeconds").number() : 0);
   }
 }

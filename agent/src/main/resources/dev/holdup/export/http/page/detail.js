@@ -62,7 +62,7 @@ function parties(title, when, list, nobody, total) {
     cells: [
       [html('bdi', {}, party.thread), party.permits > 1 && html('small', {}, plural(party.permits, 'permit'))],
       duration(party.seconds),
-      name(party.site),
+      [name(party.site), party.caller && [html('br', {}), 'called from ', name(party.caller)]],
     ],
   })));
   return html('div.parties', { 'data-key': title },

@@ -63,15 +63,15 @@ function card(finding, report, when, open) {
 }
 
 function evidence(finding, drawn, present, open) {
-  const { threads = [], stacks = [], candidates = [], holderStack = [] } = finding;
+  const { threads = [], stacks = [], candidates = [], holderStack = [], applicationFrames: own } = finding;
   const waiters = finding.type === 'long_hold';
   const titleOfStack = (i) => {
     if (waiters) return present ? 'Where others wait' : 'Where others waited';
     return drawn ? ['Where ', html('bdi', {}, threads[i]), present ? ' waits' : ' waited'] : `Order ${i + 1}`;
   };
   return html('div.evidence', {},
-    (waiters || stacks.length + candidates.length === 0) && stack('Stack', finding.stack, finding.site, open),
-    stack(present ? 'Where the holder is now' : 'Where the holder was', holderStack, finding.site, open),
-    stacks.map((frames, i) => stack(titleOfStack(i), frames, finding.site, open && !waiters && i < 2)),
-    candidates.map((one, i) => stack([`Candidate ${finding.type === 'permit_leak' ? 'acquire' : 'release'}, seen ${plural(one.count, 'time')}: `, name(one.site)], one.stack, one.site, open && i === 0)));
+    (waiters || stacks.length + candidates.length === 0) && stack('Stack', finding.stack, finding.site, open, own),
+    stack(present ? 'Where the holder is now' : 'Where the holder was', holderStack, finding.site, open, own),
+    stacks.map((frames, i) => stack(titleOfStack(i), frames, finding.site, open && !waiters && i < 2, own)),
+    candidates.map((one, i) => stack([`Candidate ${finding.type === 'permit_leak' ? 'acquire' : 'release'}, seen ${plural(one.count, 'time')}: `, name(one.site)], one.stack, one.site, open && i === 0, own)));
 }

@@ -35,6 +35,7 @@ export function ranked(report, totals) {
     return place >= 0 ? place : worst.length + (isInTheWay(lock) ? 0 : 1);
   };
   return [...report.locks].sort((a, b) => (totals ? 0 : rank(a) - rank(b))
+    || Boolean(a.library) - Boolean(b.library)
     || figures(b, totals).waitSeconds - figures(a, totals).waitSeconds
     || figures(b, totals).refused - figures(a, totals).refused);
 }

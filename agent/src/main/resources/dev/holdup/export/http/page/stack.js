@@ -5,8 +5,10 @@ import { name } from './format.js';
 const FRAMES_AFTER_SITE = 2;
 const FRAMES_AT_TOP = 4;
 
-export function stack(title, frames, site, open) {
-  const guilty = frames.indexOf(site);
+/** It marks the first of the application's frames that the stack has, or else the site. */
+export function stack(title, frames, site, open, applicationFrames = []) {
+  const own = frames.findIndex((frame) => applicationFrames.includes(frame));
+  const guilty = own >= 0 ? own : frames.indexOf(site);
   const enough = guilty < 0 ? 6 : guilty + 1 + FRAMES_AFTER_SITE;
   const cut = frames.length > enough + 2 ? enough : frames.length;
   const list = (from, to) => html('ol.frames', {}, frames.slice(from, to).map((frame, i) =>

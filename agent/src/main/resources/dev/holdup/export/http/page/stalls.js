@@ -3,6 +3,8 @@ import { html } from './dom.js';
 import { KINDS, count, duration, heldBy, keyOf, linkTo, method, name, plural, short } from './format.js';
 import { stack } from './stack.js';
 
+const DATED_SECONDS = 2;
+
 export function headline({ waiters, chain }) {
   return chain[0].waiters > 0 ? `${count(waiters)} waiting` : 'Callers refused';
 }
@@ -18,7 +20,7 @@ export function stalls(report, when) {
 function card(stall, listed, open) {
   const { chain, branches, root } = stall;
   const label = (link) => (listed.has(keyOf(link)) ? html('a', { href: linkTo(link) }, short(link.lock)) : short(link.lock));
-  const stacks = (groups, doing, opened) => groups.map((group) => stack([threads(group), ` ${doing}`], group.stack, group.site, opened));
+  const stacks = (groups, doing, opened) => groups.map((group) => stack([threads(group), ` ${doing}`, group.ageSeconds >= DATED_SECONDS && `, ${duration(group.ageSeconds)} ago`], group.stack, group.site, opened));
   const others = [
     ...stacks(root.groups.slice(1), 'at the root', false),
     ...chain.flatMap((link) => stacks(link.groups, `waiting for ${link.kind === 'future' ? 'a future' : link.lock}`, false)),
@@ -54,5 +56,6 @@ function end(root) {
 }
 
 function threads(group) {
+  if (group.threads.length === 0) return 'The acquire';
   return [html('bdi', {}, group.threads[0]), group.count > 1 && ` and ${count(group.count - 1)} more with this stack,`];
 }
