@@ -26,7 +26,8 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <!-- Counters in hooks are arrays by ordinal; no ordinal leaves the JVM. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* -XepOpt:NullAway:AnnotatedPackages=dev.holdup,sample,bench</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* -XepOpt:NullAway:AnnotatedPackages=dev.holdup,sample,bench,com.acme</errorprone>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <java-format.version>1.28.0</java-format.version>
     <!-- Only the agent and the two libraries are installed or deployed, each with a pom that needs no parent. -->
     <unpublished>true</unpublished>
@@ -288,6 +289,7 @@
     <profile>
       <id>servers</id>
       <modules>
+        <module>dashboards/services</module>
         <module>dashboards/servers</module>
       </modules>
       <properties>

@@ -13,7 +13,6 @@
   <name>Holdup sample app</name>
 
   <properties>
-    <spring-boot.version>4.2.0</spring-boot.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 

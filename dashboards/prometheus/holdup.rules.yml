@@ -46,6 +46,13 @@ groups:
         expr: |
           holdup_permits_used{lock!="other"} / (holdup_permits_limit > 0) > 0
 
+      # The holder with more than half of a lock's blame, "other" included. Alerts name no lesser one.
+      - record: instance_lock_holder:holdup_blame:majority
+        expr: |
+          rate(holdup_wait_blamed_seconds_total{holder!="other"}[3m])
+            / ignoring (holder) group_left ()
+          sum without (holder) (rate(holdup_wait_blamed_seconds_total[3m])) > 0.5
+
       - alert: HoldupPermitLeak
         expr: |
           holdup_findings{type="permit_leak", confidence="confirmed"} > 0
@@ -141,7 +148,7 @@ groups:
           summary: A semaphore or a pool has no free permit and a standing queue.
           description: >-
             {{ $value }} threads queue for {{ $labels.lock }} on {{ $labels.instance }}.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
@@ -159,9 +166,9 @@ groups:
           description: >-
             {{ $value | humanizePercentage }} of the attempts on {{ $labels.lock }} on
             {{ $labels.instance }} time out or are rejected.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
-            They wait mostly behind {{ .Labels.holder }}.{{ end }}
+            It is held mostly by {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
 
       # Not "exhausted": at any moment a few threads of a full server are between two requests.
@@ -177,7 +184,7 @@ groups:
           description: >-
             {{ $value }} threads of {{ $labels.lock }} on {{ $labels.instance }} are busy, and
             requests queue or are refused.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They are mostly in {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holduprequestthreadsexhausted
@@ -247,7 +254,7 @@ groups:
           description: >-
             Threads on {{ $labels.instance }} have waited up to {{ $value | humanizeDuration }} for
             {{ $labels.lock }}.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupwaiterstarving
@@ -263,9 +270,9 @@ groups:
           description: >-
             {{ $value | printf "%.1f" }} attempts a second fail on {{ $labels.lock }} on
             {{ $labels.instance }}, and none succeeds.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
-            They wait mostly behind {{ .Labels.holder }}.{{ end }}
+            It is held mostly by {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupallattemptsfailing
 
       # "other" adds up many locks, each of which may be fine.
@@ -280,7 +287,7 @@ groups:
           description: >-
             On average {{ $value | printf "%.0f" }} threads wait for {{ $labels.lock }} on
             {{ $labels.instance }}.
-            {{- range printf "topk(1, rate(holdup_wait_blamed_seconds_total{job=%q, instance=%q, lock=%q, kind=%q, holder!='other'}[3m]) > 0)"
+            {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupheavycontention
