@@ -15,7 +15,7 @@ tests:
       - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", holder="Client.ping"}
         values: 9000+6x60
       - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", holder="other"}
-        values: 0+900x60
+        values: 0+500x60
     alert_rule_test:
       - {eval_time: 4m, alertname: HoldupBulkheadSaturated, exp_alerts: []}
       - eval_time: 5m
@@ -25,6 +25,29 @@ tests:
             exp_annotations:
               summary: A semaphore or a pool has no free permit and a standing queue.
               description: 180 threads queue for Client.permits on a. They wait mostly behind Client.call.
+              runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
+
+  - name: a holder with less than half of the blame is not named
+    interval: 1m
+    input_series:
+      - series: holdup_permits_limit{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 20x60
+      - series: holdup_waiters{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 180x60
+      - series: holdup_permits_exhausted{job="shop", instance="a", lock="Client.permits", kind="semaphore"}
+        values: 1x60
+      - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", holder="Client.ping"}
+        values: 0+20x60
+      - series: holdup_wait_blamed_seconds_total{job="shop", instance="a", lock="Client.permits", kind="semaphore", holder="other"}
+        values: 0+900x60
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: HoldupBulkheadSaturated
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
+            exp_annotations:
+              summary: A semaphore or a pool has no free permit and a standing queue.
+              description: 180 threads queue for Client.permits on a.
               runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
 
   - name: a producer that is held back is not saturation
@@ -73,7 +96,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
               summary: A semaphore or a pool refuses more than 5% of its callers.
-              description: 6% of the attempts on Client.permits on a time out or are rejected. They wait mostly behind Client.call.
+              description: 6% of the attempts on Client.permits on a time out or are rejected. It is held mostly by Client.call.
               runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
       - {eval_time: 10m, alertname: HoldupAllAttemptsFailing, exp_alerts: []}
 

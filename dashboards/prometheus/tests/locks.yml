@@ -179,7 +179,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock}
             exp_annotations:
               summary: Every attempt on a lock fails.
-              description: 5.0 attempts a second fail on Cache.lock on a, and none succeeds. They wait mostly behind Cache.load.
+              description: 5.0 attempts a second fail on Cache.lock on a, and none succeeds. It is held mostly by Cache.load.
               runbook_url: dashboards/runbook.md#holdupallattemptsfailing
 
   - name: tryLock skips work that another thread is doing

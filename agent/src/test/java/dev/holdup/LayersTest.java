@@ -48,7 +48,7 @@ class LayersTest {
     "profile, observe record state site stats clock model config",
     "stall, diagnose follow observe record permits state site stats clock library model config",
     "diagnose, follow observe record permits state site stats clock library model config",
-    "snapshot, diagnose follow observe record permits state site stats clock model config",
+    "snapshot, diagnose follow observe record permits state site stats clock library model config",
     "audit, diagnose record pools adapters permits state site stats clock jdk library hooks model config log com.google.errorprone",
     "cli, control export model config log picocli com.sun.tools.attach"
   })

@@ -58,6 +58,11 @@ public abstract class PoolAdapter extends Adapter {
     return true;
   }
 
+  /** Whether the item's own fields show that somebody awaits or reads a reply on it. */
+  public boolean isInUse(Object item) {
+    return false;
+  }
+
   /** Whether an attempt with this result has taken nothing. */
   public boolean isRefusal(@Nullable Object result) {
     return result == null || Boolean.FALSE.equals(result);

@@ -10,6 +10,7 @@ import static dev.holdup.adapters.Probe.Role.RETURN;
 
 import dev.holdup.model.Outcome;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
@@ -27,6 +28,12 @@ final class ReactorPool extends PoolAdapter {
   private final Member delegate = new Member("delegate");
   private final Member acquired = new Member("acquired");
   private final Member idleResources = new Member("idleResources");
+  private final Member poolable = new Member("poolable");
+  private final Member channel = new Member("channel");
+  private final Member attributes = new Member("attributes");
+  private final Member responseState = new Member("responseState");
+  private final Member inbound = new Member("inbound");
+  private final Member receiver = new Member("receiver");
 
   /** Takes the package, since Reactor Netty has a copy under another. */
   ReactorPool(String title, String in) {
@@ -81,6 +88,24 @@ final class ReactorPool extends PoolAdapter {
   @Override
   public boolean isOut(Object reference) {
     return state.number(reference) == ACQUIRED;
+  }
+
+  /** Reactor Netty keeps a connection's HTTP exchange among the attributes of its channel. */
+  @Override
+  public boolean isInUse(Object reference) {
+    Object connection = poolable.orNothing(reference);
+    Object netty = connection == null ? null : channel.orNothing(connection);
+    if (netty != null && attributes.orNothing(netty) instanceof AtomicReference<?>[] all) {
+      for (AtomicReference<?> attribute : all) {
+        Object exchange = attribute == null ? null : attribute.get();
+        if (exchange != null && responseState.isIn(exchange)) {
+          Object body = inbound.orNothing(exchange);
+          return responseState.orNothing(exchange) == null
+              || (body != null && receiver.orNothing(body) != null);
+        }
+      }
+    }
+    return false;
   }
 
   @Override

@@ -74,7 +74,9 @@ final class LeakReports {
               + (proof == null ? "no call that it is in now is going to return it." : proof.text)
               + (holder.stack() == null ? NO_STACK : "")
               + inUse(limit)
-              + " Close or return it on every path, as with try-with-resources.";
+              + " Close or return it on every path, as with "
+              + (holder.isPipelines() ? "usingWhen." : "try-with-resources.")
+              + ifAnonymous(holder);
     } else if (proof != null) {
       reason =
           thread
@@ -174,6 +176,12 @@ final class LeakReports {
         Fault.evidence(first.origin().call().thread(), candidates.list(), List.of(), 0),
         null,
         count -> facts.apply(count) + line + advice);
+  }
+
+  static String ifAnonymous(Holder holder) {
+    return holder.isAnonymous()
+        ? " None of the application's code was on the stack, so the site is not the line to fix."
+        : "";
   }
 
   private static String notBack(long count, String which, String age) {

@@ -93,8 +93,15 @@ final class LongHolds {
       long age = clock.age(alike.id.since, scan.now());
       if (alike.holder.kind().hasPermits()) {
         if (sight != null) {
+          String work =
+              "Thread \""
+                  + alike.holder.threadName()
+                  + "\" is still at work with it, and is now "
+                  + whereabouts(alike, sight.stack, scan);
+          faults.add(describePermit(alike, sight.stack, age, work));
+        } else if (alike.holder.thread() == null) {
           faults.add(
-              describePermit(alike, sight.stack, age, whereabouts(alike, sight.stack, scan)));
+              describePermit(alike, null, age, "A reactive pipeline is still at work with it"));
         }
       } else if (!alike.holder.isOwned()) {
         faults.add(describeStamp(alike, sight == null ? null : sight.stack, age));
@@ -213,7 +220,7 @@ final class LongHolds {
     return fault(alike, acquire, now, text);
   }
 
-  private Fault describePermit(Alike alike, CallStack now, long nanos, String whereabouts) {
+  private Fault describePermit(Alike alike, @Nullable CallStack now, long nanos, String work) {
     Holder holder = alike.holder;
     int waiters = alike.waiters.size();
     String text =
@@ -223,11 +230,10 @@ final class LongHolds {
             + (waiters == 0
                 ? ", and other callers have waited or been refused meanwhile"
                 : ", and " + Prose.counted(waiters, "caller") + (waiters == 1 ? " waits" : " wait"))
-            + ". Thread \""
-            + holder.threadName()
-            + "\" is still at work with it, and is now "
-            + whereabouts
-            + ". Give that work a timeout, or a limit of its own.";
+            + ". "
+            + work
+            + ". Give that work a timeout, or a limit of its own."
+            + LeakReports.ifAnonymous(holder);
     return fault(alike, holder.stack(), now, text);
   }
 

@@ -3,6 +3,7 @@ package dev.holdup.diagnose;
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.RunningCalls.Outlook;
 import dev.holdup.follow.Followed;
+import dev.holdup.library.Pipelines;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.WholeStacks;
 import dev.holdup.permits.CallState;
@@ -30,7 +31,7 @@ final class OverdueHolds {
   /**
    * One limit's overdue holds.
    *
-   * @param slow each with the thread that is going to end it
+   * @param slow each with the thread that is going to end it, or with none if a pipeline is
    * @param left those that no running call is going to end, oldest first
    * @param excused the permits of all overdue holds other than those that are left
    */
@@ -99,6 +100,8 @@ final class OverdueHolds {
         }
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
+        } else if (outlook == Outlook.LEFT && isWithPipeline(one)) {
+          slow.add(holder.withoutThread());
         } else if (outlook == Outlook.LEFT && !isWithTask(one, limit, slow, scan, followed)) {
           left.add(one);
         }
@@ -106,6 +109,16 @@ final class OverdueHolds {
     }
     Collections.reverse(left);
     return new Split(slow, left, PermitHolder.permits(overdue) - PermitHolder.permits(left));
+  }
+
+  /** Whether a pipeline is still at work with it, or is bound to give it back. */
+  private static boolean isWithPipeline(PermitHolder one) {
+    CallStack stack = one.holder().stack();
+    return one.call() == CallState.IN_USE
+        || (one.call() == CallState.LENT
+            && stack != null
+            && one.holder().isPipelines()
+            && Pipelines.borrowsForAScope(stack.frames()));
   }
 
   private static boolean isWanted(LockStats stats, Scan scan) {

@@ -2,6 +2,7 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Pipelines;
 import dev.holdup.observe.Need;
 import dev.holdup.observe.WholeStacks;
 import dev.holdup.permits.CallState;
@@ -111,6 +112,7 @@ final class RunningCalls {
     return one.holder().threadHasEnded()
             || one.call() == CallState.THREW
             || one.call() == CallState.LOST
+            || one.holder().isPipelines()
         ? Outlook.LEFT
         : null;
   }
@@ -212,7 +214,7 @@ final class RunningCalls {
     CallStack acquire = holder.stack();
     List<StackTraceElement> taker = Where.fromTaker(null, acquire);
     return !taker.isEmpty()
-        && stack.stream().map(Point::frame).anyMatch(KnownLibraries::blocksOnPublisher)
+        && stack.stream().map(Point::frame).anyMatch(Pipelines::blocksIn)
         && stack.stream()
             .anyMatch(
                 point ->

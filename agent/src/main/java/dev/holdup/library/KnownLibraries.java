@@ -278,11 +278,6 @@ public final class KnownLibraries {
     return frame.getClassName().equals(ASYNC_CLASS) && frame.getMethodName().equals(ASYNC_TASK);
   }
 
-  /** Whether a thread under this frame waits for a {@code Mono} or a {@code Flux}. */
-  public static boolean blocksOnPublisher(StackTraceElement frame) {
-    return frame.getClassName().startsWith("reactor.core.publisher.Blocking");
-  }
-
   /** Whether the locks that this class takes are its caller's, which only a stack can show. */
   public static boolean isWrapper(String className) {
     return JdkCode.isClass(className)

@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.library.Peer;
+import dev.holdup.library.Pipelines;
 import dev.holdup.model.Kind;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
@@ -101,7 +102,7 @@ public enum Activity {
       // Further out, a client says nothing: the wait may be for a pool that is not watched.
       peer = peerIn(inside.stream().filter(Activity::isNoMereHelper).limit(1));
     }
-    boolean blocking = inside.stream().anyMatch(KnownLibraries::blocksOnPublisher);
+    boolean blocking = inside.stream().anyMatch(Pipelines::blocksIn);
     if (blocking && peer.isEmpty()) {
       peer = peerIn(borrowedInThisCall(stack, thread, holds));
     }

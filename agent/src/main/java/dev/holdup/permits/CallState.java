@@ -11,10 +11,12 @@ public enum CallState {
   DELEGATES,
   /** A pool has lent an object, whose return will be known for what it is. */
   LENT,
-  /** The same, and the application can no longer reach that object. */
+  /** The same, and the object is known to have a request under way. */
+  IN_USE,
+  /** It was lent, and the application can no longer reach that object. */
   LOST;
 
   public boolean hasIdentity() {
-    return this == LENT || this == LOST;
+    return this == LENT || this == IN_USE || this == LOST;
   }
 }

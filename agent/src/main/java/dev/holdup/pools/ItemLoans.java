@@ -144,10 +144,11 @@ final class ItemLoans {
         // Without its stack, the line may be an innocent one.
         boolean lost =
             trusted && loan != null && loan.stack() != null && (lent == null || loan.isLost());
+        boolean busy = lent != null && item.pool.adapter.isInUse(lent);
         holders.add(
             new PermitHolder(
                 holder,
-                lost ? CallState.LOST : CallState.LENT,
+                lost ? CallState.LOST : busy ? CallState.IN_USE : CallState.LENT,
                 holder.stack() != null || holder.place() != null));
       }
     }

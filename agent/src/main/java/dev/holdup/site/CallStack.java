@@ -5,6 +5,7 @@ import dev.holdup.jdk.PerThread;
 import dev.holdup.library.Application;
 import dev.holdup.library.JdkCode;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Pipelines;
 import dev.holdup.stats.LockStats;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -254,6 +255,11 @@ public final class CallStack {
 
   public boolean hasAnyOfTheApplication() {
     return landmarks().own() != Landmarks.NONE;
+  }
+
+  /** Whether it is a reactive pipeline's borrow, with nothing of the code that assembled that. */
+  public boolean isAnonymous() {
+    return !hasAnyOfTheApplication() && Pipelines.borrowsAlone(frames());
   }
 
   Landmarks landmarks() {

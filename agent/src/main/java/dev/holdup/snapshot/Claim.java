@@ -3,6 +3,7 @@ package dev.holdup.snapshot;
 import dev.holdup.clock.Clock;
 import dev.holdup.config.Tuning;
 import dev.holdup.diagnose.Findings;
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.stats.LockStats;
@@ -119,16 +120,19 @@ final class Claim {
     } else {
       rank = used == now ? Rank.HARMLESS : Rank.GONE;
     }
-    boolean earned = (atOnce && stats.isOutsideTheJdk()) || isTroubled(now) || now < trialEnds;
+    boolean earned =
+        (atOnce && !library && stats.isOutsideTheJdk()) || isTroubled(now) || now < trialEnds;
     wanted =
         !stats.options.ignore()
             && Kind.RECORDED.contains(stats.kind)
             && (named ? wanted || earned : earned && (faulty || now - used < UNUSED));
   }
 
-  /** Semaphores and pools are what users configure, whichever code takes them. */
+  /** Semaphores and pools are mostly what users configure, whichever code takes them. */
   static boolean isLibrarys(LockStats stats) {
-    return !stats.isApplications() && !(isLimit(stats) && stats.isOutsideTheJdk());
+    boolean configured =
+        isLimit(stats) && stats.isOutsideTheJdk() && !KnownLibraries.isSignal(stats.key);
+    return !stats.isApplications() && !configured;
   }
 
   /** A failed {@code tryLock} is routine in a library, and a rejected task is not. */

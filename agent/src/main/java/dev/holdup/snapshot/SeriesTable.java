@@ -33,8 +33,11 @@ import java.util.function.Consumer;
  * rest, and go on from their totals if it is in the way again. For the watchdog alone.
  */
 public final class SeriesTable {
-  /** With these, a healthy Spring Boot service stays below 500 series even on a starved CPU. */
+  /** On a starved CPU, threads queue at dozens of libraries' locks, and none of that is news. */
   private static final int PLACES_FOR_LIBRARIES = 3;
+
+  /** So many locks make about 500 series. Only one library's lock takes the total beyond that. */
+  private static final int FEW_LOCKS = 10;
 
   private record Shown(String name, Kind kind) {}
 
@@ -108,7 +111,8 @@ public final class SeriesTable {
         abandoned.add(stats);
       }
     }
-    locks.addAll(choose(libraries, PLACES_FOR_LIBRARIES, this::rest));
+    int spare = FEW_LOCKS - limits.size() - locks.size() - named.size();
+    locks.addAll(choose(libraries, Math.max(1, Math.min(spare, PLACES_FOR_LIBRARIES)), this::rest));
     choose(limits, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
     choose(locks, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
     abandoned.removeIf(own::containsKey);

@@ -26,7 +26,7 @@ final class Blockers {
 
   void add(Holder holder, LeftBehind left) {
     ThreadState thread = holder.thread();
-    if (thread == null || thread.hasEnded() || left.has(holder)) {
+    if (thread == null || thread.hasEnded() || left.has(holder) || holder.isPipelines()) {
       abandoned.add(holder);
     } else {
       threads.add(thread);

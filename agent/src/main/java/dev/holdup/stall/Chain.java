@@ -31,6 +31,8 @@ record Chain(List<Link> links, List<ThreadState> root, End end) {
     LEFT_BEHIND,
     /** The threads that took the permits have given them to other code to release. */
     HANDED_ON,
+    /** Reactive pipelines have the permits, and wait for what no stack shows. */
+    PIPELINES,
     UNKNOWN
   }
 

@@ -75,6 +75,10 @@ final class Chains {
   }
 
   private static Chain.End leftOrHandedOn(Chain.Link link) {
+    List<Holder> left = link.blockers().abandoned;
+    if (2 * left.stream().filter(Holder::isPipelines).count() > left.size()) {
+      return Chain.End.PIPELINES;
+    }
     return link.line().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
   }
 

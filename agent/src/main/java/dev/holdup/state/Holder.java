@@ -1,6 +1,7 @@
 package dev.holdup.state;
 
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Pipelines;
 import dev.holdup.model.Kind;
 import dev.holdup.model.TraceContext;
 import dev.holdup.site.Call;
@@ -47,6 +48,21 @@ public record Holder(
   /** The same hold, with the thread that is going to end it. */
   public Holder handedTo(ThreadState other) {
     return new Holder(other, other.name(), hold, lock, kind, count, since, stats, place, stack);
+  }
+
+  /** The same hold, which no thread is going to end. */
+  public Holder withoutThread() {
+    return new Holder(null, threadName, hold, lock, kind, count, since, stats, place, stack);
+  }
+
+  /** Whether a reactive pipeline has it, so that its thread's stack says nothing of it. */
+  public boolean isPipelines() {
+    return stack != null && Pipelines.borrowsAlone(stack.frames());
+  }
+
+  /** See {@link CallStack#isAnonymous}. */
+  public boolean isAnonymous() {
+    return stack != null && stack.isAnonymous();
   }
 
   /** Whether a library took it to keep it, which is no leak. */

@@ -46,8 +46,16 @@ public class Quotes {
     return Mono.from(connections.create())
         .flatMap(
             connection ->
-                format.equals("csv")
-                    ? Mono.from(connection.close()).thenReturn("id,available")
-                    : Mono.error(new IllegalArgumentException("no such format: " + format)));
+                Mono.from(connection.createStatement("select id from stock").execute())
+                    .flatMap(rows -> Mono.from(rows.getRowsUpdated()))
+                    .map(count -> render(count, format))
+                    .flatMap(text -> Mono.from(connection.close()).thenReturn(text)));
+  }
+
+  private static String render(long count, String format) {
+    if (!format.equals("csv")) {
+      throw new IllegalArgumentException("no such format: " + format);
+    }
+    return "items\n" + count;
   }
 }
