@@ -108,7 +108,9 @@ final class StallText {
             + where;
     return switch (chain.end()) {
       case UNKNOWN -> "who holds it is not known";
-      case LEAKED -> (known == null ? "its permits are out" : taken) + ", and no running call is going to return them";
+      case LEAKED ->
+          (known == null ? "its permits are out" : taken)
+              + ", and no running call is going to return them";
       case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
       case PIPELINES -> taken + " by reactive pipelines, and no stack shows what those wait for";
       case HANDED_ON -> taken + " and handed on, for other code to release";

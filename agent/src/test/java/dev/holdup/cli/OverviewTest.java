@@ -43,6 +43,7 @@ class OverviewTest {
     return new LockSnapshot(
         name,
         Kind.SEMAPHORE,
+        false,
         acquisitions,
         Map.of(),
         0,
@@ -54,7 +55,7 @@ class OverviewTest {
         Map.of(),
         new Permits(20, 0, 20, 1, 0, 0, 0, true, true),
         List.of(),
-        Collections.nCopies(Math.min(2, waiters), new Party("http", age, SITE, 1)),
+        Collections.nCopies(Math.min(2, waiters), new Party("http", age, SITE, "", 1)),
         new LockSnapshot.Present(0, waiters * age, waits.sumSeconds() + waiters * age, 0));
   }
 

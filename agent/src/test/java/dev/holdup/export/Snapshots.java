@@ -66,6 +66,7 @@ public final class Snapshots {
     return new LockSnapshot(
         name,
         Kind.SEMAPHORE,
+        false,
         1200,
         failures(31, 4, 1),
         2,
@@ -76,8 +77,8 @@ public final class Snapshots {
         61.5,
         Map.of("com.acme.Client.call", 3.25),
         new Permits(20, 5, 17, 1, 2, 3, 3, true, false),
-        List.of(new Party("http-7", 61.5, SITE, 2)),
-        List.of(new Party(AWKWARD, 0.05, SITE, 1)),
+        List.of(new Party("http-7", 61.5, SITE, "", 2)),
+        List.of(new Party(AWKWARD, 0.05, SITE, "com.acme.Api.pay(Api.java:9)", 1)),
         new LockSnapshot.Present(17, 0.3, 1.5, 12));
   }
 
@@ -85,6 +86,7 @@ public final class Snapshots {
     return new LockSnapshot(
         name,
         kind,
+        false,
         9,
         failures(0, 0, 0),
         0,
@@ -181,6 +183,7 @@ public final class Snapshots {
         SITE,
         "com.acme.Client.call",
         STACK,
+        List.of(SITE),
         "lock." + lock + ".mute=" + type.label(),
         STARTED.plusSeconds(70),
         STARTED.plusSeconds(80),

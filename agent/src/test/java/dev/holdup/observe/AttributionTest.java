@@ -41,7 +41,8 @@ class AttributionTest {
           stacks,
           sweep,
           new LoanScanner(recording, stacks, sweep, Simulation.NO_CLASS_FILES));
-  private final Attribution attribution = new Attribution(recording, stacks);
+  private final Attribution attribution =
+      new Attribution(recording, stacks, new RecentStacks(stacks, recording.clock));
 
   private final Object monitor = new Object();
   private final int site = simulation.site(Operation.BLOCK, "cart", getClass(), "a");

@@ -45,6 +45,18 @@ class PausesTest {
   }
 
   @Test
+  void aRootHasFirstCallAndBlameGetsItsTurn() {
+    Pauses pauses = new Pauses(clock, health, () -> 50);
+    saturate(pauses, Need.NAME, 1, 60);
+    assertThat(pauses.affords(Need.SAMPLE)).isTrue();
+    assertThat(pauses.affords(Need.SAMPLE)).isFalse();
+
+    saturate(pauses, Need.EVIDENCE, 5, 60);
+    assertThat(pauses.affords(Need.ROOT)).isTrue();
+    assertThat(saturate(pauses, Need.ROOT, 5, 600)).isBetween(0.002, 0.003);
+  }
+
+  @Test
   void aGarbageCollectionDuringAQuestionDoesNotUseUpTheBudget() {
     Pauses pauses = new Pauses(clock, health, () -> 50);
 

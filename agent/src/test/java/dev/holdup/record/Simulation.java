@@ -7,6 +7,7 @@ import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.library.Application;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.TraceSource;
@@ -64,6 +65,7 @@ public final class Simulation {
   private Simulation(
       int maxLocks, Map<String, LockOptions> locks, TraceSource traces, boolean spans) {
     Arrays.fill(Hooks.HALVINGS, (byte) 0);
+    Application.define(List.of("dev.holdup.", "com.acme."), "");
     Tuning tuning =
         new Tuning(
             EnumSet.allOf(Kind.class),

@@ -2,6 +2,7 @@ package dev.holdup.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.library.KnownLibraries;
 import dev.holdup.record.Simulation;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WhereTest {
   private final Places places = new Simulation().recording.places;
@@ -30,15 +32,48 @@ class WhereTest {
     "org.springframework.transaction.interceptor.TransactionInterceptor, false",
     "org.springframework.jdbc.core.JdbcTemplate, false",
     "io.vavr.control.Try, false",
-    "com.acme.Reports$$SpringCGLIB$$0, false",
-    "com.acme.Reports$$EnhancerByGuice$$7, false",
+    "org.unheard.of.Client, false",
+    "com.acme.Reports$$SpringCGLIB$$FastClass$$0, false",
+    "com.acme.Order$HibernateProxy, false",
     "jdk.proxy2.$Proxy41, false",
-    "com.acme.Pool$ProxyFactory, true",
-    "javax.acme.Own, true"
+    "com.acme.Pool$ProxyFactory, true"
   })
   void theSiteIsTheApplicationsFirstFrame(String type, boolean own) {
     Where where = where(List.of(frame(type, 1), frame("com.acme.Caller", 2)));
     assertThat(where.function()).isEqualTo((own ? type : "com.acme.Caller") + ".m");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"$$SpringCGLIB$$0", "$$EnhancerByGuice$$7", "_Subclass"})
+  void aProxysFrameStandsForTheMethodThatItGuards(String suffix) {
+    Where where = where(List.of(frame("com.acme.Reports" + suffix, -1), frame("com.acme.Api", 2)));
+
+    assertThat(where.function()).isEqualTo("com.acme.Reports.m");
+    assertThat(where.stack()).startsWith(where.site());
+  }
+
+  @Test
+  void withNoneOfTheApplicationTheFirstFrameOutsideTheWrappersStandsIn() {
+    Where where =
+        where(
+            List.of(frame("io.vavr.Try", 1), frame("org.unheard.A", 2), frame("org.unheard.B", 3)));
+
+    assertThat(where.function()).isEqualTo("org.unheard.A.m");
+  }
+
+  @Test
+  void anAsyncMethodIsNamedAlthoughNoFrameShowsIt() throws NoSuchMethodException {
+    StackTraceElement[] frames = {
+      frame("org.hibernate.Session", 1),
+      new StackTraceElement(KnownLibraries.ASYNC_CLASS, KnownLibraries.ASYNC_TASK, null, 2)
+    };
+    assertThat(CallStack.enterAsync(WhereTest.class.getDeclaredMethod("inHelper"))).isTrue();
+    CallStack inside = CallStack.of(Thread.currentThread(), frames);
+    CallStack.leaveAsync();
+    CallStack after = CallStack.of(Thread.currentThread(), frames);
+
+    assertThat(Where.of(places, null, inside).function()).endsWith("WhereTest.inHelper");
+    assertThat(Where.of(places, null, after).function()).isEqualTo("org.hibernate.Session.m");
   }
 
   @Test

@@ -26,6 +26,7 @@ class SeriesGenerationTest {
   private LockStats waitedFor() {
     LockStats stats = simulation.recording.stats.retain("cache", Kind.MONITOR, true);
     stats.use(true);
+    stats.markApplications();
     stats.waits.add(Clock.SECONDS, 1);
     return stats;
   }

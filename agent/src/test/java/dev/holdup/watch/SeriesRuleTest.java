@@ -57,16 +57,52 @@ class SeriesRuleTest {
 
   @Test
   void aLockThatNobodyWaitedForMakesWayForOneThatMatters() {
-    LockStats startUp = simulation.recording.stats.named("start-up", Kind.MONITOR);
+    LockStats startUp = monitor("start-up");
     startUp.acquisitions.add(1);
     startUp.markNotable();
     assertThat(rounds.snapshot().series())
         .extracting(LockSnapshot::lock)
         .containsExactly("start-up");
-    simulation.recording.stats.named("cache", Kind.MONITOR).waits.add(Clock.SECONDS, 1);
+    monitor("cache").waits.add(Clock.SECONDS, 1);
     assertThat(rounds.snapshot().series())
         .extracting(LockSnapshot::lock, LockSnapshot::acquisitions)
         .containsExactly(tuple("cache", 0L), tuple("other", 1L));
+  }
+
+  @Test
+  void aLibrarysLockHasSeriesOnlyWhileItCostsMuchAndYieldsToTheApplications() {
+    LockStats jar = librarys(simulation, "jar");
+    jar.waits.add(Clock.SECONDS / 2, 1);
+    jar.failed(Outcome.REJECTED, 1000);
+    assertThat(acquisitions()).isEmpty();
+    jar.waits.add(Clock.SECONDS, 10);
+    assertThat(acquisitions()).containsOnlyKeys("jar");
+    simulation.pass(Duration.ofMinutes(6));
+    assertThat(acquisitions()).isEmpty();
+    jar.waits.add(Clock.SECONDS, 100);
+    assertThat(acquisitions()).containsOnlyKeys("jar");
+    monitor("cache").waits.add(Clock.SECONDS / 10, 1);
+    assertThat(acquisitions()).containsOnlyKeys("cache", "other");
+  }
+
+  @Test
+  void aStarvedStartGivesSeriesToTheWorstThreeOfTheLibrariesLocks() {
+    Simulation roomy = new Simulation();
+    Rounds its =
+        new Rounds(
+            roomy.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+    for (int i = 10; i < 50; i++) {
+      librarys(roomy, "jar" + i).waits.add(Clock.SECONDS, i);
+    }
+    LockStats own = librarys(roomy, "cache");
+    own.markApplications();
+    own.waits.add(Clock.SECONDS / 10, 1);
+
+    Snapshot snapshot = its.snapshot();
+    assertThat(snapshot.series()).hasSize(4);
+    assertThat(snapshot.locks())
+        .extracting(LockSnapshot::lock)
+        .containsExactly("cache", "jar49", "jar48", "jar47");
   }
 
   @Test
@@ -186,6 +222,12 @@ class SeriesRuleTest {
   }
 
   private LockStats monitor(String name) {
+    LockStats stats = librarys(simulation, name);
+    stats.markApplications();
+    return stats;
+  }
+
+  private static LockStats librarys(Simulation simulation, String name) {
     LockStats stats = simulation.recording.stats.retain(name, Kind.MONITOR, true);
     stats.use(true);
     return stats;
@@ -198,7 +240,7 @@ class SeriesRuleTest {
 
   @Test
   void aLockGetsSeriesWithItsTotalsOnceItsWaitsAddUp() {
-    LockStats stats = simulation.recording.stats.named("cache", Kind.MONITOR);
+    LockStats stats = monitor("cache");
     stats.use(true);
     stats.acquisitions.add(7);
     stats.waits.add(15 * Clock.MILLIS, 1);

@@ -44,13 +44,15 @@ class ReportJsonTest {
             '\uFEFF'
                 + stored().replace("\n", "\r\n").replace("\"pid\"", "\"later\": [{}], \"pid\""));
     assertThat(snapshot.locks())
-        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("present")
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("present", "waiting.caller")
         .isEqualTo(Snapshots.full().locks());
     assertThat(snapshot.locks().get(0).present().minuteRefused())
         .as("totals stand in for the minute that it lacks")
         .isEqualTo(35);
     assertThat(snapshot.stalls()).isEmpty();
-    assertThat(snapshot.findings()).isEqualTo(Snapshots.full().findings());
+    assertThat(snapshot.findings())
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("applicationFrames")
+        .isEqualTo(Snapshots.full().findings());
   }
 
   @Test

@@ -29,7 +29,8 @@ final class Callers implements AutoCloseable {
 
   /** Returns the status of the reply. */
   static int get(int port, String path) throws IOException, InterruptedException {
-    HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
     return CLIENT.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
   }
 

@@ -3,6 +3,7 @@ package dev.holdup.dashboards;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,10 +131,28 @@ abstract class ServiceScenes {
     Collections.reverse(backwards);
     try (Service second = start(Launch.freePort())) {
       second.awaitStart();
-      for (String path : backwards) {
-        assertThat(Callers.get(second.port, path)).as(path).isEqualTo(200);
-      }
+      askForAll(second, backwards);
       eventually(() -> assertThat(poolsOf(second)).isEqualTo(poolsOf(service)));
+    }
+  }
+
+  @Test
+  @Order(3)
+  void namesAreTheSameAfterAnAttach() throws Exception {
+    int port = Launch.freePort();
+    Path own = Files.createTempDirectory(folder, "prometheus");
+    try (Service second = new Service(launch(port).withoutAgent(), port, own)) {
+      second.awaitStart();
+      askForAll(second, paths());
+      Cli.attach(second.jvm, "leak=1m");
+      askForAll(second, paths());
+      eventually(() -> assertThat(poolsOf(second)).isEqualTo(poolsOf(service)));
+    }
+  }
+
+  private static void askForAll(Service one, List<String> paths) throws Exception {
+    for (String path : paths) {
+      assertThat(Callers.get(one.port, path)).as(path).isEqualTo(200);
     }
   }
 

@@ -64,7 +64,8 @@ class WebFluxServiceIT extends ServiceScenes {
   void aConnectionThatIsTakenByHandAndNotClosedIsALeak() throws Exception {
     leakAll();
     service.logs("permit_leak", "on " + POOL, "as with usingWhen", NO_LINE);
-    service.stallsWith(POOL + "; its permits are out, and no running call is going to return them.");
+    service.stallsWith(
+        POOL + "; its permits are out, and no running call is going to return them.");
     service.alertsWith("HoldupPermitLeak", POOL);
   }
 }
