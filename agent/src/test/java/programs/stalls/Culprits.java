@@ -98,6 +98,24 @@ public final class Culprits {
     }
   }
 
+  static void permitThatATaskReturns() {
+    ExecutorService tasks = pool("task", 2);
+    for (int i = 0; i < 3; i++) {
+      Stage.start("request", () -> submitAndWait(tasks));
+    }
+    Stage.sleep(3000);
+  }
+
+  private static void submitAndWait(ExecutorService tasks) throws Exception {
+    SLOTS.acquire();
+    tasks.submit(Culprits::workAndRelease).get();
+  }
+
+  private static void workAndRelease() {
+    Stage.sleep(600_000);
+    SLOTS.release();
+  }
+
   static void refusals() {
     Stage.start("holder", Culprits::guarded);
     Stage.start("holder", Culprits::guarded);

@@ -98,11 +98,12 @@ final class OverdueHolds {
         if (i >= overdue.size()) {
           continue;
         }
+        boolean gone = outlook == Outlook.LEFT || outlook == Outlook.LEFT_IN_CALL;
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
-        } else if (outlook == Outlook.LEFT && isWithPipeline(one)) {
+        } else if (gone && isWithPipeline(one)) {
           slow.add(holder.withoutThread());
-        } else if (outlook == Outlook.LEFT && !isWithTask(one, limit, slow, scan, followed)) {
+        } else if (gone && !isWithTask(one, limit, slow, scan, followed)) {
           left.add(one);
         }
       }

@@ -11,6 +11,7 @@ import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
+import dev.holdup.site.Parting;
 import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -21,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,10 @@ final class RunningCalls {
     /** A library keeps it by design. */
     KEPT,
     LEFT,
+    /**
+     * The same, but its thread is further on in the method that took it, and may wait for a task.
+     */
+    LEFT_IN_CALL,
     /** It may only look old: see {@link RunningCalls#mayBeMispaired}. */
     UNSURE,
     /** No look at its thread could be afforded yet. */
@@ -159,8 +165,8 @@ final class RunningCalls {
               || (newer == 0 && isInSession(holder, stack, last))
               || (newer == 0 && blocksOnIt(holder, stack));
     }
-    if (!running) {
-      return Outlook.LEFT;
+    if (!running || last == Outlook.LEFT_IN_CALL) {
+      return newer == 0 && isFurtherOn(holder, stack) ? Outlook.LEFT_IN_CALL : Outlook.LEFT;
     }
     return stack.stream().map(Point::frame).anyMatch(KnownLibraries::isKeeper)
         ? Outlook.KEPT
@@ -207,6 +213,16 @@ final class RunningCalls {
         && (last == Outlook.RUNNING
             || stack.stream().noneMatch(point -> CallStack.isSameMethod(point.frame(), borrow)))
         && returns.byAnyScope(holder, stack);
+  }
+
+  private static boolean isFurtherOn(Holder holder, List<Point> stack) {
+    CallStack acquire = holder.stack();
+    List<StackTraceElement> taker = Where.fromTaker(holder.place(), acquire);
+    List<Parting> shared = acquire == null ? List.of() : Parting.shared(acquire, stack, true);
+    return !taker.isEmpty()
+        && Stream.concat(shared.stream(), Parting.from(holder.place(), stack).stream())
+            .anyMatch(
+                one -> CallStack.isSameMethod(one.now().frame(), taker.get(0)) && one.hasGoneOn());
   }
 
   /** A pipeline that a thread has subscribed to gives back what it borrowed, as it ends. */

@@ -73,6 +73,13 @@ class WhoseCodeIT {
   }
 
   @Test
+  void aTakerThatWaitsForItsTaskIsFollowedToIt() throws Exception {
+    try (Child child = play("permitThatATaskReturns", "")) {
+      eventually(() -> assertThat(stall(child).root().site()).startsWith(OWN + ".workAndRelease("));
+    }
+  }
+
+  @Test
   void rejectionsAreBlamedOnTheHolders() throws Exception {
     try (Child child = play("refusals", "")) {
       eventually(

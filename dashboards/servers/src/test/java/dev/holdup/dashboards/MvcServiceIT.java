@@ -66,6 +66,12 @@ class MvcServiceIT extends ServiceScenes {
     poolIsHeldBy("Orders.cancel", "an HTTP reply", "Gateway.refund(Gateway.java:");
   }
 
+  @Test
+  void soDoesOneThatOpenInViewKeepsAConnectionThrough() throws Exception {
+    play(upstream.hang(), 12, "/buy/1");
+    poolIsHeldBy("Api.buy", "an HTTP reply", "Gateway.charge(Gateway.java:");
+  }
+
   private void poolIsHeldBy(String borrower, String peer, String line) throws Exception {
     String doing = "waiting for " + peer + " in " + OWN + line;
     service.stallsWith("threads wait for " + POOL + "; its 4 holders are " + doing);

@@ -35,6 +35,13 @@ class Api {
     return stock.findById(item).orElseThrow().available();
   }
 
+  /** Open-in-view keeps the repository's connection until the request ends. */
+  @GetMapping("/buy/{item}")
+  void buy(@PathVariable long item) {
+    long id = stock.findById(item).orElseThrow().id();
+    gateway.charge(id);
+  }
+
   @GetMapping("/reserve/{item}")
   void reserve(@PathVariable long item) {
     orders.reserve(item);
