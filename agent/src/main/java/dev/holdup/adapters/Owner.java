@@ -2,15 +2,18 @@ package dev.holdup.adapters;
 
 import static dev.holdup.adapters.Probe.Role.OWN;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What has the user's name for a pool, where the pool itself knows nothing of it. */
 public final class Owner extends Adapter {
   private static final String PROVIDER = "reactor.netty.resources.PooledConnectionProvider";
   private static final String ENDPOINT = "org.apache.tomcat.util.net.AbstractEndpoint";
+
+  private static final String CONTAINER =
+      "org.springframework.beans.factory.support.DefaultSingletonBeanRegistry";
 
   /** An endpoint's name until its connector is started, which may be after its limit is set. */
   private static final String UNNAMED_ENDPOINT = "TP";
@@ -54,7 +57,7 @@ public final class Owner extends Adapter {
             ENDPOINT,
             "connectionLimitLatch",
             OWN.in(ENDPOINT, "initializeConnectionLatch")),
-        new Owner("The name of a bean", "", "", "", BEAN));
+        new Owner("The name of a bean", "", CONTAINER, "singletonObjects", BEAN));
   }
 
   public boolean isBean() {
@@ -80,11 +83,19 @@ public final class Owner extends Adapter {
     return isA(candidate, type);
   }
 
-  /** The pools that it has now. */
-  public List<Object> pools(Object owner) {
+  /** Gives each pool that it has now with its name; or, if it is Spring's container, each bean. */
+  public void forEachPart(Object owner, BiConsumer<String, Object> action) {
     Object found = parts.orNothing(owner);
-    return found instanceof Map<?, ?> byKey
-        ? new ArrayList<>(byKey.values())
-        : found == null ? List.of() : List.of(found);
+    String given = isBean() ? null : name(owner);
+    if (found instanceof ConcurrentHashMap<?, ?> byKey) {
+      byKey.forEach(
+          (key, part) -> {
+            if ((isBean() ? key : given) instanceof String its) {
+              action.accept(its, part);
+            }
+          });
+    } else if (found != null && given != null) {
+      action.accept(given, found);
+    }
   }
 }

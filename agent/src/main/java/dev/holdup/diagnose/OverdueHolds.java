@@ -98,12 +98,11 @@ final class OverdueHolds {
         if (i >= overdue.size()) {
           continue;
         }
-        boolean gone = outlook == Outlook.LEFT || outlook == Outlook.LEFT_IN_CALL;
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
-        } else if (gone && isWithPipeline(one)) {
+        } else if (outlook.isLeft() && isWithPipeline(one)) {
           slow.add(holder.withoutThread());
-        } else if (gone && !isWithTask(one, limit, slow, scan, followed)) {
+        } else if (outlook.isLeft() && !isWithTask(one, limit, slow, scan, followed)) {
           left.add(one);
         }
       }

@@ -50,7 +50,11 @@ final class RunningCalls {
     /** It may only look old: see {@link RunningCalls#mayBeMispaired}. */
     UNSURE,
     /** No look at its thread could be afforded yet. */
-    NOT_SEEN
+    NOT_SEEN;
+
+    boolean isLeft() {
+      return this == LEFT || this == LEFT_IN_CALL;
+    }
   }
 
   /** A finding does not rest on what was seen before its hold was overdue. */
@@ -134,11 +138,12 @@ final class RunningCalls {
     Outlook last = sight == null ? Outlook.NOT_SEEN : sight.outlook;
     Outlook plain = last == Outlook.LEFT ? last : withoutALook(one);
     List<Point> stack = looks.get(one.holder().thread());
-    if (plain != null) {
-      sight = new Sight(plain, now);
-    } else if (stack != null && !one.holder().isOver()) {
-      // Had it been over, the thread might have returned the permit and left since the scan.
-      sight = new Sight(judge(one, newer, limit, stack, last, now), now);
+    Outlook fresh =
+        plain != null || stack == null ? plain : judge(one, newer, limit, stack, last, now);
+    // Read last: the thread may have returned the permit since the scan, and then left or ended.
+    if (fresh != null && !one.holder().isOver()) {
+      // Work that is just ending looks left behind, so it takes a second sight.
+      sight = new Sight(last == Outlook.RUNNING && fresh.isLeft() ? Outlook.UNSURE : fresh, now);
     }
     if (sight == null) {
       return Outlook.NOT_SEEN;

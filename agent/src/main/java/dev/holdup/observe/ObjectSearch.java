@@ -34,18 +34,13 @@ final class ObjectSearch {
 
   private static final int MOST_PARTS = 20_000;
 
-  private static final String BEANS =
-      "org.springframework.beans.factory.support.DefaultSingletonBeanRegistry";
-
   /** How good a name is. A field replaces any that is no better than its own. */
   private enum Rank {
     /** That of a collection, or a field of code that keeps things for others. */
     KEEPER,
     LIBRARY,
     /** A bean's name, or one of the application's fields. */
-    CHOSEN,
-    /** A field of Spring's container, whose maps have the beans by name. */
-    CONTAINER
+    CHOSEN
   }
 
   /** An object, and the field or the bean that a user would know it by. */
@@ -82,6 +77,10 @@ final class ObjectSearch {
     offer(root, root == null ? "" : root.getClass().getName(), Rank.KEEPER, 0);
   }
 
+  void fromBean(String name, Object bean) {
+    offer(bean, name, Rank.CHOSEN, 0);
+  }
+
   void fromStaticsOf(Class<?> type) {
     if (isSearched(type)
         && !JdkCode.isLoader(type.getClassLoader())
@@ -112,12 +111,6 @@ final class ObjectSearch {
               path.depth + 1);
         }
       } else {
-        if (path.rank == Rank.CONTAINER
-            && path.object instanceof Map.Entry<?, ?> entry
-            && JdkCode.isLoader(entry.getClass().getClassLoader())
-            && entry.getKey() instanceof String bean) {
-          offer(entry.getValue(), bean, Rank.CHOSEN, path.depth + 1);
-        }
         shape(path.object.getClass()).edges.forEach(edge -> follow(path, edge));
       }
     }
@@ -127,7 +120,7 @@ final class ObjectSearch {
   /** The application's field names what its libraries keep for it, but not all of a collection. */
   private void follow(Path path, Edge edge) {
     Object value = UNSAFE.getReference(path.object, edge.offset);
-    if (edge.name != null && (edge.rank.compareTo(path.rank) >= 0 || path.rank == Rank.CONTAINER)) {
+    if (edge.name != null && edge.rank.compareTo(path.rank) >= 0) {
       Rank rank = edge.rank == Rank.KEEPER ? Rank.LIBRARY : edge.rank;
       offer(value, edge.name, rank, path.depth + 1);
     } else {
@@ -136,9 +129,7 @@ final class ObjectSearch {
   }
 
   private static Rank rankOfFields(String className) {
-    if (className.equals(BEANS)) {
-      return Rank.CONTAINER;
-    } else if (Application.contains(className)) {
+    if (Application.contains(className)) {
       return Rank.CHOSEN;
     }
     return KnownLibraries.actsForCaller(className) ? Rank.KEEPER : Rank.LIBRARY;

@@ -12,10 +12,12 @@ import dev.holdup.state.ThreadTable;
 import dev.holdup.thread.Errand;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,9 @@ public final class PreAttachPools {
 
   /** From a thread, through the wrappers of its task, to its executor. */
   private static final int TO_AN_EXECUTOR = 6;
+
+  /** From a bean, through its client and that client's parts, to a pool. */
+  private static final int INSIDE_A_BEAN = 6;
 
   private static final long PATIENCE = 5 * Clock.SECONDS;
 
@@ -84,6 +89,32 @@ public final class PreAttachPools {
     finish(Adapter.class);
   }
 
+  /** The nearest way to a pool may be through any of its library's tasks, and not its owner. */
+  private IdentityHashMap<Object, String> givenNames() {
+    IdentityHashMap<Object, String> given = new IdentityHashMap<>();
+    ObjectSearch beans = new ObjectSearch(MOST_OBJECTS / 4, INSIDE_A_BEAN);
+    for (Found one : found) {
+      if (one.adapter instanceof Owner owner) {
+        owner.forEachPart(
+            one.object, owner.isBean() ? beans::fromBean : (name, pool) -> given.put(pool, name));
+      }
+    }
+    Set<Object> unnamed = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Found one : found) {
+      if (one.adapter instanceof PoolAdapter && !given.containsKey(one.object)) {
+        unnamed.add(one.object);
+      }
+    }
+    beans.run(
+        (object, bean) -> {
+          if (unnamed.remove(object)) {
+            given.put(object, bean);
+          }
+          return !unnamed.isEmpty();
+        });
+    return given;
+  }
+
   private void finish(Class<? extends Adapter> wanted) {
     if (errand != null) {
       errand.finish();
@@ -91,13 +122,8 @@ public final class PreAttachPools {
     search(List.of());
     // A declared pool's adapter has learnt more of its class since.
     found.removeIf(one -> !one.adapter.describes(one.object.getClass()));
-    IdentityHashMap<Object, String> given = new IdentityHashMap<>();
-    for (Found one : found) {
-      String name = one.adapter instanceof Owner ? one.adapter.name(one.object) : null;
-      if (name != null && one.adapter instanceof Owner owner) {
-        owner.pools(one.object).forEach(pool -> given.put(pool, name));
-      }
-    }
+    IdentityHashMap<Object, String> given =
+        wanted == ExecutorAdapter.class ? new IdentityHashMap<>() : givenNames();
     found.removeIf(one -> !wanted.isInstance(one.adapter) || one.adapter.isBlank(one.object));
     for (Found one : found) {
       try {

@@ -61,20 +61,24 @@ final class Sights {
         chains.flatMap(
             chain ->
                 chain.root().stream()
-                    .filter(thread -> !isFleeting(chain, thread))
                     .limit(most)
                     .map(
                         thread -> new Wanted(thread, Math.max(now - FRESH, since(chain, thread))))),
         need);
   }
 
+  /** Null also for a hold of one of the JDK's own locks, of which only the thread is known. */
+  private static @Nullable Holder hold(Chain chain, ThreadState thread) {
+    return chain.last().line().stats.hasHolds() ? chain.last().blockers().holds.get(thread) : null;
+  }
+
   private long since(Chain chain, ThreadState thread) {
-    Holder holder = chain.last().blockers().holds.get(thread);
+    Holder holder = hold(chain, thread);
     return holder == null ? now - USABLE : holder.since();
   }
 
   private boolean isFleeting(Chain chain, ThreadState thread) {
-    Holder holder = chain.last().blockers().holds.get(thread);
+    Holder holder = hold(chain, thread);
     return holder != null
         && (holder.isOver() || (now - holder.since() < BRIEF && chain.end() == Chain.End.ROOT));
   }

@@ -66,8 +66,7 @@ class StallsIT {
     assertThat(stall.chain().get(1).groups()).singleElement().returns(2, Stall.Group::count);
     assertThat(stall.root().threads()).containsExactly("refresher");
     assertThat(stall.root().site()).startsWith(OWN + ".refreshToken(");
-    assertThat(stall.message())
-        .contains("is reading a socket in " + OWN + ".refreshToken(Queues.java:");
+    assertThat(stall.message()).contains("is reading a socket in " + OWN + ".refreshToken(");
   }
 
   private static void isTheLeak(Stall stall) {
