@@ -13,12 +13,6 @@ final class SampleProcess implements AutoCloseable {
   /** Longer than any honest hold, which the shop's read timeout ends after two seconds. */
   static final String LEAK = "3s";
 
-  /**
-   * The scenes starve the JVM of CPU on purpose, which makes locks of Spring and Tomcat slow, and
-   * more of them on a smaller machine. This many places keep the scrape under 2,000 series on any.
-   */
-  private static final int MAX_LOCKS = 25;
-
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Thread stopper = new Thread(this::stop);
@@ -39,8 +33,8 @@ final class SampleProcess implements AutoCloseable {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
-                "-javaagent:%s=port=%s,leak=%s,max-locks=%s,otlp=%s"
-                    .formatted(agent, remote.agentPort(), LEAK, MAX_LOCKS, otlp),
+                "-javaagent:%s=port=%s,leak=%s,otlp=%s"
+                    .formatted(agent, remote.agentPort(), LEAK, otlp),
                 "-jar",
                 sample.toString(),
                 "--server.port=" + remote.shopPort(),

@@ -56,7 +56,7 @@ record Script(
                       && visit.peak(USED) == 200
                       && visit.increase(IN_GATEWAY) > 0,
               List.of(Rows::busy, Rows::limit, Rows::queued, Rows::blamed, Rows::visitors),
-              "All 200 request threads are reading a socket in Gateway.call, so /products queues behind them. No lock is involved.");
+              "All 200 request threads are waiting for an HTTP reply in Gateway.call, so /products queues behind them. No lock is involved.");
       case QUEUE ->
           new Script(
               SHOP + "StockClient.warehouseSlots",

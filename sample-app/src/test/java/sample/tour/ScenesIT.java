@@ -79,9 +79,7 @@ class ScenesIT {
     assertThat(remote.findings()).isEmpty();
   }
 
-  /** Second, as in the tour: the executor has five labels for blame, and each scene wants one. */
   @Test
-  @Order(2)
   void withNoBulkheadEveryThreadIsStuck() throws Exception {
     Visit visit = visit(Scene.NO_BULKHEAD);
     assertThat(visit.clients().busyThreads()).isEqualTo(200);

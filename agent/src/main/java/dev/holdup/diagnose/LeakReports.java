@@ -12,6 +12,7 @@ import dev.holdup.permits.Origin;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.site.CallStack;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -179,8 +180,9 @@ final class LeakReports {
   }
 
   static String ifAnonymous(Holder holder) {
-    return holder.isAnonymous()
-        ? " None of the application's code was on the stack, so the site is not the line to fix."
+    CallStack stack = holder.stack();
+    return stack != null && stack.isAnonymous()
+        ? " None of the application's code was on the stack, so its line is not known."
         : "";
   }
 

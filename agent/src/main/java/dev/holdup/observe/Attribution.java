@@ -195,10 +195,7 @@ public final class Attribution {
       StackTraceElement site = Where.own(place, stack);
       boolean wrapped = place == null ? holder.kind() == Kind.POOL : place.wrapper;
       if (!wrapped || stack != null) {
-        String function =
-            site == null || holder.isAnonymous()
-                ? StatsTable.OTHER
-                : recording.places.function(site);
+        String function = site == null ? StatsTable.OTHER : recording.places.function(site);
         parts.merge(function, holder.kind() == Kind.SEMAPHORE ? holder.count() : 1, Long::sum);
         if (stats != null && (wrapped || holder.kind() == Kind.POOL)) {
           stats.likelyHolder(function);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param site the line that takes a lock or a permit for itself, also in a library. For any other
  *     call, the application's innermost frame; with none, the first outside the JDK and the code
- *     that acts for its caller
+ *     that acts for its caller. Unknown for a reactive borrow, where that would be an event loop's
  * @param function the site as {@code Class.method}
  * @param stack innermost first, and always as far as the site and the application's frame
  */
@@ -39,12 +39,13 @@ public record Where(String site, String function, List<String> stack) {
 
   private static Where at(
       Places places, StackTraceElement[] frames, int site, @Nullable CallStack stack) {
-    return frames.length == 0
-        ? UNKNOWN
-        : new Where(
-            text(frames[site]),
-            places.function(frames[site]),
-            text(frames, siteIndex(null, stack)));
+    if (frames.length == 0) {
+      return UNKNOWN;
+    }
+    List<String> lines = text(frames, siteIndex(null, stack));
+    return stack != null && stack.isAnonymous()
+        ? new Where(UNKNOWN.site, UNKNOWN.function, lines)
+        : new Where(text(frames[site]), places.function(frames[site]), lines);
   }
 
   /** The site alone, which needs no stack unless the place is in a wrapper. */
@@ -56,7 +57,7 @@ public record Where(String site, String function, List<String> stack) {
   public static @Nullable StackTraceElement own(@Nullable Place place, @Nullable CallStack stack) {
     if (place != null && (place.application || isEmpty(stack))) {
       return place.frame();
-    } else if (stack == null || isEmpty(stack)) {
+    } else if (stack == null || isEmpty(stack) || stack.isAnonymous()) {
       return null;
     }
     Landmarks marks = stack.landmarks();

@@ -6,6 +6,7 @@ import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
 import dev.holdup.observe.ContendedLock;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.Scan;
 import dev.holdup.observe.Waiter;
 import dev.holdup.record.Recording;
@@ -45,9 +46,11 @@ public final class Snapshots {
   private final Recording recording;
   private final Findings findings;
   private final SeriesTable table;
+  private final RecentStacks recent;
   private final Instant started = Instant.now();
 
-  public Snapshots(Recording recording, Findings findings, SeriesTable table) {
+  public Snapshots(Recording recording, Findings findings, SeriesTable table, RecentStacks recent) {
+    this.recent = recent;
     this.recording = recording;
     this.findings = findings;
     this.table = table;
@@ -100,11 +103,18 @@ public final class Snapshots {
         recording.health.read());
   }
 
+  /** A stall's root may have been looked at since the scan. */
+  private Holder located(Holder holder) {
+    boolean wanted =
+        holder.kind() == Kind.EXECUTOR || (holder.place() != null && !holder.place().application);
+    return wanted && holder.stack() == null ? holder.with(recent.acquire(holder)) : holder;
+  }
+
   private Map<LockStats, Gauges> gauges(Scan scan) {
     Map<LockStats, Gauges> gauges = new HashMap<>();
     for (Holder holder : scan.holders()) {
       if (holder.stats() != null) {
-        gauges.computeIfAbsent(holder.stats(), stats -> new Gauges()).holders.add(holder);
+        gauges.computeIfAbsent(holder.stats(), stats -> new Gauges()).holders.add(located(holder));
       }
     }
     for (ContendedLock lock : scan.contended()) {

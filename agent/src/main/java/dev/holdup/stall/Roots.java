@@ -89,9 +89,7 @@ final class Roots {
   Root of(Chain chain, Sights sights, Scan scan, long began) {
     long now = scan.now();
     Findings.Leak leak = findings.largestLeak(chain.last().line().stats).orElse(null);
-    if (chain.end() == Chain.End.LEAKED
-        && leak != null
-        && holds(chain).noneMatch(Holder::isAnonymous)) {
+    if (chain.end() == Chain.End.LEAKED && leak != null) {
       Where where = leak.where();
       List<String> stack = where.stack().size() > 1 ? where.stack() : List.of();
       Stall.Group group = new Stall.Group((int) leak.permits(), List.of(), where.site(), stack, 0);

@@ -159,9 +159,6 @@ final class Sights {
     for (Seen one : threads) {
       CallStack stack = one.stack;
       Place place = one.place;
-      if (stack != null && stack.isAnonymous()) {
-        continue;
-      }
       if (stack != null) {
         List<StackTraceElement> path =
             paths.computeIfAbsent(stack, any -> Where.withoutReflection(List.of(any.frames())));

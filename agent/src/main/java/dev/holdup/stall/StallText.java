@@ -95,7 +95,8 @@ final class StallText {
 
   private String end() {
     Where known = root.where();
-    String where = known == null ? "" : " in " + known.line();
+    String where =
+        known == null || known.site().equals(Where.UNKNOWN.site()) ? "" : " in " + known.line();
     Activity.Doing doing = root.doing();
     if (doing != null && root.basis() == Roots.Basis.SEEN_BEFORE) {
       return "its holders come and go, and were " + often() + doing.words() + where + dated();
@@ -109,7 +110,7 @@ final class StallText {
     return switch (chain.end()) {
       case UNKNOWN -> "who holds it is not known";
       case LEAKED ->
-          (known == null ? "its permits are out" : taken)
+          (where.isEmpty() ? "its permits are out" : taken)
               + ", and no running call is going to return them";
       case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
       case PIPELINES -> taken + " by reactive pipelines, and no stack shows what those wait for";

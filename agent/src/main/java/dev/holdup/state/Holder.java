@@ -50,6 +50,10 @@ public record Holder(
     return new Holder(other, other.name(), hold, lock, kind, count, since, stats, place, stack);
   }
 
+  public Holder with(@Nullable CallStack acquire) {
+    return new Holder(thread, threadName, hold, lock, kind, count, since, stats, place, acquire);
+  }
+
   /** The same hold, which no thread is going to end. */
   public Holder withoutThread() {
     return new Holder(null, threadName, hold, lock, kind, count, since, stats, place, stack);
@@ -58,11 +62,6 @@ public record Holder(
   /** Whether a reactive pipeline has it, so that its thread's stack says nothing of it. */
   public boolean isPipelines() {
     return stack != null && Pipelines.borrowsAlone(stack.frames());
-  }
-
-  /** See {@link CallStack#isAnonymous}. */
-  public boolean isAnonymous() {
-    return stack != null && stack.isAnonymous();
   }
 
   /** Whether a library took it to keep it, which is no leak. */

@@ -89,7 +89,7 @@ final class Rounds {
                     .orElse(Cleanup.UNKNOWN));
     stalls = new Stalls.Finder(recording, recent, diagnosis.findings, diagnosis.leftBehind);
     series = new SeriesTable(recording, diagnosis.findings);
-    snapshots = new Snapshots(recording, diagnosis.findings, series);
+    snapshots = new Snapshots(recording, diagnosis.findings, series, recent);
     lastReview = recording.clock.now();
     lastRates = lastReview;
   }

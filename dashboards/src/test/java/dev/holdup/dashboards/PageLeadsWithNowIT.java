@@ -48,7 +48,7 @@ class PageLeadsWithNowIT {
                   .hasSize(4)
                   .last()
                   .asString()
-                  .contains("reading a socket", "Gateway.call"));
+                  .contains("waiting for an HTTP reply", "Gateway.call"));
       browser.fitsEveryScreen("chain");
       theProfileCanBeWidened();
       aSavedPageShowsTheSame(sample);

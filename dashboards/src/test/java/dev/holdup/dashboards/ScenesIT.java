@@ -45,8 +45,7 @@ class ScenesIT {
   @BeforeAll
   static void start() throws Exception {
     // The sample's honest holds last up to two seconds, and longer on a busy machine.
-    // There, Spring's own locks also turn slow, and must not crowd the scenes' locks into "other".
-    sample = Sample.start("leak=5s,max-locks=200");
+    sample = Sample.start("leak=5s");
     prometheus = Prometheus.spedUp(folder, sample.jvm().port());
     prometheus.awaitFirstScrape();
   }

@@ -11,6 +11,7 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.TraceContext;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FindingLogTest {
@@ -44,7 +45,25 @@ class FindingLogTest {
   void aStackIsNeverCutBeforeItsSite() {
     assertThat(FindingText.of(Snapshots.unmatched(), 1).lines())
         .contains("  candidate release (7 seen):")
-        .endsWith("    at " + Snapshots.SITE, "    ... 2 more");
+        .contains("    at " + Snapshots.SITE);
+  }
+
+  @Test
+  void theLibrariesFramesBeforeADeepSiteAreLeftOut() {
+    List<String> stack = IntStream.range(0, 30).mapToObj(depth -> "f" + depth).toList();
+
+    assertThat(StackText.of(stack, List.of("f10", "f20"), 1))
+        .map(String::strip)
+        .containsExactly(
+            "at f0",
+            "... 9 more",
+            "at f10",
+            "... 8 more",
+            "at f19",
+            "at f20",
+            "at f21",
+            "at f22",
+            "... 7 more");
   }
 
   @Test

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** WebFlux with WebClient and R2DBC. No stack shows a borrower, so nobody is named as one. */
 class WebFluxServiceIT extends ServiceScenes {
   private static final String POOL = "connectionFactory";
-  private static final String NO_LINE = "the site is not the line to fix";
+  private static final String NO_LINE = "so its line is not known";
 
   @Override
   Launch launch(int port) {
@@ -46,7 +46,8 @@ class WebFluxServiceIT extends ServiceScenes {
         "requests wait for " + POOL + "; its permits were taken by reactive pipelines");
     service.logs("long_hold", "on " + POOL, "A reactive pipeline is still at work", NO_LINE);
     service.alertsWith("HoldupBulkheadSaturated", POOL);
-    assertThat(service.alerts()).noneMatch(alert -> alert.contains("mostly"));
+    assertThat(service.alerts())
+        .noneMatch(alert -> alert.contains("mostly") || alert.contains("netty"));
     assertThat(service.jvm.stderr()).doesNotContain("permit_leak");
   }
 
