@@ -121,7 +121,10 @@ final class LockRecorder {
     Hold hold = new Hold(new Hold.Start(thread, sync, stats, place, Hooks.tick, weight));
     list(hold, sync);
     if (weight > 0) {
-      recording.timings.open(hold, Place.stack(place, stats, recording.places.leavesLocked(place)));
+      // At a higher rate the site is sampled, and keptLocked takes the stack.
+      boolean callersMatter =
+          !stats.isBusy() && !sampler.isHot() && recording.places.leavesLocked(place);
+      recording.timings.open(hold, Place.stack(place, stats, callersMatter));
     }
   }
 

@@ -39,7 +39,7 @@ public final class Timings implements HoldListener {
 
   private final Recording recording;
   private final Clock clock;
-  private final RateLimit waitersStacks = new RateLimit(100, 1000);
+  private final RateLimit waitersStacks = new RateLimit(25, 1000);
   private final RateLimit allSpans = new RateLimit(100, 500);
 
   Timings(Recording recording) {
