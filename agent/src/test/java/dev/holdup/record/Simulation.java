@@ -1,12 +1,17 @@
 package dev.holdup.record;
 
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.Probe;
 import dev.holdup.clock.Clock;
+import dev.holdup.config.DeclaredPool;
 import dev.holdup.config.LockOptions;
 import dev.holdup.config.Scope;
 import dev.holdup.config.Tuning;
 import dev.holdup.hooks.CallToken;
+import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Slot;
+import dev.holdup.hooks.Syncs;
 import dev.holdup.library.Application;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -16,18 +21,27 @@ import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.StampedLock;
 
 /**
- * A recorder on a clock that the test moves, and semaphores that call it as the rewritten JDK does.
- * It is in this package so that its frames count as the agent's own.
+ * The recorders on a clock that the test moves, with semaphores, locks, a pool and executors that
+ * call them as rewritten code does. It is in this package so that its frames count as the agent's.
  */
-public final class Simulation {
+public final class Simulation implements AutoCloseable {
   public static final Duration LEAK = Duration.ofSeconds(10);
   public static final SiteFinder NO_CLASS_FILES =
       new SiteFinder() {
@@ -46,12 +60,18 @@ public final class Simulation {
         }
       };
 
+  private static final String POOL = Pool.class.getName();
+
   public final Recording recording;
   public final Sites sites = new Sites(1);
 
   private final AtomicLong nanos = new AtomicLong();
 
   private final HookRecorder recorder;
+  private final ProbeRecorder probes;
+  private final Adapters adapters;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
+  private final List<ThreadPoolExecutor> executors = new ArrayList<>();
 
   public Simulation(int maxLocks, Map<String, LockOptions> locks) {
     this(maxLocks, locks, () -> null, false);
@@ -75,21 +95,17 @@ public final class Simulation {
             false,
             maxLocks,
             locks,
-            List.of());
+            List.of(
+                new DeclaredPool("pool", List.of(POOL + ".borrow"), List.of(POOL + ".giveBack"))));
+    adapters = new Adapters(tuning, 0);
     // Each reading takes a microsecond, so that what happens later has a later time.
     Clock clock = new Clock(() -> nanos.addAndGet(1000));
     recording =
         new Recording(
-            tuning,
-            sites,
-            NO_CLASS_FILES,
-            new Adapters(tuning, 0),
-            clock,
-            new Health("test"),
-            traces,
-            spans);
+            tuning, sites, NO_CLASS_FILES, adapters, clock, new Health("test"), traces, spans);
     recording.markSitesKnown();
     recorder = new HookRecorder(recording, NO_CLASS_FILES);
+    probes = new ProbeRecorder(recording);
   }
 
   public Simulation() {
@@ -209,6 +225,13 @@ public final class Simulation {
       setState(getState() + permits);
     }
 
+    /** Parks, as in {@code acquire}, until the simulation is closed. */
+    public void block(int site) {
+      recorder.calling(this, site, null, null, null);
+      recorder.queueing(this, Hooks.PERMITS, 1, false);
+      parkOn(this);
+    }
+
     /** A call whose hook failed. */
     public void changeUnseen(int by) {
       setState(getState() + by);
@@ -217,6 +240,129 @@ public final class Simulation {
     public void reduce(int permits) {
       setState(getState() - permits);
       recorder.reduced(this, permits);
+    }
+  }
+
+  /** Starts a thread, and returns once it waits for something or has ended. */
+  public Thread start(String name, Runnable work) {
+    Thread thread = newThread(name, work);
+    thread.start();
+    settle();
+    return thread;
+  }
+
+  private Thread newThread(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setUncaughtExceptionHandler((any, closed) -> {});
+    threads.add(thread);
+    return thread;
+  }
+
+  /** Returns once none of the simulation's threads is running. */
+  public void settle() {
+    for (int still = 0; still < 3; LockSupport.parkNanos(Clock.MILLIS)) {
+      boolean running = threads.stream().anyMatch(one -> one.getState() == Thread.State.RUNNABLE);
+      still = running ? 0 : still + 1;
+    }
+  }
+
+  private static void parkOn(Object blocker) {
+    while (!Thread.currentThread().isInterrupted()) {
+      LockSupport.park(blocker);
+    }
+    throw new CancellationException();
+  }
+
+  /** Interrupts the simulation's threads, and waits for them to end. */
+  @Override
+  public void close() {
+    executors.forEach(ThreadPoolExecutor::shutdownNow);
+    threads.forEach(Thread::interrupt);
+    while (threads.stream().anyMatch(Thread::isAlive)) {
+      LockSupport.parkNanos(Clock.MILLIS);
+    }
+    Cells.clear();
+    Slot.withdrawAll();
+  }
+
+  private int probe(String className, Probe.Role role) {
+    return adapters.in(className).stream()
+        .filter(one -> one.probe().role() == role)
+        .findFirst()
+        .orElseThrow()
+        .id();
+  }
+
+  /** A real executor, whose name is that of its threads. */
+  public ThreadPoolExecutor executor(String name, int size) {
+    AtomicLong numbers = new AtomicLong();
+    ThreadPoolExecutor executor =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            work -> newThread(name + '-' + numbers.incrementAndGet(), work));
+    executors.add(executor);
+    probes.before(probe(ThreadPoolExecutor.class.getName(), Probe.Role.GROW), executor, null, null);
+    return executor;
+  }
+
+  /** A real {@code ReentrantLock}. */
+  public final class Mutex {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Object sync = Syncs.ofLock(lock);
+
+    /** Waits until it has the lock, or the simulation is closed. */
+    public void lock(int site) {
+      recorder.locking(sync, site, Hooks.UNDRAWN);
+      if (lock.tryLock()) {
+        recorder.locked(sync, Hooks.EXCLUSIVE, false);
+      } else {
+        recorder.queueing(sync, Hooks.EXCLUSIVE, 1, false);
+        parkOn(sync);
+      }
+    }
+  }
+
+  /** A real {@code StampedLock}, for writers. */
+  public final class Stamped {
+    private final StampedLock lock = new StampedLock();
+
+    /** Waits until it has the lock, or the simulation is closed. */
+    public void write(int site) {
+      if (lock.tryWriteLock() == 0) {
+        probes.stampWanted(lock, Hooks.WRITE, site, false);
+        parkOn(lock);
+      }
+      probes.stampGiven(lock, Hooks.WRITE, site, true);
+    }
+
+    public void unlock() {
+      probes.stampReturned(lock, Hooks.WRITE);
+      lock.tryUnlockWrite();
+    }
+  }
+
+  /** A pool that the options declare under the name "pool". The test says how each borrow ends. */
+  public final class Pool {
+    /** Lends this item. {@code true} is a permit with no identity, and {@code false} a refusal. */
+    public <T> T borrow(T item) {
+      int id = probe(POOL, Probe.Role.ATTEMPT);
+      probes.before(id, this, null, null);
+      probes.after(id, this, null, item, null);
+      return item;
+    }
+
+    /** Parks until the simulation is closed. */
+    public void block() {
+      probes.before(probe(POOL, Probe.Role.ATTEMPT), this, null, null);
+      parkOn(this);
+    }
+
+    public void giveBack(Object item) {
+      probes.before(probe(POOL, Probe.Role.RETURN), this, item, null);
     }
   }
 }
