@@ -4,6 +4,8 @@ import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
 import static dev.holdup.adapters.Probe.Role.START_TASK;
 
+import dev.holdup.adapters.ExecutorAdapter.Load;
+import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.library.KnownLibraries;
 import java.util.ArrayList;
 import java.util.List;

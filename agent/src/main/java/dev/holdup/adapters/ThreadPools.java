@@ -5,6 +5,8 @@ import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.GROW;
 import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
 
+import dev.holdup.adapters.ExecutorAdapter.Load;
+import dev.holdup.adapters.ExecutorAdapter.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,17 @@
 package dev.holdup.audit;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Cycle;
 import dev.holdup.diagnose.LockOrders;
 import dev.holdup.jdk.ThreadInternals;
-import dev.holdup.record.Recording;
+import dev.holdup.model.Health;
+import dev.holdup.pools.Limits;
+import dev.holdup.record.Events;
+import dev.holdup.site.Places;
 import dev.holdup.site.ReturnFinder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
@@ -26,7 +31,10 @@ public final class Audit {
   /** The watchdog has to see a cycle twice, 100 ms apart, and may first have to find its owners. */
   private static final int LOOKS_FOR_A_DEADLOCK = 8;
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Limits limits;
+  private final Adapters adapters;
   private final Runnable inspection;
   private final Supplier<ReturnFinder> finders;
   private final Links links;
@@ -38,14 +46,25 @@ public final class Audit {
    * @param inspection has the watchdog look at everything now
    * @param finders gives a fresh one for each verdict
    */
-  public Audit(Recording recording, Runnable inspection, Supplier<ReturnFinder> finders) {
-    this.finders = finders;
-    this.recording = recording;
+  public Audit(
+      ThreadTable threads,
+      Places places,
+      Limits limits,
+      Adapters adapters,
+      Events events,
+      Health health,
+      Runnable inspection,
+      Supplier<ReturnFinder> finders) {
+    this.threads = threads;
+    this.places = places;
+    this.limits = limits;
+    this.adapters = adapters;
     this.inspection = inspection;
-    links = new Links(recording.health);
-    books = new Books(links, recording.health);
-    recording.semaphores.forEach(books::open);
-    recording.audit(books);
+    this.finders = finders;
+    links = new Links(health);
+    books = new Books(links, health);
+    limits.semaphores.forEach(books::open);
+    events.auditWith(books);
   }
 
   /** The current thread begins a test. It ends it by asking the result for the test's failures. */
@@ -85,7 +104,7 @@ public final class Audit {
     }
     return Stream.concat(
             verdict.failures().stream(),
-            LockOrders.among(recording.places, test.nestings()).stream()
+            LockOrders.among(places, test.nestings()).stream()
                 .filter(cycle -> counts(cycle, test))
                 .map(Failures::of))
         .toList();
@@ -123,8 +142,10 @@ public final class Audit {
       boolean late = waited >= test.terms.grace().toNanos();
       List<Strand> strands = links.strands();
       Prospects prospects =
-          late ? new Prospects(Work.unfinished(test, links, recording), finder) : null;
-      Verdict verdict = new Verdict(test, strands, recording.adapters, prospects);
+          late
+              ? new Prospects(Work.unfinished(test, links, limits.executors, adapters), finder)
+              : null;
+      Verdict verdict = new Verdict(test, strands, adapters, prospects);
       // A thread may give something back and leave its call between the count and the look at its
       // stack. The next count then shows it.
       boolean failed = late && !verdict.failures().isEmpty();
@@ -153,7 +174,7 @@ public final class Audit {
     if (thread == null || link == null || !link.test().equals(test)) {
       return false;
     }
-    ThreadState state = recording.threads.peek(thread);
+    ThreadState state = threads.peek(thread);
     Wait wait = state == null ? null : state.waiting();
     LockStats stats = wait == null || wait.request.timed() ? null : wait.stats();
     return ThreadInternals.state(thread) == Thread.State.BLOCKED

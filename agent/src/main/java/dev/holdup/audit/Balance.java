@@ -1,5 +1,6 @@
 package dev.holdup.audit;
 
+import dev.holdup.permits.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,8 @@ final class Balance {
   final TestRun test;
   final Link.Basis basis;
 
-  /** The {@code WatchedSemaphore}, pool or stamped lock, which its tally refers to only weakly. */
-  final Object limit;
+  /** Its tally refers to it only weakly. */
+  final Limit limit;
 
   /** Oldest first. */
   final List<Deed> taken = new ArrayList<>(2);
@@ -43,7 +44,7 @@ final class Balance {
   /** The most permits that it is proven to have released too many. */
   long surplus;
 
-  Balance(Tally tally, Link link, Object limit) {
+  Balance(Tally tally, Link link, Limit limit) {
     this.tally = tally;
     this.test = link.test();
     this.basis = link.basis();

@@ -1,26 +1,26 @@
 package dev.holdup.audit;
 
 import dev.holdup.hooks.CallToken;
-import dev.holdup.jdk.IdentityTable;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Room;
+import dev.holdup.permits.Limit;
 import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.pools.Lender;
-import dev.holdup.pools.Loan;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.pools.WatchedStamps;
 import dev.holdup.record.Auditor;
 import dev.holdup.record.Event;
 import dev.holdup.site.Place;
+import dev.holdup.state.Hold;
 import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
 /** Enters each call that the recorder passes on under the test that its thread works for. */
 final class Books implements Auditor {
-  private final IdentityTable<Tally> tallies = new IdentityTable<>(new Room(Budget.TEST_TALLIES));
+  private final WeakTable<Limit, Tally> tallies = new WeakTable<>(new Room(Budget.TEST_TALLIES));
   private final Links links;
   private final Health health;
 
@@ -32,18 +32,13 @@ final class Books implements Auditor {
   /** For a semaphore that is older than these books. */
   void open(WatchedSemaphore semaphore) {
     if (semaphore.isLimit()) {
-      tally(semaphore, Kind.SEMAPHORE, semaphore.used());
+      tally(semaphore, Kind.SEMAPHORE, semaphore.used(Kind.SEMAPHORE));
     }
   }
 
-  /** The watchdog's turn. */
+  /** Forgets the limits that have been collected. */
   void review() {
-    tallies.forEach(
-        tally -> {
-          if (tally.refersTo(null)) {
-            tallies.remove(tally);
-          }
-        });
+    tallies.removeIf(tally -> tally.refersTo(null));
   }
 
   /** A semaphore whose limit is stated may have been made with some of its permits out. */
@@ -51,17 +46,19 @@ final class Books implements Auditor {
     return tally(
         semaphore,
         Kind.SEMAPHORE,
-        semaphore.options.limit() == null ? 0 : Math.max(0, semaphore.used() - justTaken));
+        semaphore.options.limit() == null
+            ? 0
+            : Math.max(0, semaphore.used(Kind.SEMAPHORE) - justTaken));
   }
 
   /** Takes how many are out, should this be the first that is heard of it. */
-  private Tally tally(Object limit, Kind kind, long out) {
+  private Tally tally(Limit limit, Kind kind, long out) {
     Tally known = tallies.find(limit, kind);
     if (known != null) {
       return known;
     }
     Tally fresh = new Tally(limit, kind, out);
-    known = tallies.add(fresh);
+    known = tallies.addIfRoom(fresh);
     if (known == null) {
       // It would hear of this call alone, and blame a test for a permit that does come back.
       health.add(Health.Count.UNTRACKED_HOLDS, 1);
@@ -117,7 +114,7 @@ final class Books implements Auditor {
 
   /** A request that had to queue is answered on another thread, when its own may have moved on. */
   @Override
-  public void lent(WatchedPool pool, Loan loan, @Nullable Object item) {
+  public void lent(WatchedPool pool, Hold loan, @Nullable Object item) {
     Deed deed = loan.thread.refersTo(Thread.currentThread()) ? taking(pool.stats(), null) : null;
     if (item == null) {
       tally(pool, Kind.POOL, 0).take(deed, 1, null);
@@ -132,8 +129,8 @@ final class Books implements Auditor {
   }
 
   @Override
-  public void returned(Lender lender, Kind kind) {
-    tally(lender, kind, 0).giveBack(links.any(), null, 1);
+  public void returned(Limit limit, Kind kind) {
+    tally(limit, kind, 0).giveBack(links.any(), null, 1);
   }
 
   @Override

@@ -24,7 +24,7 @@ final class Links {
     volatile boolean begun;
 
     Task(Object task) {
-      super(task, System.identityHashCode(task));
+      super(task);
     }
   }
 
@@ -104,7 +104,7 @@ final class Links {
    */
   @SuppressWarnings("ReferenceEquality") // Tests are identities.
   private void submit(Object work, @Nullable Link from) {
-    Task task = from == null ? tasks.byIdentity(work) : tasks.add(new Task(work));
+    Task task = from == null ? tasks.find(work) : tasks.add(new Task(work));
     if (task == null) {
       return;
     }
@@ -128,13 +128,13 @@ final class Links {
   }
 
   @Nullable Link ofTask(Object work) {
-    Task task = tasks.byIdentity(work);
+    Task task = tasks.find(work);
     return task == null || task.shared ? null : task.link;
   }
 
   /** The current thread begins the task, or with null has none. */
   @Nullable Link beginning(@Nullable Object work) {
-    Task task = work == null ? null : tasks.byIdentity(work);
+    Task task = work == null ? null : tasks.find(work);
     if (task == null) {
       return null;
     }

@@ -1,8 +1,9 @@
 package dev.holdup.audit;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Kind;
+import dev.holdup.permits.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * anybody's, so it excuses each test that has some out. A test has released too many only if all
  * that the others had out cannot account for it.
  */
-final class Tally extends IdentityTable.Entry<Tally> {
+final class Tally extends WeakTable.Entry<Limit, Tally> {
   /**
    * How one balance stands.
    *
@@ -23,6 +24,8 @@ final class Tally extends IdentityTable.Entry<Tally> {
    */
   record Standing(
       List<Deed> taken, long excused, long surplus, List<Deed> releases, boolean undecided) {}
+
+  final Kind kind;
 
   @GuardedBy("this")
   private final List<Balance> balances = new ArrayList<>(2);
@@ -35,8 +38,9 @@ final class Tally extends IdentityTable.Entry<Tally> {
   @GuardedBy("this")
   private long lost;
 
-  Tally(Object limit, Kind kind, long out) {
-    super(limit, kind);
+  Tally(Limit limit, Kind kind, long out) {
+    super(limit, WeakTable.keyOf(limit, kind));
+    this.kind = kind;
     this.out = out;
   }
 
@@ -88,7 +92,7 @@ final class Tally extends IdentityTable.Entry<Tally> {
   @GuardedBy("this")
   @SuppressWarnings("ReferenceEquality") // Tests are identities.
   private @Nullable Balance balance(@Nullable Link link) {
-    Object limit = get();
+    Limit limit = get();
     if (link == null || limit == null) {
       return null;
     }

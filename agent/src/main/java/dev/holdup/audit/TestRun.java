@@ -1,9 +1,9 @@
 package dev.holdup.audit;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.holdup.pools.Loan;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.record.Event;
+import dev.holdup.state.Hold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +22,7 @@ final class TestRun {
   private static final int MOST_LISTED = 4096;
 
   /** An item that a pool has lent. */
-  record Borrowed(Deed deed, WatchedPool pool, Loan loan, Object item) {}
+  record Borrowed(Deed deed, WatchedPool pool, Hold loan, Object item) {}
 
   final Terms terms;
   final Link own = new Link(this, Link.Basis.OWN, null, null, 0, true);

@@ -3,15 +3,11 @@ package dev.holdup.audit;
 import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
-import dev.holdup.hooks.Hooks;
-import dev.holdup.hooks.Stamps;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
-import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.pools.WatchedPool;
-import dev.holdup.pools.WatchedStamps;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -115,15 +111,15 @@ final class Verdict {
   }
 
   private void judge(Balance balance) {
-    if (balance.limit instanceof WatchedSemaphore semaphore && !semaphore.isJudged()) {
+    if (!balance.limit.canLeak()) {
       return;
     }
     Tally.Standing standing = balance.tally.read(balance);
     FindingType type =
-        balance.limit instanceof WatchedStamps ? FindingType.LOCK_LEAK : FindingType.PERMIT_LEAK;
+        balance.tally.kind.hasPermits() ? FindingType.PERMIT_LEAK : FindingType.LOCK_LEAK;
     List<Deed> taken = proven(standing.taken(), type);
     long out = taken.stream().mapToLong(deed -> deed.left).sum() - standing.excused();
-    out = out <= 0 ? 0 : Math.min(out, used(balance.limit, taken.get(0).stats.kind));
+    out = out <= 0 ? 0 : Math.min(out, balance.limit.used(taken.get(0).stats.kind));
     if (out > 0) {
       long due = judgeOut(type, out, taken, false);
       leaked.put(balance, due);
@@ -131,7 +127,7 @@ final class Verdict {
         awaited.add(balance);
       }
     }
-    if (balance.limit instanceof WatchedSemaphore semaphore && semaphore.isFullyKnown()) {
+    if (balance.limit.isFullyKnown()) {
       List<Deed> releases = proven(standing.releases(), FindingType.UNMATCHED_RELEASE);
       // Any of them may be the extra one, so all must be the test's.
       if (standing.surplus() > 0
@@ -178,18 +174,6 @@ final class Verdict {
     awaitsWork |= busy;
     failures.add(Failures.leak(type, count, due, busy));
     return count;
-  }
-
-  /** The limit's own count has the last word, where it has one. */
-  private static long used(Object limit, Kind kind) {
-    if (limit instanceof WatchedStamps stamps) {
-      return Stamps.count(stamps.get(), kind == Kind.READ_LOCK ? Hooks.READ : Hooks.WRITE);
-    }
-    if (limit instanceof WatchedPool pool) {
-      Usage usage = pool.adapter.isDeclared() ? null : pool.usageNow();
-      return usage == null ? Long.MAX_VALUE : usage.used();
-    }
-    return ((WatchedSemaphore) limit).used();
   }
 
   private void judgeLoans() {

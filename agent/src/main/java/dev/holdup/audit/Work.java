@@ -1,6 +1,7 @@
 package dev.holdup.audit;
 
-import dev.holdup.record.Recording;
+import dev.holdup.adapters.Adapters;
+import dev.holdup.pools.ExecutorTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Delayed;
@@ -20,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Tests, threads and links are identities.
 record Work(Link link, @Nullable Thread thread) {
   /** All that the test has left going on, apart from the upkeep of pools and fixtures. */
-  static List<Work> unfinished(TestRun test, Links links, Recording recording) {
+  static List<Work> unfinished(
+      TestRun test, Links links, ExecutorTable executors, Adapters adapters) {
     List<Work> all = new ArrayList<>();
     // The queues first, so that a task that is taken up meanwhile is found among the threads.
-    Stream.concat(queuedInThreadPools(recording), forked(links))
+    Stream.concat(queuedInThreadPools(executors), forked(links))
         .filter(task -> !(task instanceof Future<?> future && future.isDone()))
         .flatMap(task -> Stream.ofNullable(links.ofTask(task)))
         .forEach(link -> all.add(new Work(link, null)));
@@ -43,7 +45,7 @@ record Work(Link link, @Nullable Thread thread) {
                 || work.link == test.own
                 || Proof.isFixtures(work.link.origin())
                 || Proof.frames(work.link.origin())
-                    .anyMatch(frame -> recording.adapters.isInsidePool(frame.getClassName())));
+                    .anyMatch(frame -> adapters.isInsidePool(frame.getClassName())));
     return all;
   }
 
@@ -54,8 +56,8 @@ record Work(Link link, @Nullable Thread thread) {
   }
 
   /** Only the queue shows that a task was not rejected or dropped. A periodic one never leaves. */
-  private static Stream<Object> queuedInThreadPools(Recording recording) {
-    return recording.executors.list().stream()
+  private static Stream<Object> queuedInThreadPools(ExecutorTable executors) {
+    return executors.list().stream()
         .flatMap(
             watched ->
                 watched.get() instanceof ThreadPoolExecutor executor

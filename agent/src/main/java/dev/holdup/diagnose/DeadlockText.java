@@ -1,7 +1,8 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.follow.Reason;
-import dev.holdup.follow.Tie;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
@@ -9,7 +10,6 @@ import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,19 +80,19 @@ final class DeadlockText {
 
   /** Numbers the instances of a name that has several in the cycle. */
   List<Finding.Link> links() {
-    Map<String, IdentityHashMap<Object, Integer>> instances = new HashMap<>();
+    Map<String, Map<Resource, Integer>> instances = new HashMap<>();
     for (Stuck wait : cycle) {
-      IdentityHashMap<Object, Integer> numbers =
-          instances.computeIfAbsent(lock(wait), any -> new IdentityHashMap<>());
-      numbers.putIfAbsent(wait.instance(), numbers.size() + 1);
+      Map<Resource, Integer> numbers =
+          instances.computeIfAbsent(lock(wait), any -> new HashMap<>());
+      numbers.putIfAbsent(wait.resource(), numbers.size() + 1);
     }
     List<Finding.Link> links = new ArrayList<>();
     for (Stuck wait : cycle) {
-      IdentityHashMap<Object, Integer> numbers = Objects.requireNonNull(instances.get(lock(wait)));
+      Map<Resource, Integer> numbers = Objects.requireNonNull(instances.get(lock(wait)));
       boolean several = numbers.size() > 1 && wait.reason() != Reason.TASK_QUEUED;
       links.add(
           new Finding.Link(
-              wait.waiter().kind(), several ? numbers.getOrDefault(wait.instance(), 0) : 0));
+              wait.waiter().kind(), several ? numbers.getOrDefault(wait.resource(), 0) : 0));
     }
     return links;
   }

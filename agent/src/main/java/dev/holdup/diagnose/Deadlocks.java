@@ -1,17 +1,15 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.follow.Followed;
-import dev.holdup.follow.Target;
-import dev.holdup.follow.Tie;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Tie;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.Call;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
@@ -21,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +29,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds threads that wait for each other. A scan is not atomic, so a cycle must be seen twice. */
-final class Deadlocks {
+final class Deadlocks implements Detector {
   private static final long CONFIRM_AFTER = 100 * Clock.MILLIS;
 
   /** A cycle with a guess in it is older than the attach, so it need not last for long. */
@@ -80,25 +77,24 @@ final class Deadlocks {
     this.returns = new WaitingHolders(stacks, returns);
   }
 
-  /** Adds the deadlocks. Returns the threads that are in a cycle, seen twice or not yet. */
-  Set<ThreadState> find(Scan scan, Followed followed, List<Fault> faults) {
-
-    Set<ThreadState> involved = new HashSet<>();
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
+    Set<ThreadState> involved = verdicts.deadlocked;
+    List<Fault> faults = verdicts.standing;
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
     latest.clear();
-    long now = scan.now();
-    if (!scan.isQuiet() || !followed.awaits().isEmpty()) {
-      Obstacles firm = new Obstacles(scan, followed, returns, true, firstCalls);
+    long now = graph.now();
+    if (!graph.quiet()) {
+      Obstacles firm = new Obstacles(graph, returns, true, firstCalls);
       cycles(firm, before, now, involved)
           .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
       if (firm.isAnyLeftOut()) {
-        cycles(new Obstacles(scan, followed, returns, false, firstCalls), before, now, involved)
+        cycles(new Obstacles(graph, returns, false, firstCalls), before, now, involved)
             .forEach((shape, alike) -> noteLoose(shape, alike, now));
       }
     }
     faults.addAll(loose.standing(now));
-    return involved;
   }
 
   private void noteLoose(Shape shape, Alike alike, long now) {
@@ -115,7 +111,7 @@ final class Deadlocks {
     Function<List<ThreadState>, List<Stuck>> waits =
         threads -> threads.stream().map(obstacles.waits::get).toList();
     Map<Shape, Alike> found = new LinkedHashMap<>();
-    for (WaitGraph.Knot<ThreadState> knot : obstacles.graph.knots()) {
+    for (CycleSearch.Knot<ThreadState> knot : obstacles.search.knots()) {
       if (knot.threads().stream().anyMatch(involved::contains)) {
         continue;
       }
@@ -127,7 +123,7 @@ final class Deadlocks {
       List<Stuck> cycle = new ArrayList<>(waits.apply(knot.cycle()));
       Stuck first = cycle.stream().filter(one -> one.stats() != null).min(FIRST).orElse(null);
       if (first != null && now - since >= CONFIRM_AFTER && found.size() < Findings.MOST) {
-        Collections.rotate(cycle, -indexOf(first, cycle));
+        Collections.rotate(cycle, -cycle.indexOf(first));
         Tie tie = all.stream().map(Stuck::tie).reduce(Tie.FIRM, Tie::weakest);
         boolean certain = tie == Tie.FIRM && all.stream().allMatch(Stuck::certain);
         Alike one = new Alike(cycle, all.size(), certain, tie, since, 1);
@@ -136,11 +132,6 @@ final class Deadlocks {
       }
     }
     return found;
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Its equals would compare every waiter of its lock.
-  private static int indexOf(Stuck first, List<Stuck> cycle) {
-    return (int) cycle.stream().takeWhile(one -> one != first).count();
   }
 
   /** Of the wait itself, so that a thread that has gone on and waits again makes another knot. */
@@ -161,13 +152,13 @@ final class Deadlocks {
   /**
    * The cycles that hang a test: the confirmed ones, and those with no timeout that have lasted.
    */
-  List<Cycle> hanging(Scan scan, Followed followed) {
-    find(scan, followed, new ArrayList<>());
+  List<Cycle> hanging(WaitGraph graph) {
+    inspect(graph, new Verdicts());
     return latest.stream()
         .filter(
             one ->
                 one.certain
-                    || (scan.now() - one.since >= HANGS_AFTER
+                    || (graph.now() - one.since >= HANGS_AFTER
                         && one.cycle.stream().noneMatch(wait -> wait.waiter().timed())))
         .flatMap(
             one ->
@@ -196,14 +187,14 @@ final class Deadlocks {
   private Optional<Fault> describe(LockStats stats, Alike alike) {
     List<Stuck> listed = alike.cycle.subList(0, Math.min(alike.cycle.size(), MOST_LISTED));
     List<Waiter> waiters = listed.stream().map(Stuck::waiter).toList();
-    if (!waiters.stream().allMatch(Waiter::stillWaits)) {
+    if (!waiters.stream().allMatch(stacks::stillWaits)) {
       return Optional.empty();
     }
     stacks.takeOf(waiters.stream(), Need.EVIDENCE);
     List<Where> calls =
         waiters.stream().map(one -> Where.of(places, one.place(), stacks.of(one))).toList();
     // A followed wait has nothing but its stack to show its line.
-    if (calls.get(0).equals(Where.UNKNOWN) && listed.get(0).instance() instanceof Target) {
+    if (calls.get(0).equals(Where.UNKNOWN) && listed.get(0).resource().isFollowed()) {
       return Optional.empty();
     }
     DeadlockText text = new DeadlockText(listed);

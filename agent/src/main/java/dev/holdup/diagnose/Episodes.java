@@ -15,24 +15,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves slow waits and holds into what a span needs. */
-final class Episodes {
+public final class Episodes {
   private final Places places;
   private final Clock clock;
   private final Listener listener;
 
-  Episodes(Places places, Clock clock, Listener listener) {
+  public Episodes(Places places, Clock clock, Listener listener) {
     this.places = places;
     this.clock = clock;
     this.listener = listener;
   }
 
-  void add(Event.SlowWait wait) {
-    Episode.Wait detail = new Episode.Wait(wait.outcome(), holder(wait.behind()));
-    publish(wait.stats(), wait.start(), wait.end(), wait.call(), detail);
-  }
-
-  void add(Event.SlowHold hold) {
-    publish(hold.stats(), hold.start(), hold.end(), hold.call(), new Episode.Hold(hold.waiters()));
+  public void take(Event event) {
+    if (event instanceof Event.SlowWait wait) {
+      Episode.Wait detail = new Episode.Wait(wait.outcome(), holder(wait.behind()));
+      publish(wait.stats(), wait.start(), wait.end(), wait.call(), detail);
+    } else if (event instanceof Event.SlowHold hold) {
+      publish(
+          hold.stats(), hold.start(), hold.end(), hold.call(), new Episode.Hold(hold.waiters()));
+    }
   }
 
   private Episode.@Nullable Holder holder(@Nullable BlockingHold hold) {

@@ -6,15 +6,14 @@ import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
-import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origin;
 import dev.holdup.permits.PermitCounts;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,15 +58,14 @@ final class LeakReports {
   /** The example is one of the overdue holders of that line, and has the proof if any has. */
   Fault atKnownLine(
       LimitReading limit,
-      PermitHolder example,
+      Holder holder,
       @Nullable Proof proof,
       long permits,
       long oldest,
       long now) {
-    Holder holder = example.holder();
     String thread = " Thread \"" + holder.threadName() + '"';
     String reason;
-    if (example.call().hasIdentity()) {
+    if (holder.state().hasIdentity()) {
       reason =
           thread
               + " borrowed one"
@@ -86,7 +84,7 @@ final class LeakReports {
               + " No permit of this name has ever come back from outside the call that took it."
               + inUse(limit)
               + " Release it in a finally block.";
-    } else if (example.call() == CallState.RUNNING) {
+    } else if (holder.state() == HoldState.IN_CALL) {
       reason =
           thread
               + " is still in the call that took one, but is past its release."
@@ -151,15 +149,14 @@ final class LeakReports {
       String advice) {
     List<Origin> origins = new ArrayList<>(limit.takers());
     if (origins.isEmpty()) {
-      for (PermitHolder one : limit.holders()) {
-        Holder holder = one.holder();
+      for (Holder holder : limit.holders()) {
 
         origins.add(new Origin(holder.acquire(), holder.since(), holder.count(), 0));
       }
     }
     Candidates candidates = new Candidates(places, origins, permits, preferred);
     Candidates.Ranked first = Objects.requireNonNull(candidates.likeliest());
-    boolean objects = limit.holders().stream().anyMatch(one -> one.call().hasIdentity());
+    boolean objects = limit.holders().stream().anyMatch(holder -> holder.state().hasIdentity());
     String line =
         candidates.lines() == 1 && !objects
             ? " All that are out were taken here."

@@ -1,12 +1,11 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
-import dev.holdup.observe.Scan;
 import dev.holdup.permits.LimitReading;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up, by line, the permits, pooled objects and locks that a program never gives back. */
-final class Leftovers {
+final class Leftovers implements Detector {
   private static final int MOST = 64;
 
   private record Line(String lock, Kind kind, @Nullable StackTraceElement site) {}
@@ -38,19 +37,22 @@ final class Leftovers {
     this.places = places;
   }
 
-  void collected(LimitReading semaphore) {
-    add(collected, semaphore, Long.MAX_VALUE, Long.MAX_VALUE);
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
+    graph
+        .collected()
+        .forEach(semaphore -> add(collected, semaphore, Long.MAX_VALUE, Long.MAX_VALUE));
   }
 
   /**
    * Takes the loans of the pools that are closed, and counts only what was taken before the exit.
    */
-  List<Fault> atExit(Scan scan, List<Holder> ofClosedPools, long exit) {
+  List<Fault> atExit(WaitGraph graph, List<Holder> ofClosedPools, long exit) {
     Map<Line, Left> all = new LinkedHashMap<>(collected);
-    scan.limits().forEach(limit -> add(all, limit, limit.counts().used(), exit));
+    graph.limits().forEach(limit -> add(all, limit, limit.counts().used(), exit));
     Stream.concat(
             ofClosedPools.stream(),
-            scan.holders().stream()
+            graph.holders().stream()
                 .filter(one -> !one.kind().hasPermits() && one.kind() != Kind.MONITOR))
         .filter(one -> one.since() < exit)
         .forEach(one -> add(all, one, one.count(), false));
@@ -59,10 +61,10 @@ final class Leftovers {
 
   private void add(Map<Line, Left> lines, LimitReading limit, long used, long exit) {
     long left = limit.judged() ? used : 0;
-    for (PermitHolder one : limit.holders()) {
-      long permits = one.holder().since() < exit ? Math.min(left, one.holder().count()) : 0;
+    for (Holder one : limit.holders()) {
+      long permits = one.since() < exit ? Math.min(left, one.count()) : 0;
       left -= permits;
-      add(lines, one.holder(), permits, !one.hasKnownLine(limit));
+      add(lines, one, permits, !limit.knowsLineOf(one));
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.holdup.diagnose;
 
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.FindingType;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -16,7 +16,7 @@ import java.util.Objects;
  * Describes the locks whose holders have ended. Some are closed for good on purpose, and only ever
  * tried afterwards, so it takes a thread that has waited to confirm a leak.
  */
-final class LockLeaks {
+final class LockLeaks implements Detector {
   private final Places places;
 
   LockLeaks(Places places) {
@@ -27,13 +27,21 @@ final class LockLeaks {
    * Adds those that a thread has waited for. A hold that no hook recorded comes to light only that
    * way, and only the scan can tell such a lock: by now a holder may have unlocked and ended.
    */
-  void find(Scan scan, List<Fault> faults) {
-    for (Holder holder : scan.wanted()) {
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
+    List<Fault> faults = verdicts.standing;
+    graph.abandoned().forEach(holder -> verdicts.happened.add(of(holder, false)));
+    for (Holder holder : graph.holders()) {
+      if (holder.thread() == null && holder.stats() != null) {
+        verdicts.markLasting(FindingType.LOCK_LEAK, holder.stats());
+      }
+    }
+    for (Holder holder : graph.wanted()) {
       if (holder.thread() == null && holder.lock() == null) {
         faults.add(of(holder, true));
       }
     }
-    for (ContendedLock lock : scan.contended()) {
+    for (Resource lock : graph.contended()) {
       for (Holder holder : lock.holders()) {
         LockStats stats = holder.stats();
         if (holder.thread() == null
@@ -48,7 +56,7 @@ final class LockLeaks {
     }
   }
 
-  Fault of(Holder holder, boolean waitedFor) {
+  private Fault of(Holder holder, boolean waitedFor) {
     return fault(
         holder,
         waitedFor,

@@ -1,6 +1,7 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
@@ -19,11 +20,10 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Finds locks that different threads take in opposite orders, before they ever deadlock. */
-public final class LockOrders {
+public final class LockOrders implements Detector {
   private static final long SWEEP_PERIOD = 30 * Clock.SECONDS;
 
   private static final List<Operation> TAKING =
@@ -62,7 +62,14 @@ public final class LockOrders {
     return graph.recurring().stream().filter(cycle -> !mayShareUnrecordedLock(cycle));
   }
 
-  void add(Event.Nesting nesting) {
+  @Override
+  public void take(Event event, Verdicts verdicts) {
+    if (event instanceof Event.Nesting nesting) {
+      add(nesting);
+    }
+  }
+
+  private void add(Event.Nesting nesting) {
     List<Event.Held> held = nesting.locks().subList(0, nesting.locks().size() - 1);
     Event.Held inner = nesting.locks().get(held.size());
     List<OrderGraph.Use> uses = new ArrayList<>(held.size());
@@ -95,8 +102,10 @@ public final class LockOrders {
     return new OrderGraph.Use(held.lock(), held.stats().kind == Kind.READ_LOCK);
   }
 
-  void find(long now, Consumer<Fault> faults) {
-    cycles().map(this::describe).forEach(faults);
+  @Override
+  public void inspect(WaitGraph waits, Verdicts verdicts) {
+    long now = waits.now();
+    cycles().map(this::describe).forEach(verdicts.happened::add);
     if (now >= nextSweep || graph.size() > 2 * OrderGraph.MOST_EDGES) {
       nextSweep = now + SWEEP_PERIOD;
       graph.sweep();

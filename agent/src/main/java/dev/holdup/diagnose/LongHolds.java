@@ -2,18 +2,18 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.config.LockOptions;
+import dev.holdup.graph.Activity;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
-import dev.holdup.observe.Activity;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.ThreadStacks;
-import dev.holdup.observe.Waiter;
+import dev.holdup.observe.RecentStacks.Wanted;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;
@@ -30,12 +30,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds locks, monitors and permits that a running thread holds too long in somebody's way. */
-final class LongHolds {
+final class LongHolds implements Detector {
   /** How long a holder's stack is shown before another is taken. */
   private static final long FRESH = 2 * Clock.SECONDS;
 
@@ -55,58 +55,47 @@ final class LongHolds {
     }
   }
 
-  /** The holder's stack at some time. */
-  private record Sight(CallStack stack, long time) {}
-
-  private final Places places;
-  private final Clock clock;
-  private final ThreadStacks stacks;
-  private final RecentStacks waitStacks;
-
   /**
    * When each hold was last in somebody's way. A lock's stays a finding until it ends. A permit may
    * be kept for good beside others that come and go, so its finding ends {@code leak} after that.
    */
   private Map<HoldId, Long> inTheWay = new HashMap<>();
 
-  private final Map<HoldId, Sight> sights = new HashMap<>();
+  private final Places places;
+  private final Clock clock;
+  private final RecentStacks stacks;
 
-  LongHolds(Places places, Clock clock, ThreadStacks stacks, RecentStacks waitStacks) {
-    this.waitStacks = waitStacks;
+  LongHolds(Places places, Clock clock, RecentStacks stacks) {
     this.places = places;
     this.clock = clock;
     this.stacks = stacks;
   }
 
-  /**
-   * Adds the long holds, except those of threads that a deadlock accounts for.
-   *
-   * @param permits the overdue holds of limits that a running call is going to end
-   */
-  void find(Scan scan, List<Holder> permits, Set<ThreadState> deadlocked, List<Fault> faults) {
-    Collection<Alike> overdue = overdue(scan, permits, deadlocked);
-    sights.keySet().retainAll(overdue.stream().map(Alike::id).collect(Collectors.toSet()));
-    look(overdue, scan.now());
-    waitStacks.takeOf(overdue.stream().flatMap(alike -> shown(alike).stream()), Need.STALL);
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
+    List<Fault> faults = verdicts.standing;
+    Collection<Alike> overdue = overdue(graph, verdicts.slowWork, verdicts.deadlocked);
+    look(overdue, graph.now());
+    stacks.takeOf(overdue.stream().flatMap(alike -> shown(alike).stream()), Need.STALL);
     for (Alike alike : overdue) {
-      Sight sight = sights.get(alike.id);
-      long age = clock.age(alike.id.since, scan.now());
+      CallStack now = stackOf(alike);
+      long age = clock.age(alike.id.since, graph.now());
       if (alike.holder.kind().hasPermits()) {
-        if (sight != null) {
+        if (now != null) {
           String work =
               "Thread \""
                   + alike.holder.threadName()
                   + "\" is still at work with it, and is now "
-                  + whereabouts(alike, sight.stack, scan);
-          faults.add(describePermit(alike, sight.stack, age, work));
+                  + whereabouts(alike, now, graph);
+          faults.add(describePermit(alike, now, age, work));
         } else if (alike.holder.thread() == null) {
           faults.add(
               describePermit(alike, null, age, "A reactive pipeline is still at work with it"));
         }
       } else if (!alike.holder.isOwned()) {
-        faults.add(describeStamp(alike, sight == null ? null : sight.stack, age));
-      } else if (sight != null && !isLeftBehind(alike.holder, sight.stack)) {
-        faults.add(describe(alike, sight.stack, age, whereabouts(alike, sight.stack, scan)));
+        faults.add(describeStamp(alike, now, age));
+      } else if (now != null && !isLeftBehind(alike.holder, now)) {
+        faults.add(describe(alike, now, age, whereabouts(alike, now, graph)));
       }
     }
   }
@@ -116,10 +105,11 @@ final class LongHolds {
     return holder.kind().hasPermits() ? Objects.requireNonNullElse(holder.lock(), holder) : holder;
   }
 
-  private Collection<Alike> overdue(Scan scan, List<Holder> permits, Set<ThreadState> deadlocked) {
+  private Collection<Alike> overdue(
+      WaitGraph graph, List<Holder> permits, Set<ThreadState> deadlocked) {
     IdentityHashMap<Object, List<Waiter>> wanted = new IdentityHashMap<>();
-    scan.wanted().forEach(holder -> wanted.put(obstacle(holder), List.of()));
-    for (ContendedLock lock : scan.contended()) {
+    graph.wanted().forEach(holder -> wanted.put(obstacle(holder), List.of()));
+    for (Resource lock : graph.contended()) {
       if (lock.limit() == null) {
         lock.holders().forEach(holder -> wanted.put(holder, lock.waiters()));
       } else {
@@ -130,21 +120,21 @@ final class LongHolds {
     inTheWay = new HashMap<>();
     Map<Shape, Alike> shapes = new LinkedHashMap<>();
     List<Holder> holders = new ArrayList<>(permits);
-    scan.holders().stream().filter(holder -> !holder.kind().hasPermits()).forEach(holders::add);
+    graph.holders().stream().filter(holder -> !holder.kind().hasPermits()).forEach(holders::add);
     for (Holder holder : holders) {
       LockStats stats = holder.stats();
       ThreadState thread = holder.thread();
       if (stats == null
           || !stats.hasHolds()
-          || clock.age(holder.since(), scan.now()) < stats.leakNanos
+          || clock.age(holder.since(), graph.now()) < stats.leakNanos
           || (holder.isOwned() && holder.threadHasEnded())
           || deadlocked.contains(thread)) {
         continue;
       }
       HoldId id = new HoldId(thread == null ? 0 : thread.id(), stats, holder.since());
       List<Waiter> waiters = wanted.get(obstacle(holder));
-      Long last = waiters != null ? Long.valueOf(scan.now()) : before.get(id);
-      if (last != null && (!holder.kind().hasPermits() || scan.now() - last < stats.leakNanos)) {
+      Long last = waiters != null ? Long.valueOf(graph.now()) : before.get(id);
+      if (last != null && (!holder.kind().hasPermits() || graph.now() - last < stats.leakNanos)) {
         inTheWay.put(id, last);
         StackTraceElement site = Where.site(holder.place(), holder.stack());
         Shape shape = new Shape(stats, site != null ? site : id.thread);
@@ -158,28 +148,21 @@ final class LongHolds {
   }
 
   /** A first stack is evidence, without which the finding waits. A fresher one is a detail. */
-  private void look(Collection<Alike> all, long now) {
-    List<Alike> overdue = all.stream().filter(one -> !one.holder.threadHasEnded()).toList();
-    List<Alike> unseen = overdue.stream().filter(one -> !sights.containsKey(one.id)).toList();
-    List<Alike> due =
-        !unseen.isEmpty()
-            ? unseen
-            : overdue.stream()
-                .filter(one -> now - Objects.requireNonNull(sights.get(one.id)).time > FRESH)
-                .toList();
-    Map<ThreadState, CallStack> taken =
-        stacks.of(
-            due.stream()
-                .map(one -> Objects.requireNonNull(one.holder.thread()))
-                .distinct()
-                .toList(),
-            unseen.isEmpty() ? Need.DETAIL : Need.EVIDENCE);
-    for (Alike one : due) {
-      CallStack stack = taken.get(one.holder.thread());
-      if (stack != null) {
-        sights.put(one.id, new Sight(stack, now));
-      }
-    }
+  private void look(Collection<Alike> overdue, long now) {
+    stacks.take(overdue.stream().flatMap(one -> wanted(one, 0).stream()), Need.EVIDENCE);
+    stacks.take(overdue.stream().flatMap(one -> wanted(one, now - FRESH).stream()), Need.DETAIL);
+  }
+
+  /** Null until the holder has been seen since its hold became overdue. */
+  private @Nullable CallStack stackOf(Alike alike) {
+    return wanted(alike, 0).map(stacks::of).orElse(null);
+  }
+
+  private static Optional<Wanted> wanted(Alike alike, long since) {
+    return Optional.ofNullable(alike.holder.thread())
+        .map(
+            thread ->
+                new Wanted(thread, Math.max(since, alike.id.since + alike.id.stats.leakNanos)));
   }
 
   /** A frame holds a monitor. If that is gone, the hold is one that an overflowed hook left. */
@@ -191,8 +174,8 @@ final class LongHolds {
         && Where.acquireIn(now, place) == null;
   }
 
-  private String whereabouts(Alike alike, CallStack now, Scan scan) {
-    return Activity.doing(now, alike.holder.thread(), scan.holders()).words()
+  private String whereabouts(Alike alike, CallStack now, WaitGraph graph) {
+    return Activity.doing(now, alike.holder.thread(), graph.holders()).words()
         + " in "
         + Where.of(places, null, now).line();
   }
@@ -297,7 +280,7 @@ final class LongHolds {
   private List<List<String>> waitersStacks(Alike alike) {
     Map<List<String>, Long> counts = new LinkedHashMap<>();
     for (Waiter waiter : shown(alike)) {
-      CallStack stack = waitStacks.of(waiter);
+      CallStack stack = stacks.of(waiter);
       if (stack != null) {
         counts.merge(Where.of(places, waiter.place(), stack).stack(), 1L, Long::sum);
       }

@@ -1,38 +1,37 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.follow.Await;
-import dev.holdup.follow.Followed;
-import dev.holdup.follow.Reason;
-import dev.holdup.follow.Target;
-import dev.holdup.follow.Tie;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Kind;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
-import dev.holdup.permits.CallState;
+import dev.holdup.permits.Limit;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.PermitCounts;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.Cleanup;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a scan into the graph of who stands in whose way. */
+/** Picks the waits that only another waiting thread can end, for the search for cycles. */
 final class Obstacles {
-  final WaitGraph<ThreadState> graph = new WaitGraph<>();
+  final CycleSearch<ThreadState> search = new CycleSearch<>();
 
   /** The waits of the threads that are in somebody's way. */
   final Map<ThreadState, Stuck> waits = new HashMap<>();
@@ -44,49 +43,62 @@ final class Obstacles {
   private final boolean firstCalls;
 
   private final Map<ThreadState, Waiter> stopped = new HashMap<>();
+  private final Set<ThreadState> followed = new HashSet<>();
   private boolean anyLeftOut;
 
-  /** What is to be done for each waiter, once all holders are in the graph. */
-  private record Line(ContendedLock lock, Consumer<Waiter> join) {}
-
-  Obstacles(
-      Scan scan, Followed followed, WaitingHolders returns, boolean firmOnly, boolean firstCalls) {
+  Obstacles(WaitGraph graph, WaitingHolders returns, boolean firmOnly, boolean firstCalls) {
     this.firstCalls = firstCalls;
     this.returns = returns;
     this.firmOnly = firmOnly;
-    IdentityHashMap<Target, WaitGraph.Node<ThreadState>> targets = new IdentityHashMap<>();
     Set<ThreadState> holding = new HashSet<>();
-    scan.holders().forEach(holder -> holding.add(holder.thread()));
-    List<Await> awaits =
-        followed.awaits().values().stream().filter(await -> admits(await.tie())).toList();
-    for (Await await : awaits) {
-      stopped.put(await.waiter().thread(), await.waiter());
-      targets.computeIfAbsent(
-          await.target(),
-          target -> {
-            holding.addAll(target.holders());
-            return graph.resource(target.holders(), target.reason().needsAnyOne());
-          });
-    }
-    for (ContendedLock lock : scan.contended()) {
-      for (Waiter waiter : lock.waiters()) {
-        if (holding.contains(waiter.thread()) && stops(waiter, followed)) {
-          stopped.put(waiter.thread(), waiter);
-        }
+    graph.holders().forEach(holder -> holding.add(holder.thread()));
+    for (Resource resource : graph.followed()) {
+      resource.waiters().forEach(waiter -> followed.add(waiter.thread()));
+      List<Stuck> stuck =
+          resource.waiters().stream()
+              .map(
+                  waiter ->
+                      new Stuck(
+                          waiter,
+                          resource,
+                          resource.reason(),
+                          true,
+                          resource.tie().weakest(waiter.timed() ? Tie.LOOSE : Tie.FIRM)))
+              .filter(one -> admits(one.tie()))
+              .toList();
+      if (!stuck.isEmpty()) {
+        stuck.forEach(one -> stopped.put(one.waiter().thread(), one.waiter()));
+        holding.addAll(resource.threads());
+        CycleSearch.Node<ThreadState> node =
+            search.resource(resource.threads(), resource.reason().needsAnyOne());
+        stuck.forEach(one -> add(one, node));
       }
     }
+    forEachStopped(
+        graph, holding::contains, (lock, waiter) -> stopped.put(waiter.thread(), waiter));
     if (stopped.isEmpty()) {
       return;
     }
-    for (Line line : lines(scan)) {
-      for (Waiter waiter : line.lock.waiters()) {
-        if (graph.isInTheWay(waiter.thread()) && stops(waiter, followed)) {
-          line.join.accept(waiter);
+    // Only a thread that holds something can be in a cycle, so all holders go in before any waiter.
+    Map<Limit, LimitReading> readings = new HashMap<>();
+    graph.limits().forEach(reading -> readings.put(reading.limit(), reading));
+    Map<Resource, Consumer<Waiter>> joiners = new HashMap<>();
+    graph.contended().forEach(lock -> joiners.put(lock, joiner(lock, readings.get(lock.limit()))));
+    forEachStopped(
+        graph,
+        search::isInTheWay,
+        (lock, waiter) -> Objects.requireNonNull(joiners.get(lock)).accept(waiter));
+  }
+
+  private void forEachStopped(
+      WaitGraph graph, Predicate<ThreadState> holds, BiConsumer<Resource, Waiter> action) {
+    for (Resource lock : graph.contended()) {
+      for (Waiter waiter : lock.waiters()) {
+        if (holds.test(waiter.thread()) && stops(waiter)) {
+          action.accept(lock, waiter);
         }
       }
     }
-    awaits.forEach(
-        await -> add(Stuck.in(await), Objects.requireNonNull(targets.get(await.target()))));
   }
 
   /** Whether a graph with the ties that are not firm would be any different. */
@@ -101,35 +113,27 @@ final class Obstacles {
   }
 
   /** A lock's timeout is how a program avoids a deadlock. A pool's is only how it fails in one. */
-  private boolean stops(Waiter waiter, Followed followed) {
+  private boolean stops(Waiter waiter) {
     return waiter.stopsItsThread()
-        && !followed.awaits().containsKey(waiter.thread())
+        && !followed.contains(waiter.thread())
         && (!waiter.timed() || (waiter.kind() == Kind.POOL && admits(Tie.LOOSE)));
   }
 
-  private List<Line> lines(Scan scan) {
-    IdentityHashMap<Object, LimitReading> readings = new IdentityHashMap<>();
-    scan.limits().forEach(reading -> readings.put(reading.limit(), reading));
-    List<Line> lines = new ArrayList<>();
-    for (ContendedLock lock : scan.contended()) {
-      LimitReading limit = readings.get(lock.limit());
-      if (limit != null) {
-        boolean pool = limit.stats().kind == Kind.POOL;
-        lines.add(new Line(lock, pool ? forPool(lock, limit) : forPermits(lock, limit)));
-      } else if (lock.limit() == null) {
-        lines.add(new Line(lock, forLock(lock)));
-      }
+  /** Adds the lock's holders to the search, and returns what adds one of its waiters. */
+  private Consumer<Waiter> joiner(Resource lock, @Nullable LimitReading limit) {
+    if (limit == null) {
+      return lock.limit() == null ? forLock(lock) : waiter -> {};
     }
-    return lines;
+    return lock.reason() == Reason.ALL_LENT ? forPool(lock, limit) : forPermits(lock, limit);
   }
 
-  private void add(Stuck stuck, WaitGraph.Node<ThreadState> resource) {
+  private void add(Stuck stuck, CycleSearch.Node<ThreadState> resource) {
     waits.putIfAbsent(stuck.waiter().thread(), stuck);
-    graph.waits(stuck.waiter().thread(), resource);
+    search.waits(stuck.waiter().thread(), resource);
   }
 
   /** Holders that can run are left out: a lock's waiter is stuck if any one holder is. */
-  private Consumer<Waiter> forLock(ContendedLock lock) {
+  private Consumer<Waiter> forLock(Resource lock) {
     Set<ThreadState> readers = new LinkedHashSet<>();
     Set<ThreadState> owners = new LinkedHashSet<>();
     for (Holder holder : lock.holders()) {
@@ -147,12 +151,12 @@ final class Obstacles {
             .min(Comparator.comparingLong(Waiter::since))
             .orElse(null);
     boolean queueOnly = owners.isEmpty() && writer != null;
-    WaitGraph.Node<ThreadState> toRead =
-        graph.resource(writer != null && queueOnly ? List.of(writer.thread()) : owners, false);
-    WaitGraph.Node<ThreadState> toOwn =
+    CycleSearch.Node<ThreadState> toRead =
+        search.resource(writer != null && queueOnly ? List.of(writer.thread()) : owners, false);
+    CycleSearch.Node<ThreadState> toOwn =
         readers.isEmpty()
             ? toRead
-            : graph.resource(Stream.concat(owners.stream(), readers.stream()).toList(), false);
+            : search.resource(Stream.concat(owners.stream(), readers.stream()).toList(), false);
     return waiter -> {
       ThreadState thread = waiter.thread();
       if (owners.contains(thread)) {
@@ -161,26 +165,28 @@ final class Obstacles {
       }
       if (waiter.kind() != Kind.READ_LOCK && readers.contains(thread)) {
         // Nobody else need have a part in this.
-        add(Stuck.at(waiter, lock, Reason.UPGRADE), graph.resource(List.of(thread), false));
+        add(
+            new Stuck(waiter, lock, Reason.UPGRADE, true, Tie.FIRM),
+            search.resource(List.of(thread), false));
       } else if (waiter.kind() != Kind.READ_LOCK) {
-        add(Stuck.at(waiter, lock, Reason.HELD), toOwn);
+        add(new Stuck(waiter, lock, Reason.HELD, true, Tie.FIRM), toOwn);
       } else if (writer == null || !queueOnly) {
-        add(Stuck.at(waiter, lock, Reason.HELD), toRead);
+        add(new Stuck(waiter, lock, Reason.HELD, true, Tie.FIRM), toRead);
       } else if (writer.since() < waiter.since() && !readers.contains(thread)) {
-        add(Stuck.at(waiter, lock, Reason.WRITER_AHEAD), toRead);
+        add(new Stuck(waiter, lock, Reason.WRITER_AHEAD, true, Tie.FIRM), toRead);
       }
     };
   }
 
-  private Consumer<Waiter> forPermits(ContendedLock lock, LimitReading limit) {
-    WaitGraph.Node<ThreadState> permits = graph.resource(permitHolders(limit), true);
+  private Consumer<Waiter> forPermits(Resource lock, LimitReading limit) {
+    CycleSearch.Node<ThreadState> permits = search.resource(permitHolders(limit), true);
     boolean certain =
         limit.pattern().reach() == Reach.IN_CALL
             && limit.pattern().returnedInCall()
             && !limit.counts().estimated();
     return waiter -> {
       if (limit.counts().available() < waiter.permits()) {
-        add(Stuck.at(waiter, lock, Reason.NO_PERMIT, certain, Tie.FIRM), permits);
+        add(new Stuck(waiter, lock, Reason.NO_PERMIT, certain, Tie.FIRM), permits);
       }
     };
   }
@@ -190,20 +196,20 @@ final class Obstacles {
    */
   private Set<ThreadState> permitHolders(LimitReading limit) {
     if (limit.pattern().reach() == Reach.ANYWHERE
-        || PermitHolder.permits(limit.holders()) < limit.counts().used()) {
+        || Holder.permits(limit.holders()) < limit.counts().used()) {
       return Set.of();
     }
     Set<ThreadState> threads = new LinkedHashSet<>();
     List<WaitingHolders.Lease> leases = new ArrayList<>();
-    for (PermitHolder one : limit.holders()) {
-      boolean running = one.call() == CallState.RUNNING;
-      Waiter waiter = stopped.get(one.holder().thread());
+    for (Holder one : limit.holders()) {
+      boolean running = one.state() == HoldState.IN_CALL;
+      Waiter waiter = stopped.get(one.thread());
       if (waiter == null || (running && !firstCalls && !limit.pattern().returnedInCall())) {
         return Set.of();
       }
       threads.add(waiter.thread());
       if (!running) {
-        leases.add(new WaitingHolders.Lease(one.holder(), waiter));
+        leases.add(new WaitingHolders.Lease(one, waiter));
       }
     }
     List<StackTraceElement> callers = limit.pattern().callers();
@@ -213,7 +219,7 @@ final class Obstacles {
         : Set.of();
   }
 
-  private Consumer<Waiter> forPool(ContendedLock lock, LimitReading limit) {
+  private Consumer<Waiter> forPool(Resource lock, LimitReading limit) {
     List<WaitingHolders.Lease> loans = stoppedLoans(lock, limit);
     Cleanup cleanup = returns.of(loans, List.of());
     boolean unknownLimit = limit.counts().estimated();
@@ -221,30 +227,27 @@ final class Obstacles {
     if (!cleanup.isAtLeast(Cleanup.Level.LATER) || !admits(tie)) {
       return waiter -> {};
     }
-    WaitGraph.Node<ThreadState> pool =
-        graph.resource(loans.stream().map(one -> one.waiter().thread()).distinct().toList(), true);
+    CycleSearch.Node<ThreadState> pool =
+        search.resource(loans.stream().map(one -> one.waiter().thread()).distinct().toList(), true);
     return waiter -> {
       // A pool whose limit is not known may only be slow to make another object.
       if (!unknownLimit || !waiter.timed()) {
-        add(Stuck.at(waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Tie.LOOSE : tie), pool);
+        add(new Stuck(waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Tie.LOOSE : tie), pool);
       }
     };
   }
 
   /** The loans whose return would let a waiter in, if all are known and all their threads wait. */
-  private List<WaitingHolders.Lease> stoppedLoans(ContendedLock lock, LimitReading limit) {
+  private List<WaitingHolders.Lease> stoppedLoans(Resource lock, LimitReading limit) {
     PermitCounts counts = limit.counts();
     // What a pool only counts, such as a throttle's permit, mostly goes back from another thread.
     if (counts.exhausted() == 0
-        || limit.holders().stream().filter(one -> one.call().hasIdentity()).count()
+        || limit.holders().stream().filter(one -> one.state().hasIdentity()).count()
             < counts.used()) {
       return List.of();
     }
     // With room left in the whole pool, it is one key or route that is full.
-    List<Holder> holders =
-        counts.available() > 0
-            ? lock.holders()
-            : limit.holders().stream().map(PermitHolder::holder).toList();
+    List<Holder> holders = counts.available() > 0 ? lock.holders() : limit.holders();
     List<WaitingHolders.Lease> loans = new ArrayList<>();
     for (Holder holder : holders) {
       Waiter waiter = stopped.get(holder.thread());

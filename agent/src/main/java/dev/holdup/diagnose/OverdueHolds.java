@@ -2,15 +2,13 @@ package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.RunningCalls.Outlook;
-import dev.holdup.follow.Followed;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.library.Pipelines;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.WholeStacks;
-import dev.holdup.permits.CallState;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.permits.LimitReading;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -20,7 +18,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Splits a limit's holds that are older than {@code leak} into slow work, which a running call is
@@ -35,18 +32,15 @@ final class OverdueHolds {
    * @param left those that no running call is going to end, oldest first
    * @param excused the permits of all overdue holds other than those that are left
    */
-  record Split(List<Holder> slow, List<PermitHolder> left, long excused) {}
+  record Split(List<Holder> slow, List<Holder> left, long excused) {}
 
   private static final long YOUNGEST = Clock.SECONDS;
-
-  /** The holds that their threads have left behind, as of the last pass. */
-  final LeftBehind leftBehind = new LeftBehind();
 
   private final Clock clock;
   private final RunningCalls calls;
   private final ReleasingTasks tasks;
 
-  OverdueHolds(Clock clock, WholeStacks stacks, Returns returns) {
+  OverdueHolds(Clock clock, RecentStacks stacks, Returns returns) {
     this.clock = clock;
     calls = new RunningCalls(stacks, returns);
     tasks = new ReleasingTasks(stacks, returns);
@@ -62,91 +56,86 @@ final class OverdueHolds {
   }
 
   /** The holds of threads that a deadlock accounts for are in neither list. */
-  Split split(LimitReading limit, Set<ThreadState> deadlocked, Scan scan, Followed followed) {
-    List<PermitHolder> holders = limit.holders();
-    List<PermitHolder> overdue =
-        holders.stream()
-            .takeWhile(one -> isOverdue(limit, one.holder().since(), scan.now()))
-            .toList();
-    boolean wanted = limit.counts().exhausted() > 0 && isWanted(limit.stats(), scan);
-    List<PermitHolder> young =
+  Split split(LimitReading limit, WaitGraph graph, Verdicts verdicts) {
+    List<Holder> holders = limit.holders();
+    List<Holder> overdue =
+        holders.stream().takeWhile(one -> isOverdue(limit, one.since(), graph.now())).toList();
+    boolean wanted = limit.counts().exhausted() > 0 && isWanted(limit.stats(), graph);
+    List<Holder> young =
         holders.stream()
             .skip(overdue.size())
-            .takeWhile(one -> wanted && clock.age(one.holder().since(), scan.now()) >= YOUNGEST)
+            .takeWhile(one -> wanted && clock.age(one.since(), graph.now()) >= YOUNGEST)
             .toList();
     if (overdue.isEmpty() && young.isEmpty()) {
       return new Split(List.of(), List.of(), 0);
     }
-    calls.lookAt(overdue, true, scan.now());
-    calls.lookAt(young, false, scan.now());
+    calls.lookAt(overdue, true, graph.now());
+    calls.lookAt(young, false, graph.now());
     List<Holder> slow = new ArrayList<>();
-    List<PermitHolder> left = new ArrayList<>();
+    List<Holder> left = new ArrayList<>();
     Map<List<?>, Integer> perCall = new HashMap<>();
     for (int i = holders.size() - 1; i >= 0; i--) {
-      PermitHolder one = holders.get(i);
-      Holder holder = one.holder();
+      Holder holder = holders.get(i);
       int newer =
-          calls.hasLookedAt(holder.thread()) ? perCall.merge(call(one), 1, Integer::sum) - 1 : 0;
+          calls.hasLookedAt(holder.thread()) ? perCall.merge(call(holder), 1, Integer::sum) - 1 : 0;
       if (i < overdue.size() + young.size()) {
         Outlook outlook =
-            deadlocked.contains(holder.thread())
+            verdicts.deadlocked.contains(holder.thread())
                 ? Outlook.NOT_SEEN
-                : calls.of(one, i < overdue.size(), newer, limit, scan.now());
+                : calls.of(holder, i < overdue.size(), newer, limit, graph.now());
         if (outlook == Outlook.LEFT) {
-          leftBehind.add(holder);
+          verdicts.markLeftBehind(holder);
         }
         if (i >= overdue.size()) {
           continue;
         }
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
-        } else if (outlook.isLeft() && isWithPipeline(one)) {
+        } else if (outlook.isLeft() && isWithPipeline(holder)) {
           slow.add(holder.withoutThread());
-        } else if (outlook.isLeft() && !isWithTask(one, limit, slow, scan, followed)) {
-          left.add(one);
+        } else if (outlook.isLeft() && !isWithTask(holder, limit, slow, graph)) {
+          left.add(holder);
         }
       }
     }
     Collections.reverse(left);
-    return new Split(slow, left, PermitHolder.permits(overdue) - PermitHolder.permits(left));
+    return new Split(slow, left, Holder.permits(overdue) - Holder.permits(left));
   }
 
   /** Whether a pipeline is still at work with it, or is bound to give it back. */
-  private static boolean isWithPipeline(PermitHolder one) {
-    CallStack stack = one.holder().stack();
-    return one.call() == CallState.IN_USE
-        || (one.call() == CallState.LENT
+  private static boolean isWithPipeline(Holder one) {
+    CallStack stack = one.stack();
+    return one.state() == HoldState.IN_USE
+        || (one.state() == HoldState.LENT
             && stack != null
-            && one.holder().isPipelines()
+            && one.isPipelines()
             && Pipelines.borrowsForAScope(stack.frames()));
   }
 
-  private static boolean isWanted(LockStats stats, Scan scan) {
-    return stats.refusals.length(scan.now()) > 0
-        || scan.contended().stream().anyMatch(lock -> stats.equals(lock.stats()));
+  private static boolean isWanted(LockStats stats, WaitGraph graph) {
+    return stats.refusals.length(graph.now()) > 0
+        || graph.contended().stream().anyMatch(lock -> stats.equals(lock.stats()));
   }
 
   /** The same for the holds that one thread has taken by the same way through the application. */
-  private static List<?> call(PermitHolder one) {
-    Holder holder = one.holder();
-    CallStack stack = one.call() == CallState.RUNNING ? null : holder.stack();
+  private static List<?> call(Holder holder) {
+    CallStack stack = holder.state() == HoldState.IN_CALL ? null : holder.stack();
     return Arrays.asList(
         holder.thread(), Where.withoutReflection(Where.fromTaker(holder.place(), stack)));
   }
 
   /** Gives a permit to one of the tasks that may have been handed it, while any is left. */
-  private boolean isWithTask(
-      PermitHolder one, LimitReading limit, List<Holder> slow, Scan scan, Followed followed) {
-    if (one.call().hasIdentity() || one.call() == CallState.THREW) {
+  private boolean isWithTask(Holder one, LimitReading limit, List<Holder> slow, WaitGraph graph) {
+    if (one.state().hasIdentity() || one.state() == HoldState.THREW) {
       return false;
     }
-    ReleasingTasks.Tasks found = tasks.of(limit.stats(), one.holder(), scan, followed);
+    ReleasingTasks.Tasks found = tasks.of(limit.stats(), one, graph);
     if (found == null) {
       return true;
     }
     ThreadState task = found.running.poll();
     if (task != null) {
-      slow.add(one.holder().handedTo(task));
+      slow.add(one.handedTo(task));
     }
     return task != null || found.queued-- > 0;
   }

@@ -1,18 +1,15 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.follow.Followed;
-import dev.holdup.observe.Scan;
-import dev.holdup.permits.CallState;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.permits.LimitReading;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;
 import dev.holdup.site.Where;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
-import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +18,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * its call. Otherwise all that is known is that so many have been out for so long, and the lines
  * that may have taken them are candidates.
  */
-final class PermitLeaks {
+final class PermitLeaks implements Detector {
   /** So many calls must have kept their permits for that to count as piling up. */
   private static final int A_PILE = 3;
 
@@ -47,53 +43,48 @@ final class PermitLeaks {
     floors = new RisingFloors(clock);
   }
 
-  /**
-   * Adds the leaks, except for the permits of threads that a deadlock accounts for.
-   *
-   * @return the overdue holds that are slow work, and no leak
-   */
-  List<Holder> find(Scan scan, Followed followed, Set<ThreadState> deadlocked, List<Fault> faults) {
-    List<Holder> slow = new ArrayList<>();
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
     floors.beginPass();
-    overdue.leftBehind.clear();
-    for (LimitReading limit : scan.limits()) {
+    for (LimitReading limit : graph.limits()) {
       if (limit.judged() && !(limit.holders().isEmpty() && limit.takers().isEmpty())) {
-        OverdueHolds.Split split = overdue.split(limit, deadlocked, scan, followed);
+        OverdueHolds.Split split = overdue.split(limit, graph, verdicts);
         // The semaphore's own count has the last word: a hook may have missed a release.
-        split.slow().stream().limit(Math.max(0, limit.counts().used())).forEach(slow::add);
-        find(limit, split, scan.now(), faults);
+        split.slow().stream()
+            .limit(Math.max(0, limit.counts().used()))
+            .forEach(verdicts.slowWork::add);
+        find(limit, split, graph.now(), verdicts.standing);
       }
     }
     overdue.endPass();
-    return slow;
   }
 
   private void find(LimitReading limit, OverdueHolds.Split split, long now, List<Fault> faults) {
     long left = Math.max(0, limit.counts().used() - split.excused());
     int before = faults.size();
-    Function<PermitHolder, String> line = lines(limit, split);
-    Map<String, List<PermitHolder>> known = new LinkedHashMap<>();
+    Function<Holder, String> line = lines(limit, split);
+    Map<String, List<Holder>> known = new LinkedHashMap<>();
     List<Holder> unknown = new ArrayList<>();
-    for (PermitHolder one : split.left()) {
-      if (one.hasKnownLine(limit)) {
+    for (Holder one : split.left()) {
+      if (limit.knowsLineOf(one)) {
         known.computeIfAbsent(line.apply(one), any -> new ArrayList<>()).add(one);
       } else {
-        unknown.add(one.holder());
+        unknown.add(one);
       }
     }
-    for (Map.Entry<String, List<PermitHolder>> group : known.entrySet()) {
-      List<PermitHolder> leaked = group.getValue();
-      long permits = Math.min(left, PermitHolder.permits(leaked));
+    for (Map.Entry<String, List<Holder>> group : known.entrySet()) {
+      List<Holder> leaked = group.getValue();
+      long permits = Math.min(left, Holder.permits(leaked));
       left -= permits;
       if (permits > 0) {
-        List<PermitHolder> ofItsLine =
+        List<Holder> ofItsLine =
             limit.holders().stream().filter(one -> line.apply(one).equals(group.getKey())).toList();
-        PermitHolder example =
+        Holder example =
             Collections.min(
                 leaked,
-                Comparator.comparing((PermitHolder one) -> proof(one, ofItsLine, limit) == null)
-                    .thenComparing(one -> one.holder().stack() == null));
-        long oldest = leaked.get(0).holder().since();
+                Comparator.comparing((Holder one) -> proof(one, ofItsLine, limit) == null)
+                    .thenComparing(one -> one.stack() == null));
+        long oldest = leaked.get(0).since();
         faults.add(
             reports.atKnownLine(
                 limit, example, proof(example, ofItsLine, limit), permits, oldest, now));
@@ -111,21 +102,19 @@ final class PermitLeaks {
   }
 
   /** Behind a wrapper, a hold with no stack goes with the first of its place that has one. */
-  private static Function<PermitHolder, String> lines(
-      LimitReading limit, OverdueHolds.Split split) {
+  private static Function<Holder, String> lines(LimitReading limit, OverdueHolds.Split split) {
     Map<@Nullable Place, CallStack> anyStack = new HashMap<>();
-    for (PermitHolder one : split.left().isEmpty() ? split.left() : limit.holders()) {
-      CallStack stack = one.holder().stack();
+    for (Holder one : split.left().isEmpty() ? split.left() : limit.holders()) {
+      CallStack stack = one.stack();
       if (stack != null) {
-        anyStack.putIfAbsent(one.holder().place(), stack);
+        anyStack.putIfAbsent(one.place(), stack);
       }
     }
-    IdentityHashMap<PermitHolder, String> known = new IdentityHashMap<>();
-    return one ->
+    IdentityHashMap<Holder, String> known = new IdentityHashMap<>();
+    return holder ->
         known.computeIfAbsent(
-            one,
+            holder,
             any -> {
-              Holder holder = one.holder();
               CallStack stack =
                   holder.stack() != null ? holder.stack() : anyStack.get(holder.place());
               return Where.text(Where.site(holder.place(), stack));
@@ -137,7 +126,7 @@ final class PermitLeaks {
    * are out. Once nothing has been taken for a whole period, all of those are overdue.
    */
   private long unbooked(LimitReading limit, long now) {
-    long booked = PermitHolder.permits(limit.holders());
+    long booked = Holder.permits(limit.holders());
     return limit.counts().holdersUnknown()
             && limit.pattern().reach() == Reach.ANYWHERE
             && overdue.isOverdue(limit, limit.lastHandOn(), now)
@@ -147,28 +136,28 @@ final class PermitLeaks {
 
   /** Why no correct program has this history, if that is so. */
   private LeakReports.@Nullable Proof proof(
-      PermitHolder one, List<PermitHolder> ofItsLine, LimitReading limit) {
-    if (one.call().hasIdentity()) {
-      return one.call() == CallState.LOST ? LeakReports.Proof.LOST : null;
+      Holder one, List<Holder> ofItsLine, LimitReading limit) {
+    if (one.state().hasIdentity()) {
+      return one.state() == HoldState.LOST ? LeakReports.Proof.LOST : null;
     }
     // Before an attach, permits may have come back in any way.
-    if (one.call() == CallState.RUNNING
+    if (one.state() == HoldState.IN_CALL
         || (limit.counts().estimated() && !limit.pattern().returnedInCall())) {
       return null;
     }
-    if (one.call() == CallState.THREW) {
+    if (one.state() == HoldState.THREW) {
       return LeakReports.Proof.THREW;
     }
-    if (one.holder().threadHasEnded()) {
+    if (one.threadHasEnded()) {
       return LeakReports.Proof.THREAD_ENDED;
     }
     // A method with no release of its own is meant to hand permits on, however many are out.
-    PermitHolder newest = ofItsLine.get(ofItsLine.size() - 1);
+    Holder newest = ofItsLine.get(ofItsLine.size() - 1);
     boolean piling =
-        one.call() == CallState.RETURNED
+        one.state() == HoldState.RETURNED
             && ofItsLine.size() >= A_PILE
-            && newest.call() != CallState.RUNNING
-            && overdue.isOverdue(limit, one.holder().since(), newest.holder().since());
+            && newest.state() != HoldState.IN_CALL
+            && overdue.isOverdue(limit, one.since(), newest.since());
     return piling ? LeakReports.Proof.PILING_UP : null;
   }
 }

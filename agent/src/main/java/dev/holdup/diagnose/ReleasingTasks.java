@@ -1,20 +1,19 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.follow.Followed;
-import dev.holdup.observe.Backlog;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.WholeStacks;
+import dev.holdup.graph.Backlog;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.observe.RecentStacks;
+import dev.holdup.site.CallStack;
 import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,13 +42,13 @@ final class ReleasingTasks {
 
   private record Sight(List<ThreadState> threads, long time) {}
 
-  private final WholeStacks stacks;
+  private final RecentStacks stacks;
   private final Returns returns;
   private final Map<LockStats, Sight> sights = new HashMap<>();
   private final Map<LockStats, Tasks> ofThisPass = new HashMap<>();
-  private @Nullable Map<Point, List<Thread>> allThreads;
+  private @Nullable Map<Point, List<ThreadState>> allThreads;
 
-  ReleasingTasks(WholeStacks stacks, Returns returns) {
+  ReleasingTasks(RecentStacks stacks, Returns returns) {
     this.stacks = stacks;
     this.returns = returns;
   }
@@ -66,11 +65,11 @@ final class ReleasingTasks {
    *
    * @param newest the last hold of the name to have become overdue
    */
-  @Nullable Tasks of(LockStats stats, Holder newest, Scan scan, Followed followed) {
+  @Nullable Tasks of(LockStats stats, Holder newest, WaitGraph graph) {
     Sight sight = sights.get(stats);
-    if (!ofThisPass.containsKey(stats) && isStale(sight, stats, newest, scan.now())) {
-      allThreads = allThreads != null ? allThreads : stacks.ofAll();
-      sight = allThreads == null ? sight : new Sight(releasing(newest, allThreads), scan.now());
+    if (!ofThisPass.containsKey(stats) && isStale(sight, stats, newest, graph.now())) {
+      allThreads = allThreads != null ? allThreads : stacks.threadsByCall();
+      sight = allThreads == null ? sight : new Sight(releasing(newest, allThreads), graph.now());
     }
     if (sight == null) {
       return null;
@@ -78,7 +77,7 @@ final class ReleasingTasks {
     sights.put(stats, sight);
     List<ThreadState> threads = sight.threads.stream().filter(one -> !one.hasEnded()).toList();
     return ofThisPass.computeIfAbsent(
-        stats, any -> new Tasks(threads, queuedBehind(threads, scan, followed)));
+        stats, any -> new Tasks(threads, queuedBehind(threads, graph)));
   }
 
   /** Where no task was found, only a permit that has become overdue since is worth a new look. */
@@ -94,18 +93,18 @@ final class ReleasingTasks {
   /**
    * Only the methods that release the semaphore, and the classes that took the permit, are read.
    */
-  private List<ThreadState> releasing(Holder example, Map<Point, List<Thread>> all) {
+  private List<ThreadState> releasing(Holder example, Map<Point, List<ThreadState>> all) {
     Set<String> takers = takers(example);
-    Set<Thread> threads = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<ThreadState> threads = new HashSet<>();
     all.forEach(
         (call, inIt) -> {
-          if ((takers.contains(outermostClass(call.frame()))
+          if ((takers.contains(CallStack.outermostClass(call.frame()))
                   || !returns.releaseLines(example, call.frame()).isEmpty())
               && returns.byTask(example, call)) {
             threads.addAll(inIt);
           }
         });
-    return threads.stream().flatMap(thread -> Stream.ofNullable(stacks.stateOf(thread))).toList();
+    return List.copyOf(threads);
   }
 
   /** The classes from the acquire out to the site's caller. */
@@ -114,19 +113,17 @@ final class ReleasingTasks {
         holder.stack() == null ? List.of() : List.of(holder.stack().frames());
     int outside = Math.max(0, Where.fromTaker(null, holder.stack()).size() - 2);
     return frames.subList(0, frames.size() - outside).stream()
-        .map(ReleasingTasks::outermostClass)
+        .map(CallStack::outermostClass)
         .collect(Collectors.toSet());
   }
 
-  private static String outermostClass(StackTraceElement frame) {
-    return frame.getClassName().split("\\$", 2)[0];
-  }
-
-  private static long queuedBehind(List<ThreadState> threads, Scan scan, Followed followed) {
+  private static long queuedBehind(List<ThreadState> threads, WaitGraph graph) {
     Set<ThreadState> running = new HashSet<>(threads);
-    return followed.workers().entrySet().stream()
-        .filter(executor -> executor.getValue().stream().anyMatch(running::contains))
-        .flatMap(executor -> Stream.ofNullable(scan.backlogs().get(executor.getKey())))
+    return graph.followed().stream()
+        .filter(one -> one.limit() != null && one.threads().stream().anyMatch(running::contains))
+        .map(Resource::name)
+        .distinct()
+        .flatMap(executor -> Stream.ofNullable(graph.backlogs().get(executor)))
         .mapToLong(Backlog::tasks)
         .sum();
   }

@@ -1,19 +1,18 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.library.Pipelines;
-import dev.holdup.observe.Need;
-import dev.holdup.observe.WholeStacks;
-import dev.holdup.permits.CallState;
+import dev.holdup.observe.RecentStacks;
 import dev.holdup.permits.LimitReading;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Parting;
 import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Where;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.Arrays;
@@ -58,22 +57,22 @@ final class RunningCalls {
   }
 
   /** A finding does not rest on what was seen before its hold was overdue. */
-  private record Id(long thread, long since, CallState call, boolean overdue) {
-    static Id of(PermitHolder one, boolean overdue) {
-      ThreadState thread = one.holder().thread();
-      return new Id(thread == null ? 0 : thread.id(), one.holder().since(), one.call(), overdue);
+  private record Id(long thread, long since, HoldState call, boolean overdue) {
+    static Id of(Holder one, boolean overdue) {
+      ThreadState thread = one.thread();
+      return new Id(thread == null ? 0 : thread.id(), one.since(), one.state(), overdue);
     }
   }
 
   private record Sight(Outlook outlook, long time) {}
 
-  private final WholeStacks stacks;
+  private final RecentStacks stacks;
   private final Returns returns;
   private final Map<ThreadState, List<Point>> looks = new HashMap<>();
   private Map<Id, Sight> before = new HashMap<>();
   private Map<Id, Sight> sights = new HashMap<>();
 
-  RunningCalls(WholeStacks stacks, Returns returns) {
+  RunningCalls(RecentStacks stacks, Returns returns) {
     this.stacks = stacks;
     this.returns = returns;
   }
@@ -91,38 +90,38 @@ final class RunningCalls {
   }
 
   /** Takes the stacks that these holds need, together. A first one comes before a fresher one. */
-  void lookAt(List<PermitHolder> holds, boolean overdue, long now) {
+  void lookAt(List<Holder> holds, boolean overdue, long now) {
     Set<ThreadState> first = new LinkedHashSet<>();
     Set<ThreadState> again = new LinkedHashSet<>();
-    for (PermitHolder one : holds) {
+    for (Holder one : holds) {
       Sight sight = before.get(Id.of(one, overdue));
-      ThreadState thread = one.holder().thread();
+      ThreadState thread = one.thread();
       boolean due =
           sight == null
               || (sight.outlook != Outlook.LEFT
-                  && now - sight.time >= betweenLooks(now - one.holder().since()));
+                  && now - sight.time >= betweenLooks(now - one.since()));
       if (due && thread != null && !looks.containsKey(thread) && withoutALook(one) == null) {
-        boolean pressing = overdue || now - one.holder().since() >= PRESSING;
+        boolean pressing = overdue || now - one.since() >= PRESSING;
         (sight == null && pressing ? first : again).add(thread);
       }
     }
     again.removeAll(first);
-    looks.putAll(stacks.of(first, Need.EVIDENCE));
-    looks.putAll(stacks.of(again, Need.NAME));
+    looks.putAll(stacks.calls(first, Need.EVIDENCE));
+    looks.putAll(stacks.calls(again, Need.NAME));
   }
 
   boolean hasLookedAt(@Nullable ThreadState thread) {
     return looks.containsKey(thread);
   }
 
-  private static @Nullable Outlook withoutALook(PermitHolder one) {
-    if (one.holder().isKeptByDesign()) {
+  private static @Nullable Outlook withoutALook(Holder one) {
+    if (one.isKeptByDesign()) {
       return Outlook.KEPT;
     }
-    return one.holder().threadHasEnded()
-            || one.call() == CallState.THREW
-            || one.call() == CallState.LOST
-            || one.holder().isPipelines()
+    return one.threadHasEnded()
+            || one.state() == HoldState.THREW
+            || one.state() == HoldState.LOST
+            || one.isPipelines()
         ? Outlook.LEFT
         : null;
   }
@@ -133,15 +132,15 @@ final class RunningCalls {
    * @param newer how many later holds its thread has from the same call. A method that returns one
    *     permit returns the newest.
    */
-  Outlook of(PermitHolder one, boolean overdue, int newer, LimitReading limit, long now) {
+  Outlook of(Holder one, boolean overdue, int newer, LimitReading limit, long now) {
     Sight sight = before.get(Id.of(one, overdue));
     Outlook last = sight == null ? Outlook.NOT_SEEN : sight.outlook;
     Outlook plain = last == Outlook.LEFT ? last : withoutALook(one);
-    List<Point> stack = looks.get(one.holder().thread());
+    List<Point> stack = looks.get(one.thread());
     Outlook fresh =
         plain != null || stack == null ? plain : judge(one, newer, limit, stack, last, now);
     // Read last: the thread may have returned the permit since the scan, and then left or ended.
-    if (fresh != null && !one.holder().isOver()) {
+    if (fresh != null && !one.isOver()) {
       // Work that is just ending looks left behind, so it takes a second sight.
       sight = new Sight(last == Outlook.RUNNING && fresh.isLeft() ? Outlook.UNSURE : fresh, now);
     }
@@ -153,10 +152,9 @@ final class RunningCalls {
   }
 
   private Outlook judge(
-      PermitHolder one, int newer, LimitReading limit, List<Point> stack, Outlook last, long now) {
-    Holder holder = one.holder();
+      Holder holder, int newer, LimitReading limit, List<Point> stack, Outlook last, long now) {
     boolean running;
-    if (one.call() == CallState.RUNNING) {
+    if (holder.state() == HoldState.IN_CALL) {
       running = mayRelease(returns.byEachCall(holder, stack), newer);
     } else {
       Cleanup cleanup = returns.byCaller(holder, stack, true, limit.pattern().callers());
@@ -164,7 +162,8 @@ final class RunningCalls {
           && mayBeMispaired(holder, limit, stack, now)) {
         return Outlook.UNSURE;
       }
-      Cleanup.Level enough = one.call().hasIdentity() ? Cleanup.Level.IN_USE : Cleanup.Level.LATER;
+      Cleanup.Level enough =
+          holder.state().hasIdentity() ? Cleanup.Level.IN_USE : Cleanup.Level.LATER;
       running =
           (cleanup.isAtLeast(enough) && (newer == 0 || cleanup.several()))
               || (newer == 0 && isInSession(holder, stack, last))

@@ -1,6 +1,7 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.config.LockOptions;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
@@ -20,16 +21,44 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes releases that had no acquire. The books and the locks themselves detect them. */
-final class UnmatchedReleases {
+final class UnmatchedReleases implements Detector {
+
   private final Places places;
 
   UnmatchedReleases(Places places) {
     this.places = places;
   }
 
-  Fault of(LimitReading limit, Surplus surplus) {
-    Call release = surplus.release();
-    return release != null ? atKnownLine(limit, surplus, release) : atUnknownLine(limit, surplus);
+  @Override
+  public void take(Event event, Verdicts verdicts) {
+    if (event instanceof Event.UnlockByNonOwner unlock) {
+      verdicts.happened.add(of(unlock));
+    }
+  }
+
+  @Override
+  public void inspect(WaitGraph graph, Verdicts verdicts) {
+    for (LimitReading limit : graph.limits()) {
+      for (Surplus surplus : limit.surpluses()) {
+        Call release = surplus.release();
+        if (surplus.permits() > 0) {
+          verdicts.happened.add(
+              release != null
+                  ? atKnownLine(limit, surplus, release)
+                  : atUnknownLine(limit, surplus));
+        } else {
+          verdicts.withdrawn.merge(limit.stats(), -surplus.permits(), Long::sum);
+        }
+      }
+    }
+    graph
+        .permits()
+        .forEach(
+            (stats, counts) -> {
+              if (counts.excess() != 0) {
+                verdicts.markLasting(FindingType.UNMATCHED_RELEASE, stats);
+              }
+            });
   }
 
   private Fault atKnownLine(LimitReading limit, Surplus surplus, Call release) {
@@ -132,7 +161,7 @@ final class UnmatchedReleases {
         count -> Prose.counted(count, "permit") + standing + cause + innocent);
   }
 
-  Fault of(Event.UnlockByNonOwner unlock) {
+  private Fault of(Event.UnlockByNonOwner unlock) {
     String thread = unlock.call().thread();
     boolean pool = unlock.stats().kind == Kind.POOL;
     String holder = unlock.owner() == null ? "" : ", which thread \"" + unlock.owner() + "\" held";

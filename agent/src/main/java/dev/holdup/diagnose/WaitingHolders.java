@@ -1,8 +1,8 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.observe.Need;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Waiter;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Cleanup;
 import dev.holdup.site.Parting.Point;

@@ -1,7 +1,7 @@
 package dev.holdup.follow;
 
+import dev.holdup.graph.Waiter;
 import dev.holdup.library.JdkCode;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Where;

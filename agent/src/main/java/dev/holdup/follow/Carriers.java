@@ -1,11 +1,15 @@
 package dev.holdup.follow;
 
 import dev.holdup.adapters.VirtualThreads;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
-import dev.holdup.record.Recording;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,17 +22,19 @@ import java.util.function.BiConsumer;
 final class Carriers {
   private static final String NAME = "virtual thread carriers";
 
-  private final Recording recording;
+  private final ThreadTable states;
+  private final StatsTable table;
   private final AllThreads threads;
   private final VirtualThreads virtual;
 
-  Carriers(Recording recording, AllThreads threads, VirtualThreads virtual) {
-    this.recording = recording;
+  Carriers(ThreadTable states, StatsTable table, AllThreads threads, VirtualThreads virtual) {
+    this.states = states;
+    this.table = table;
     this.threads = threads;
     this.virtual = virtual;
   }
 
-  void find(Census census, BiConsumer<Thread, Target> found) {
+  void find(Census census, BiConsumer<Thread, Resource> found) {
     if (!areAllStuck(census.carriers)) {
       return;
     }
@@ -37,22 +43,18 @@ final class Carriers {
     threads.forEachVirtual(
         thread -> {
           if (virtual.isMounted(thread)) {
-            Optional.ofNullable(recording.threads.of(thread)).ifPresent(pinned::add);
+            Optional.ofNullable(states.of(thread)).ifPresent(pinned::add);
           } else if (ThreadInternals.state(thread) == Thread.State.RUNNABLE) {
             ready.add(thread);
           }
         });
     // The JVM can be told to list only some virtual threads.
     Tie tie = pinned.size() == census.carriers.size() ? Tie.FIRM : Tie.LOOSE;
-    Target target =
-        new Target(
-            recording.stats.named(NAME, Kind.CARRIER),
-            Reason.NO_CARRIER,
-            pinned,
-            tie,
-            ready.size());
+    Resource target =
+        Resource.behind(
+            pinned, table.named(NAME, Kind.CARRIER), Reason.NO_CARRIER, tie, ready.size());
     // Only a thread that the agent has met can hold or wait for anything, so those come first.
-    ready.sort(Comparator.comparing(thread -> recording.threads.peek(thread) == null));
+    ready.sort(Comparator.comparing(thread -> states.peek(thread) == null));
     ready.forEach(thread -> found.accept(thread, target));
   }
 

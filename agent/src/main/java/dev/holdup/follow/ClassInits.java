@@ -1,14 +1,18 @@
 package dev.holdup.follow;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Kind;
 import dev.holdup.model.UserText;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.ThreadStacks;
-import dev.holdup.record.Recording;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,7 +42,9 @@ final class ClassInits {
   /** A class that is waited for, and the id of the thread that initialises it. */
   private record Init(String className, long thread) {}
 
-  private final Recording recording;
+  private final ThreadTable states;
+  private final StatsTable table;
+  private final Clock clock;
   private final ThreadStacks stacks;
   private final RecentStacks recent;
   private final LoadedClasses classes;
@@ -49,14 +55,22 @@ final class ClassInits {
 
   private long nextDump;
 
-  ClassInits(Recording recording, ThreadStacks stacks, RecentStacks recent, LoadedClasses classes) {
-    this.recording = recording;
+  ClassInits(
+      ThreadTable states,
+      StatsTable table,
+      Clock clock,
+      ThreadStacks stacks,
+      RecentStacks recent,
+      LoadedClasses classes) {
+    this.states = states;
+    this.table = table;
+    this.clock = clock;
     this.stacks = stacks;
     this.recent = recent;
     this.classes = classes;
   }
 
-  void find(Census census, long now, BiConsumer<Thread, Target> found) {
+  void find(Census census, long now, BiConsumer<Thread, Resource> found) {
     IdentityHashMap<Thread, StillThreads.Stretch> still = stillThreads.among(census.running, now);
     known.keySet().retainAll(new HashSet<>(still.values()));
     if (known.size() < still.size() && now >= nextDump && isWorthADump(still, census, now)) {
@@ -72,12 +86,12 @@ final class ClassInits {
     waiters.forEach(
         (init, threads) -> {
           Thread runner = census.platform(init.thread);
-          ThreadState state = runner == null ? null : recording.threads.of(runner);
-          Target target =
-              new Target(
-                  recording.stats.named(UserText.cut(init.className), Kind.CLASS_INIT),
-                  Reason.CLASS_INIT,
+          ThreadState state = runner == null ? null : states.of(runner);
+          Resource target =
+              Resource.behind(
                   Stream.ofNullable(state).toList(),
+                  table.named(UserText.cut(init.className), Kind.CLASS_INIT),
+                  Reason.CLASS_INIT,
                   Tie.FIRM,
                   threads.size());
           threads.forEach(thread -> found.accept(thread, target));
@@ -91,7 +105,7 @@ final class ClassInits {
     }
     List<RecentStacks.Wanted> wanted =
         still.keySet().stream()
-            .flatMap(thread -> Stream.ofNullable(recording.threads.of(thread)))
+            .flatMap(thread -> Stream.ofNullable(states.of(thread)))
             .map(thread -> new RecentStacks.Wanted(thread, now - 60 * Clock.SECONDS))
             .toList();
     recent.take(wanted.stream(), Need.DETAIL);
@@ -104,12 +118,12 @@ final class ClassInits {
   private void dump(IdentityHashMap<Thread, StillThreads.Stretch> still, int threads) {
     Class<?> commands =
         classes.opened("jdk.management", "com.sun.management.internal.DiagnosticCommandImpl");
-    long start = recording.clock.now();
+    long start = clock.now();
     String text = commands == null ? null : stacks.pausing(() -> ThreadDump.print(commands));
     if (text == null) {
       return;
     }
-    nextDump = start + restAfter(recording.clock.now() - start, threads);
+    nextDump = start + restAfter(clock.now() - start, threads);
     ThreadDump dump = ThreadDump.parse(text);
     Map<String, Init> inits = new HashMap<>();
     still.forEach(

@@ -2,18 +2,14 @@ package dev.holdup.follow;
 
 import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Waiter;
 import dev.holdup.library.JdkCode;
-import dev.holdup.observe.AllThreads;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.ThreadStacks;
-import dev.holdup.observe.Waiter;
-import dev.holdup.record.Recording;
+import dev.holdup.observe.ThreadCapture.Captured;
 import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,28 +30,22 @@ final class EarlierThreads {
   /** For so long a thread that has been seen to be where it was is taken to stay there. */
   private static final long TRUSTED = 5 * Clock.SECONDS;
 
-  private final Recording recording;
+  private final AsyncTasks asyncTasks;
   private final RecentStacks recent;
 
   /** Only those that were in the application's code, and have not been seen to move on. */
   private final Map<ThreadState, CallStack> atAttach = new LinkedHashMap<>();
 
-  EarlierThreads(Recording recording, RecentStacks recent) {
-    this.recording = recording;
+  EarlierThreads(AsyncTasks asyncTasks, RecentStacks recent) {
+    this.asyncTasks = asyncTasks;
     this.recent = recent;
   }
 
-  void discover(AllThreads threads) {
-    List<ThreadState> some = new ArrayList<>();
-    threads.forEach(
-        thread -> {
-          if (some.size() < MOST && !ThreadTable.isExempt(thread)) {
-            Optional.ofNullable(recording.threads.of(thread)).ifPresent(some::add);
-          }
-        });
-    // Its own ration: an attach must not leave the first findings without their stacks.
-    atAttach.putAll(new ThreadStacks(recording.clock, recording.health).unrationed(some));
-    atAttach.values().removeIf(stack -> stack.jdkFrames() == stack.frames().length);
+  void discover(List<Captured> threads) {
+    threads.stream()
+        .filter(one -> one.own() && one.stack().jdkFrames() < one.stack().frames().length)
+        .limit(MOST)
+        .forEach(one -> atAttach.put(one.thread(), one.stack()));
   }
 
   boolean had(ThreadState thread) {
@@ -63,7 +53,7 @@ final class EarlierThreads {
   }
 
   /** The threads that are further on in the method in which others now ask for a permit. */
-  List<ThreadState> likelyHolders(ContendedLock lock, long now) {
+  List<ThreadState> likelyHolders(Resource lock, long now) {
     List<Asking> asking =
         lock.waiters().stream()
             .flatMap(waiter -> Stream.ofNullable(Asking.of(waiter)))
@@ -82,7 +72,7 @@ final class EarlierThreads {
     Set<String> classes =
         Stream.ofNullable(atAttach.get(waiter))
             .flatMap(stack -> Arrays.stream(stack.frames()))
-            .map(EarlierThreads::outermostClass)
+            .map(CallStack::outermostClass)
             .collect(Collectors.toSet());
     return still(
         thread -> !thread.equals(waiter) && isUnhooked(thread),
@@ -92,7 +82,7 @@ final class EarlierThreads {
 
   private boolean isUnhooked(ThreadState state) {
     Thread thread = state.get();
-    return thread != null && recording.adapters.asyncTasks.of(thread) == null;
+    return thread != null && asyncTasks.of(thread) == null;
   }
 
   private static Optional<String> taskClass(CallStack stack) {
@@ -101,13 +91,9 @@ final class EarlierThreads {
       if (AsyncTasks.runsIn(frame)) {
         return Optional.ofNullable(last);
       }
-      last = JdkCode.isClass(frame.getClassName()) ? last : outermostClass(frame);
+      last = JdkCode.isClass(frame.getClassName()) ? last : CallStack.outermostClass(frame);
     }
     return Optional.empty();
-  }
-
-  private static String outermostClass(StackTraceElement frame) {
-    return frame.getClassName().split("\\$", 2)[0];
   }
 
   /** Those whose stack fitted at the attach, and has not been seen to stop fitting. */

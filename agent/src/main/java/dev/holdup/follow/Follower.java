@@ -1,34 +1,41 @@
 package dev.holdup.follow;
 
+import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.Futures;
 import dev.holdup.adapters.VirtualThreads;
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
+import dev.holdup.graph.Waiter;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.AllThreads;
 import dev.holdup.observe.BusyExecutor;
-import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Effort;
-import dev.holdup.observe.Need;
+import dev.holdup.observe.GraphDraft;
+import dev.holdup.observe.GraphSource;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
+import dev.holdup.observe.ThreadCapture.Captured;
 import dev.holdup.observe.ThreadStacks;
-import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
-import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
@@ -39,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * Starts from the threads that others wait for, and goes on to whatever those wait for in turn. A
  * thread that is in nobody's way costs nothing but its part in the {@link Census}.
  */
-public final class Follower {
+public final class Follower implements GraphSource {
   private static final int MOST_FOLLOWED = Budget.FOLLOWED_THREADS.entries();
 
   /** A guess goes through all threads of the attach, so a pass makes only so many. */
@@ -47,7 +54,9 @@ public final class Follower {
 
   private static final long BETWEEN_QUIET_PASSES = 5 * Clock.SECONDS;
 
-  private final Recording recording;
+  private final ThreadTable states;
+  private final StatsTable table;
+  private final AsyncTasks asyncTasks;
   private final RecentStacks recent;
   private final AllThreads threads = new AllThreads();
   private final VirtualThreads virtual = new VirtualThreads();
@@ -63,58 +72,70 @@ public final class Follower {
   private long nextQuietPass;
 
   public Follower(
-      Recording recording, ThreadStacks stacks, RecentStacks recent, LoadedClasses classes) {
-    this.recording = recording;
+      ThreadTable states,
+      StatsTable table,
+      AsyncTasks asyncTasks,
+      Clock clock,
+      ThreadStacks stacks,
+      RecentStacks recent,
+      LoadedClasses classes) {
+    this.states = states;
+    this.table = table;
+    this.asyncTasks = asyncTasks;
     this.recent = recent;
-    classInits = new ClassInits(recording, stacks, recent, classes);
-    carriers = new Carriers(recording, threads, virtual);
-    earlier = new EarlierThreads(recording, recent);
+    classInits = new ClassInits(states, table, clock, stacks, recent, classes);
+    carriers = new Carriers(states, table, threads, virtual);
+    earlier = new EarlierThreads(asyncTasks, recent);
   }
 
   /** At an attach, before any class is rewritten. */
-  public void discover() {
-    earlier.discover(threads);
-    classInits.find(new Census(threads), recording.clock.now(), (thread, target) -> {});
+  public void discover(List<Captured> captured, long now) {
+    earlier.discover(captured);
+    classInits.find(new Census(threads), now, (thread, target) -> {});
   }
 
   /** While nobody is known to wait, a pass that nobody has asked for is made only now and then. */
-  public Followed follow(Scan scan, Effort effort) {
-    if (effort != Effort.CENSUS && scan.now() < nextQuietPass && seen.isEmpty() && scan.isQuiet()) {
-      return Followed.NOTHING;
+  @Override
+  public void addTo(GraphDraft graph) {
+    boolean due = graph.effort == Effort.CENSUS || graph.now >= nextQuietPass || !seen.isEmpty();
+    if (!graph.isGlance() && (due || !graph.isQuiet())) {
+      nextQuietPass = graph.now + BETWEEN_QUIET_PASSES;
+      new Pass(graph).run();
     }
-    nextQuietPass = scan.now() + BETWEEN_QUIET_PASSES;
-    return new Pass(scan).run();
   }
 
   private final class Pass {
-    private final Scan scan;
+    private final GraphDraft graph;
     private final Census census = new Census(threads);
     private final Joins joins = new Joins(census, threads, virtual);
     private final Tasks tasks;
     private final Map<ThreadState, Seen> before = seen;
-    private final Followed found = new Followed(new HashMap<>(), new HashMap<>(), new HashMap<>());
+    private final Set<ThreadState> waiting = new HashSet<>();
     private final Set<ThreadState> met = new HashSet<>();
     private final Deque<ThreadState> next = new ArrayDeque<>();
     private int guesses;
 
-    Pass(Scan scan) {
-      this.scan = scan;
-      tasks = new Tasks(recording, futures, scan.executors());
+    Pass(GraphDraft graph) {
+      this.graph = graph;
+      tasks = new Tasks(states, table, asyncTasks, futures, graph.executors);
     }
 
-    Followed run() {
+    void run() {
       seen = new HashMap<>();
-      classInits.find(census, scan.now(), this::addStanding);
+      classInits.find(census, graph.now, this::addStanding);
       carriers.find(census, this::addStanding);
-      scan.contended().forEach(this::startAt);
-      for (BusyExecutor executor : scan.executors()) {
-        if (executor.load().queued() > 0 || executor.stats().refusals.length(scan.now()) > 0) {
-          add(found.workers(), executor.stats(), tasks.workers(executor));
+      graph.contended.forEach(this::startAt);
+      for (BusyExecutor executor : graph.executors) {
+        if (executor.load().queued() > 0
+            || executor.executor().stats().refusals.length(graph.now) > 0) {
+          Resource workers = Resource.threadsOf(executor.executor(), Tie.FIRM, 0);
+          graph.followed.add(workers);
+          workers.threads().forEach(this::meet);
         }
       }
-      for (Holder holder : scan.holders()) {
+      for (Holder holder : graph.holders) {
         LockStats stats = holder.stats();
-        meet(stats != null && stats.refusals.length(scan.now()) > 0 ? holder.thread() : null);
+        meet(stats != null && stats.refusals.length(graph.now) > 0 ? holder.thread() : null);
       }
       // A cycle of joins or futures may have no lock in it, and hold nobody else up.
       census.joined.forEach(this::meet);
@@ -122,18 +143,20 @@ public final class Follower {
       while (!next.isEmpty()) {
         follow(next.remove());
       }
-      return found;
     }
 
-    private void startAt(ContendedLock lock) {
+    private void startAt(Resource lock) {
       lock.holders().forEach(holder -> meet(holder.thread()));
       LockStats stats = lock.stats();
       if (stats == null) {
         return;
       }
-      PermitCounts permits = scan.permits().get(stats);
+      PermitCounts permits = graph.permits.get(stats);
       if (permits != null && permits.holdersUnknown() && guesses++ < MOST_GUESSES) {
-        add(found.likelyHolders(), stats, earlier.likelyHolders(lock, scan.now()));
+        for (ThreadState likely : earlier.likelyHolders(lock, graph.now)) {
+          lock.guesses().add(Holder.inTheWay(likely, stats, HoldState.GUESSED));
+          meet(likely);
+        }
       } else if (lock.limit() == null && lock.holders().isEmpty()) {
         queueBehindHeir(lock, stats);
       }
@@ -142,35 +165,39 @@ public final class Follower {
     private void startAt(Thread awaiting) {
       if (LockSupport.getBlocker(awaiting) instanceof FutureTask<?> task) {
         meet(futures.runner(task));
-      } else if (recording.adapters.asyncTasks.of(awaiting) != null) {
+      } else if (asyncTasks.of(awaiting) != null) {
         meet(awaiting);
       }
     }
 
     /** A free lock wakes only its first waiter, and the others wait until that one has run. */
-    private void queueBehindHeir(ContendedLock lock, LockStats stats) {
+    private void queueBehindHeir(Resource lock, LockStats stats) {
       List<ThreadState> heirs =
           lock.waiters().stream()
               .filter(waiter -> waiter.kind() != Kind.MONITOR && !waiter.timed())
               .map(Waiter::thread)
-              .filter(found.awaits()::containsKey)
+              .filter(waiting::contains)
               .toList();
-      Target target = new Target(stats, Reason.NEXT_IN_LINE, heirs, Tie.FIRM, 0);
+      Resource target = Resource.behind(heirs, stats, Reason.NEXT_IN_LINE, Tie.FIRM, 0);
       for (Waiter waiter : heirs.isEmpty() ? List.<Waiter>of() : lock.waiters()) {
         if (!waiter.timed()) {
-          found.awaits().putIfAbsent(waiter.thread(), new Await(waiter, target));
+          add(waiter, target);
         }
       }
     }
 
-    private void add(
-        Map<LockStats, List<ThreadState>> byName, LockStats stats, List<ThreadState> more) {
-      byName.computeIfAbsent(stats, any -> new ArrayList<>()).addAll(more);
-      more.forEach(this::meet);
+    /** A thread waits for one thing, so a second is left out. */
+    private void add(Waiter waiter, Resource target) {
+      if (waiting.add(waiter.thread())) {
+        if (target.waiters().isEmpty()) {
+          graph.followed.add(target);
+        }
+        target.waiters().add(waiter);
+      }
     }
 
     private void meet(@Nullable Thread thread) {
-      meet(thread != null && AllThreads.isWaiting(thread) ? recording.threads.of(thread) : null);
+      meet(thread != null && AllThreads.isWaiting(thread) ? states.of(thread) : null);
     }
 
     private void meet(@Nullable ThreadState thread) {
@@ -186,10 +213,10 @@ public final class Follower {
       }
       Object blocker = LockSupport.getBlocker(thread);
       if (blocker instanceof FutureTask || (blocker != null && Futures.isSignaller(blocker))) {
-        Target target = tasks.target(blocker);
+        Resource target = tasks.target(blocker);
         target = target != null || blocker instanceof FutureTask ? target : guess(state);
         if (target != null) {
-          add(state, pending(state, blocker, target.stats().kind), target);
+          add(state, pending(state, blocker, Objects.requireNonNull(target.name()).kind), target);
         }
       } else {
         Thread joined = blocker == null ? joins.byMonitor(thread) : joins.byBlocker(blocker);
@@ -199,10 +226,10 @@ public final class Follower {
       }
     }
 
-    private @Nullable Target guess(ThreadState waiter) {
+    private @Nullable Resource guess(ThreadState waiter) {
       List<ThreadState> runners =
           earlier.had(waiter) && guesses++ < MOST_GUESSES
-              ? earlier.likelyRunners(waiter, scan.now())
+              ? earlier.likelyRunners(waiter, graph.now)
               : List.of();
       return runners.isEmpty() ? null : tasks.runBy(runners, Tie.GUESSED);
     }
@@ -215,26 +242,27 @@ public final class Follower {
         wait.stack(recent.of(wanted));
       }
       CallStack stack = wait.stack();
-      ThreadState other = recording.threads.of(joined);
+      ThreadState other = states.of(joined);
       if (other != null && (proven || (stack != null && Joins.isJoin(stack)))) {
-        LockStats stats = recording.stats.named("Thread.join", Kind.THREAD);
-        add(state, wait, new Target(stats, Reason.JOIN, List.of(other), Tie.FIRM, 0));
+        LockStats stats = table.named("Thread.join", Kind.THREAD);
+        add(state, wait, Resource.behind(List.of(other), stats, Reason.JOIN, Tie.FIRM, 0));
       }
     }
 
     /** For a thread that is not parked, and yet cannot run. */
-    private void addStanding(Thread thread, Target target) {
-      ThreadState state = seen.size() < MOST_FOLLOWED / 2 ? recording.threads.of(thread) : null;
+    private void addStanding(Thread thread, Resource target) {
+      ThreadState state = seen.size() < MOST_FOLLOWED / 2 ? states.of(thread) : null;
       if (state != null) {
-        add(state, pending(state, target.stats(), target.stats().kind), target);
+        LockStats name = Objects.requireNonNull(target.name());
+        add(state, pending(state, name, name.kind), target);
       }
     }
 
-    private void add(ThreadState state, Wait wait, Target target) {
-      found.awaits().put(state, new Await(Waiter.of(state, wait, target.stats(), null), target));
+    private void add(ThreadState state, Wait wait, Resource target) {
+      add(Waiter.of(state, wait, target.stats(), null), target);
       // An executor's threads have been met already.
       if (target.reason() != Reason.TASK_QUEUED) {
-        target.holders().forEach(this::meet);
+        target.threads().forEach(this::meet);
       }
     }
 
@@ -245,7 +273,7 @@ public final class Follower {
       boolean timed = thread != null && ThreadInternals.state(thread) == Thread.State.TIMED_WAITING;
       Seen known = before.get(state);
       if (known == null || known.object != hash || known.pending.request.timed() != timed) {
-        known = new Seen(hash, new Wait(new Wait.Request(null, kind, 1, timed), scan.now()));
+        known = new Seen(hash, new Wait(new Wait.Request(null, kind, 1, timed), graph.now));
       }
       seen.put(state, known);
       return known.pending;

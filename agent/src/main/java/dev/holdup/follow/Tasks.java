@@ -1,17 +1,21 @@
 package dev.holdup.follow;
 
+import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.Futures;
+import dev.holdup.graph.Reason;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Tie;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.BusyExecutor;
-import dev.holdup.record.Recording;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import dev.holdup.stats.StatsTable;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the task that a parked thread waits for, and who runs it or will. One serves one pass. */
@@ -22,25 +26,34 @@ final class Tasks {
     final Set<ThreadState> others = new LinkedHashSet<>();
   }
 
-  private final Recording recording;
+  private final ThreadTable states;
+  private final StatsTable table;
+  private final AsyncTasks asyncTasks;
   private final Futures futures;
   private final List<BusyExecutor> executors;
 
   // Both by the waiter's blocker, and filled only once a waiter needs them.
   private @Nullable IdentityHashMap<Object, Runners> running;
-  private @Nullable IdentityHashMap<Object, Target> queued;
+  private @Nullable IdentityHashMap<Object, Resource> queued;
 
-  Tasks(Recording recording, Futures futures, List<BusyExecutor> executors) {
-    this.recording = recording;
+  Tasks(
+      ThreadTable states,
+      StatsTable table,
+      AsyncTasks asyncTasks,
+      Futures futures,
+      List<BusyExecutor> executors) {
+    this.states = states;
+    this.table = table;
+    this.asyncTasks = asyncTasks;
     this.futures = futures;
     this.executors = executors;
   }
 
   /** Null if no task is known to complete the future. */
-  @Nullable Target target(Object blocker) {
+  @Nullable Resource target(Object blocker) {
     if (blocker instanceof FutureTask<?> task) {
       Thread runner = futures.runner(task);
-      ThreadState state = runner == null ? null : recording.threads.of(runner);
+      ThreadState state = runner == null ? null : states.of(runner);
       return state != null ? runBy(List.of(state), Tie.FIRM) : queued().get(blocker);
     }
     Runners runners = running().get(blocker);
@@ -52,30 +65,20 @@ final class Tasks {
         : runBy(runners.needed, Tie.FIRM);
   }
 
-  Target runBy(Collection<ThreadState> runners, Tie tie) {
-    return new Target(
-        recording.stats.named("future", Kind.FUTURE),
-        Reason.TASK_RUNNING,
-        List.copyOf(runners),
-        tie,
-        0);
-  }
-
-  List<ThreadState> workers(BusyExecutor executor) {
-    return executor.load().workers().stream()
-        .flatMap(worker -> Stream.ofNullable(recording.threads.of(worker.thread())))
-        .toList();
+  Resource runBy(Collection<ThreadState> runners, Tie tie) {
+    return Resource.behind(
+        List.copyOf(runners), table.named("future", Kind.FUTURE), Reason.TASK_RUNNING, tie, 0);
   }
 
   private IdentityHashMap<Object, Runners> running() {
     if (running == null) {
       IdentityHashMap<Object, Runners> all = new IdentityHashMap<>();
-      recording.adapters.asyncTasks.forEach(
+      asyncTasks.forEach(
           task ->
               futures.ofFuture(
                   task.future(),
                   (blocker, needed) -> {
-                    ThreadState runner = recording.threads.of(task.thread());
+                    ThreadState runner = states.of(task.thread());
                     if (runner != null) {
                       Runners its = all.computeIfAbsent(blocker, any -> new Runners());
                       (needed ? its.needed : its.others).add(runner);
@@ -86,14 +89,16 @@ final class Tasks {
     return running;
   }
 
-  private IdentityHashMap<Object, Target> queued() {
+  private IdentityHashMap<Object, Resource> queued() {
     if (queued == null) {
-      IdentityHashMap<Object, Target> all = new IdentityHashMap<>();
+      IdentityHashMap<Object, Resource> all = new IdentityHashMap<>();
       for (BusyExecutor executor : executors) {
-        List<ThreadState> workers = workers(executor);
+        long tasks = executor.load().queued();
         // An executor that may still grow will do so if enough tasks come.
-        Target firm = queuedIn(executor, workers, executor.isFull() ? Tie.FIRM : Tie.LOOSE);
-        Target loose = queuedIn(executor, workers, Tie.LOOSE);
+        Resource firm =
+            Resource.threadsOf(
+                executor.executor(), executor.isFull() ? Tie.FIRM : Tie.LOOSE, tasks);
+        Resource loose = Resource.threadsOf(executor.executor(), Tie.LOOSE, tasks);
         for (Object task : executor.load().idle() > 0 ? List.of() : executor.queued()) {
           futures.ofTask(
               task, (blocker, needed) -> all.putIfAbsent(blocker, needed ? firm : loose));
@@ -102,9 +107,5 @@ final class Tasks {
       queued = all;
     }
     return queued;
-  }
-
-  private static Target queuedIn(BusyExecutor executor, List<ThreadState> workers, Tie tie) {
-    return new Target(executor.stats(), Reason.TASK_QUEUED, workers, tie, executor.load().queued());
   }
 }

@@ -3,6 +3,8 @@ package dev.holdup.jdk;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Room;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
@@ -13,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bounded table whose entries refer weakly to the objects they describe.
  *
- * <p>Lookups are plain reads. Any thread inserts, by a compare-and-set on the head of a chain. Only
- * the watchdog removes, and it leaves a removed entry's link intact, so a reader on its way through
- * a chain loses nothing. No reference queue is polled: that takes a lock.
+ * <p>Lookups are plain reads. Any thread inserts without a lock, by a compare-and-set on the head
+ * of a chain. Removing takes one of a few locks, and leaves the removed entry's link intact, so a
+ * reader on its way through a chain loses nothing. No reference queue is polled: that takes a lock.
  */
 public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   /** What the table holds. */
@@ -28,12 +30,18 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
       this.key = key;
     }
 
+    /** An entry that {@link WeakTable#find(Object)} finds. */
+    protected Entry(@Nullable T described) {
+      this(described, System.identityHashCode(described));
+    }
+
     protected final long key() {
       return key;
     }
   }
 
   private static final int MOST_BUCKETS = 1 << 15;
+  private static final int REMOVAL_LOCKS = 16;
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   private static final long SCALE = UNSAFE.arrayIndexScale(Object[].class);
@@ -43,6 +51,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   /** A bit for each bucket in use, so that going through a nearly empty table is nearly free. */
   private final AtomicLongArray used;
 
+  private final Object[] removalLocks = new Object[REMOVAL_LOCKS];
   private final Sieve sieve;
   private final AtomicInteger size = new AtomicInteger();
   private final Room room;
@@ -57,6 +66,9 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     buckets = new Entry<?, ?>[count];
     used = new AtomicLongArray(count / Long.SIZE);
     sieve = new Sieve(count);
+    for (int i = 0; i < REMOVAL_LOCKS; i++) {
+      removalLocks[i] = new Object();
+    }
   }
 
   @SuppressWarnings("unchecked") // Only entries of type E are stored.
@@ -73,10 +85,21 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return entry;
   }
 
-  /** The entry of an object that is keyed by its identity hash. */
-  public @Nullable E byIdentity(T described) {
+  /** The entry of an object that has only one. */
+  public @Nullable E find(T described) {
     int hash = System.identityHashCode(described);
     return sieve.mayHave(hash) ? in(head(hash), hash, described) : null;
+  }
+
+  /** The entry that was made with this {@link #keyOf key}. */
+  public @Nullable E find(T described, Object tag) {
+    long key = keyOf(described, tag);
+    return in(head(key), key, described);
+  }
+
+  /** The key for an object that may have several entries, one for each tag. */
+  public static long keyOf(Object described, Object tag) {
+    return (long) System.identityHashCode(tag) << 32 | System.identityHashCode(described);
   }
 
   private @Nullable E in(@Nullable E chain, long key, @Nullable T described) {
@@ -114,6 +137,11 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     }
   }
 
+  /** The same, but null if the table is full and the object has no entry. */
+  public @Nullable E addIfRoom(E entry) {
+    return isFull() ? in(head(entry.key), entry.key, entry.get()) : add(entry);
+  }
+
   private boolean swap(long bucket, @Nullable E expected, @Nullable E entry) {
     return UNSAFE.compareAndSetReference(
         buckets, Hooks.FIRST_REFERENCE + SCALE * (bucket & (buckets.length - 1)), expected, entry);
@@ -131,7 +159,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
 
   /** The first bucket in use from this one on, or the number of buckets. */
   private int nextUsed(int from) {
-    for (int at = from; at < buckets.length; at = (at | (Long.SIZE - 1)) + 1) {
+    for (int at = from; at < buckets.length && size.get() > 0; at = (at | (Long.SIZE - 1)) + 1) {
       long bits = used.get(at / Long.SIZE) >>> at;
       if (bits != 0) {
         return at + Long.numberOfTrailingZeros(bits);
@@ -140,6 +168,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return buckets.length;
   }
 
+  /** The action may remove the entry that it is given. */
   public void forEach(Consumer<E> action) {
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
       for (E entry = head(bucket); entry != null; entry = entry.next) {
@@ -148,31 +177,32 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     }
   }
 
-  /** Asks once about each entry. For the watchdog alone. */
-  public void removeIf(Predicate<E> gone) {
+  /** A hook may call this, so it makes no lambda. */
+  public List<E> list() {
+    List<E> all = new ArrayList<>();
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
-      long word = sieve.word(bucket);
-      long bits = 0;
-      E kept = null;
       for (E entry = head(bucket); entry != null; entry = entry.next) {
-        if (!gone.test(entry)) {
-          bits |= sieve.bit(entry.key);
-          kept = entry;
-          continue;
-        }
-        if (kept == null && !swap(bucket, entry, entry.next)) {
-          kept = head(bucket);
-          while (kept != null && kept.next != entry) {
-            kept = kept.next;
-          }
-        }
-        if (kept != null) {
-          kept.next = entry.next;
-        }
-        size.decrementAndGet();
+        all.add(entry);
       }
-      sieve.keepOnly(bucket, word, bits);
-      if (head(bucket) == null) {
+    }
+    return all;
+  }
+
+  /** Returns whether the entry was still in the table. */
+  @SuppressWarnings("ReferenceEquality") // Entries are identities.
+  public boolean remove(E entry) {
+    int bucket = (int) entry.key & (buckets.length - 1);
+    synchronized (removalLocks[bucket & (REMOVAL_LOCKS - 1)]) {
+      if (!swap(bucket, entry, entry.next)) {
+        E before = head(bucket);
+        while (before != null && before.next != entry) {
+          before = before.next;
+        }
+        if (before == null) {
+          return false;
+        }
+        before.next = entry.next;
+      } else if (head(bucket) == null) {
         mark(bucket, false);
         // An entry may have come just before its mark was cleared.
         if (head(bucket) != null) {
@@ -180,6 +210,23 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
         }
       }
     }
-    room.shrinkTo(size.get());
+    room.shrinkTo(size.decrementAndGet());
+    return true;
+  }
+
+  /** Asks once about each entry, and holds no lock meanwhile. */
+  public void removeIf(Predicate<E> gone) {
+    for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
+      long word = sieve.word(bucket);
+      long bits = 0;
+      for (E entry = head(bucket); entry != null; entry = entry.next) {
+        if (gone.test(entry)) {
+          remove(entry);
+        } else {
+          bits |= sieve.bit(entry.key);
+        }
+      }
+      sieve.keepOnly(bucket, word, bits);
+    }
   }
 }

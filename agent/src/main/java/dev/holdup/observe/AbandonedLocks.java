@@ -50,7 +50,9 @@ final class AbandonedLocks {
             was.since(),
             was.stats(),
             was.place(),
-            was.stack());
+            was.stack(),
+            was.state(),
+            true);
     if (entries.size() == MOST) {
       entries.remove(0);
     }

@@ -1,11 +1,15 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.ThreadInternals;
-import dev.holdup.record.Recording;
+import dev.holdup.names.Names;
+import dev.holdup.observe.ThreadCapture.Captured;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.state.MonitorId;
 import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -43,15 +47,24 @@ final class BlockedThreads {
 
   private record Name(@Nullable Place place, long time) {}
 
-  private final Recording recording;
+  private final Places places;
+  private final Names names;
+  private final Clock clock;
   private final Naming naming;
   private final PreAttachWaits preAttach;
   private final ThreadStacks stacks;
-  private final Map<Object, Name> names = new HashMap<>();
+  private final Map<MonitorId, Name> known = new HashMap<>();
 
   BlockedThreads(
-      Recording recording, Naming naming, PreAttachWaits preAttach, ThreadStacks stacks) {
-    this.recording = recording;
+      Places places,
+      Names names,
+      Clock clock,
+      Naming naming,
+      PreAttachWaits preAttach,
+      ThreadStacks stacks) {
+    this.places = places;
+    this.names = names;
+    this.clock = clock;
     this.naming = naming;
     this.preAttach = preAttach;
     this.stacks = stacks;
@@ -59,7 +72,7 @@ final class BlockedThreads {
 
   /** Gives as many of the waits as it can afford their monitors and their names. */
   void examine(List<Blocked> all, long now, Effort effort) {
-    Set<Object> contended = new HashSet<>();
+    Set<MonitorId> contended = new HashSet<>();
     List<Blocked> due = new ArrayList<>();
     for (Blocked one : all) {
       PolledWait wait = one.pending;
@@ -68,11 +81,11 @@ final class BlockedThreads {
         due.add(one);
       }
     }
-    names
+    known
         .entrySet()
         .removeIf(
             name -> now - name.getValue().time > BORROW && !contended.contains(name.getKey()));
-    if (recording.areSitesKnown()) {
+    if (places.areComplete()) {
       identify(due, now, effort);
       name(due, now);
     }
@@ -83,9 +96,7 @@ final class BlockedThreads {
     int asked = 0;
     for (Blocked one : due) {
       boolean owed =
-          effort == Effort.CENSUS
-              && one.pending.askedAt() == 0
-              && recording.clock.now() - now < effort.slice;
+          effort == Effort.CENSUS && one.pending.askedAt() == 0 && clock.now() - now < effort.slice;
       if (asked++ >= ASKED_A_ROUND && !owed) {
         break;
       }
@@ -95,14 +106,14 @@ final class BlockedThreads {
 
   private static void identify(Thread thread, PolledWait wait, long now) {
     wait.askedAt(now);
-    boolean known = wait.monitor() != null;
+    boolean identified = wait.monitor() != null;
     JvmMonitors.Blockage blockage =
-        known && Hooks.isVirtual(thread) ? null : JvmMonitors.blockage(thread);
+        identified && Hooks.isVirtual(thread) ? null : JvmMonitors.blockage(thread);
     if (blockage == null) {
       return;
     }
     LockStats stats = wait.stats();
-    if (known
+    if (identified
         && wait.blockedCount() != blockage.count()
         && (stats == null || !stats.isOutsideTheJdk())) {
       // No hook ends a wait inside the JDK, so one that follows closely looks like the same.
@@ -120,7 +131,7 @@ final class BlockedThreads {
           && wait.stack() == null
           && !wait.isReentering()
           && !wait.isSuperseded()) {
-        PreAttachWaits.Blocked before = preAttach.takeBlocked(one.state);
+        Captured before = preAttach.takeBlocked(one.state);
         if (before != null) {
           name(one, before.stack(), before::heldInTopFrame, now);
         } else {
@@ -132,13 +143,13 @@ final class BlockedThreads {
     takeStacks(unseen, now);
     for (Blocked one : unseen) {
       PolledWait wait = one.pending;
-      Name borrowed = wait.stack() == null ? names.get(wait.monitor()) : null;
+      Name borrowed = wait.stack() == null ? known.get(wait.monitor()) : null;
       if (borrowed != null) {
         naming.name(wait, borrowed.place);
         wait.name(wait.stats(), now - wait.since < BORROW ? wait.place() : null);
-      } else if (wait.stack() == null && wait.monitor() instanceof MonitorId id) {
+      } else if (wait.stack() == null && wait.monitor() != null) {
         // Stacks are scarce, and with thousands of monitors the class is often name enough.
-        naming.name(wait, recording.places.namesakeOf(id.type()));
+        naming.name(wait, places.namesakeOf(wait.monitor().type()));
         wait.name(wait.stats(), null);
       }
     }
@@ -148,10 +159,10 @@ final class BlockedThreads {
   private void takeStacks(List<Blocked> unseen, long now) {
     Map<ThreadState, Blocked> nameless = new LinkedHashMap<>();
     Map<ThreadState, Blocked> placeless = new LinkedHashMap<>();
-    Set<Object> represented = new HashSet<>();
+    Set<MonitorId> represented = new HashSet<>();
     for (Blocked one : unseen) {
-      Object monitor = one.pending.monitor();
-      Name name = names.get(monitor);
+      MonitorId monitor = one.pending.monitor();
+      Name name = known.get(monitor);
       boolean first = monitor == null || represented.add(monitor);
       if (name == null) {
         if (first && nameless.size() < ThreadStacks.BATCH) {
@@ -190,11 +201,11 @@ final class BlockedThreads {
     // A wait for one of the agent's own monitors counts no more than a re-entry does.
     wait.reentering(Naming.isReentering(stack) || stack.isInAgent());
     if (!wait.isReentering()) {
-      Place place = naming.monitorIn(stack.frames()[0], heldInTopFrame);
+      Place place = names.monitorIn(stack.frames()[0], heldInTopFrame);
       naming.name(wait, place);
-      Object monitor = wait.monitor();
+      MonitorId monitor = wait.monitor();
       if (monitor != null) {
-        names.put(monitor, new Name(place, now));
+        known.put(monitor, new Name(place, now));
       }
     }
   }

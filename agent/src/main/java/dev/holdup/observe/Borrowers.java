@@ -1,49 +1,59 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Outcome;
+import dev.holdup.permits.Limit;
 import dev.holdup.pools.Attempt;
-import dev.holdup.pools.Lender;
 import dev.holdup.pools.Pending;
 import dev.holdup.pools.PendingTable;
+import dev.holdup.pools.PoolTable;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.record.Event;
-import dev.holdup.record.Recording;
+import dev.holdup.record.Timings;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** Finds all who wait for a pool or a stamped lock, and who is in their way. */
-final class Borrowers {
+final class Borrowers implements GraphSource {
 
   /** A thread that has woken may take this long to reach its hook. */
   private static final long GRACE = Clock.SECONDS;
 
-  private record Line(Lender lender, int key) {}
+  private record Line(Limit limit, int key) {}
 
-  private final Recording recording;
-  private final PendingTable pending;
+  private final ThreadTable threads;
+  private final PoolTable pools;
+  private final Timings timings;
   private final ThreadStacks stacks;
+  private final PendingTable pending;
 
   /** When each thread that a hook saw queue was first found no longer parked. */
   private Map<Attempt, Long> woken = new HashMap<>();
 
-  Borrowers(Recording recording, ThreadStacks stacks) {
-    this.recording = recording;
-    this.pending = recording.pools.pending;
+  Borrowers(ThreadTable threads, PoolTable pools, Timings timings, ThreadStacks stacks) {
+    this.threads = threads;
+    this.pools = pools;
+    this.timings = timings;
     this.stacks = stacks;
+    pending = pools.pending;
   }
 
-  List<ContendedLock> find(long now, Effort effort) {
-    Map<Line, ContendedLock> lines = new LinkedHashMap<>();
-    if (!recording.pools.isEmpty()) {
-      recording.threads.forEach(
+  @Override
+  public void addTo(GraphDraft graph) {
+    long now = graph.now;
+    Map<Line, Resource> lines = new LinkedHashMap<>();
+    if (!pools.isEmpty()) {
+      threads.forEach(
           thread -> {
             for (Attempt one = Attempt.of(thread); one != null; one = one.outer()) {
               if (one.pending() == null) {
@@ -59,7 +69,7 @@ final class Borrowers {
       youngest = Math.max(youngest, entry.attempt.since);
       if (entry.refersTo(null)) {
         pending.end(entry.attempt);
-      } else if (!entry.isThread() || isStillParked(entry, effort)) {
+      } else if (!entry.isThread() || isStillParked(entry, graph.effort)) {
         add(lines, entry.attempt, now);
       } else {
         noteWoken(entry, before.getOrDefault(entry.attempt, now), now);
@@ -67,18 +77,18 @@ final class Borrowers {
     }
     pending.lookAt(Looks.next(youngest, now));
     lines.forEach(
-        (line, lock) -> lock.holders().addAll(line.lender.inTheWay(line.key, lock.oldestWait())));
-    return lines.values().stream().map(ContendedLock::finished).toList();
+        (line, lock) -> lock.holders().addAll(line.limit.holders(line.key, lock.oldestWait())));
+    graph.contended.addAll(lines.values());
   }
 
-  private static void add(Map<Line, ContendedLock> lines, Attempt attempt, long now) {
+  private static void add(Map<Line, Resource> lines, Attempt attempt, long now) {
     if (!attempt.isOver() && attempt.isWait(now)) {
-      WatchedPool pool = attempt.lender instanceof WatchedPool its ? its : null;
+      WatchedPool pool = attempt.limit instanceof WatchedPool its ? its : null;
       if (pool != null) {
         pool.markWanted(now);
       }
       lines
-          .computeIfAbsent(new Line(attempt.lender, attempt.key), any -> ContendedLock.of(pool))
+          .computeIfAbsent(new Line(attempt.limit, attempt.key), any -> Resource.of(pool))
           .waiters()
           .add(Waiter.of(attempt.thread, attempt, attempt.stats(), attempt.place()));
     }
@@ -93,7 +103,7 @@ final class Borrowers {
         || LockSupport.getBlocker(thread) != blocker) {
       return false;
     }
-    if (!(attempt.lender instanceof WatchedPool pool)) {
+    if (!(attempt.limit instanceof WatchedPool pool)) {
       return true;
     }
     // In Object.wait a thread has no blocker, and only its stack tells one wait from the next.
@@ -117,7 +127,7 @@ final class Borrowers {
         stats.failed(outcome);
       }
       Call call = new Call(attempt.thread.name(), attempt.place(), attempt.stack(), null);
-      recording.timings.observed(
+      timings.observed(
           new Event.SlowWait(stats, attempt.since, since, outcome, call, attempt.behind()));
     }
   }

@@ -2,11 +2,10 @@ package dev.holdup.observe;
 
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.pools.WatchedExecutor;
-import dev.holdup.stats.LockStats;
 import java.util.List;
 
 /** An executor that has tasks queued, or no thread to spare, as one scan found it. */
-public record BusyExecutor(LockStats stats, WatchedExecutor executor, Load load) {
+public record BusyExecutor(WatchedExecutor executor, Load load) {
   public List<Object> queued() {
     Object instance = load.queued() == 0 ? null : executor.get();
     return instance == null ? List.of() : executor.adapter.queued(instance);

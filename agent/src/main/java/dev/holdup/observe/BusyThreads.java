@@ -3,22 +3,28 @@ package dev.holdup.observe;
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
 import dev.holdup.model.Kind;
+import dev.holdup.observe.RecentStacks.Wanted;
 import dev.holdup.pools.WatchedExecutor;
-import dev.holdup.record.Recording;
+import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Places;
 import dev.holdup.site.Where;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.Blame;
-import dev.holdup.stats.LockStats;
 import dev.holdup.stats.StatsTable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the threads of a full executor are. A few are looked at each time, in turn. */
@@ -31,33 +37,32 @@ final class BusyThreads {
   private static final int AT_FIRST = 32;
   private static final int AT_A_TIME = 8;
 
-  /** What is known of one thread. */
+  /** What is known of one thread. Its latest stack, which may be of an earlier task, is cached. */
   private static final class Seen {
     long task;
     long since;
-
-    /** The latest, which may be of an earlier task. */
-    @Nullable CallStack stack;
-
     long looked;
+    long fingerprint;
 
-    /** Whether the stack is of the task that the thread has now. */
+    /** Whether that stack is of the task that the thread has now. */
     boolean isCurrent() {
-      return stack != null && looked >= since;
+      return looked >= since;
     }
   }
 
-  private final Recording recording;
-  private final ThreadStacks stacks;
   private final WatchedExecutor executor;
-  private Map<ThreadState, Seen> threads = Map.of();
+  private final ThreadTable states;
+  private final Places places;
+  private final RecentStacks stacks;
+  private Map<ThreadState, Seen> threads = new LinkedHashMap<>();
   private long nextLook;
   private long lastLook;
 
-  BusyThreads(Recording recording, ThreadStacks stacks, WatchedExecutor executor) {
-    this.recording = recording;
-    this.stacks = stacks;
+  BusyThreads(WatchedExecutor executor, ThreadTable states, Places places, RecentStacks stacks) {
     this.executor = executor;
+    this.states = states;
+    this.places = places;
+    this.stacks = stacks;
   }
 
   /** Takes the threads that are busy now; none, once the executor has room again. */
@@ -65,7 +70,7 @@ final class BusyThreads {
     Map<ThreadState, Seen> before = threads;
     threads = new LinkedHashMap<>();
     for (Worker worker : workers) {
-      ThreadState state = recording.threads.of(worker.thread());
+      ThreadState state = states.of(worker.thread());
       if (state != null) {
         Seen seen = before.getOrDefault(state, new Seen());
         seen.since = seen.since == 0 || seen.task != worker.task() ? now : seen.since;
@@ -88,19 +93,23 @@ final class BusyThreads {
             .limit(most)
             .map(Map.Entry::getKey)
             .toList();
-    Map<ThreadState, CallStack> taken = stacks.of(due, Need.SAMPLE);
+    stacks.take(due.stream().map(thread -> new Wanted(thread, now)), Need.SAMPLE);
     threads.forEach(
         (thread, seen) -> {
-          CallStack stack = taken.get(thread);
+          CallStack stack = stacks.of(new Wanted(thread, Math.max(seen.since, seen.looked + 1)));
           if (stack != null) {
             // Where tasks are not counted, a thread that has moved may have taken another.
-            boolean moved = seen.stack != null && seen.stack.fingerprint() != stack.fingerprint();
-            seen.since = moved && seen.task < 0 ? now : seen.since;
-            seen.stack = stack;
-            seen.looked = now;
-            lastLook = now;
+            boolean moved = seen.looked != 0 && seen.fingerprint != stack.fingerprint();
+            seen.looked = stacks.taken(thread);
+            seen.since = moved && seen.task < 0 ? seen.looked : seen.since;
+            seen.fingerprint = stack.fingerprint();
+            lastLook = Math.max(lastLook, seen.looked);
           }
         });
+  }
+
+  private @Nullable CallStack latest(ThreadState thread, Seen seen) {
+    return seen.looked == 0 ? null : stacks.of(new Wanted(thread, seen.looked, true));
   }
 
   private boolean isIdle(@Nullable CallStack stack) {
@@ -124,33 +133,44 @@ final class BusyThreads {
   }
 
   private boolean wasIdle(Worker worker) {
-    Seen seen = threads.isEmpty() ? null : threads.get(recording.threads.of(worker.thread()));
-    return seen != null && isIdle(seen.stack);
+    ThreadState thread = threads.isEmpty() ? null : states.of(worker.thread());
+    Seen seen = threads.get(thread);
+    return thread != null && seen != null && isIdle(latest(thread, seen));
+  }
+
+  /** The threads of this reading, for those who wait for a task of the executor's. */
+  List<Holder> atWork(Load load) {
+    return load.workers().stream()
+        .flatMap(worker -> Stream.ofNullable(states.of(worker.thread())))
+        .map(thread -> Holder.inTheWay(thread, executor.stats(), HoldState.AT_WORK))
+        .toList();
   }
 
   /** The threads that have been looked at stand for all. */
   Blame.Share[] shares() {
     Map<String, Long> parts = new HashMap<>();
-    for (Seen seen : threads.values()) {
+    for (Map.Entry<ThreadState, Seen> one : threads.entrySet()) {
+      Seen seen = one.getValue();
+      CallStack stack = latest(one.getKey(), seen);
       boolean stale = !seen.isCurrent() && lastLook - seen.looked > STALE;
-      StackTraceElement site = stale || isIdle(seen.stack) ? null : Where.own(null, seen.stack);
+      StackTraceElement site = stale || isIdle(stack) ? null : Where.own(null, stack);
       if (site != null) {
-        parts.merge(recording.places.function(site), 1L, Long::sum);
+        parts.merge(places.function(site), 1L, Long::sum);
       }
     }
     return Blame.shares(parts.isEmpty() ? Map.of(StatsTable.OTHER, 1L) : parts);
   }
 
-  List<Holder> holders(LockStats stats) {
-    return threads.entrySet().stream()
-        .filter(one -> !isIdle(one.getValue().stack))
-        .map(one -> holder(one.getKey(), one.getValue(), stats))
-        .toList();
-  }
-
-  private Holder holder(ThreadState thread, Seen seen, LockStats stats) {
-    CallStack stack = seen.isCurrent() ? seen.stack : null;
-    return new Holder(
-        thread, thread.name(), null, executor, Kind.EXECUTOR, 1, seen.since, stats, null, stack);
+  List<Holder> holders() {
+    List<Holder> holders = new ArrayList<>();
+    threads.forEach(
+        (thread, seen) -> {
+          CallStack stack = latest(thread, seen);
+          if (!isIdle(stack)) {
+            Call now = new Call(thread.name(), null, seen.isCurrent() ? stack : null, null);
+            holders.add(Holder.seen(thread, Kind.EXECUTOR, seen.since, executor.stats(), now));
+          }
+        });
+    return holders;
   }
 }

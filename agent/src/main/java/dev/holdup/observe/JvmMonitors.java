@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.ThreadInternals;
+import dev.holdup.state.MonitorId;
 import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;

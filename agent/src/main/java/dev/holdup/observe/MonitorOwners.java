@@ -1,17 +1,21 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
-import dev.holdup.record.Recording;
+import dev.holdup.names.Names;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import dev.holdup.state.BlockingHold;
 import dev.holdup.state.Holder;
+import dev.holdup.state.MonitorId;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,19 +41,21 @@ final class MonitorOwners {
   /** An owner whose stack has been seen, for as long as it is found to be the same. */
   private record Ownership(ThreadState owner, BlockingHold hold) {}
 
-  private final Recording recording;
-  private final Naming naming;
+  private final ThreadTable threads;
+  private final Names names;
+  private final Clock clock;
   private final ThreadStacks stacks;
-  private final AllThreads threads = new AllThreads();
+  private final AllThreads jvmThreads = new AllThreads();
   private final Map<MonitorId, Ownership> owners = new HashMap<>();
   private long nextSearch;
 
   /** How many threads the last search had asked when its time ran out. */
   private int searched;
 
-  MonitorOwners(Recording recording, Naming naming, ThreadStacks stacks) {
-    this.recording = recording;
-    this.naming = naming;
+  MonitorOwners(ThreadTable threads, Names names, Clock clock, ThreadStacks stacks) {
+    this.threads = threads;
+    this.names = names;
+    this.clock = clock;
     this.stacks = stacks;
   }
 
@@ -58,13 +64,11 @@ final class MonitorOwners {
    *
    * @param locks the longest waited for first
    */
-  List<Holder> complete(Map<Object, ContendedLock> locks, long now, Effort effort) {
-    Map<MonitorId, ContendedLock> unrecorded = new LinkedHashMap<>();
+  List<Holder> complete(Map<MonitorId, Resource> locks, long now, Effort effort) {
+    Map<MonitorId, Resource> unrecorded = new LinkedHashMap<>();
     locks.forEach(
-        (key, lock) -> {
-          if (key instanceof MonitorId id
-              && lock.holders().isEmpty()
-              && now - lock.oldestWait() >= EXAMINE_AFTER) {
+        (id, lock) -> {
+          if (lock.holders().isEmpty() && now - lock.oldestWait() >= EXAMINE_AFTER) {
             unrecorded.put(id, lock);
           }
         });
@@ -74,8 +78,8 @@ final class MonitorOwners {
     Map<MonitorId, Long> unexamined = new LinkedHashMap<>();
     Set<MonitorId> ownerless = new HashSet<>();
     Set<MonitorId> asked = new HashSet<>();
-    long deadline = recording.clock.now() + effort.slice;
-    for (Map.Entry<MonitorId, ContendedLock> entry : unrecorded.entrySet()) {
+    long deadline = clock.now() + effort.slice;
+    for (Map.Entry<MonitorId, Resource> entry : unrecorded.entrySet()) {
       MonitorId id = entry.getKey();
       long owner = ownerId(id, entry.getValue());
       asked.add(id);
@@ -87,7 +91,7 @@ final class MonitorOwners {
           ownerless.add(id);
         }
       }
-      if (recording.clock.now() > deadline) {
+      if (clock.now() > deadline) {
         break;
       }
     }
@@ -98,7 +102,7 @@ final class MonitorOwners {
 
     List<Holder> found = new ArrayList<>();
     for (MonitorId id : asked) {
-      ContendedLock lock = Objects.requireNonNull(unrecorded.get(id));
+      Resource lock = Objects.requireNonNull(unrecorded.get(id));
       Ownership known = owners.get(id);
       ThreadState owner = named.get(id);
       if (known != null) {
@@ -112,7 +116,7 @@ final class MonitorOwners {
   }
 
   /** The JVM names a platform thread that owns a monitor to any platform thread blocked on it. */
-  private static long ownerId(MonitorId id, ContendedLock lock) {
+  private static long ownerId(MonitorId id, Resource lock) {
     return lock.waiters().stream()
         .map(waiter -> waiter.thread().get())
         .filter(thread -> thread != null && !Hooks.isVirtual(thread))
@@ -146,7 +150,7 @@ final class MonitorOwners {
     }
     Set<Long> wanted = new HashSet<>(ownerIds.values());
     Map<Long, Thread> byId = new HashMap<>();
-    threads.forEachPlatform(
+    jvmThreads.forEachPlatform(
         thread -> {
           if (wanted.contains(Hooks.id(thread))) {
             byId.put(Hooks.id(thread), thread);
@@ -155,7 +159,7 @@ final class MonitorOwners {
     ownerIds.forEach(
         (id, owner) -> {
           Thread thread = byId.get(owner);
-          ThreadState state = thread == null ? null : recording.threads.of(thread);
+          ThreadState state = thread == null ? null : threads.of(thread);
           if (state != null) {
             named.put(id, state);
           }
@@ -177,28 +181,28 @@ final class MonitorOwners {
    * A crowd is mostly waiters, so blocked threads come last.
    */
   private void search(Set<MonitorId> ownerless, long now) {
-    long start = recording.clock.now();
+    long start = clock.now();
     List<Thread> candidates = new ArrayList<>();
     List<Thread> blocked = new ArrayList<>();
-    threads.forEach(
+    jvmThreads.forEach(
         thread ->
             (ThreadInternals.state(thread) == Thread.State.BLOCKED ? blocked : candidates)
                 .add(thread));
     candidates.addAll(blocked);
     while (searched < candidates.size()
         && !ownerless.isEmpty()
-        && recording.clock.now() - start < Effort.INSPECTION.slice) {
+        && clock.now() - start < Effort.INSPECTION.slice) {
       Thread thread = candidates.get(searched++);
       JvmMonitors.Owned owned = owned(thread);
       for (MonitorId id : owned.depths().keySet()) {
-        ThreadState state = ownerless.remove(id) ? recording.threads.of(thread) : null;
+        ThreadState state = ownerless.remove(id) ? threads.of(thread) : null;
         if (state != null) {
           adopt(id, state, owned, now);
         }
       }
     }
     searched = searched >= candidates.size() || ownerless.isEmpty() ? 0 : searched;
-    nextSearch = now + Math.max(SEARCH_AFTER, REST * (recording.clock.now() - start));
+    nextSearch = now + Math.max(SEARCH_AFTER, REST * (clock.now() - start));
   }
 
   /** Begins to follow the thread's hold of the monitor, if its stack shows one. */
@@ -208,7 +212,7 @@ final class MonitorOwners {
       return false;
     }
     CallStack stack = CallStack.of(owned.stack().toArray(StackTraceElement[]::new));
-    Place place = depth < 0 ? null : naming.monitorIn(owned.stack().get(depth), () -> 0);
+    Place place = depth < 0 ? null : names.monitorIn(owned.stack().get(depth), () -> 0);
     CallStack acquire = place == null ? null : Where.acquireIn(stack, place);
     BlockingHold hold = new BlockingHold(now, new Call(state.name(), place, acquire, null));
     hold.holding(stack);
@@ -217,21 +221,9 @@ final class MonitorOwners {
     return true;
   }
 
-  private static Holder add(
-      ContendedLock lock, ThreadState owner, long since, Call acquire, long now) {
+  private static Holder add(Resource lock, ThreadState owner, long since, Call acquire, long now) {
     LockStats stats = lock.stats();
-    Holder holder =
-        new Holder(
-            owner,
-            acquire.thread(),
-            null,
-            null,
-            Kind.MONITOR,
-            1,
-            since,
-            stats,
-            acquire.place(),
-            acquire.stack());
+    Holder holder = Holder.seen(owner, Kind.MONITOR, since, stats, acquire);
     lock.holders().add(holder);
     // A thread that keeps winning a hot monitor looks like one long hold, until that is recorded.
     if (stats != null && now - since > stats.leakNanos / 4) {

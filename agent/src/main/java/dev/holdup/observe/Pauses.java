@@ -1,6 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
 import dev.holdup.model.Health;
 import java.util.EnumMap;
 import java.util.Map;

@@ -1,17 +1,17 @@
 package dev.holdup.observe;
 
 import dev.holdup.adapters.Adapter;
+import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.Owner;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Budget;
-import dev.holdup.record.Recording;
+import dev.holdup.pools.Limits;
 import dev.holdup.state.ThreadTable;
 import dev.holdup.thread.Errand;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -40,48 +40,47 @@ public final class PreAttachPools {
 
   private record Found(Adapter adapter, Object object, String field) {}
 
-  private final Recording recording;
-  private final Map<Class<?>, List<Adapter>> adapters = new HashMap<>();
+  private final Limits limits;
+  private final Adapters adapters;
+  private final Clock clock;
+  private final Map<Class<?>, List<Adapter>> byClass = new HashMap<>();
   private final List<Found> found = new ArrayList<>();
   private final ObjectSearch search;
-  private @Nullable Errand errand;
+  private final @Nullable Errand errand;
 
-  /** Begins to search, on a thread of its own. */
-  public PreAttachPools(Recording recording, Class<?>[] loaded) {
-    this.recording = recording;
-    boolean anyPool = Arrays.stream(loaded).anyMatch(recording.adapters::isOfAPool);
+  /** Given the classes that are loaded, it begins to search on a thread of its own. */
+  public PreAttachPools(Limits limits, Adapters adapters, Clock clock, List<Class<?>> loaded) {
+    this.limits = limits;
+    this.adapters = adapters;
+    this.clock = clock;
+    boolean anyPool = loaded.stream().anyMatch(adapters::isOfAPool);
     search = new ObjectSearch(MOST_OBJECTS, anyPool ? Integer.MAX_VALUE : TO_AN_EXECUTOR);
-    errand = Errand.start(() -> search(anyPool ? List.of(loaded) : List.of()));
-  }
-
-  private PreAttachPools(Recording recording) {
-    this.recording = recording;
-    search = new ObjectSearch(MOST_OBJECTS, TO_AN_EXECUTOR);
+    errand = loaded.isEmpty() ? null : Errand.start(() -> search(anyPool ? loaded : List.of()));
   }
 
   /** Searches from the threads, now and on this thread, and watches the executors that it finds. */
-  static void findExecutors(Recording recording) {
-    new PreAttachPools(recording).finish(ExecutorAdapter.class);
+  static void findExecutors(Limits limits, Adapters adapters, Clock clock) {
+    new PreAttachPools(limits, adapters, clock, List.of()).finish(ExecutorAdapter.class);
   }
 
   /** Starts from the threads, and from these classes. It skips what an earlier call has seen. */
   private void search(List<Class<?>> classes) {
-    long deadline = recording.clock.now() + PATIENCE;
+    long deadline = clock.now() + PATIENCE;
     new AllThreads().forEach(thread -> search.from(ThreadTable.isExempt(thread) ? null : thread));
-    for (int i = 0; i < classes.size() && recording.clock.now() < deadline; i++) {
+    for (int i = 0; i < classes.size() && clock.now() < deadline; i++) {
       search.fromStaticsOf(classes.get(i));
     }
     search.run(
         (object, field) -> {
-          for (Adapter adapter : adapters.computeIfAbsent(object.getClass(), this::describing)) {
+          for (Adapter adapter : byClass.computeIfAbsent(object.getClass(), this::describing)) {
             found.add(new Found(adapter, object, field));
           }
-          return recording.clock.now() < deadline + PATIENCE;
+          return clock.now() < deadline + PATIENCE;
         });
   }
 
   private List<Adapter> describing(Class<?> type) {
-    return recording.adapters.all().stream().filter(one -> one.describes(type)).toList();
+    return adapters.all().stream().filter(one -> one.describes(type)).toList();
   }
 
   /** Watches what it has found. Call it once the probes are in, which meet all later ones. */
@@ -128,9 +127,9 @@ public final class PreAttachPools {
     for (Found one : found) {
       try {
         if (one.adapter instanceof ExecutorAdapter executor) {
-          recording.executors.of(executor, one.object);
+          limits.executors.of(executor, one.object);
         } else if (one.adapter instanceof PoolAdapter pool && pool.isWatched(one.object)) {
-          recording.pools.found(pool, one.object, given.getOrDefault(one.object, one.field));
+          limits.pools.found(pool, one.object, given.getOrDefault(one.object, one.field));
         }
       } catch (UnknownShape e) {
         one.adapter.cannotRead(e);

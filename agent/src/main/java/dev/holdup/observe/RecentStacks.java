@@ -1,21 +1,34 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Budget;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Parting.Point;
 import dev.holdup.site.Place;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
+import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Other threads' stacks, kept for as long as somebody asks for them. For the watchdog alone. */
+/**
+ * Other threads' stacks, kept for as long as somebody asks for them. Detectors, stalls, blame and
+ * the profile all get their stacks here, so one look serves them all. For the watchdog alone.
+ */
 public final class RecentStacks {
   private static final long KEPT = 20 * Clock.SECONDS;
+  private static final int MOST_SEARCHED = 2000;
   private static final int MOST = Budget.RECENT_STACKS.entries();
 
   /**
@@ -55,12 +68,14 @@ public final class RecentStacks {
   }
 
   private final ThreadStacks stacks;
+  private final ThreadTable threads;
   private final Clock clock;
 
   /** The one that was used longest ago is first. */
   private final Map<ThreadState, Sight> sights = new LinkedHashMap<>(16, 0.75f, true);
 
-  public RecentStacks(ThreadStacks stacks, Clock clock) {
+  public RecentStacks(ThreadStacks stacks, ThreadTable threads, Clock clock) {
+    this.threads = threads;
     this.stacks = stacks;
     this.clock = clock;
   }
@@ -69,7 +84,7 @@ public final class RecentStacks {
   public void take(Stream<Wanted> wanted, Need need) {
     Map<ThreadState, Boolean> missing = new LinkedHashMap<>();
     wanted
-        .filter(one -> of(one) == null)
+        .filter(one -> of(one) == null && !one.thread.hasEnded())
         .limit(ThreadStacks.BATCH)
         .forEach(one -> missing.merge(one.thread, one.waiting, Boolean::logicalAnd));
     long now = clock.now();
@@ -81,9 +96,69 @@ public final class RecentStacks {
     forgetOld();
   }
 
-  /** Keeps a stack that was taken for another purpose. */
-  void add(ThreadState thread, CallStack stack, long taken) {
-    sights.put(thread, new Sight(stack, taken, false));
+  /** The thread's stack from now, for a caller that needs it to be of this very moment. */
+  public @Nullable CallStack fresh(ThreadState thread, Need need) {
+    Wanted wanted = new Wanted(thread, clock.now());
+    take(Stream.of(wanted), need);
+    return of(wanted);
+  }
+
+  /**
+   * The calls that these threads are in now, as far as the ration goes. None of the outer ones is
+   * cut off: the method that will return a connection may be a hundred frames from the top.
+   */
+  public Map<ThreadState, List<Point>> calls(Collection<ThreadState> some, Need need) {
+    Map<ThreadState, List<Point>> found = new HashMap<>();
+    long now = clock.now();
+    stacks
+        .allFrames(some, need)
+        .forEach(
+            (state, frames) -> {
+              found.put(state, Point.of(frames));
+              Thread thread = state.get();
+              if (thread != null) {
+                sights.put(state, new Sight(CallStack.of(thread, frames), now, false));
+              }
+            });
+    return found;
+  }
+
+  /** The threads that are in each call now. Null if no look at them all can be afforded. */
+  public @Nullable Map<Point, List<ThreadState>> threadsByCall() {
+    List<Thread> some = new ArrayList<>();
+    new AllThreads()
+        .forEach(
+            thread -> {
+              if (some.size() < MOST_SEARCHED && !ThreadTable.isExempt(thread)) {
+                some.add(thread);
+              }
+            });
+    List<StackTraceElement[]> all = stacks.ofMany(some);
+    Map<Point, List<ThreadState>> byCall = new HashMap<>();
+    for (int i = 0; all != null && i < all.size(); i++) {
+      List<Point> calls = Point.of(all.get(i));
+      ThreadState state = calls.isEmpty() ? null : threads.of(some.get(i));
+      for (Point call : state == null ? List.<Point>of() : calls) {
+        byCall.computeIfAbsent(call, any -> new ArrayList<>()).add(state);
+      }
+    }
+    return all == null ? null : byCall;
+  }
+
+  /**
+   * Whether a wait is as the graph has it. Where no hook ends a wait for a monitor, the thread may
+   * have gone on to another between two polls, and only the JVM can say.
+   */
+  public boolean stillWaits(Waiter waiter) {
+    Thread live = waiter.thread().get();
+    if (live == null || waiter.pending().isOver()) {
+      return false;
+    }
+    if (!(waiter.pending() instanceof PolledWait polled) || polled.monitor() == null) {
+      return true;
+    }
+    JvmMonitors.Blockage now = JvmMonitors.blockage(live);
+    return now != null && now.monitor().equals(polled.monitor());
   }
 
   /** When the thread's latest stack was taken, or zero. */

@@ -1,10 +1,11 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origin;
-import dev.holdup.record.Recording;
+import dev.holdup.permits.SemaphoreTable;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.KeptStacks;
 import dev.holdup.state.BlockingHold;
@@ -12,6 +13,7 @@ import dev.holdup.state.Hold;
 import dev.holdup.state.HoldStore;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -29,11 +31,15 @@ public final class Sweep {
 
   private record Pending(CallStack stack, long since) {}
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final SemaphoreTable semaphores;
+  private final Health health;
   private final Deque<Pending> pending = new ArrayDeque<>();
 
-  public Sweep(Recording recording) {
-    this.recording = recording;
+  public Sweep(ThreadTable threads, SemaphoreTable semaphores, Health health) {
+    this.threads = threads;
+    this.semaphores = semaphores;
+    this.health = health;
   }
 
   /** For a stack that is kept for long, and that nothing else here will come across. */
@@ -45,12 +51,12 @@ public final class Sweep {
 
   /** Hands the holds of each thread that has ended to the action, and forgets the thread. */
   void threads(RecordedHolds holds, long now, Consumer<Holder> abandoned) {
-    KeptStacks.reviewAll(recording.health);
+    KeptStacks.reviewAll(health);
     while (!pending.isEmpty() && now - pending.getFirst().since >= RESOLVE_AFTER) {
       pending.removeFirst().stack.resolve();
     }
     holds.forgetEnded();
-    recording.threads.removeIf(
+    threads.removeIf(
         thread -> {
           boolean ended = thread.hasEnded();
           if (ended) {
@@ -60,7 +66,7 @@ public final class Sweep {
           return ended;
         });
     HoldStore.recount();
-    recording.semaphores.releasers().forEach(origin -> resolve(origin, now));
+    semaphores.releasers().forEach(origin -> resolve(origin, now));
   }
 
   private void tidy(ThreadState thread, boolean ended, long now) {
@@ -85,7 +91,7 @@ public final class Sweep {
   }
 
   void limit(LimitReading reading, long now) {
-    reading.holders().forEach(one -> holder(one.holder(), now));
+    reading.holders().forEach(one -> holder(one, now));
     reading.takers().forEach(origin -> resolve(origin, now));
   }
 

@@ -1,5 +1,6 @@
 package dev.holdup.observe;
 
+import dev.holdup.graph.Backlog;
 import java.util.ArrayDeque;
 import java.util.Deque;
 

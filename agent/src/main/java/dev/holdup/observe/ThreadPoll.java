@@ -6,7 +6,7 @@ import dev.holdup.hooks.Monitors;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.pools.Attempt;
-import dev.holdup.record.Recording;
+import dev.holdup.pools.Limits;
 import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
@@ -32,11 +32,12 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   private record Blocked(ThreadState state, Thread thread, PolledWait pending) {}
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Limits limits;
   private final Naming naming;
   private final boolean monitors;
-  private final AllThreads threads = new AllThreads();
-  private final ThreadList platform = new ThreadList(threads);
+  private final AllThreads jvmThreads = new AllThreads();
+  private final ThreadList platform = new ThreadList(jvmThreads);
   private final List<Blocked> blocked = new ArrayList<>();
 
   /** Threads are listed in much the same order each time, which spares looking up their states. */
@@ -51,11 +52,12 @@ public final class ThreadPoll implements Consumer<Thread> {
   private boolean due;
   private int seen;
 
-  public ThreadPoll(Recording recording, Naming naming) {
-    this.recording = recording;
+  public ThreadPoll(ThreadTable threads, Limits limits, Naming naming, boolean monitors, long now) {
+    this.threads = threads;
+    this.limits = limits;
     this.naming = naming;
-    this.monitors = recording.tuning.kinds().contains(Kind.MONITOR);
-    now = recording.clock.now();
+    this.monitors = monitors;
+    this.now = now;
   }
 
   /**
@@ -70,10 +72,10 @@ public final class ThreadPoll implements Consumer<Thread> {
     now = time;
     due = false;
     seen = 0;
-    checkQueued = attentive && recording.takeQueued();
+    checkQueued = attentive && threads.takeQueued();
     blocked.removeIf(this::isOver);
     platform.forEach(this, now);
-    threads.forEachVirtual(this);
+    jvmThreads.forEachVirtual(this);
     due |= attentive && isAnyPoolDue(now);
     byPosition.subList(seen, byPosition.size()).clear();
     if (Monitors.anyBlocked == blocked.isEmpty()) {
@@ -88,14 +90,14 @@ public final class ThreadPoll implements Consumer<Thread> {
    */
   public boolean isNeedless(long time) {
     return blocked.isEmpty()
-        && !recording.isAnyQueued()
+        && !threads.isAnyQueued()
         && !AllThreads.mayHaveVirtual()
         && platform.areUnblocked(seen, time)
         && !isAnyPoolDue(time);
   }
 
   private boolean isAnyPoolDue(long time) {
-    return recording.pools.pending.isDueForALook(time) || !recording.executors.due(time).isEmpty();
+    return limits.pools.pending.isDueForALook(time) || !limits.executors.due(time).isEmpty();
   }
 
   /** How many threads the last poll looked at. */
@@ -122,18 +124,18 @@ public final class ThreadPoll implements Consumer<Thread> {
     if (!isBlocked && !checkQueued) {
       return;
     }
-    ThreadState state = recording.threads.peek(thread);
+    ThreadState state = threads.peek(thread);
     Wait wait = state == null ? null : state.waiting();
     Attempt attempt = state == null || !attentive ? null : Attempt.of(state);
     if (attempt != null && !attempt.isOver() && attempt.isWait(now)) {
       foundWaiting(attempt);
     } else if (attempt != null) {
-      recording.markQueued();
+      threads.markQueued();
     }
     if (wait != null && attentive) {
       foundWaiting(wait);
     } else if (wait == null && isBlocked && !ThreadTable.isExempt(thread)) {
-      foundBlocked(thread, state != null ? state : recording.threads.of(thread));
+      foundBlocked(thread, state != null ? state : threads.of(thread));
     }
   }
 
@@ -152,7 +154,7 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   private void foundWaiting(Wait wait) {
     if (wait.request.kind() != Kind.MONITOR) {
-      recording.markQueued();
+      threads.markQueued();
     }
     due |= wait.isDueForALook(now);
     LockStats stats = wait.stats();

@@ -4,6 +4,7 @@ import static dev.holdup.observe.AllThreads.jdkMethod;
 
 import dev.holdup.observe.JvmMonitors.Blockage;
 import dev.holdup.observe.JvmMonitors.Owned;
+import dev.holdup.state.MonitorId;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;

@@ -2,11 +2,15 @@ package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
+import dev.holdup.graph.Need;
+import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Health;
 import dev.holdup.site.CallStack;
 import dev.holdup.state.ThreadState;
 import dev.holdup.thread.AgentThreads;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadStacks {
   /** The most threads in one rationed look. */
   public static final int BATCH = 64;
+
+  /** From Java 19 on, taking a stack stops only its own thread. */
+  private static final boolean PAUSE = Runtime.version().feature() < 19;
 
   private final Clock clock;
   private final Pauses pauses;
@@ -59,12 +66,12 @@ public final class ThreadStacks {
 
   /** The stacks of as many of the first threads as the ration allows. */
   public Map<ThreadState, CallStack> of(Collection<ThreadState> threads, Need need) {
-    return unrationed(rationed(threads, need, JvmStacks.PAUSE));
+    return unrationed(rationed(threads, need, PAUSE));
   }
 
   /** The same, with each stack as deep as the JVM gives it. */
   Map<ThreadState, StackTraceElement[]> allFrames(Collection<ThreadState> threads, Need need) {
-    return ask(rationed(threads, need, JvmStacks.PAUSE), this::frames);
+    return ask(rationed(threads, need, PAUSE), this::frames);
   }
 
   /** The monitors of as many of the first threads as the ration allows. */
@@ -136,6 +143,29 @@ public final class ThreadStacks {
   }
 
   private List<StackTraceElement[]> frames(List<Thread> threads) {
-    return JvmStacks.PAUSE ? pauses.during(() -> JvmStacks.of(threads)) : JvmStacks.of(threads);
+    return PAUSE ? pauses.during(() -> dump(threads)) : dump(threads);
+  }
+
+  /** The stacks of any number of threads. Null if that would be a pause that cannot be afforded. */
+  @Nullable List<StackTraceElement[]> ofMany(List<Thread> threads) {
+    return PAUSE ? pausing(() -> dump(threads)) : dump(threads);
+  }
+
+  /** One stack for each thread, which is empty if the thread has ended. */
+  private static List<StackTraceElement[]> dump(List<Thread> threads) {
+    if (!PAUSE) {
+      return threads.stream().map(ThreadInternals::stack).toList();
+    }
+    try {
+      // What getAllStackTraces calls: one safepoint for any number of threads.
+      Method dump = Thread.class.getDeclaredMethod("dumpThreads", Thread[].class);
+      dump.setAccessible(true);
+      Object stacks = dump.invoke(null, (Object) threads.toArray(Thread[]::new));
+      return Arrays.stream((StackTraceElement[][]) stacks)
+          .map(frames -> frames == null ? new StackTraceElement[0] : frames)
+          .toList();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot take threads' stacks", e);
+    }
   }
 }

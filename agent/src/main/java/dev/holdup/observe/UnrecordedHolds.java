@@ -1,21 +1,24 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Kind;
-import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Where;
-import dev.holdup.state.FoundHold;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -33,20 +36,27 @@ final class UnrecordedHolds {
   /** A wait that is younger will probably end before a stack could be taken. */
   private static final long EXAMINE_AFTER = 10 * Clock.MILLIS;
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final StatsTable table;
+  private final Clock clock;
   private final ThreadStacks stacks;
-  private final AllThreads threads = new AllThreads();
+  private final AllThreads jvmThreads = new AllThreads();
 
   /** When this round stops looking for readers, for which every thread has to be asked. */
   private long readersUntil;
 
-  UnrecordedHolds(Recording recording, ThreadStacks stacks) {
-    this.recording = recording;
+  UnrecordedHolds(
+      ThreadTable threads, Places places, StatsTable table, Clock clock, ThreadStacks stacks) {
+    this.threads = threads;
+    this.places = places;
+    this.table = table;
+    this.clock = clock;
     this.stacks = stacks;
   }
 
   void beginRound(Effort effort) {
-    readersUntil = effort == Effort.GLANCE ? 0 : recording.clock.now() + effort.slice;
+    readersUntil = effort == Effort.GLANCE ? 0 : clock.now() + effort.slice;
   }
 
   /**
@@ -57,7 +67,7 @@ final class UnrecordedHolds {
    */
   List<Holder> of(Object sync, @Nullable LockStats named, List<Holder> known, long wanted) {
     Kind kind = SyncInternals.kindOf(sync);
-    long now = recording.clock.now();
+    long now = clock.now();
     boolean examine = named != null && named.hasHolds() && now - wanted >= EXAMINE_AFTER;
     List<Holder> found = new ArrayList<>();
     Thread owner = kind == null || kind == Kind.SEMAPHORE ? null : Syncs.owner(sync);
@@ -71,7 +81,7 @@ final class UnrecordedHolds {
         && examine
         && SyncInternals.holdCount(sync, Kind.READ_LOCK) > counted) {
       Set<Long> readers = knownReaders(known);
-      threads.forEach(
+      jvmThreads.forEach(
           thread -> {
             if (SyncInternals.holdCount(sync, Kind.READ_LOCK, thread) > 0
                 && !readers.contains(Hooks.id(thread))) {
@@ -96,7 +106,7 @@ final class UnrecordedHolds {
     if (named == null || named.kind == kind || !named.hasHolds()) {
       return named;
     }
-    LockStats other = recording.stats.named(named.key, kind);
+    LockStats other = table.named(named.key, kind);
     other.use(true);
     return other;
   }
@@ -109,13 +119,13 @@ final class UnrecordedHolds {
       Kind kind,
       boolean examine) {
     boolean alive = thread.isAlive();
-    ThreadState state = alive ? recording.threads.of(thread) : recording.threads.peek(thread);
-    Place inCell = kind == Kind.READ_LOCK ? null : recording.places.get(Cells.site(sync, thread));
+    ThreadState state = alive ? threads.of(thread) : threads.peek(thread);
+    Place inCell = kind == Kind.READ_LOCK ? null : places.get(Cells.site(sync, thread));
     Hold hold =
         examine && stats != null && state != null ? follow(state, sync, stats, inCell) : null;
     // Read last, since the thread may have unlocked and then ended.
     int count = SyncInternals.holdCount(sync, kind, thread);
-    long now = recording.clock.now();
+    long now = clock.now();
     if (hold != null && count > 0) {
       found.add(Holder.of(hold, sync, count));
     } else if (hold != null) {
@@ -123,7 +133,20 @@ final class UnrecordedHolds {
     } else if (count > 0 && alive == (state != null)) {
       // A thread that has ended, and still has its state, is the sweep's to report.
       String name = ThreadState.nameOf(thread);
-      found.add(new Holder(state, name, null, sync, kind, count, now, stats, inCell, null));
+      found.add(
+          new Holder(
+              state,
+              name,
+              null,
+              sync,
+              kind,
+              count,
+              now,
+              stats,
+              inCell,
+              null,
+              HoldState.LOCKED,
+              true));
     }
   }
 
@@ -134,7 +157,7 @@ final class UnrecordedHolds {
       return null;
     }
     Place place = known != null ? known : placeIn(stack, stats);
-    Hold hold = new FoundHold(new Hold.Start(thread, sync, stats, place, recording.clock.now(), 0));
+    Hold hold = Hold.found(new Hold.Start(thread, sync, stats, place, clock.now(), 0));
     hold.stack(place == null ? null : Where.acquireIn(stack, place));
     int cell = Cells.of(sync);
     Cells.watch(cell, 1);
@@ -149,7 +172,7 @@ final class UnrecordedHolds {
   private @Nullable Place placeIn(CallStack stack, LockStats stats) {
     Place outermost = null;
     for (StackTraceElement frame : stack.frames()) {
-      for (Place place : recording.places.in(frame, Operation.LOCK)) {
+      for (Place place : places.in(frame, Operation.LOCK)) {
         boolean passed = frame.getLineNumber() < 0 || place.site.line() <= frame.getLineNumber();
         outermost = passed && place.site.lock().equals(stats.key) ? place : outermost;
       }

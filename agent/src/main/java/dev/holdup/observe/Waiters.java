@@ -1,19 +1,25 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.Waiter;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Kind;
-import dev.holdup.record.Recording;
+import dev.holdup.names.Names;
+import dev.holdup.permits.SemaphoreTable;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.state.MonitorId;
 import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -26,7 +32,25 @@ final class Waiters {
 
   private static final long NAME_AFTER = 20 * Clock.MILLIS;
 
-  private final Recording recording;
+  /**
+   * The locks that have waiters, with their holders still to be filled in.
+   *
+   * @param bySync those of {@code java.util.concurrent}, whose synchronizers compare by identity
+   * @param byName the monitors of which only the name is known
+   */
+  record Found(
+      Map<Object, Resource> bySync,
+      Map<MonitorId, Resource> byMonitor,
+      Map<LockStats, Resource> byName) {
+    boolean isEmpty() {
+      return bySync.isEmpty() && byMonitor.isEmpty() && byName.isEmpty();
+    }
+  }
+
+  private final ThreadTable threads;
+  private final Places places;
+  private final Names names;
+  private final SemaphoreTable semaphores;
   private final Naming naming;
   private final PreAttachWaits preAttach;
   private final ThreadStacks stacks;
@@ -35,27 +59,34 @@ final class Waiters {
   /** Signalled threads that wait for their lock inside {@code await}, where no hook sees them. */
   private Map<ThreadState, Wait> reacquiring = new HashMap<>();
 
-  Waiters(Recording recording, Naming naming, PreAttachWaits preAttach, ThreadStacks stacks) {
-    this.recording = recording;
+  Waiters(
+      ThreadTable threads,
+      Places places,
+      Names names,
+      SemaphoreTable semaphores,
+      Naming naming,
+      PreAttachWaits preAttach,
+      ThreadStacks stacks,
+      BlockedThreads blocked) {
+    this.threads = threads;
+    this.places = places;
+    this.names = names;
+    this.semaphores = semaphores;
     this.naming = naming;
     this.preAttach = preAttach;
     this.stacks = stacks;
-    blocked = new BlockedThreads(recording, naming, preAttach, stacks);
+    this.blocked = blocked;
   }
 
-  /**
-   * The keys are synchronizers, which compare by identity; {@link MonitorId}s; and the {@link
-   * LockStats} of monitors of which only the name is known. The holders are still to be filled in.
-   */
-  Map<Object, ContendedLock> find(long now, Effort effort) {
+  Found find(long now, Effort effort) {
     boolean thoroughly = effort != Effort.GLANCE;
     List<BlockedThreads.Blocked> polled = new ArrayList<>();
-    Map<Object, ContendedLock> locks = new LinkedHashMap<>();
+    Found locks = new Found(new HashMap<>(), new HashMap<>(), new HashMap<>());
     Map<ThreadState, Wait> before = reacquiring;
     reacquiring = thoroughly ? new HashMap<>() : before;
     preAttach.review();
     preAttach.parked().forEach((thread, wait) -> addParked(locks, thread, wait));
-    recording.threads.forEach(
+    threads.forEach(
         thread -> {
           add(locks, polled, thread, now);
           if (thoroughly && thread.isIdle()) {
@@ -65,17 +96,17 @@ final class Waiters {
     blocked.examine(polled, now, effort);
     for (BlockedThreads.Blocked one : polled) {
       PolledWait wait = one.pending();
-      Object key = wait.monitor() != null ? wait.monitor() : wait.stats();
-      addBlocked(locks, one.state(), wait, wait.isSuperseded() ? null : key, now);
+      if (wait.monitor() != null && !wait.isSuperseded()) {
+        addBlocked(locks.byMonitor, wait.monitor(), one.state(), wait, now);
+      } else {
+        addBlocked(locks.byName, wait.isSuperseded() ? null : wait.stats(), one.state(), wait, now);
+      }
     }
     return locks;
   }
 
   private void add(
-      Map<Object, ContendedLock> locks,
-      List<BlockedThreads.Blocked> unhooked,
-      ThreadState state,
-      long now) {
+      Found locks, List<BlockedThreads.Blocked> unhooked, ThreadState state, long now) {
     Thread thread = state.get();
     Wait wait = state.waiting();
     PolledWait polled = state.polled();
@@ -89,7 +120,7 @@ final class Waiters {
       }
     } else if (wait.request.kind() == Kind.MONITOR) {
       if (now - wait.since >= YOUNGEST && ThreadInternals.state(thread) == Thread.State.BLOCKED) {
-        addBlocked(locks, state, wait, MonitorId.of(lock), now);
+        addBlocked(locks.byMonitor, MonitorId.of(lock), state, wait, now);
       }
     } else if (now - wait.since > Clock.SECONDS && LockSupport.getBlocker(thread) != lock) {
       // An overflow in the hook that should have ended it; or it is ending just now.
@@ -104,8 +135,7 @@ final class Waiters {
     }
   }
 
-  private void addReacquiring(
-      Map<Object, ContendedLock> locks, ThreadState state, @Nullable Wait known, long now) {
+  private void addReacquiring(Found locks, ThreadState state, @Nullable Wait known, long now) {
     Thread thread = state.get();
     Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
     Kind kind = blocker == null ? null : SyncInternals.kindOf(blocker);
@@ -120,21 +150,17 @@ final class Waiters {
     }
   }
 
-  private static void addBlocked(
-      Map<Object, ContendedLock> locks,
-      ThreadState thread,
-      Wait wait,
-      @Nullable Object key,
-      long now) {
+  private static <K> void addBlocked(
+      Map<K, Resource> locks, @Nullable K key, ThreadState thread, Wait wait, long now) {
     if (key == null || wait.isOver()) {
       wait.lookAgainAt(now + NAME_AFTER);
     } else {
       Waiter waiter = Waiter.of(thread, wait, wait.stats(), wait.place());
-      locks.computeIfAbsent(key, any -> ContendedLock.of(null)).waiters().add(waiter);
+      locks.computeIfAbsent(key, any -> Resource.of(null)).waiters().add(waiter);
     }
   }
 
-  private void addParked(Map<Object, ContendedLock> locks, ThreadState thread, Wait wait) {
+  private void addParked(Found locks, ThreadState thread, Wait wait) {
     Object sync = wait.request.lock();
     if (sync == null || wait.isOver()) {
       return;
@@ -143,14 +169,14 @@ final class Waiters {
     LockStats stats = wait.stats();
     Place place = wait.place();
     CallStack stack = wait.stack();
-    if (stats == null && stack != null && recording.areSitesKnown()) {
-      place = naming.queuedAt(stack, kind);
+    if (stats == null && stack != null && places.areComplete()) {
+      place = names.queuedAt(stack, kind);
       stats = place == null ? null : naming.stats(place, kind);
     }
     locks
+        .bySync
         .computeIfAbsent(
-            sync,
-            any -> ContendedLock.of(kind == Kind.SEMAPHORE ? recording.semaphores.get(sync) : null))
+            sync, any -> Resource.of(kind == Kind.SEMAPHORE ? semaphores.find(sync) : null))
         .waiters()
         .add(Waiter.of(thread, wait, stats, place));
   }

@@ -3,8 +3,7 @@ package dev.holdup.permits;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
-import dev.holdup.state.HoldStore;
-import dev.holdup.state.ThreadState;
+import dev.holdup.state.HoldState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Keeps one limit's books up to date: decides which hold a release ends, and learns from that where
  * the name's permits come back. The semaphore's monitor guards it.
  */
-final class Ledger extends HoldStore {
-  /** Past this many holds, those that are handed on count with the newest. */
-  static final int MOST_HOLDS = 16_384;
+final class Ledger {
 
   /** A release from one stack is routine once it has returned this many permits. */
   private static final int ROUTINE = 8;
-
-  /** How far a search goes for a hold that no thread's list has. */
-  private static final int SEARCHED = 256;
 
   final PermitAccount account;
   final Capacity capacity;
@@ -39,15 +33,10 @@ final class Ledger extends HoldStore {
     this.name = name;
     this.pattern = name.pattern;
     this.capacity = capacity;
-    account = new PermitAccount(name.listener);
+    account = new PermitAccount(name.table.listener);
     surpluses = new Surpluses(name, account, capacity);
     // An older permit's return can empty the books while a newer one is still out.
     keepsTakers = capacity.isPreAttach();
-  }
-
-  @Override
-  protected int extraEntries() {
-    return account.size() + account.debts().size() - 2;
   }
 
   void use(long now) {
@@ -60,25 +49,20 @@ final class Ledger extends HoldStore {
   }
 
   /** Returns false if the books were too full to give the hold an entry of its own. */
-  boolean add(PermitHold hold, boolean crowded) {
+  boolean add(PermitHold hold) {
     capacity.count(hold.left);
     if (pattern.reach() == Reach.ANYWHERE) {
       hold.join = hold.calls == 1 && hold.left > 1 && hold.left == capacity.limit();
       hold.ahead = hold.token == null ? account.handedOn().size() : 0;
     }
-    boolean merged =
-        hold.token == null && (crowded || account.size() >= MOST_HOLDS) && account.merge(hold);
-    if (!merged) {
-      account.add(hold);
-      grown();
-    }
+    boolean own = account.add(hold);
     if (hold.token == null) {
       handedOn(hold);
     }
-    return !merged;
+    return own;
   }
 
-  void handOn(PermitHold hold, CallState how) {
+  void handOn(PermitHold hold, HoldState how) {
     account.handOn(hold, how);
     if (!hold.isOver()) {
       handedOn(hold);
@@ -90,7 +74,7 @@ final class Ledger extends HoldStore {
     pattern.handedOn();
     surpluses.distrustDebts(since);
     lastHandOn = Math.max(lastHandOn, since);
-    Origins known = takers == null ? new Origins(name.health) : takers;
+    Origins known = takers == null ? new Origins(name.table.health) : takers;
     takers = known;
     if (account.handedOn().permits() == hold.left && !keepsTakers) {
       // Nothing else is out, so whatever was taken before has all come back.
@@ -99,10 +83,10 @@ final class Ledger extends HoldStore {
     if (hold.join) {
       hold.stack(null);
     } else {
-      known.add(hold.acquire(), hold.left, hold.call == CallState.THREW, since);
+      known.add(hold.acquire(), hold.left, hold.call == HoldState.THREW, since);
     }
     if (hold.rival != null) {
-      known.add(hold.rival, hold.left, hold.call == CallState.THREW, since);
+      known.add(hold.rival, hold.left, hold.call == HoldState.THREW, since);
     }
     List<UnownedRelease> debts = account.debts();
     if (!debts.isEmpty() && debts.get(debts.size() - 1).time >= since && account.payDebts()) {
@@ -126,25 +110,6 @@ final class Ledger extends HoldStore {
     long permits = account.takeBack(hold, wanted, now);
     countReturned(permits);
     return permits;
-  }
-
-  /** A hold that this thread handed on, and that its own list does not have. */
-  @SuppressWarnings("ReferenceEquality") // States are identities.
-  @Nullable PermitHold heldBy(ThreadState thread) {
-    PermitHold hold = account.handedOn().oldest();
-    for (int i = 0; hold != null && hold.thread != thread; i++) {
-      hold = i < SEARCHED ? hold.newer : null;
-    }
-    return hold;
-  }
-
-  /** Whether a release of this many permits has the size of an acquisition that is handed on. */
-  boolean couldReturn(long permits) {
-    PermitHold hold = account.handedOn().oldest();
-    for (int i = 0; hold != null && hold.left != permits; i++) {
-      hold = i < SEARCHED ? hold.newer : null;
-    }
-    return hold != null;
   }
 
   /**
@@ -176,7 +141,6 @@ final class Ledger extends HoldStore {
     }
     if (release.permits > 0) {
       account.owe(release);
-      grown();
     }
     if (release.permits > 0 && release.preAttach) {
       capacity.olderPermitReturned(release.time);

@@ -1,12 +1,13 @@
 package dev.holdup.permits;
 
+import dev.holdup.state.HoldState;
+import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import java.util.List;
 
 /**
  * One limit at one moment.
  *
- * @param limit tells this instance's readings from those of the others
  * @param judged false if it may as well be a signal, which gets no findings
  * @param leastUsed the fewest permits in use since the last reading
  * @param returned how many permits have ever come back
@@ -14,7 +15,7 @@ import java.util.List;
  * @param takers the acquires that have handed permits on since none was out
  */
 public record LimitReading(
-    Object limit,
+    Limit limit,
     LockStats stats,
     PermitCounts counts,
     boolean judged,
@@ -22,7 +23,7 @@ public record LimitReading(
     long leastUsed,
     long returned,
     long lastHandOn,
-    List<PermitHolder> holders,
+    List<Holder> holders,
     List<Origin> takers,
     List<Surplus> surpluses) {
 
@@ -40,6 +41,14 @@ public record LimitReading(
         List.of(),
         List.of(),
         surpluses);
+  }
+
+  /** Whether these very permits are known to be out, and not only so many of the limit's. */
+  public boolean knowsLineOf(Holder holder) {
+    return holder.exact()
+        && (holder.state() == HoldState.IN_CALL
+            || holder.state().hasIdentity()
+            || pattern.reach() == ReturnPattern.Reach.IN_CALL);
   }
 
   /** Whether a detector could find anything in it. */

@@ -1,6 +1,9 @@
 package dev.holdup.permits;
 
+import dev.holdup.state.HoldState;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.Holder;
+import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,26 +22,33 @@ import org.jspecify.annotations.Nullable;
  * open at that moment. A call that ends with its permit still out pays it: its task was quicker
  * than its return. If all those holds come back by other ways, the debt is <em>unexplained</em>.
  */
-final class PermitAccount {
+public final class PermitAccount extends HoldStore {
+  /** Past this many holds, those that are handed on count with the newest. */
+  static final int MOST_HOLDS = 16_384;
+
+  /** How many holds a search goes through. */
+  private static final int SEARCHED = 256;
+
   /** Past this many, a debt is added to the newest. */
   static final int MOST_DEBTS = 256;
 
-  private final HoldListener listener;
+  private final @Nullable HoldListener listener;
   private final HoldQueue inCall = new HoldQueue();
   private final HoldQueue handedOn = new HoldQueue();
   private final List<UnownedRelease> debts = new ArrayList<>();
   private long owed;
 
-  PermitAccount(HoldListener listener) {
+  /** Without a listener, the caller times each hold: see {@link #detach}. */
+  public PermitAccount(@Nullable HoldListener listener) {
     this.listener = listener;
   }
 
   /** The permits that are out by these books. */
-  long out() {
+  public long out() {
     return inCall.permits() + handedOn.permits() - owed;
   }
 
-  int size() {
+  public int size() {
     return inCall.size() + handedOn.size();
   }
 
@@ -54,23 +64,76 @@ final class PermitAccount {
     return debts;
   }
 
-  void add(PermitHold hold) {
-    (hold.token == null ? handedOn : inCall).add(hold);
+  @Override
+  protected int extraEntries() {
+    return size() + debts.size() - 2;
   }
 
-  /** Counts a hold with the newest that is handed on, for books that are full. */
-  boolean merge(PermitHold hold) {
-    PermitHold newest = handedOn.newest();
-    if (newest != null) {
+  /** Returns false if there was no room, and the hold's permits count with the newest. */
+  public boolean add(PermitHold hold) {
+    PermitHold newest = hold.token == null ? handedOn.newest() : null;
+    if (newest != null && (size() >= MOST_HOLDS || !haveRoom(true))) {
       handedOn.adjust(newest, hold.left);
       newest.calls += hold.calls;
+      return false;
     }
-    return newest != null;
+    (hold.token == null ? handedOn : inCall).add(hold);
+    grown();
+    return true;
+  }
+
+  public @Nullable PermitHold oldestHandedOn() {
+    return handedOn.oldest();
+  }
+
+  /** A hold that this thread has handed on, if one is near that end of the queue. */
+  @SuppressWarnings("ReferenceEquality") // States are identities.
+  public @Nullable PermitHold handedOnBy(@Nullable ThreadState thread, boolean newestFirst) {
+    PermitHold hold = newestFirst ? handedOn.newest() : handedOn.oldest();
+    for (int i = 0; hold != null && hold.thread != thread; i++) {
+      hold = i >= SEARCHED ? null : newestFirst ? hold.older : hold.newer;
+    }
+    return hold;
+  }
+
+  /** Whether a hold that is handed on has exactly this many permits. */
+  boolean hasHoldOf(long permits) {
+    PermitHold hold = handedOn.oldest();
+    for (int i = 0; hold != null && hold.left != permits; i++) {
+      hold = i < SEARCHED ? hold.newer : null;
+    }
+    return hold != null;
+  }
+
+  /**
+   * Takes back one permit of a hold that is handed on.
+   *
+   * @return the hold, if that was its last permit. The caller times and ends it
+   */
+  public @Nullable PermitHold detach(@Nullable PermitHold hold) {
+    if (hold != null && hold.left > 1) {
+      handedOn.adjust(hold, -1);
+      return null;
+    } else if (hold != null) {
+      handedOn.remove(hold);
+    }
+    return hold;
+  }
+
+  /** Forgets the oldest holds, as far as the limit's own count at that time shows them ended. */
+  public void trimTo(long count, long time) {
+    long extra = out() - count;
+    for (PermitHold hold = handedOn.newest();
+        extra > 0 && hold != null && hold.since() >= time;
+        hold = hold.older) {
+      extra -= hold.left;
+    }
+    writeOff(extra);
   }
 
   /** The hold's call has ended, or will not return it. */
   @SuppressWarnings("ReferenceEquality") // Queues are identities.
-  void handOn(PermitHold hold, CallState how) {
+  void handOn(PermitHold hold, HoldState how) {
     hold.token = null;
     hold.call = how;
     if (hold.queue == inCall) {
@@ -92,7 +155,7 @@ final class PermitAccount {
     }
     try {
       long calls = hold.takeCallsOver();
-      if (calls > 0 && time != 0) {
+      if (calls > 0 && time != 0 && listener != null) {
         listener.ended(hold, calls, time);
       }
     } finally {
@@ -129,6 +192,7 @@ final class PermitAccount {
     owed += debt.permits;
     if (debts.size() < MOST_DEBTS) {
       debts.add(debt);
+      grown();
     } else {
       debts.get(MOST_DEBTS - 1).permits += debt.permits;
     }
@@ -192,14 +256,14 @@ final class PermitAccount {
    *
    * @param elsewhere holds that these books do not have yet
    */
-  List<PermitHolder> holders(List<PermitHold> elsewhere) {
+  public List<Holder> holders(List<PermitHold> elsewhere) {
     List<PermitHold> all = new ArrayList<>(elsewhere);
     for (HoldQueue queue : List.of(inCall, handedOn)) {
       for (PermitHold hold = queue.oldest(); hold != null; hold = hold.newer) {
         all.add(hold);
       }
     }
-    List<PermitHolder> holders = new ArrayList<>(all.size());
+    List<Holder> holders = new ArrayList<>(all.size());
     Iterator<UnownedRelease> unpaid = debts.iterator();
     UnownedRelease debt = null;
     long due = 0;
@@ -216,7 +280,7 @@ final class PermitAccount {
       }
       Object lock = hold.lock();
       if (left > 0 && lock != null && !hold.join) {
-        holders.add(new PermitHolder(Holder.of(hold, lock, left), hold.call, hold.rival == null));
+        holders.add(Holder.of(hold, lock, left).as(hold.call, hold.rival == null));
       }
     }
     return holders;

@@ -3,6 +3,7 @@ package dev.holdup.permits;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.site.Call;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldState;
 import org.jspecify.annotations.Nullable;
 
 /** The permits of one acquisition, or of several that began together. Its semaphore guards it. */
@@ -12,7 +13,7 @@ public final class PermitHold extends Hold {
   /** The running call that took them; null once they are handed on. Only its thread writes this. */
   @Nullable CallToken token;
 
-  CallState call;
+  HoldState call;
   long left;
 
   /** How many acquisitions this stands for, and how many of those are over. */
@@ -38,7 +39,7 @@ public final class PermitHold extends Hold {
     this.permits = permits;
     this.left = permits;
     this.token = token;
-    this.call = token == null ? CallState.DELEGATES : CallState.RUNNING;
+    this.call = token == null ? HoldState.HANDED_ON : HoldState.IN_CALL;
   }
 
   @Override

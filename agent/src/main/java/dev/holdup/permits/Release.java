@@ -61,7 +61,7 @@ public record Release(
     boolean odd = last.wasRefusedBy(semaphore) || twin != null;
     long left = permits - endOwn(semaphore, ledger);
     if (left > 0 && place != null && place.site.resize() == Site.Resize.UNLESS_RETURNING) {
-      if (!ledger.couldReturn(left)) {
+      if (!ledger.account.hasHoldOf(left)) {
         ledger.capacity.resize(left);
         return false;
       }
@@ -118,7 +118,7 @@ public record Release(
       return 0;
     }
     PermitHold hold = newestHandedOn(semaphore);
-    hold = hold == null ? ledger.heldBy(thread) : hold;
+    hold = hold == null ? ledger.account.handedOnBy(thread, false) : hold;
     // A lease comes back whole or in parts, but not along with a part of another.
     if (hold == null
         || hold.left < wanted

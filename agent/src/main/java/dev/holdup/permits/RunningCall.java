@@ -3,6 +3,7 @@ package dev.holdup.permits;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.site.CallStack;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.ThreadState;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public final class RunningCall {
     if (token.held > 0
         && (thread.holds.isNearlyFull()
             || (Release.isAllOwn(thread, token, semaphore, 1) && semaphore.mayHaveHandedOn()))) {
-      handOn(thread, token, CallState.DELEGATES);
+      handOn(thread, token, HoldState.HANDED_ON);
       token.held = CallToken.HANDS_ON;
     }
     if (token.held == CallToken.HANDS_ON || thread.holds.isNearlyFull()) {
@@ -38,17 +39,17 @@ public final class RunningCall {
   /** The call is ending with permits still out. */
   public static void ends(ThreadState thread, CallToken token, boolean thrown) {
     try {
-      handOn(thread, token, thrown ? CallState.THREW : CallState.RETURNED);
+      handOn(thread, token, thrown ? HoldState.THREW : HoldState.RETURNED);
     } finally {
       token.held = 0;
     }
   }
 
-  private static void handOn(ThreadState thread, CallToken token, CallState how) {
+  private static void handOn(ThreadState thread, CallToken token, HoldState how) {
     for (int i = 0; i < thread.holds.size(); i++) {
       PermitHold hold = at(thread, i, token);
       if (hold != null && hold.lock() instanceof WatchedSemaphore semaphore) {
-        if (hold.stack() == null && how != CallState.DELEGATES) {
+        if (hold.stack() == null && how != HoldState.HANDED_ON) {
           // The call's callers are still those of the acquire.
           boolean affordable = hold.stats.affordsStack(true, Hooks.tick);
           hold.stack(affordable ? CallStack.asIfAt(hold.place) : null);

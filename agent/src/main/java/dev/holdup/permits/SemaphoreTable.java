@@ -4,78 +4,71 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.hooks.Untracked;
-import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
-import dev.holdup.model.Room;
 import dev.holdup.model.UserText;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.Sites;
-import dev.holdup.state.HoldStore;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Role;
 import dev.holdup.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every semaphore that is tracked. It gives each its name, and decides what it is for. */
 public final class SemaphoreTable {
-  private static final int MOST = Budget.SEMAPHORES.entries();
 
-  /** So that one name's short-lived instances leave room for the others. */
-  private static final int MOST_OF_A_NAME = MOST / 2;
+  private static final int MOST_FOREIGN = Budget.SEMAPHORES.entries() / 4;
 
-  private static final int MOST_FOREIGN = MOST / 4;
-
-  private final Room room = new Room(Budget.SEMAPHORES);
-  private final WeakTable<Object, WatchedSemaphore> table = new WeakTable<>(room);
+  final Places places;
+  final ThreadTable threads;
+  final Health health;
+  final HoldListener listener;
+  private final Registry<WatchedSemaphore> table = new Registry<>(Budget.SEMAPHORES, 2);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
 
   /** Those that are marked as {@link Untracked}, until the watchdog may have made room. */
   private final Set<Integer> fullSites = ConcurrentHashMap.newKeySet();
 
-  private final Sites sites;
   private final StatsTable stats;
-  private final Health health;
-  private final HoldListener listener;
 
   /** For the semaphores that are not the application's. */
   private final SemaphoreName foreign;
 
-  public SemaphoreTable(Sites sites, StatsTable stats, Health health, HoldListener listener) {
-    this.sites = sites;
+  public SemaphoreTable(
+      Places places, ThreadTable threads, StatsTable stats, Health health, HoldListener listener) {
+    this.places = places;
+    this.threads = threads;
     this.stats = stats;
     this.health = health;
     this.listener = listener;
-    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), sites, listener, health);
+    foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), this);
   }
 
-  public @Nullable WatchedSemaphore get(Object sync) {
-    return table.byIdentity(sync);
+  public @Nullable WatchedSemaphore find(Object sync) {
+    return table.find(sync);
   }
 
   public void forEach(Consumer<WatchedSemaphore> action) {
     table.forEach(action);
   }
 
-  /** Whether further permits must be counted on an earlier hold. */
-  public boolean isCrowded() {
-    return !HoldStore.haveRoom(true);
-  }
-
   /** For a semaphore that the application has just created at this place. */
   public void created(Object sync, int permits, Place place, @Nullable String label) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(sync, name, place)) {
+    if (!hasRoom(sync, name, place)) {
       health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
       name.overflowed.set(true);
       return;
@@ -92,7 +85,7 @@ public final class SemaphoreTable {
       capacity = Capacity.known(permits, false);
     }
     WatchedSemaphore semaphore =
-        new WatchedSemaphore(sync, name, options, role(options, capacity, Role.LIMIT), capacity);
+        new WatchedSemaphore(sync, name, options, role(options, capacity, Role.HELD), capacity);
     if (capacity == null && mayBeLimit(options, place) && permits == 0) {
       semaphore.filler(place);
     }
@@ -108,7 +101,7 @@ public final class SemaphoreTable {
   public WatchedSemaphore found(
       Object sync, Place place, @Nullable String label, boolean hadSpare, int configured) {
     SemaphoreName name = name(place, label);
-    if (!takeRoom(sync, name, place)) {
+    if (!hasRoom(sync, name, place)) {
       // Each use of an untracked one comes here, and nothing tells the instances apart.
       if (!name.overflowed.get() && !name.overflowed.getAndSet(true)) {
         health.add(Health.Count.UNTRACKED_SEMAPHORES, 1);
@@ -125,7 +118,7 @@ public final class SemaphoreTable {
     Long stated = options.limit();
     boolean owned = KnownLibraries.owner(place.site.className()) != null;
     Integer inCode =
-        isFilledByConstructor(place.site) ? null : sites.createdWith(place.site.lock());
+        isFilledByConstructor(place.site) ? null : places.sites.createdWith(place.site.lock());
     boolean declared = isStatedLimit(options);
     Capacity capacity = null;
     if (declared || (mayBeLimit(options, place) && (inCode == null || inCode > 0))) {
@@ -136,30 +129,18 @@ public final class SemaphoreTable {
                   Syncs.count(sync, Hooks.PERMITS), inCode == null ? configured : inCode);
     }
     boolean sure = declared || inCode != null || owned || hadSpare;
-    Role role = role(options, capacity, sure ? Role.LIMIT : Role.MAYBE_SIGNAL);
+    Role role = role(options, capacity, sure ? Role.HELD : Role.MAYBE_SIGNAL);
     WatchedSemaphore fresh = new WatchedSemaphore(sync, name, options, role, capacity);
     if (!namesWell(place, label)) {
       fresh.markStopgapName();
     }
-    return add(fresh);
-  }
-
-  /** Returns the one that stands, should another thread have met the semaphore at the same time. */
-  @SuppressWarnings("ReferenceEquality") // Entries are identities.
-  private WatchedSemaphore add(WatchedSemaphore fresh) {
-    WatchedSemaphore added = table.add(fresh);
-    if (added != fresh) {
-      giveRoomBack(fresh.name);
-    }
-    return added;
+    return Objects.requireNonNullElse(table.add(fresh), name.overflow);
   }
 
   /** For a semaphore of the JDK's own, or of code that is not watched. */
   public void foreign(Object sync, Role role) {
-    if (!table.isFull() && foreign.instances.get() < MOST_FOREIGN) {
-      foreign.instances.incrementAndGet();
-      foreign.stats.retain();
-      add(new WatchedSemaphore(sync, foreign, LockOptions.NONE, role, null));
+    if (foreign.stats.instances.get() < MOST_FOREIGN) {
+      table.add(new WatchedSemaphore(sync, foreign, LockOptions.NONE, role, null));
     }
   }
 
@@ -182,7 +163,7 @@ public final class SemaphoreTable {
         given == null ? place.stats(Kind.SEMAPHORE) : stats.named(given, Kind.SEMAPHORE);
     SemaphoreName known = names.get(its);
     if (known == null) {
-      SemaphoreName fresh = new SemaphoreName(its, sites, listener, health);
+      SemaphoreName fresh = new SemaphoreName(its, this);
       known = names.putIfAbsent(its, fresh);
       return known == null ? fresh : known;
     }
@@ -197,27 +178,18 @@ public final class SemaphoreTable {
     return owner == null ? null : UserText.cut(owner.prefix() + UserText.cut(label));
   }
 
-  private boolean takeRoom(Object sync, SemaphoreName name, Place place) {
-    if (!room.admits(table.size(), place.isLasting())
-        || name.instances.get() >= MOST_OF_A_NAME
-        || !getsHash(sync)
-        || !name.stats.retain()) {
+  private boolean hasRoom(Object sync, SemaphoreName name, Place place) {
+    boolean room = table.hasRoom(name.stats, place.isLasting()) && getsHash(sync);
+    if (!room) {
       name.stats.use(false);
-      return false;
     }
-    name.instances.incrementAndGet();
-    return true;
+    return room;
   }
 
   /** False for the one in two million whose hash the hooks could not tell from none. */
   private static boolean getsHash(Object sync) {
     int unused = System.identityHashCode(sync);
     return Syncs.hashBits(sync) != 0;
-  }
-
-  private static void giveRoomBack(SemaphoreName name) {
-    name.instances.decrementAndGet();
-    name.stats.release();
   }
 
   private static boolean isStatedLimit(LockOptions options) {
@@ -230,8 +202,8 @@ public final class SemaphoreTable {
   }
 
   private boolean isFilledByConstructor(Site use) {
-    for (int id : sites.in(use.className(), "<init>")) {
-      Site site = sites.get(id);
+    for (int id : places.sites.in(use.className(), "<init>")) {
+      Site site = places.sites.get(id);
       if (site != null && site.operation() == Operation.RELEASE && site.lock().equals(use.lock())) {
         return true;
       }
@@ -242,19 +214,18 @@ public final class SemaphoreTable {
   /**
    * The watchdog's turn: reads every limit, and forgets the semaphores that have been collected.
    *
-   * @param action gets each reading, and whether its semaphore still exists
+   * @param collected gets the last reading of each of those
    */
-  public void readAll(long now, BiConsumer<LimitReading, Boolean> action) {
+  public void readAll(long now, Consumer<LimitReading> action, Consumer<LimitReading> collected) {
     table.removeIf(
         semaphore -> {
           boolean gone = semaphore.refersTo(null);
           LimitReading reading = semaphore.read(now);
           if (reading != null) {
-            action.accept(reading, !gone);
+            (gone ? collected : action).accept(reading);
           }
           if (gone) {
             semaphore.closeBooks(now);
-            giveRoomBack(semaphore.name);
           }
           return gone;
         });

@@ -136,7 +136,7 @@ final class Slots {
       handedOn.thread.holds.add(handedOn);
     }
     if (inCall != null) {
-      ledger.add(inCall, false);
+      ledger.add(inCall);
       inCall.thread.holds.add(inCall);
     }
   }
@@ -192,7 +192,7 @@ final class Slots {
       return null;
     }
     hold.calls = entry.counted ? Math.max(1, fresh) : 1;
-    return ledger.add(hold, false) ? hold : null;
+    return ledger.add(hold) ? hold : null;
   }
 
   private void collectReturned(Entry entry, long returned, long now) {

@@ -5,13 +5,14 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
-import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.permits.ReturnPattern.Reach;
 import dev.holdup.site.Place;
-import dev.holdup.site.Places;
+import dev.holdup.state.HoldState;
+import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Role;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * before its permits are available. So nothing read under this monitor overstates how many permits
  * exist. Nothing under it waits, or calls the application.
  */
-public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemaphore>
-    implements Limit {
+public final class WatchedSemaphore extends Limit {
   /** A thread, and a semaphore, must each have been this busy to be worth a slot. */
   private static final int WORTH_A_SLOT = 16;
 
@@ -32,8 +32,6 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
 
   public final LockOptions options;
   final SemaphoreName name;
-
-  private volatile Role role;
 
   private volatile @Nullable Place filler;
 
@@ -57,42 +55,33 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
       LockOptions options,
       Role role,
       @Nullable Capacity capacity) {
-    super(sync, System.identityHashCode(sync));
+    super(sync, System.identityHashCode(sync), name.stats, role);
     this.name = name;
     this.options = options;
-    this.role = role;
+
     this.ledger = capacity == null ? null : new Ledger(name, capacity);
     if (role.isCounted() && sync != null) {
       name.stats.use(capacity != null);
     }
-    if (role.isCounted() && capacity != null) {
-      name.stats.limits(true);
+  }
+
+  /** A semaphore whose code has a refill may yet turn out to be a rate limiter. */
+  @Override
+  public boolean canLeak() {
+    return super.canLeak() && (hasStatedRole() || !name.refills.isExpected());
+  }
+
+  /** A method that waits for it also releases it, as none does with a signal. */
+  public void markGuarding() {
+    name.guarding = true;
+    if (isLimit()) {
+      name.stats.role(Role.HELD);
     }
-  }
-
-  @Override
-  public LockStats stats() {
-    return name.stats;
-  }
-
-  public Role role() {
-    return role;
-  }
-
-  @Override
-  public boolean isSignal() {
-    return role == Role.SIGNAL;
-  }
-
-  /** Whether it is known to be a limit, so that a permit that stays out is a fault. */
-  public boolean isJudged() {
-    return role == Role.LIMIT && (hasStatedRole() || !name.refills.isExpected());
   }
 
   /** Whether it has books. */
   public boolean isLimit() {
-    Role now = role;
-    return now == Role.LIMIT || now == Role.MAYBE_SIGNAL;
+    return role().hasHolds();
   }
 
   /** The constructor that created it empty, while that may yet fill it. */
@@ -130,9 +119,8 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
   public synchronized void fill(long permits) {
     if (ledger == null) {
       ledger = new Ledger(name, Capacity.known(0, false));
-      role = Role.LIMIT;
+      role(Role.HELD);
       name.stats.use(true);
-      name.stats.limits(true);
     }
     resize(permits);
   }
@@ -160,12 +148,12 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
 
   /** It has turned out to be a gate or a rate limiter, whose permits are nobody's. */
   public void becomeSignal(long now) {
-    name.stats.limits(false);
+    name.stats.role(Role.SIGNAL);
     closeBooks(now);
   }
 
   synchronized void closeBooks(long now) {
-    role = Role.SIGNAL;
+    role(Role.SIGNAL);
     if (slots != null) {
       slots.withdrawAll(now);
       slots = null;
@@ -197,28 +185,29 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     }
   }
 
-  /** Books the current thread's acquisition. Returns false if the books had no room for it. */
-  public synchronized boolean take(PermitHold hold, boolean crowded) {
+  /** Accounts for the current thread's acquisition. */
+  public synchronized void take(PermitHold hold) {
     Ledger books = inUse(hold.since());
     Object sync = get();
     if (books == null || sync == null) {
-      return true;
+      return;
     }
     if (slots != null && hold.weight > 0 && hold.token == null) {
       slots.sampled(hold, hold.since());
     }
-    boolean own = books.add(hold, crowded);
-    if (own && (hold.token != null || name.pattern.reach() != Reach.ANYWHERE)) {
+    boolean own = books.add(hold);
+    if (!own) {
+      name.table.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    } else if (hold.token != null || name.pattern.reach() != Reach.ANYWHERE) {
       hold.thread.holds.add(hold);
     }
     if (books.capacity.isEstimate()) {
-      books.surpluses.check(available(sync), hold.since(), true, role == Role.MAYBE_SIGNAL);
+      books.surpluses.check(available(sync), hold.since(), true, role() == Role.MAYBE_SIGNAL);
     }
-    return own;
   }
 
   /** The current thread's call will not return this hold. */
-  synchronized void handOn(PermitHold hold, CallState how) {
+  synchronized void handOn(PermitHold hold, HoldState how) {
     if (ledger != null) {
       ledger.handOn(hold, how);
     }
@@ -242,13 +231,13 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     }
     long limit = books.capacity.limit();
     // Nobody sends a signal to a semaphore that they have just taken one from.
-    if (role == Role.MAYBE_SIGNAL
-        && (release.call() == null || books.heldBy(release.thread()) != null)) {
-      role = Role.LIMIT;
+    if (role() == Role.MAYBE_SIGNAL
+        && (release.call() == null || books.account.handedOnBy(release.thread(), false) != null)) {
+      role(Role.HELD);
     }
     boolean routine = release.book(this, books);
     long available = available(sync) + release.permits();
-    books.surpluses.check(available, release.now(), routine, role == Role.MAYBE_SIGNAL);
+    books.surpluses.check(available, release.now(), routine, role() == Role.MAYBE_SIGNAL);
     books.seeAvailable(available);
     return release.permits() - (books.capacity.isEstimate() ? 0 : books.capacity.limit() - limit);
   }
@@ -257,7 +246,8 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
   private boolean isRefilled(Release release, Ledger books, Object sync) {
     if (name.refills.isOpen()) {
       boolean overflows = available(sync) + release.permits() > books.capacity.limit();
-      name.refills.see(release, books.heldBy(release.thread()) != null, overflows);
+      name.refills.see(
+          release, books.account.handedOnBy(release.thread(), false) != null, overflows);
     }
     return followsItsName(release.now());
   }
@@ -275,13 +265,13 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     return options.role() != null || options.limit() != null;
   }
 
-  /** Whether its limit is known, and so are all its calls since it was made. */
+  @Override
   public synchronized boolean isFullyKnown() {
     return ledger != null && !ledger.capacity.isEstimate() && !ledger.capacity.isPreAttach();
   }
 
-  /** How many permits are out, by its own count. */
-  public synchronized long used() {
+  @Override
+  public synchronized long used(Kind kind) {
     Object sync = get();
     return ledger == null || sync == null
         ? 0
@@ -301,8 +291,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
    *
    * @param site where it has just handed on or returned a permit; negative for a call's own
    */
-  public void arm(
-      ThreadState thread, Object sync, int site, Places places, ThreadTable threads, long now) {
+  public void arm(ThreadState thread, Object sync, int site, long now) {
     if (!name.stats.sampler.isHot()) {
       return;
     }
@@ -310,8 +299,11 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     if (own || Slot.of(sync) != null || (site < 0 && Slot.lacksOneToBorrow(sync))) {
       synchronized (this) {
         uses = Math.min(uses + 1, WORTH_A_SLOT);
-        if (ledger != null && uses == WORTH_A_SLOT && role == Role.LIMIT) {
-          slots = slots == null ? new Slots(this, ledger, places, threads) : slots;
+        if (ledger != null && uses == WORTH_A_SLOT && role() == Role.HELD) {
+          slots =
+              slots == null
+                  ? new Slots(this, ledger, name.table.places, name.table.threads)
+                  : slots;
           slots.arm(thread, sync, site, !own, now);
           slotsFull = slots.isFull();
         }
@@ -335,7 +327,7 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
   }
 
   @Override
-  public synchronized List<PermitHolder> holders(long now) {
+  public synchronized List<Holder> holders(int key, long now) {
     if (ledger == null || !isLimit()) {
       return List.of();
     }
@@ -345,8 +337,8 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     return ledger.account.holders(slots == null ? List.of() : slots.inCall());
   }
 
-  @Override
-  public synchronized @Nullable LimitReading read(long now) {
+  /** How it stands, and what has happened since the last reading. Null if it is no limit. */
+  synchronized @Nullable LimitReading read(long now) {
     followsItsName(now);
     if (slots != null) {
       slots.review(now);
@@ -360,10 +352,11 @@ public final class WatchedSemaphore extends WeakTable.Entry<Object, WatchedSemap
     List<PermitHold> inSlots = slots == null ? List.of() : slots.inCall();
     long available = sync == null ? 0 : available(sync);
     if (sync != null) {
+      name.stats.role(canLeak() || name.guarding ? Role.HELD : Role.MAYBE_SIGNAL);
       // A slot may also have an acquisition of this tick, which is not among those.
       long unseenSince = slots == null ? Long.MAX_VALUE : Hooks.tick;
-      books.review(available, inSlots, unseenSince, role == Role.MAYBE_SIGNAL, now);
+      books.review(available, inSlots, unseenSince, role() == Role.MAYBE_SIGNAL, now);
     }
-    return books.read(this, available, inSlots, isJudged());
+    return books.read(this, available, inSlots, canLeak());
   }
 }

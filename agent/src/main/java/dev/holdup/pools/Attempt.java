@@ -2,6 +2,7 @@ package dev.holdup.pools;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Kind;
+import dev.holdup.permits.Limit;
 import dev.holdup.site.Call;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.Wait;
@@ -15,7 +16,7 @@ public final class Attempt extends Wait {
   /** Where nothing shows that a call has queued, it is a wait from this length. */
   private static final long SHORTEST_UNSEEN = Clock.MILLIS;
 
-  public final Lender lender;
+  public final Limit limit;
   public final ThreadState thread;
 
   /** The hash of its key or route. */
@@ -27,9 +28,9 @@ public final class Attempt extends Wait {
   private volatile @Nullable Pending pending;
   private @Nullable Call call;
 
-  public Attempt(Lender lender, Kind kind, ThreadState thread, int key, boolean timed, long now) {
-    super(new Request(lender, kind, 1, timed), now);
-    this.lender = lender;
+  public Attempt(Limit limit, Kind kind, ThreadState thread, int key, boolean timed, long now) {
+    super(new Request(limit, kind, 1, timed), now);
+    this.limit = limit;
     this.thread = thread;
     this.key = key;
   }
@@ -67,7 +68,7 @@ public final class Attempt extends Wait {
 
   public boolean isWait(long now) {
     return queued
-        || (lender instanceof WatchedPool pool
+        || (limit instanceof WatchedPool pool
             && pool.adapter.hidesItsQueue()
             && now - since >= SHORTEST_UNSEEN);
   }

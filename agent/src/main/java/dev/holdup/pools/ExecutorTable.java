@@ -2,13 +2,13 @@ package dev.holdup.pools;
 
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.jdk.IdentityTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
+import dev.holdup.names.Creator;
+import dev.holdup.permits.Registry;
+import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +22,7 @@ public final class ExecutorTable {
   /** So many free places pay for going through all. */
   private static final int WORTH_A_SWEEP = MOST / 8;
 
-  private final IdentityTable<WatchedExecutor> table = new IdentityTable<>(MOST);
-
-  /** The same ones. The clock's thread goes through them at every tick. */
-  private final List<WatchedExecutor> all = new CopyOnWriteArrayList<>();
+  private final Registry<WatchedExecutor> table = new Registry<>(Budget.EXECUTORS, 1);
 
   private final AtomicBoolean missed = new AtomicBoolean();
   private final Health health;
@@ -40,7 +37,8 @@ public final class ExecutorTable {
   /** For the hook in its constructor. */
   public void created(ExecutorAdapter adapter, Object executor) {
     if (!hasRoom()
-        || add(new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true, null)))
+        || table.add(
+                new WatchedExecutor(executor, adapter, Creator.find(adapter, executor, true, null)))
             == null) {
       health.add(Health.Count.UNTRACKED_POOLS, 1);
     }
@@ -50,7 +48,7 @@ public final class ExecutorTable {
   public @Nullable WatchedExecutor of(ExecutorAdapter adapter, Object executor) {
     WatchedExecutor known = table.find(executor, adapter);
     if (known == null && hasRoom()) {
-      known = add(new WatchedExecutor(executor, adapter, null));
+      known = table.add(new WatchedExecutor(executor, adapter, null));
     }
     if (known == null) {
       missed.set(true);
@@ -70,49 +68,44 @@ public final class ExecutorTable {
    * Drops those that have ended; if that is too few, also those with no thread, until they grow.
    */
   private boolean hasRoom() {
-    if (table.isFull() && sweptInVain != Hooks.tick && !sweep(ExecutorAdapter.ENDED) && !sweep(0)) {
+    if (!table.hasRoom(null, true)
+        && sweptInVain != Hooks.tick
+        && !sweep(ExecutorAdapter.ENDED)
+        && !sweep(0)) {
       sweptInVain = Hooks.tick;
     }
-    return !table.isFull();
+    return table.hasRoom(null, true);
   }
 
   private boolean sweep(int mostThreads) {
-    for (WatchedExecutor executor : all) {
+    for (WatchedExecutor executor : table.list()) {
       if (!executor.isKept() && executor.threads() <= mostThreads) {
-        table.remove(executor);
-        executor.markRemoved();
+        remove(executor);
+        // One with no thread may be past the hook, and about to start its first.
+        missed.compareAndSet(false, mostThreads == 0);
       }
     }
-    if (all.removeIf(WatchedExecutor::isRemoved) && mostThreads == 0) {
-      // One may be past the hook, and about to start its first thread.
-      missed.set(true);
-    }
     return table.size() <= MOST - WORTH_A_SWEEP;
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Entries are identities.
-  private @Nullable WatchedExecutor add(WatchedExecutor fresh) {
-    WatchedExecutor added = table.add(fresh);
-    if (added == fresh) {
-      all.add(fresh);
-    }
-    return added;
-  }
-
-  public List<WatchedExecutor> list() {
-    return Collections.unmodifiableList(all);
   }
 
   public void remove(WatchedExecutor executor) {
     table.remove(executor);
     executor.markRemoved();
-    all.remove(executor);
+  }
+
+  /** See {@link Registry#name}. */
+  public void name(WatchedExecutor executor, LockStats name) {
+    table.name(executor, name);
+  }
+
+  public List<WatchedExecutor> list() {
+    return table.list();
   }
 
   /** Those that have tasks queued, or had at the last look. */
   public List<WatchedExecutor> due(long now) {
     List<WatchedExecutor> due = new ArrayList<>(0);
-    for (WatchedExecutor executor : all) {
+    for (WatchedExecutor executor : table.list()) {
       if (executor.isDueForALook(now)) {
         due.add(executor);
       }

@@ -2,15 +2,17 @@ package dev.holdup.pools;
 
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An object that a pool has lent. A hot pool's items stay between loans, and are the whole path of
  * a borrow that is no sample. Only one thread has an item at a time, so it writes without a lock.
  */
-public final class Item extends IdentityTable.Entry<Item> {
+public final class Item extends WeakTable.Entry<Object, Item> {
   public final WatchedPool pool;
 
   /** The pool's, which is two loads nearer here. */
@@ -26,14 +28,17 @@ public final class Item extends IdentityTable.Entry<Item> {
   int site;
 
   /** Null unless the present loan is recorded. */
-  @Nullable Loan loan;
+  @Nullable Hold loan;
+
+  /** The object without which the application cannot end the recorded loan. */
+  private volatile @Nullable WeakReference<Object> handle;
 
   // Loans that were not recorded, and how many of those the pool's totals have.
   long quietLoans;
   long counted;
 
   Item(Object lent, WatchedPool pool, int key, ThreadState borrower) {
-    super(lent, pool.adapter);
+    super(lent, WeakTable.keyOf(lent, pool.adapter));
     this.pool = pool;
     this.sampler = pool.stats().sampler;
     this.key = key;
@@ -65,7 +70,17 @@ public final class Item extends IdentityTable.Entry<Item> {
     return brief;
   }
 
-  public @Nullable Loan loan() {
-    return loan;
+  /**
+   * Notes what the application must keep to return this item.
+   *
+   * @param object null once the application has got at the item itself, and needs nothing else
+   */
+  public void heldThrough(@Nullable Object object) {
+    handle = object == null || loan == null ? null : new WeakReference<>(object);
+  }
+
+  boolean hasLostHandle() {
+    WeakReference<Object> known = handle;
+    return known != null && known.refersTo(null);
   }
 }

@@ -1,11 +1,10 @@
 package dev.holdup.pools;
 
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Kind;
-import dev.holdup.permits.CallState;
-import dev.holdup.permits.PermitHolder;
 import dev.holdup.site.Places;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -24,10 +23,10 @@ final class ItemLoans {
   private static final int MOST_KEPT = 1024;
 
   private final Set<Item> items = new LinkedHashSet<>();
-  private final IdentityTable<Item> table;
+  private final WeakTable<Object, Item> table;
   private final Places places;
 
-  ItemLoans(IdentityTable<Item> table, Places places) {
+  ItemLoans(WeakTable<Object, Item> table, Places places) {
     this.table = table;
     this.places = places;
   }
@@ -37,7 +36,7 @@ final class ItemLoans {
    * whichever way it came back.
    */
   @SuppressWarnings("ReferenceEquality") // Entries are identities.
-  boolean add(WatchedPool pool, Loan loan, Object lent, int key) {
+  boolean add(WatchedPool pool, Hold loan, Object lent, int key, @Nullable Object handle) {
     Item item = table.find(lent, pool.adapter);
     if (item != null && item.pool != pool) {
       // It has moved here from another pool, whose next review drops it.
@@ -45,7 +44,7 @@ final class ItemLoans {
       item.clear();
       item = null;
     }
-    item = item != null ? item : table.add(new Item(lent, pool, key, loan.thread));
+    item = item != null ? item : table.addIfRoom(new Item(lent, pool, key, loan.thread));
     if (item != null) {
       items.add(item);
       if (item.loan != null) {
@@ -54,21 +53,23 @@ final class ItemLoans {
       item.borrower = loan.thread;
       item.loan = loan;
       item.stamp = loan.stamp;
+      item.heldThrough(handle);
     }
     return item != null;
   }
 
   /** Ends the item's loan, and returns it. Null if it was not out. */
-  @Nullable Loan take(Item item, LockStats stats) {
-    Loan loan = item.loan;
+  @Nullable Hold take(Item item, LockStats stats) {
+    Hold loan = item.loan;
     long stamp = item.stamp;
     if (loan == null && stamp != 0) {
       loan =
-          new Loan(
+          new Hold(
               new Hold.Start(item.borrower, item.pool, stats, places.get(item.site), stamp, 0));
     }
     item.stamp = 0;
     item.loan = null;
+    item.heldThrough(null);
     if (!stats.sampler.isHot() || items.size() > MOST_KEPT) {
       drop(item, stats);
     }
@@ -133,31 +134,33 @@ final class ItemLoans {
    *
    * @param trusted whether an item that has been collected is sure not to have come back
    */
-  List<PermitHolder> holders(LockStats stats, IntPredicate keys, boolean trusted) {
-    List<PermitHolder> holders = new ArrayList<>();
+  List<Holder> holders(LockStats stats, IntPredicate keys, boolean trusted) {
+    List<Holder> holders = new ArrayList<>();
     for (Item item : items) {
       long stamp = item.stamp;
-      Loan loan = item.loan;
+      Hold loan = item.loan;
       Object lent = item.get();
       if (stamp != 0 && keys.test(item.key) && (lent == null || item.pool.adapter.isOut(lent))) {
         Holder holder = holder(item, stamp, loan, stats);
         // Without its stack, the line may be an innocent one.
         boolean lost =
-            trusted && loan != null && loan.stack() != null && (lent == null || loan.isLost());
+            trusted
+                && loan != null
+                && loan.stack() != null
+                && (lent == null || item.hasLostHandle());
         boolean busy = lent != null && item.pool.adapter.isInUse(lent);
         holders.add(
-            new PermitHolder(
-                holder,
-                lost ? CallState.LOST : busy ? CallState.IN_USE : CallState.LENT,
+            holder.as(
+                lost ? HoldState.LOST : busy ? HoldState.IN_USE : HoldState.LENT,
                 holder.stack() != null || holder.place() != null));
       }
     }
     return holders;
   }
 
-  private Holder holder(Item item, long stamp, @Nullable Loan loan, LockStats stats) {
+  private Holder holder(Item item, long stamp, @Nullable Hold loan, LockStats stats) {
     if (loan != null) {
-      return Holder.of(loan, item.pool, 1);
+      return Holder.of(loan, item.pool, 1).as(HoldState.LENT, true);
     }
     ThreadState thread = item.borrower;
     return new Holder(
@@ -170,6 +173,8 @@ final class ItemLoans {
         stamp,
         stats,
         places.get(item.site),
-        null);
+        null,
+        HoldState.LENT,
+        true);
   }
 }

@@ -1,11 +1,11 @@
 package dev.holdup.pools;
 
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt, by the object that will get its answer: a future, a continuation or a thread. */
-public final class Pending extends IdentityTable.Entry<Pending> {
+public final class Pending extends WeakTable.Entry<Object, Pending> {
   public final Attempt attempt;
 
   /** For a thread: what it is parked on for as long as it waits. No hook may see it stop. */
@@ -14,8 +14,8 @@ public final class Pending extends IdentityTable.Entry<Pending> {
   /** Whether the watchdog found the thread waiting, and no hook saw it begin. */
   public final boolean found;
 
-  Pending(Object answered, Object tag, Attempt attempt, @Nullable Object blocker, boolean found) {
-    super(answered, tag);
+  Pending(Object answered, Attempt attempt, @Nullable Object blocker, boolean found) {
+    super(answered);
     this.attempt = attempt;
     this.blocker = new WeakReference<>(blocker);
     this.found = found;

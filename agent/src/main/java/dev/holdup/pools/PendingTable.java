@@ -1,6 +1,6 @@
 package dev.holdup.pools;
 
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Room;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The attempts that may end elsewhere than in the hook of the call that began them. */
 public final class PendingTable {
-  private final IdentityTable<Pending> table =
-      new IdentityTable<>(new Room(Budget.PENDING_BORROWS));
+  private final WeakTable<Object, Pending> table =
+      new WeakTable<>(new Room(Budget.PENDING_BORROWS));
   private final Health health;
   private volatile long nextLook = Long.MAX_VALUE;
 
@@ -21,19 +21,19 @@ public final class PendingTable {
 
   /** The attempt's answer will go to this object. */
   public void bind(Object request, Attempt attempt) {
-    add(new Pending(request, this, attempt, null, false));
+    add(new Pending(request, attempt, null, false));
   }
 
   /** The attempt's thread waits for as long as it is parked on this. */
   public void park(Attempt attempt, @Nullable Object blocker, boolean found) {
     attempt.markQueued();
-    add(new Pending(attempt.thread, this, attempt, blocker, found));
+    add(new Pending(attempt.thread, attempt, blocker, found));
     lookAt(0);
   }
 
   private void add(Pending entry) {
     entry.attempt.pending(entry);
-    if (table.add(entry) == null) {
+    if (table.addIfRoom(entry) == null) {
       health.add(Health.Count.UNTRACKED_HOLDS, 1);
     }
   }
@@ -44,7 +44,7 @@ public final class PendingTable {
 
   /** Takes a request object or a {@link ThreadState}. */
   public @Nullable Attempt find(Object answered) {
-    Pending entry = isEmpty() ? null : table.find(answered, this);
+    Pending entry = isEmpty() ? null : table.find(answered);
     return entry == null ? null : entry.attempt;
   }
 

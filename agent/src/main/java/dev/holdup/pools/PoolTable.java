@@ -7,52 +7,50 @@ import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.library.KnownLibraries;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Room;
 import dev.holdup.model.UserText;
+import dev.holdup.names.Creator;
+import dev.holdup.names.Names;
 import dev.holdup.permits.LimitReading;
+import dev.holdup.permits.Registry;
 import dev.holdup.site.Places;
-import dev.holdup.site.SiteFinder;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Role;
 import dev.holdup.stats.StatsTable;
 import java.util.ConcurrentModificationException;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every pool that is tracked, and what they have lent. It gives each pool its name. */
 public final class PoolTable {
-  /** So that one name's short-lived instances leave room for the others. */
-  private static final int MOST_OF_A_NAME = Budget.POOLS.entries() / 4;
 
   public final PendingTable pending;
   public final GivenNames names = new GivenNames();
   public final ClosedPools closed = new ClosedPools();
 
-  final IdentityTable<Item> items = new IdentityTable<>(new Room(Budget.BORROWED_OBJECTS));
+  final WeakTable<Object, Item> items = new WeakTable<>(new Room(Budget.BORROWED_OBJECTS));
   final Places places;
   final Clock clock;
   final Health health;
 
-  private final IdentityTable<WatchedPool> pools = new IdentityTable<>(new Room(Budget.POOLS));
-  private final IdentityTable<Unnamed> unnamed = new IdentityTable<>(new Room(Budget.POOLS));
-  private final Map<LockStats, AtomicInteger> instances = new ConcurrentHashMap<>();
+  private final Registry<WatchedPool> pools = new Registry<>(Budget.POOLS, 4);
+  private final WeakTable<Object, Unnamed> unnamed = new WeakTable<>(new Room(Budget.POOLS));
+
   private final RateLimit walks = new RateLimit(2000, 4000);
   private final StatsTable stats;
-  private final SiteFinder finder;
+  private final Names resolver;
   private volatile boolean attached;
 
-  public PoolTable(StatsTable stats, Places places, SiteFinder finder, Clock clock, Health health) {
+  public PoolTable(StatsTable stats, Places places, Names resolver, Clock clock, Health health) {
     this.stats = stats;
     this.places = places;
-    this.finder = finder;
+    this.resolver = resolver;
     this.clock = clock;
     this.health = health;
     pending = new PendingTable(health);
@@ -119,14 +117,13 @@ public final class PoolTable {
     String name = made.adapter.name(pool);
     name = name != null || made.given == null ? name : made.given.name();
     if (name == null) {
-      name = made.creator != null ? made.creator.name(finder, places) : pool.getClass().getName();
+      name = made.creator != null ? resolver.of(made.creator) : pool.getClass().getName();
     }
     WatchedPool added = add(made.adapter, pool, name, made.signal);
     unnamed.remove(made);
     return added;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Entries are identities.
   private @Nullable WatchedPool add(
       PoolAdapter adapter, Object pool, String name, boolean startedAsSignal) {
     // Reading it shows now, before anything is booked, whether it is of a known version.
@@ -139,26 +136,15 @@ public final class PoolTable {
         role == null
             ? startedAsSignal || KnownLibraries.isSignal(name)
             : role == LockOptions.Role.SIGNAL;
-    instances.putIfAbsent(its, new AtomicInteger());
-    AtomicInteger count = instances.getOrDefault(its, new AtomicInteger());
-    WatchedPool fresh =
-        count.incrementAndGet() > MOST_OF_A_NAME
-            ? null
-            : new WatchedPool(pool, adapter, its, signal, this);
-    WatchedPool added = fresh == null ? null : pools.add(fresh);
-    if (added == null || added != fresh) {
-      health.add(Health.Count.UNTRACKED_POOLS, added == null ? 1 : 0);
-      leave(its);
-    } else if (!its.options.ignore()) {
+    Role use = its.options.ignore() ? Role.IGNORED : signal ? Role.SIGNAL : Role.HELD;
+    WatchedPool added = pools.add(new WatchedPool(pool, adapter, its, use, this));
+    its.release();
+    if (added == null) {
+      health.add(Health.Count.UNTRACKED_POOLS, 1);
+    } else if (use.isCounted()) {
       its.use(!signal);
-      its.limits(!signal);
     }
     return added;
-  }
-
-  private void leave(LockStats its) {
-    instances.getOrDefault(its, new AtomicInteger()).decrementAndGet();
-    its.release();
   }
 
   /** Null if the pool is closed, or cannot be read. */
@@ -182,12 +168,10 @@ public final class PoolTable {
           if (reading == null) {
             pools.remove(pool);
             closed.add(pool);
-            leave(pool.stats());
-          } else if (!pool.signal && !pool.stats().options.ignore()) {
+          } else if (pool.role().hasHolds()) {
             action.accept(reading);
           }
         });
-    instances.keySet().removeIf(LockStats::isForgotten);
   }
 
   /** A limit has its series before its first use. */

@@ -2,12 +2,18 @@ package dev.holdup.pools;
 
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.UnknownShape;
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
+import dev.holdup.model.Kind;
+import dev.holdup.names.Creator;
+import dev.holdup.permits.Limit;
+import dev.holdup.state.Holder;
+import dev.holdup.stats.Role;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** One executor, with the little that hooks have to count for it. The watchdog reads the rest. */
-public final class WatchedExecutor extends IdentityTable.Entry<WatchedExecutor> {
+public final class WatchedExecutor extends Limit {
   public final ExecutorAdapter adapter;
 
   /** Null if its making was not seen, or was the JDK's alone. */
@@ -19,13 +25,30 @@ public final class WatchedExecutor extends IdentityTable.Entry<WatchedExecutor> 
   /** When the watchdog wants to read it again; zero for as soon as a task is queued. */
   private volatile long nextLook;
 
+  /** Its busy threads at the watchdog's last reading, if it had none to spare. */
+  private volatile List<Holder> busy = List.of();
+
   private volatile boolean kept;
   private volatile boolean removed;
 
   WatchedExecutor(Object executor, ExecutorAdapter adapter, @Nullable Creator creator) {
-    super(executor, adapter);
+    super(executor, WeakTable.keyOf(executor, adapter), null, Role.HELD);
     this.adapter = adapter;
     this.creator = creator;
+  }
+
+  public void busy(List<Holder> threads) {
+    busy = threads;
+  }
+
+  @Override
+  public List<Holder> holders(int key, long since) {
+    return busy;
+  }
+
+  @Override
+  public long used(Kind kind) {
+    return busy.size();
   }
 
   public void lookAgainAt(long time) {

@@ -4,20 +4,25 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.adapters.PoolAdapter;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
-import dev.holdup.jdk.IdentityTable;
+import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Kind;
-import dev.holdup.permits.CallState;
 import dev.holdup.permits.Limit;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.Origins;
+import dev.holdup.permits.PermitAccount;
 import dev.holdup.permits.PermitCounts;
-import dev.holdup.permits.PermitHolder;
+import dev.holdup.permits.PermitHold;
 import dev.holdup.permits.ReturnPattern;
+import dev.holdup.state.Hold;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Role;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +31,11 @@ import org.jspecify.annotations.Nullable;
  * One pool that has a name, with its loans. Its gauges are its library's own figures, which also
  * have the last word on how many loans are out. Nothing under this monitor waits.
  */
-public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implements Limit, Lender {
+public final class WatchedPool extends Limit {
   private static final int HOT_SITES = 32;
 
   public final PoolAdapter adapter;
 
-  /** A signal has acquisitions, waits and failures, but no holders, gauges or findings. */
-  final boolean signal;
-
-  private final LockStats stats;
   private final Clock clock;
   private final boolean attached;
 
@@ -42,14 +43,21 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   private final ItemLoans items;
 
   @GuardedBy("this")
-  private final CountedLoans counted = new CountedLoans();
+  private final PermitAccount counted = new PermitAccount(null);
+
+  /**
+   * When the latest of those loans began. A return ends a loan of its own thread, which is the best
+   * guess at whom to blame. Ages are paired oldest first, so that no guess makes a loan look older.
+   */
+  @GuardedBy("this")
+  private final Deque<Long> starts = new ArrayDeque<>(1);
 
   private final Origins takers;
 
   /** By the id's low bits, and inverted: the sites that can no longer afford a stack each time. */
   private final int[] hotSites = new int[HOT_SITES];
 
-  private @Nullable Loan newest;
+  private @Nullable Hold newest;
   private volatile long lastWanted;
 
   @GuardedBy("this")
@@ -73,20 +81,14 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   private Usage usage = Usage.of(Usage.UNLIMITED, 0);
   private long mostUsed;
 
-  WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, boolean signal, PoolTable table) {
-    super(pool, adapter);
+  WatchedPool(Object pool, PoolAdapter adapter, LockStats stats, Role role, PoolTable table) {
+    super(pool, WeakTable.keyOf(pool, adapter), stats, role);
     this.adapter = adapter;
-    this.stats = stats;
-    this.signal = signal;
+
     this.clock = table.clock;
     this.attached = table.isAttached();
     this.items = new ItemLoans(table.items, table.places);
     this.takers = new Origins(table.health);
-  }
-
-  @Override
-  public LockStats stats() {
-    return stats;
   }
 
   boolean isHot(int site) {
@@ -98,8 +100,8 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   }
 
   /** The best guess at who is in a waiter's way. */
-  public @Nullable Loan newest() {
-    Loan loan = newest;
+  public @Nullable Hold newest() {
+    Hold loan = newest;
     return loan == null || loan.isOver() ? null : loan;
   }
 
@@ -115,15 +117,21 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
     return pool == null ? null : PoolTable.read(adapter, pool, null);
   }
 
-  /** Whether it is a fault that something of it never comes back. */
+  @Override
   public boolean canLeak() {
-    return !signal && !adapter.lendsForLong() && !adapter.isLeftAlone();
+    return super.canLeak() && !adapter.lendsForLong() && !adapter.isLeftAlone();
+  }
+
+  @Override
+  public long used(Kind kind) {
+    Usage fresh = adapter.isDeclared() ? null : usageNow();
+    return fresh == null ? Long.MAX_VALUE : fresh.used();
   }
 
   /** Once it is closed or collected: the items that the application has not returned. */
   synchronized List<Holder> neverReturned() {
     takers.clear();
-    return canLeak() ? items.neverReturned(stats) : List.of();
+    return canLeak() ? items.neverReturned(stats()) : List.of();
   }
 
   synchronized void forgetItems() {
@@ -135,18 +143,33 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
     lastWanted = now;
   }
 
-  /** Books a loan, of an item or of none. Returns false if there is no room for it. */
-  public synchronized boolean lend(Loan loan, @Nullable Object lent, int key) {
+  /**
+   * Records a loan. Returns false if there is no room for it.
+   *
+   * @param loan a {@link PermitHold} if there is no item
+   * @param handle see {@link Item#heldThrough}
+   */
+  public synchronized boolean lend(
+      Hold loan, @Nullable Object lent, int key, @Nullable Object handle) {
     newest = loan;
-    if (lent == null) {
+    if (loan instanceof PermitHold permit) {
       forgetTakersIfNoneOut();
-      counted.add(loan);
       lastCounted = loan.since();
+      if (counted.add(permit)) {
+        starts.addLast(lastCounted);
+      }
     }
     if (loan.stack() != null) {
       takers.add(loan.acquire(), 1, false, loan.since());
     }
-    return lent == null || items.add(this, loan, lent, key);
+    return lent == null || items.add(this, loan, lent, key, handle);
+  }
+
+  @GuardedBy("this")
+  private void dropOldestStarts() {
+    while (starts.size() > counted.size()) {
+      starts.removeFirst();
+    }
   }
 
   /** After an attach, an older loan's return can empty the books while a newer one is still out. */
@@ -158,80 +181,59 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   }
 
   /** Takes the item's loan out of the books, if it has one. */
-  public synchronized @Nullable Loan takeBack(Item item) {
+  public synchronized @Nullable Hold takeBack(Item item) {
     anyItemReturned = true;
-    return items.take(item, stats);
+    return items.take(item, stats());
   }
 
   /** The same for a return that brings no item, or an unknown one. */
-  public synchronized @Nullable Loan takeBackAny(@Nullable ThreadState thread) {
+  public synchronized @Nullable Hold takeBackAny(@Nullable ThreadState thread) {
     if (counted.size() > 0) {
       returned++;
-      leastOut = Math.min(leastOut, counted.size() - 1);
-      Loan own = counted.takeOwn(thread);
-      return own != null ? own : counted.takeOldest();
+      PermitHold own = counted.handedOnBy(thread, true);
+      Hold ended = counted.detach(own != null ? own : counted.oldestHandedOn());
+      leastOut = Math.min(leastOut, counted.out());
+      dropOldestStarts();
+      return ended;
     }
     // A pool may be given a replacement, or something that it has wrapped. After an attach it is
     // also given what it lent before, and where items do come back, that is the likelier.
-    Long limit = stats.options.limit();
+    Long limit = stats().options.limit();
     Item item = items.likeliest(anyItemReturned ? thread : null);
     strangers += item == null ? 0 : 1;
     boolean older = attached && anyItemReturned && limit != null && strangers <= limit;
-    return item == null || older ? null : items.take(item, stats);
+    return item == null || older ? null : items.take(item, stats());
   }
 
   @Override
-  public List<Holder> inTheWay(int key, long wanted) {
-    if (signal) {
-      return List.of();
-    }
-    List<PermitHolder> same = holders(its -> its == key);
-    return (same.isEmpty() ? holders(any -> true) : same)
-        .stream().map(PermitHolder::holder).toList();
+  public List<Holder> holders(int key, long since) {
+    List<Holder> same = holders(its -> its == key);
+    return !role().hasHolds() ? List.of() : same.isEmpty() ? holders(any -> true) : same;
   }
 
-  @Override
-  public List<PermitHolder> holders(long now) {
-    return holders(any -> true);
-  }
-
-  private synchronized List<PermitHolder> holders(IntPredicate keys) {
-    List<PermitHolder> holders = items.holders(stats, keys, strangers == 0);
-    for (CountedLoans.Aged one : counted.list()) {
-      Loan loan = one.loan();
-      Holder holder =
-          new Holder(
-              loan.thread,
-              loan.thread.name(),
-              loan,
-              this,
-              Kind.POOL,
-              1,
-              one.since(),
-              stats,
-              loan.place,
-              loan.stack());
-      holders.add(new PermitHolder(holder, CallState.DELEGATES, false));
-    }
-    holders.sort(Comparator.comparingLong(one -> one.holder().since()));
+  private synchronized List<Holder> holders(IntPredicate keys) {
+    List<Holder> holders = items.holders(stats(), keys, strangers == 0);
+    Iterator<Long> ages = starts.iterator();
+    counted.holders(List.of()).forEach(holder -> holders.add(holder.since(ages.next())));
+    holders.sort(Comparator.comparingLong(Holder::since));
     return holders;
   }
 
   /** Null once the pool is closed or collected. */
-  @Override
-  public @Nullable LimitReading read(long now) {
+  @Nullable LimitReading read(long now) {
     Object pool = get();
     Usage fresh =
         pool == null || adapter.isLeftAlone() ? null : PoolTable.read(adapter, pool, usage);
     Arrays.fill(hotSites, 0);
     synchronized (this) {
-      items.review(stats, fresh == null);
+      items.review(stats(), fresh == null);
       if (fresh == null) {
         return null;
       }
       usage = fresh;
       if (!adapter.isDeclared()) {
-        counted.keepAtMost(fresh.used(), now);
+        counted.trimTo(fresh.used(), now);
+        dropOldestStarts();
       }
       return reading(now);
     }
@@ -239,20 +241,20 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
 
   @GuardedBy("this")
   private LimitReading reading(long now) {
-    List<PermitHolder> holders = holders(now);
+    List<Holder> holders = holders(any -> true);
     boolean counts = lastCounted != 0;
-    PermitCounts gauges = gauges(counts ? counted.size() : holders.size(), now);
+    PermitCounts gauges = gauges(counts ? counted.out() : holders.size(), now);
     // What may stay out for good has leaked only if nothing at all comes back to those who wait.
     boolean stuck =
-        gauges.exhausted() > 0 && isWanted(now) && clock.age(lastCounted, now) >= stats.leakNanos;
-    long least = counts && !adapter.lendsForLong() ? Math.min(leastOut, counted.size()) : 0;
+        gauges.exhausted() > 0 && isWanted(now) && clock.age(lastCounted, now) >= stats().leakNanos;
+    long least = counts && !adapter.lendsForLong() ? Math.min(leastOut, counted.out()) : 0;
     leastOut = Long.MAX_VALUE;
     if (counts) {
       forgetTakersIfNoneOut();
     }
     return new LimitReading(
         this,
-        stats,
+        stats(),
         gauges,
         stuck || !adapter.lendsForLong(),
         ReturnPattern.Reading.UNKNOWN,
@@ -271,7 +273,7 @@ public final class WatchedPool extends IdentityTable.Entry<WatchedPool> implemen
   /** With no limit to be read or stated, the most that was ever in use stands for it. */
   private PermitCounts gauges(long booked, long now) {
     long used = adapter.isDeclared() ? booked : usage.used();
-    Long stated = stats.options.limit();
+    Long stated = stats().options.limit();
     Usage known =
         usage.limit() == Usage.UNLIMITED && stated != null ? Usage.of(stated, used) : usage;
     boolean unknown = attached && used > booked;

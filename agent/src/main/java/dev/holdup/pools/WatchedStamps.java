@@ -2,14 +2,17 @@ package dev.holdup.pools;
 
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Stamps;
-import dev.holdup.jdk.IdentityTable;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Kind;
+import dev.holdup.permits.Limit;
+import dev.holdup.permits.PermitAccount;
+import dev.holdup.permits.PermitHold;
 import dev.holdup.site.Place;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
-import dev.holdup.state.Ownerless;
 import dev.holdup.state.ThreadState;
+import dev.holdup.stats.Role;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +21,11 @@ import org.jspecify.annotations.Nullable;
  * One {@code StampedLock}, which itself knows only how often it is held. A hot site's hold that is
  * no sample leaves just its place and its time, which for a writer is all there is to know.
  */
-public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
-    implements Lender, Ownerless {
+public final class WatchedStamps extends Limit {
   /** The holds in one mode. The lock's monitor guards the loans. */
   private static final class Side {
     final int mode;
-    final CountedLoans loans = new CountedLoans();
+    final PermitAccount loans = new PermitAccount(null);
 
     // The last hold that was not recorded. The stamp is zero once a writer's is over.
     @Nullable Place place;
@@ -40,8 +42,13 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
   /** Where a view of it was last seen to be called. */
   private @Nullable Place viewed;
 
-  WatchedStamps(Object lock, Object tag) {
-    super(lock, tag);
+  public WatchedStamps(Object lock) {
+    super(lock, System.identityHashCode(lock), null, Role.HELD);
+  }
+
+  @Override
+  public long used(Kind kind) {
+    return Stamps.count(get(), kind == Kind.READ_LOCK ? Hooks.READ : Hooks.WRITE);
   }
 
   private Side side(int mode) {
@@ -66,12 +73,12 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
     if (side.stamp != Hooks.tick) {
       side.stamp = Hooks.tick;
     }
-    if (mode == Hooks.WRITE && !(read.loans.isEmpty() && write.loans.isEmpty())) {
+    if (mode == Hooks.WRITE && read.loans.size() + write.loans.size() > 0) {
       forgetAll();
     }
   }
 
-  public synchronized void taken(int mode, Loan loan) {
+  public synchronized void taken(int mode, PermitHold loan) {
     if (mode == Hooks.WRITE) {
       forgetAll();
       write.stamp = 0;
@@ -81,14 +88,14 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
 
   /** Once a writer is in, every earlier hold is over, also if no hook saw it end. */
   private synchronized void forgetAll() {
-    read.loans.keepAtMost(0, Long.MAX_VALUE);
-    write.loans.keepAtMost(0, Long.MAX_VALUE);
+    read.loans.trimTo(0, Long.MAX_VALUE);
+    write.loans.trimTo(0, Long.MAX_VALUE);
   }
 
   /** Returns false if the hold may have been recorded, or have been a writer's long one. */
   public boolean returnQuietly(int mode) {
     Side side = side(mode);
-    boolean brief = side.loans.isEmpty() && (mode == Hooks.READ || side.stamp == Hooks.tick);
+    boolean brief = side.loans.size() == 0 && (mode == Hooks.READ || side.stamp == Hooks.tick);
     if (brief && mode == Hooks.WRITE) {
       side.stamp = 0;
     }
@@ -96,18 +103,19 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
   }
 
   /** Takes the hold that this thread is ending out of the books, if they have it. */
-  public synchronized @Nullable Loan takeBack(int mode, ThreadState thread) {
+  public synchronized @Nullable Hold takeBack(int mode, ThreadState thread) {
     Side side = side(mode);
-    Loan loan = side.loans.takeOwn(thread);
+    PermitHold ended = side.loans.handedOnBy(thread, true);
     Place place = side.place;
-    if (loan == null && (mode == Hooks.WRITE || place == null)) {
+    if (ended == null && (mode == Hooks.WRITE || place == null)) {
       // Among readers that go unrecorded, another thread's loan may well not be the one.
-      loan = side.loans.takeOldest();
+      ended = side.loans.oldestHandedOn();
     }
+    Hold loan = side.loans.detach(ended);
     if (mode == Hooks.WRITE) {
-      if (loan == null && place != null && side.stamp != 0) {
+      if (ended == null && place != null && side.stamp != 0) {
         loan =
-            new Loan(
+            new Hold(
                 new Hold.Start(thread, this, place.stats(Kind.WRITE_LOCK), place, side.stamp, 0));
       }
       side.stamp = 0;
@@ -116,20 +124,20 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
   }
 
   /** Drops the holds whose ends were not seen, and returns the others that are recorded. */
-  public synchronized List<Holder> holders(long now) {
+  public synchronized List<Holder> recorded(long now) {
     List<Holder> holders = new ArrayList<>(0);
     for (Side side : List.of(write, read)) {
-      if (!side.loans.isEmpty()) {
-        side.loans.keepAtMost(Stamps.count(get(), side.mode), now);
-        side.loans.list().forEach(one -> holders.add(Holder.of(one.loan(), this, 1)));
+      if (side.loans.size() > 0) {
+        side.loans.trimTo(Stamps.count(get(), side.mode), now);
+        holders.addAll(side.loans.holders(List.of()));
       }
     }
     return holders;
   }
 
   @Override
-  public List<Holder> inTheWay(int key, long wanted) {
-    List<Holder> holders = holders(wanted);
+  public List<Holder> holders(int key, long wanted) {
+    List<Holder> holders = recorded(wanted);
     Side side = Stamps.count(get(), Hooks.WRITE) > 0 ? write : read;
     int count = Stamps.count(get(), side.mode);
     if (holders.isEmpty() && count > 0) {
@@ -147,7 +155,9 @@ public final class WatchedStamps extends IdentityTable.Entry<WatchedStamps>
               since,
               place == null ? null : place.stats(kind),
               place,
-              null));
+              null,
+              HoldState.HANDED_ON,
+              true));
     }
     return holders;
   }

@@ -1,14 +1,14 @@
 package dev.holdup.profile;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Profile;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.RecentStacks.Wanted;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
 import dev.holdup.record.Event;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
@@ -48,7 +48,7 @@ public final class Profiler {
   private final PathTotals waiters = new PathTotals(MOST_PATHS);
   private final PathTotals holders = new PathTotals(MOST_PATHS);
   private long nextLook;
-  private long lastScan;
+  private long lastRound;
 
   public Profiler(RecentStacks recent) {
     this.recent = recent;
@@ -71,13 +71,14 @@ public final class Profiler {
   }
 
   /** Charges the waits for these locks that have gone on for a while. */
-  public void look(List<ContendedLock> contended, long now) {
-    List<ContendedLock> locks = contended.stream().filter(Profiler::counts).toList();
+  public void chargeWaits(WaitGraph graph) {
+    long now = graph.now();
+    List<Resource> locks = graph.contended().stream().filter(Profiler::counts).toList();
     if (now >= nextLook && !locks.isEmpty()) {
       nextLook = now + CHARGED_EVERY / 2;
       takeStacks(locks, now);
     }
-    for (ContendedLock lock : locks) {
+    for (Resource lock : locks) {
       List<List<String>> behind = paths(lock.holders());
       List<Waiter> due = new ArrayList<>();
       for (Waiter waiter : lock.waiters()) {
@@ -92,12 +93,12 @@ public final class Profiler {
     }
   }
 
-  private static boolean counts(ContendedLock lock) {
+  private static boolean counts(Resource lock) {
     LockStats stats = lock.stats();
     return stats != null && !stats.mayBeSignal() && !stats.options.ignore();
   }
 
-  private void takeStacks(List<ContendedLock> locks, long now) {
+  private void takeStacks(List<Resource> locks, long now) {
     Stream<Wanted> holding =
         locks.stream()
             .flatMap(lock -> lock.holders().stream().limit(2))
@@ -149,26 +150,20 @@ public final class Profiler {
     return other != null || age < DO_WITHOUT_AFTER ? other : paths.of(waiter.place(), null);
   }
 
-  /** Charges the executors' queues as well. */
-  public void look(Scan scan) {
-    if (!scan.isQuiet()) {
-      look(scan.contended(), scan.now());
-      chargeQueues(scan, scan.now() - lastScan);
-    }
-    lastScan = scan.now();
-  }
-
-  /** A task has no stack until it runs. */
-  private void chargeQueues(Scan scan, long elapsed) {
-    scan.backlogs()
+  /** Charges the executors' queues since the last call. A task has no stack until it runs. */
+  public void chargeQueues(WaitGraph graph) {
+    long elapsed = graph.now() - lastRound;
+    lastRound = graph.now();
+    graph
+        .backlogs()
         .forEach(
             (stats, backlog) -> {
               List<Holder> busy =
-                  scan.holders().stream()
+                  graph.holders().stream()
                       .filter(holder -> stats.equals(holder.stats()) && holder.stack() != null)
                       .toList();
               double nanos =
-                  (double) backlog.tasks() * Math.min(elapsed, scan.now() - backlog.since());
+                  (double) backlog.tasks() * Math.min(elapsed, graph.now() - backlog.since());
               charge(stats, QUEUED, paths(busy), nanos);
             });
   }

@@ -2,12 +2,12 @@ package dev.holdup.record;
 
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Kind;
+import dev.holdup.permits.Limit;
 import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.pools.Lender;
-import dev.holdup.pools.Loan;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.pools.WatchedStamps;
 import dev.holdup.site.Place;
+import dev.holdup.state.Hold;
 import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +39,12 @@ public interface Auditor {
    * A pool has lent an item, whose loan will end by itself; or with none, a permit. Any thread may
    * say so.
    */
-  void lent(WatchedPool pool, Loan loan, @Nullable Object item);
+  void lent(WatchedPool pool, Hold loan, @Nullable Object item);
 
   void stamped(WatchedStamps lock, LockStats stats, Place place);
 
   /** A stamp has come back, or a pool's permit. */
-  void returned(Lender lender, Kind kind);
+  void returned(Limit limit, Kind kind);
 
   /** A lock is taken or re-entered. */
   void locked(Object sync, LockStats stats, Place place);

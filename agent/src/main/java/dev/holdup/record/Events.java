@@ -1,5 +1,6 @@
 package dev.holdup.record;
 
+import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import java.util.Queue;
@@ -7,7 +8,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The bounded queue from the hooks to the watchdog. It never makes a hook wait. */
+/**
+ * What the hooks pass on: to the watchdog by a bounded queue that never waits, and to the audit.
+ */
 public final class Events {
   private static final int CAPACITY = Budget.EVENTS.entries();
 
@@ -15,9 +18,21 @@ public final class Events {
   private final AtomicInteger size = new AtomicInteger();
   private final Health health;
   private volatile boolean stirred;
+  private volatile @Nullable Auditor auditor;
 
-  Events(Health health) {
+  public Events(Health health) {
     this.health = health;
+  }
+
+  /** Null unless tests are audited. */
+  @Nullable Auditor auditor() {
+    return auditor;
+  }
+
+  /** From now on it hears of every call that is recorded. */
+  public void auditWith(Auditor listener) {
+    auditor = listener;
+    Hooks.announcedToken = -1;
   }
 
   /** Whether there is room for an event that can be done without, and that will come again. */

@@ -1,19 +1,27 @@
 package dev.holdup.record;
 
+import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Recorder;
 import dev.holdup.jdk.SyncInternals;
+import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
+import dev.holdup.names.Names;
+import dev.holdup.permits.SemaphoreTable;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
-import dev.holdup.site.SiteFinder;
+import dev.holdup.site.Places;
+import dev.holdup.state.HoldStore;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.StatsTable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Passes each hook's call on to the recorder of its kind of lock. */
@@ -21,19 +29,59 @@ public final class HookRecorder implements Recorder {
   /** The JDK's own locks show waits from this length, or from {@code slow} if that is less. */
   private static final long JDK_WAIT = 40 * Clock.MILLIS;
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final KnownLocks known;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
   private final MonitorRecorder monitors;
   private final LockRecorder locks;
   private final SemaphoreCalls semaphoreCalls;
   private final PermitRecorder permits;
 
-  public HookRecorder(Recording recording, SiteFinder finder) {
-    this.recording = recording;
-    Nestings nestings = new Nestings(recording);
-    monitors = new MonitorRecorder(recording, nestings);
-    locks = new LockRecorder(recording, nestings);
-    semaphoreCalls = new SemaphoreCalls(recording, finder);
-    permits = new PermitRecorder(recording, semaphoreCalls);
+  public HookRecorder(
+      ThreadTable threads,
+      Places places,
+      Names names,
+      KnownLocks known,
+      SemaphoreTable semaphores,
+      Adapters adapters,
+      Clock clock,
+      Timings timings,
+      Events events) {
+    this.threads = threads;
+    this.places = places;
+    this.known = known;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
+    Nestings nestings = new Nestings(clock, timings, events);
+    monitors = new MonitorRecorder(threads, places, clock, timings, nestings);
+    locks = new LockRecorder(threads, places, names, known, clock, timings, events, nestings);
+    semaphoreCalls = new SemaphoreCalls(places, names, semaphores, adapters, clock);
+    permits = new PermitRecorder(threads, semaphores, semaphoreCalls, clock, timings, events);
+    rehearse();
+  }
+
+  /** Links the JDK's code that hooks use, which would load classes on its first run. */
+  @SuppressWarnings("UnnecessaryAsync") // Only its calls matter.
+  private void rehearse() {
+    CallStack.here().sharedCaller(CallStack.here());
+    CallStack.toKeep(null);
+    HoldStore.haveRoom(true);
+    clock.epochNanos(clock.now());
+    LockStats scratch = StatsTable.unlisted(Kind.SEMAPHORE);
+    scratch.blame.charge(StatsTable.OTHER, 1);
+    scratch.acquisitions.increment();
+    scratch.unmatched.addAndGet(1);
+    scratch.waits.add(1, 1);
+    scratch.failed(Outcome.REJECTED);
+    AtomicBoolean flag = new AtomicBoolean();
+    flag.compareAndSet(flag.getAndSet(true), false);
+    Events queue = new Events(new Health(""));
+    queue.add(new Event.SlowHold(scratch, 0, 0, 0, new Call("", null, null, null)));
+    queue.poll();
   }
 
   @Override
@@ -73,7 +121,7 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void unlockingLate(Object sync, int mode, int site, long stamp) {
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     if (stamp > 0) {
       locks.unlockingLate(sync, SyncInternals.kind(mode), site, stamp);
     } else if (auditor != null) {
@@ -90,8 +138,8 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void introduce(Object sync, int site) {
-    if (recording.places.get(site) != null) {
-      recording.knownLocks.introduce(sync, site);
+    if (places.get(site) != null) {
+      known.introduce(sync, site);
     }
   }
 
@@ -103,7 +151,7 @@ public final class HookRecorder implements Recorder {
   @Override
   public void unlocking(Object sync, int mode) {
     locks.unlocking(sync, SyncInternals.kind(mode));
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     if (auditor != null) {
       auditor.unlocking(sync, SyncInternals.kind(mode));
     }
@@ -126,7 +174,7 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void creating(int site, @Nullable String label) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread != null) {
       thread.announcement.ofPermits(null, site, null, label);
     }
@@ -134,7 +182,7 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void created(Object semaphore, Object sync, int count) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread != null) {
       semaphoreCalls.created(thread, semaphore, sync, count);
     }
@@ -147,7 +195,7 @@ public final class HookRecorder implements Recorder {
       @Nullable CallToken token,
       @Nullable String label,
       @Nullable Object owner) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread != null) {
       thread.announcement.ofPermits(sync, site, token, label);
       thread.announcement.owner(owner);
@@ -166,7 +214,7 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void acquiredUntracked(int site) {
-    Place place = recording.places.get(site);
+    Place place = places.get(site);
     if (place != null) {
       place.stats(Kind.SEMAPHORE).acquisitions.increment();
     }
@@ -198,7 +246,7 @@ public final class HookRecorder implements Recorder {
 
   @Override
   public void dequeued(Object sync, int mode, int count, int code) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     Wait wait = thread == null ? null : thread.endWait(sync);
     Outcome outcome = outcome(code);
     if (outcome != null && thread != null && wait != null) {
@@ -209,13 +257,13 @@ public final class HookRecorder implements Recorder {
   }
 
   private void waited(ThreadState thread, Wait wait, Object sync, int count, Outcome outcome) {
-    long now = recording.clock.now();
+    long now = clock.now();
     Kind kind = wait.request.kind();
     LockStats stats = wait.stats();
     if (stats == null) {
-      if (now - wait.since >= Math.min(JDK_WAIT, recording.slowNanos)) {
-        Call call = new Call(thread.name(), null, CallStack.toKeep(null), recording.trace(thread));
-        recording.events.add(new Event.JdkWait(kind, wait.since, now, outcome, call));
+      if (now - wait.since >= Math.min(JDK_WAIT, timings.slowNanos)) {
+        Call call = new Call(thread.name(), null, CallStack.toKeep(null), timings.trace(thread));
+        events.add(new Event.JdkWait(kind, wait.since, now, outcome, call));
       }
       return;
     }
@@ -227,7 +275,7 @@ public final class HookRecorder implements Recorder {
     if (outcome != Outcome.ACQUIRED) {
       stats.failed(outcome);
     }
-    recording.timings.waited(thread, wait, wait.since, now, outcome);
+    timings.waited(thread, wait, wait.since, now, outcome);
   }
 
   @Override
@@ -254,7 +302,7 @@ public final class HookRecorder implements Recorder {
    * Whether the hook inside a JDK method takes up an announcement of this call. For the self-test.
    */
   public boolean hears(Object sync, Runnable call) {
-    ThreadState thread = recording.threads.of(Thread.currentThread());
+    ThreadState thread = threads.of(Thread.currentThread());
     if (thread == null) {
       return false;
     }

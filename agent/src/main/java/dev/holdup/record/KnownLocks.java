@@ -8,8 +8,10 @@ import dev.holdup.jdk.WeakTable;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
-import dev.holdup.site.Callers;
+import dev.holdup.names.Caller;
+import dev.holdup.names.Names;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
@@ -49,26 +51,32 @@ public final class KnownLocks {
     final AtomicBoolean watched = new AtomicBoolean();
 
     Known(Object sync, int site) {
-      super(sync, System.identityHashCode(sync));
+      super(sync);
       this.cell = Cells.of(sync);
       this.site = site;
     }
   }
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Names names;
+  private final Health health;
   private final WeakTable<Object, Known> table = new WeakTable<>(MOST);
   private final RateLimit probes = new RateLimit(10, 300);
   private final RateLimit contendedWalks = new RateLimit(100, 1000);
   private final AtomicInteger watched = new AtomicInteger();
   private final AtomicBoolean probing = new AtomicBoolean();
 
-  KnownLocks(Recording recording) {
-    this.recording = recording;
+  public KnownLocks(ThreadTable threads, Places places, Names names, Health health) {
+    this.threads = threads;
+    this.places = places;
+    this.names = names;
+    this.health = health;
   }
 
   /** A site has announced a call. */
   void announced(Object sync, Place place, boolean hot, boolean contended) {
-    Known known = table.byIdentity(sync);
+    Known known = table.find(sync);
     if (known == null && (contended || !hot) && table.size() < MOST / 2) {
       known = table.add(new Known(sync, place.id));
     }
@@ -82,7 +90,7 @@ public final class KnownLocks {
 
   /** This site will take the lock without announcing it. */
   void introduce(Object sync, int site) {
-    Known known = table.byIdentity(sync);
+    Known known = table.find(sync);
     known = known != null || !hasRoom() ? known : table.add(new Known(sync, site));
     if (known != null) {
       known.site = site;
@@ -95,7 +103,7 @@ public final class KnownLocks {
   private boolean hasRoom() {
     boolean full = table.isFull();
     if (full) {
-      recording.health.add(Health.Count.UNTRACKED_LOCKS, 1);
+      health.add(Health.Count.UNTRACKED_LOCKS, 1);
     }
     return !full;
   }
@@ -109,13 +117,13 @@ public final class KnownLocks {
 
   /** Whether a call that nobody announced is one that no token stands for either. */
   boolean isWatched(Object sync) {
-    Known known = table.byIdentity(sync);
+    Known known = table.find(sync);
     return known != null && known.watched.get();
   }
 
   /** The site that last named the lock, or zero. */
   int lastSite(Object sync) {
-    Known known = table.byIdentity(sync);
+    Known known = table.find(sync);
     return known == null ? 0 : known.site;
   }
 
@@ -128,22 +136,21 @@ public final class KnownLocks {
     if (!met && !contended && !spendProbe()) {
       return JDK;
     }
-    Known known = table.byIdentity(sync);
+    Known known = table.find(sync);
     if (known != null) {
       return known.site;
     }
     boolean affordable = contended ? contendedWalks.take(Hooks.tick) : !met;
-    if (!affordable || !recording.areSitesKnown()) {
+    if (!affordable || !places.areComplete()) {
       return JDK;
     }
-    ThreadState thread =
-        ThreadTable.isExempt(Thread.currentThread()) ? null : recording.threads.current();
-    Callers.Caller caller = thread == null ? null : recording.caller(thread);
+    ThreadState thread = ThreadTable.isExempt(Thread.currentThread()) ? null : threads.current();
+    Caller caller = thread == null ? null : names.caller(thread);
     if (caller == null) {
       return JDK;
     }
-    Place place = recording.place(caller, Operation.LOCK);
-    int site = place != null ? place.id : caller.origin() == Callers.Origin.JDK ? JDK : UNWATCHED;
+    Place place = names.placeOf(caller, Operation.LOCK);
+    int site = place != null ? place.id : caller.whose() == Caller.Whose.JDK ? JDK : UNWATCHED;
     // The JDK's locks can be many, and to forget one loses nothing. They get half the table at
     // most.
     if (place == null ? table.size() >= MOST / 2 : !hasRoom()) {
@@ -166,8 +173,9 @@ public final class KnownLocks {
     return affordable;
   }
 
-  void resumeProbing() {
-    if (recording.areSitesKnown() && probing.compareAndSet(false, true)) {
+  /** Has the hooks report locks that have never been met, once all sites are known. */
+  public void resumeProbing() {
+    if (places.areComplete() && probing.compareAndSet(false, true)) {
       Cells.watch(Cells.UNMET, 1);
     }
   }
@@ -182,7 +190,7 @@ public final class KnownLocks {
         known -> {
           Object sync = known.get();
           int site = known.site;
-          Place place = recording.places.get(site);
+          Place place = places.get(site);
           boolean gone = sync == null || (site > 0 && place == null);
           if (gone) {
             watch(known, false);

@@ -7,15 +7,17 @@ import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
+import dev.holdup.permits.PermitHold;
 import dev.holdup.pools.Item;
-import dev.holdup.pools.Loan;
 import dev.holdup.pools.PoolTable;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +27,29 @@ final class LoanRecorder {
   private static final long SELDOM = 500 * Clock.MILLIS;
 
   private final RateLimit seldomStacks = new RateLimit(500, 1000);
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
   private final PoolTable pools;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
+  private final Health health;
 
-  LoanRecorder(Recording recording) {
-    this.recording = recording;
-    this.pools = recording.pools;
+  LoanRecorder(
+      ThreadTable threads,
+      Places places,
+      PoolTable pools,
+      Clock clock,
+      Timings timings,
+      Events events,
+      Health health) {
+    this.threads = threads;
+    this.places = places;
+    this.pools = pools;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
+    this.health = health;
   }
 
   static boolean borrowsSeldom(ThreadState thread) {
@@ -39,7 +58,7 @@ final class LoanRecorder {
 
   /** The current thread's call. Only a stack shows its line for sure, so it has one if it can. */
   Call ask(ThreadState thread, WatchedPool pool, int site) {
-    Place place = recording.places.get(site);
+    Place place = places.get(site);
     boolean seldom = borrowsSeldom(thread);
     if (seldom) {
       thread.lastBorrowStack(Hooks.tick);
@@ -52,7 +71,7 @@ final class LoanRecorder {
         thread.name(),
         stack == null ? place : null,
         stack,
-        recording.spans && stack != null ? recording.trace(thread) : null);
+        stack == null ? null : timings.traceForSpan(thread));
   }
 
   void lend(
@@ -68,35 +87,39 @@ final class LoanRecorder {
     if (call.stack() == null) {
       pool.markHot(site);
     }
-    Loan loan =
-        new Loan(
-            new Hold.Start(
-                thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn)));
+    Object item = pool.adapter.lent(result);
+    Hold.Start start =
+        new Hold.Start(thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn));
+    Hold loan = item == null ? new PermitHold(start, 1, null) : new Hold(start);
     loan.stack(call.stack());
     loan.trace(call.trace());
     Object handle = call.stack() == null ? null : pool.adapter.handle(result);
-    if (handle != null) {
-      loan.heldThrough(handle);
-    }
-    loan.resume(recording.clock.now());
-    Object item = pool.adapter.lent(result);
-    Auditor auditor = recording.auditor();
-    if (!pool.lend(loan, item, key)) {
-      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
+
+    loan.resume(clock.now());
+    Auditor auditor = events.auditor();
+    if (!pool.lend(loan, item, key, handle)) {
+      health.add(Health.Count.UNTRACKED_HOLDS, 1);
     } else if (auditor != null && pool.canLeak()) {
       auditor.lent(pool, loan, item);
     }
     if (loan.weight > 1) {
       // The bookkeeping would count as holding, times the sample's weight.
-      loan.resume(recording.clock.now());
+      loan.resume(clock.now());
     }
   }
 
   void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
     Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
-    Loan loan = item == null ? null : item.loan();
-    if (wrapper != null && loan != null && loan.stack() != null) {
-      loan.heldThrough(wrapper);
+    if (item != null) {
+      item.heldThrough(wrapper);
+    }
+  }
+
+  /** The application may use what is behind the wrapper, long after it has dropped that. */
+  void unwrapped(PoolAdapter adapter, @Nullable Object wrapper) {
+    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    if (item != null) {
+      item.heldThrough(null);
     }
   }
 
@@ -106,8 +129,8 @@ final class LoanRecorder {
     Item item = pools.item(adapter, lent);
     if (item != null) {
       if (!item.returnQuietly()) {
-        long now = recording.clock.now();
-        recording.timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
+        long now = clock.now();
+        timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
       }
     } else if ((lent == null || adapter.isDeclared())
         && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
@@ -118,10 +141,10 @@ final class LoanRecorder {
   private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
     WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
     if (pool != null) {
-      long now = recording.clock.now();
-      Loan loan = pool.takeBackAny(recording.threads.currentIfAny());
-      recording.timings.closeLoan(loan, pool.stats().sampler, now);
-      Auditor auditor = recording.auditor();
+      long now = clock.now();
+      Hold loan = pool.takeBackAny(threads.currentIfAny());
+      timings.closeLoan(loan, pool.stats().sampler, now);
+      Auditor auditor = events.auditor();
       if (auditor != null) {
         auditor.returned(pool, Kind.POOL);
       }

@@ -6,12 +6,13 @@ import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.jdk.SyncInternals;
-import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
+import dev.holdup.names.Names;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.state.BlockingHold;
 import dev.holdup.state.Hold;
@@ -34,21 +35,39 @@ final class LockRecorder {
    */
   private record Attempt(Place place, int weight, boolean raced) {}
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Names names;
   private final KnownLocks known;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
   private final Nestings nestings;
 
   /** Whether any lock has been hot enough to be held by way of a token. */
   private volatile boolean anyTokens;
 
-  LockRecorder(Recording recording, Nestings nestings) {
-    this.recording = recording;
-    this.known = recording.knownLocks;
+  LockRecorder(
+      ThreadTable threads,
+      Places places,
+      Names names,
+      KnownLocks known,
+      Clock clock,
+      Timings timings,
+      Events events,
+      Nestings nestings) {
+    this.threads = threads;
+    this.places = places;
+    this.names = names;
+    this.known = known;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
     this.nestings = nestings;
   }
 
   void announce(Object sync, int site, int weight) {
-    Place place = recording.places.get(site);
+    Place place = places.get(site);
     if (place == null) {
       return;
     }
@@ -56,18 +75,18 @@ final class LockRecorder {
       // Probing sends every new lock this way, and must not go on doing so to a hot site.
       known.spendProbe();
     }
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread != null) {
       thread.announcement.ofLock(sync, site, weight);
     }
   }
 
   private @Nullable Place announced(@Nullable ThreadState thread, Object sync) {
-    return thread == null ? null : recording.places.get(thread.announcement.siteFor(sync));
+    return thread == null ? null : places.get(thread.announcement.siteFor(sync));
   }
 
   void locked(Object sync, Kind kind, boolean bounded) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     try {
       Place place = announced(thread, sync);
       if (thread != null && place != null) {
@@ -75,9 +94,8 @@ final class LockRecorder {
         taken(thread, sync, kind, place, thread.announcement.weight(), bounded);
         return;
       }
-      place = recording.places.get(known.siteOf(sync, kind, false));
-      ThreadState made =
-          place == null || !known.isWatched(sync) ? null : recording.threads.current();
+      place = places.get(known.siteOf(sync, kind, false));
+      ThreadState made = place == null || !known.isWatched(sync) ? null : threads.current();
       if (place != null && made != null) {
         taken(made, sync, kind, place, Hooks.UNDRAWN, bounded);
       }
@@ -91,7 +109,7 @@ final class LockRecorder {
   private void taken(
       ThreadState thread, Object sync, Kind kind, Place place, int drawn, boolean bounded) {
     LockStats stats = place.stats(kind);
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     if (auditor != null) {
       auditor.locked(sync, stats, place);
     }
@@ -122,16 +140,13 @@ final class LockRecorder {
     list(hold, sync);
     if (weight > 0) {
       // At a higher rate the site is sampled, and keptLocked takes the stack.
-      boolean callersMatter =
-          !stats.isBusy() && !sampler.isHot() && recording.places.leavesLocked(place);
-      recording.timings.open(hold, Place.stack(place, stats, callersMatter));
+      boolean callersMatter = !stats.isBusy() && !sampler.isHot() && places.leavesLocked(place);
+      timings.open(hold, Place.stack(place, stats, callersMatter));
     }
   }
 
   private void list(Hold hold, Object sync) {
-    if (hold.thread.holds.add(hold)) {
-      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
-    }
+    threads.list(hold);
     hold.watching(hold.thread.announcement.keepWatching(sync));
   }
 
@@ -140,15 +155,14 @@ final class LockRecorder {
   }
 
   void unlocking(Object sync, Kind kind) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     if (thread == null) {
       return;
     }
     Hold hold = thread.holds.find(sync, kind);
     Hold found = found(thread, sync, kind);
     // Read first: the bookkeeping would otherwise count as holding, times the sample's weight.
-    long now =
-        hold != null && (hold.weight > 0 || hold.stamp != Hooks.tick) ? recording.clock.now() : 0;
+    long now = hold != null && (hold.weight > 0 || hold.stamp != Hooks.tick) ? clock.now() : 0;
     int count = hold == null && found == null ? 0 : holdCount(sync, kind);
     if (count > 1) {
       return;
@@ -159,7 +173,7 @@ final class LockRecorder {
     if (hold != null) {
       try {
         if (count == 1 && now != 0 && hold.place != null) {
-          recording.timings.closeHold(hold, hold.place.sampler(kind), now);
+          timings.closeHold(hold, hold.place.sampler(kind), now);
         }
       } finally {
         hold.end();
@@ -178,25 +192,24 @@ final class LockRecorder {
   }
 
   void unlockingLate(Object sync, Kind kind, int site, long stamp) {
-    long now = recording.clock.now();
-    Place place =
-        recording.clock.atLeast(stamp, now) < Clock.LONG ? null : recording.places.get(site);
-    ThreadState thread = place == null ? null : recording.threads.current();
+    long now = clock.now();
+    Place place = clock.atLeast(stamp, now) < Clock.LONG ? null : places.get(site);
+    ThreadState thread = place == null ? null : threads.current();
     if (place == null || thread == null || !isHeldByToken(thread, sync, kind, place)) {
       return;
     }
     Hold found = found(thread, sync, kind);
     BlockingHold blocking = found == null ? null : found.blocking();
-    if (blocking == null && recording.demand.since(stamp + Clock.LONGEST, sync)) {
+    if (blocking == null && timings.demand.since(stamp + Clock.LONGEST, sync)) {
       blocking = new BlockingHold(stamp, new Call(thread.name(), place, null, null));
     }
-    recording.timings.closeUnrecorded(thread, sync, place.stats(kind), stamp, now, blocking);
+    timings.closeUnrecorded(thread, sync, place.stats(kind), stamp, now, blocking);
   }
 
   /** The method that took the lock is ending, or takes another at the same line. */
   void keptLocked(Object sync, Kind kind, int site, long stamp) {
-    Place place = holdCount(sync, kind) == 0 ? null : recording.places.get(site);
-    ThreadState thread = place == null ? null : recording.threads.current();
+    Place place = holdCount(sync, kind) == 0 ? null : places.get(site);
+    ThreadState thread = place == null ? null : threads.current();
     if (place != null
         && thread != null
         && thread.holds.find(sync, kind) == null
@@ -219,33 +232,32 @@ final class LockRecorder {
   }
 
   void unlockRefused(Object sync, Kind kind) {
-    ThreadState thread = recording.threads.current();
-    Place place =
-        thread == null ? null : recording.place(recording.caller(thread), Operation.UNLOCK);
+    ThreadState thread = threads.current();
+    Place place = thread == null ? null : names.placeOfCaller(thread, Operation.UNLOCK);
     if (thread == null || place == null) {
       return;
     }
-    Place naming = place.site.field() ? null : recording.places.get(known.lastSite(sync));
+    Place naming = place.site.field() ? null : places.get(known.lastSite(sync));
     LockStats stats = (naming == null ? place : naming).stats(kind);
     if (stats.options.ignore()) {
       return;
     }
     stats.use(true);
     stats.unmatched.incrementAndGet();
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     if (auditor != null) {
       auditor.refused(stats, place);
     }
     Thread owner = Syncs.owner(sync);
     Call call =
-        new Call(thread.name(), place, Place.stack(place, stats, false), recording.trace(thread));
-    recording.events.add(
+        new Call(thread.name(), place, Place.stack(place, stats, false), timings.trace(thread));
+    events.add(
         new Event.UnlockByNonOwner(stats, call, owner == null ? null : ThreadState.nameOf(owner)));
   }
 
   /** Null unless the lock is the application's. */
   private @Nullable Attempt attempt(Object sync, Kind kind) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     Place place = announced(thread, sync);
     if (thread != null && place != null) {
       int weight = thread.announcement.weight();
@@ -257,13 +269,13 @@ final class LockRecorder {
     if (opened != 0 && holdCount(sync, kind) == 0) {
       // It lost the race for a lock that looked free. Its hold will be recorded from here on.
       Cells.close(sync);
-      place = recording.places.get(opened);
+      place = places.get(opened);
       if (place != null) {
         known.announced(sync, place, place.sampler(kind).isHot(), true);
         return new Attempt(place, 0, false);
       }
     }
-    place = recording.places.get(known.siteOf(sync, kind, true));
+    place = places.get(known.siteOf(sync, kind, true));
     boolean raced = !known.isWatched(sync);
     return place == null ? null : new Attempt(place, raced ? 0 : Hooks.UNDRAWN, raced);
   }
@@ -273,23 +285,23 @@ final class LockRecorder {
     LockStats stats = attempt == null ? null : attempt.place.stats(kind);
     boolean unwatched =
         stats == null ? known.lastSite(sync) == KnownLocks.UNWATCHED : stats.options.ignore();
-    ThreadState thread = unwatched ? null : recording.threads.current();
+    ThreadState thread = unwatched ? null : threads.current();
     if (thread == null) {
       return;
     }
-    Wait wait = new Wait(new Wait.Request(sync, kind, 1, timed), recording.clock.now());
+    Wait wait = new Wait(new Wait.Request(sync, kind, 1, timed), clock.now());
     if (attempt != null && stats != null) {
       stats.use(true);
       wait.name(stats, attempt.raced ? null : attempt.place).attempt(attempt);
       noteHolder(wait, sync, kind);
-      recording.demand.note(sync, wait.since);
+      timings.demand.note(sync, wait.since);
     }
-    recording.queue(thread, wait);
+    threads.queue(thread, wait);
   }
 
   private void noteHolder(Wait wait, Object sync, Kind kind) {
     Thread owner = Syncs.owner(sync);
-    ThreadState holder = owner == null ? null : recording.threads.peek(owner);
+    ThreadState holder = owner == null ? null : threads.peek(owner);
     Kind held = kind == Kind.READ_LOCK ? Kind.WRITE_LOCK : kind;
     wait.firstBehind(holder, holder == null ? null : holder.holds.find(sync, held));
   }
@@ -308,14 +320,14 @@ final class LockRecorder {
       stats.use(true);
       stats.failed(outcome);
       if (outcome == Outcome.REJECTED) {
-        recording.demand.note(sync, recording.clock.now());
+        timings.demand.note(sync, clock.now());
       }
     }
   }
 
   /** The thread enters or leaves {@code Condition.await}. */
   void idle(Object sync, boolean entering) {
-    ThreadTable threads = recording.threads;
+
     ThreadState thread =
         anyTokens && entering && !ThreadTable.isExempt(Thread.currentThread())
             ? threads.current()
@@ -325,11 +337,11 @@ final class LockRecorder {
     }
     boolean announced = thread.isIdle();
     thread.idle(entering);
-    long now = recording.clock.now();
+    long now = clock.now();
     for (int i = 0; i < thread.holds.size(); i++) {
       Hold hold = thread.holds.at(i);
       if (hold != null && hold.lock() == sync && entering) {
-        hold.suspend(recording.clock, now);
+        hold.suspend(clock, now);
       } else if (hold != null && hold.lock() == sync) {
         hold.resume(now);
       }

@@ -3,15 +3,16 @@ package dev.holdup.record;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.jdk.SyncInternals;
-import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.state.BlockingHold;
 import dev.holdup.state.Hold;
 import dev.holdup.state.PolledWait;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +25,21 @@ final class MonitorRecorder {
   private static final long RECORDED = -1;
   private static final int LAST_HOLDS = 256;
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Clock clock;
+  private final Timings timings;
   private final Nestings nestings;
 
   /** By name, lossily: the latest hold, until its exit hook has run. */
   private final @Nullable Hold[] lastHolds = new Hold[LAST_HOLDS];
 
-  MonitorRecorder(Recording recording, Nestings nestings) {
-    this.recording = recording;
+  MonitorRecorder(
+      ThreadTable threads, Places places, Clock clock, Timings timings, Nestings nestings) {
+    this.threads = threads;
+    this.places = places;
+    this.clock = clock;
+    this.timings = timings;
     this.nestings = nestings;
   }
 
@@ -42,8 +50,7 @@ final class MonitorRecorder {
       return 0;
     }
     LockStats stats = place.stats(Kind.MONITOR);
-    ThreadState thread =
-        weight > 0 ? recording.threads.current() : recording.threads.currentIfAny();
+    ThreadState thread = weight > 0 ? threads.current() : threads.currentIfAny();
     if (thread != null && weight == 0) {
       nestings.taken(thread, monitor, place, stats, 0);
     }
@@ -56,26 +63,26 @@ final class MonitorRecorder {
       stale.end();
     }
     Wait.Request request = new Wait.Request(monitor, Kind.MONITOR, 1, false);
-    thread.beginWait(new Wait(request, recording.clock.now()).name(stats, place));
+    thread.beginWait(new Wait(request, clock.now()).name(stats, place));
     return -weight;
   }
 
   long entered(Object monitor, int site, long token) {
     Place place = watched(site, monitor);
-    ThreadState thread = place == null ? null : recording.threads.current();
+    ThreadState thread = place == null ? null : threads.current();
     if (place == null || thread == null) {
       return 0;
     }
-    long now = recording.clock.now();
+    long now = clock.now();
     if (token > 0) {
       overtaken(thread, place, token, now);
       return Hooks.tick;
     }
     Wait wait = thread.endWait(monitor);
     if (wait != null && now - wait.since >= Timings.SHORTEST_WAIT) {
-      long stamp = token == -1 ? 0 : recording.clock.stampAt(wait.since);
-      if (stamp == 0 || recording.clock.atLeast(stamp, now) >= Clock.LONG) {
-        recording.timings.waited(thread, wait, wait.since, now, Outcome.ACQUIRED);
+      long stamp = token == -1 ? 0 : clock.stampAt(wait.since);
+      if (stamp == 0 || clock.atLeast(stamp, now) >= Clock.LONG) {
+        timings.waited(thread, wait, wait.since, now, Outcome.ACQUIRED);
       } else {
         // Among samples it would count too seldom, so it counts as an unsampled one does.
         overtaken(thread, place, stamp, now);
@@ -86,13 +93,12 @@ final class MonitorRecorder {
 
   /** A tick fell between a hot block's two entry hooks. */
   private void overtaken(ThreadState thread, Place place, long stamp, long now) {
-    long atLeast = recording.clock.atLeast(stamp, now);
+    long atLeast = clock.atLeast(stamp, now);
     PolledWait polled = takePolled(thread);
     if (atLeast >= Timings.SHORTEST_WAIT) {
-      long period = recording.clock.period(stamp);
+      long period = clock.period(stamp);
       Wait wait = polled != null ? polled : new PolledWait(now - atLeast, period);
-      recording.timings.glimpsed(
-          thread, wait.name(place.stats(Kind.MONITOR), place), atLeast, period, now);
+      timings.glimpsed(thread, wait.name(place.stats(Kind.MONITOR), place), atLeast, period, now);
     }
   }
 
@@ -106,8 +112,7 @@ final class MonitorRecorder {
   }
 
   long enteredMethod(@Nullable Object object, int site, int weight) {
-    ThreadState thread =
-        weight > 0 ? recording.threads.current() : recording.threads.currentIfAny();
+    ThreadState thread = weight > 0 ? threads.current() : threads.currentIfAny();
     if (thread == null || (weight == 0 && thread.polled() == null && thread.holds.size() == 0)) {
       return Hooks.tick;
     }
@@ -120,9 +125,8 @@ final class MonitorRecorder {
     Object monitor = object != null ? object : stats;
     PolledWait polled = thread.polled();
     if (polled != null && wasBlockedHere(polled, object, stats) && takePolled(thread) != null) {
-      long now = recording.clock.now();
-      recording.timings.glimpsed(
-          thread, polled.name(stats, place), now - polled.since, polled.period, now);
+      long now = clock.now();
+      timings.glimpsed(thread, polled.name(stats, place), now - polled.since, polled.period, now);
     }
     boolean reentry = thread.holds.find(monitor, Kind.MONITOR) != null;
     if (weight == 1) {
@@ -158,11 +162,9 @@ final class MonitorRecorder {
     stats.likelyHolder(place.site.function());
     nestings.taken(thread, monitor, place, stats, weight);
     Hold hold = new Hold(new Hold.Start(thread, monitor, stats, place, Hooks.tick, weight));
-    if (thread.holds.add(hold)) {
-      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
-    }
+    threads.list(hold);
     // No stack: a monitor is held by a frame, so its holder's stack always shows where.
-    recording.timings.open(hold, null);
+    timings.open(hold, null);
     // A block's exit hook comes after the exit, and waking this thread often preempts that one.
     Hold before = lastHolds[slot(stats)];
     if (before != null && before.lock() == monitor && !before.isSuspended()) {
@@ -178,12 +180,12 @@ final class MonitorRecorder {
 
   @SuppressWarnings("ReferenceEquality") // Holds are identities.
   void exited(@Nullable Object object, int site, long token) {
-    long now = recording.clock.now();
-    if (token > 0 && recording.clock.atLeast(token, now) < Clock.LONG) {
+    long now = clock.now();
+    if (token > 0 && clock.atLeast(token, now) < Clock.LONG) {
       return;
     }
     Place place = watched(site, object);
-    ThreadState thread = place == null ? null : recording.threads.current();
+    ThreadState thread = place == null ? null : threads.current();
     if (place == null || thread == null) {
       return;
     }
@@ -193,10 +195,10 @@ final class MonitorRecorder {
     if (token > 0 && hold == null && !isReentry(place, monitor)) {
       BlockingHold seen = thread.blocking();
       boolean current = seen != null && !seen.isOver() && seen.since >= token;
-      recording.timings.closeUnrecorded(thread, monitor, stats, token, now, current ? seen : null);
+      timings.closeUnrecorded(thread, monitor, stats, token, now, current ? seen : null);
     } else if (token < 0 && hold != null) {
       try {
-        recording.timings.closeHold(hold, stats.sampler, hold.endedBy(now));
+        timings.closeHold(hold, stats.sampler, hold.endedBy(now));
       } finally {
         endWithInner(thread, hold);
         lastHolds[slot(stats)] = lastHolds[slot(stats)] == hold ? null : lastHolds[slot(stats)];
@@ -221,22 +223,22 @@ final class MonitorRecorder {
   }
 
   void waiting(Object monitor) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread == null) {
       return;
     }
     thread.idle(true);
-    long now = recording.clock.now();
+    long now = clock.now();
     Hold hold = thread.holds.find(monitor, Kind.MONITOR);
     if (hold != null) {
-      hold.suspend(recording.clock, now);
+      hold.suspend(clock, now);
     } else {
       thread.recentWaits().begin(monitor, now);
     }
   }
 
   void waited(Object monitor) {
-    ThreadState thread = recording.threads.currentIfAny();
+    ThreadState thread = threads.currentIfAny();
     if (thread == null) {
       return;
     }
@@ -244,7 +246,7 @@ final class MonitorRecorder {
     takePolled(thread);
     boolean announced = thread.isIdle();
     thread.idle(false);
-    long now = recording.clock.now();
+    long now = clock.now();
     Hold hold = thread.holds.find(monitor, Kind.MONITOR);
     if (hold != null) {
       hold.resume(now);
@@ -254,9 +256,8 @@ final class MonitorRecorder {
   }
 
   private @Nullable Place watched(int site, @Nullable Object monitor) {
-    Place at = recording.places.get(site);
-    Place place =
-        at == null ? null : recording.places.locking(at, monitor, recording.areSitesKnown());
+    Place at = places.get(site);
+    Place place = at == null ? null : places.locking(at, monitor);
     if (place == null || place.stats(Kind.MONITOR).options.ignore()) {
       return null;
     }

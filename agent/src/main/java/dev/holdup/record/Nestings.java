@@ -1,5 +1,6 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Budget;
@@ -46,12 +47,16 @@ final class Nestings {
     }
   }
 
-  private final Recording recording;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
   private final @Nullable Sighting[] seen = new Sighting[SEEN];
   private final RateLimit stacks = new RateLimit(100, 1000);
 
-  Nestings(Recording recording) {
-    this.recording = recording;
+  Nestings(Clock clock, Timings timings, Events events) {
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
   }
 
   /**
@@ -72,7 +77,7 @@ final class Nestings {
 
   private void note(ThreadState thread, Object lock, Place place, LockStats stats) {
     HoldList holds = thread.holds;
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     long hash = thread.id() + (auditor == null ? 0 : (long) auditor.orderKey() << 32);
     int outer = 0;
     for (int i = 0; i < holds.size() && outer <= MOST_OUTER; i++) {
@@ -85,23 +90,22 @@ final class Nestings {
     if (outer == 0 || outer > MOST_OUTER) {
       return;
     }
-    long now = recording.clock.now();
+    long now = clock.now();
     hash = (hash * 31 + System.identityHashCode(lock)) * 31 + stats.kind.ordinal();
     hash = (hash + (now >>> REPORTED_AGAIN)) * 0x9E3779B97F4A7C15L;
     int slot = (int) (hash >>> 40) & (SEEN - 1);
     Sighting known = seen[slot];
     if (known != null && known.hash == hash) {
       known.latest = now;
-    } else if (recording.events.hasRoomToSpare()) {
+    } else if (events.hasRoomToSpare()) {
       Sighting fresh = new Sighting(hash, now);
       seen[slot] = fresh;
       List<Event.Held> locks = held(holds);
       locks.add(new Event.Held(lock, stats));
       CallStack stack = stacks.take(now) ? Place.stack(place, stats, false) : null;
-      Call call =
-          new Call(thread.name(), place, stack, recording.spans ? recording.trace(thread) : null);
+      Call call = new Call(thread.name(), place, stack, timings.traceForSpan(thread));
       Event.Nesting nesting = new Event.Nesting(thread.id(), locks, call, now, fresh);
-      recording.events.add(nesting);
+      events.add(nesting);
       if (auditor != null) {
         auditor.nested(nesting);
       }

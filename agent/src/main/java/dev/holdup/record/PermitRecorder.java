@@ -1,17 +1,17 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
-import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.TraceContext;
 import dev.holdup.permits.PermitHold;
 import dev.holdup.permits.Release;
-import dev.holdup.permits.Role;
 import dev.holdup.permits.RunningCall;
+import dev.holdup.permits.SemaphoreTable;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
@@ -19,8 +19,10 @@ import dev.holdup.site.Place;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.state.Wait;
 import dev.holdup.stats.LockStats;
+import dev.holdup.stats.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of semaphores that a thread's {@link Slot} has not dealt with. */
@@ -28,16 +30,30 @@ final class PermitRecorder {
   /** A queued attempt, and whether its thread waits for the permit that it took itself. */
   private record Attempt(SemaphoreCall call, boolean shutItself) {}
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final SemaphoreTable semaphores;
   private final SemaphoreCalls calls;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
 
-  PermitRecorder(Recording recording, SemaphoreCalls calls) {
-    this.recording = recording;
+  PermitRecorder(
+      ThreadTable threads,
+      SemaphoreTable semaphores,
+      SemaphoreCalls calls,
+      Clock clock,
+      Timings timings,
+      Events events) {
+    this.threads = threads;
+    this.semaphores = semaphores;
     this.calls = calls;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
   }
 
   private @Nullable SemaphoreCall begin(Object sync, Operation operation, boolean took) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     return thread == null ? null : calls.begin(thread, sync, operation, took);
   }
 
@@ -77,24 +93,22 @@ final class PermitRecorder {
     if (weight > 0) {
       // A call that ends with its permit still out gives its stack then.
       boolean callersMatter = token == null && semaphore.hasFewHolds();
-      recording.timings.open(hold, Place.stack(call.place(), stats, callersMatter));
+      timings.open(hold, Place.stack(call.place(), stats, callersMatter));
     } else {
-      hold.resume(recording.clock.now());
+      hold.resume(clock.now());
     }
     if (call.place() != null && !call.place().wrapper) {
       stats.likelyHolder(call.place().site.function());
     }
-    if (!semaphore.take(hold, recording.semaphores.isCrowded())) {
-      recording.health.add(Health.Count.UNTRACKED_HOLDS, 1);
-    }
-    Auditor auditor = recording.auditor();
+    semaphore.take(hold);
+    Auditor auditor = events.auditor();
     if (auditor != null) {
       auditor.acquired(semaphore, sync, call.place(), token, permits, hold.isJoin());
     }
     arm(call, sync, token != null, hold.since());
     if (weight > 1) {
       // The bookkeeping since it was opened would count as holding, times the sample's weight.
-      hold.resume(recording.clock.now());
+      hold.resume(clock.now());
     }
   }
 
@@ -108,7 +122,7 @@ final class PermitRecorder {
   }
 
   void resized(Object sync, long by) {
-    WatchedSemaphore semaphore = recording.semaphores.get(sync);
+    WatchedSemaphore semaphore = semaphores.find(sync);
     if (semaphore != null && semaphore.isLimit()) {
       semaphore.resize(by);
       begin(sync, Operation.RELEASE, false);
@@ -116,9 +130,9 @@ final class PermitRecorder {
   }
 
   void releasing(Object sync, int permits) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     // Read first: the bookkeeping would otherwise count as holding, times the sample's weight.
-    long early = thread != null && thread.holds.size() > 0 ? recording.clock.now() : 0;
+    long early = thread != null && thread.holds.size() > 0 ? clock.now() : 0;
     SemaphoreCall call =
         thread == null ? null : calls.begin(thread, sync, Operation.RELEASE, false);
     // Past the largest int, the release throws and nothing changes.
@@ -133,7 +147,7 @@ final class PermitRecorder {
     } else if (semaphore.isLimit() && calls.resizes(call)) {
       semaphore.resize(permits);
     } else if (semaphore.isLimit()) {
-      release(call, sync, permits, early != 0 ? early : recording.clock.now());
+      release(call, sync, permits, early != 0 ? early : clock.now());
     }
   }
 
@@ -145,22 +159,22 @@ final class PermitRecorder {
     if (own
         && newest != null
         && newest.trace() == null
-        && now - newest.since() >= recording.slowNanos) {
+        && now - newest.since() >= timings.slowNanos) {
       // Under the semaphore's monitor, where the hold ends, the application must not be called.
-      newest.trace(recording.trace(thread));
+      newest.trace(timings.trace(thread));
     }
     Call details = null;
     if (!own) {
-      recording.events.stir();
+      events.stir();
       CallStack stack = Place.stack(call.place(), semaphore.stats(), true);
-      TraceContext trace = stack != null && recording.spans ? recording.trace(thread) : null;
+      TraceContext trace = stack == null ? null : timings.traceForSpan(thread);
       details = new Call(thread.name(), call.place(), stack, trace);
     }
     boolean queued = !own && thread.takeQueuedAtAttach(sync);
     long returned =
         semaphore.release(
             new Release(thread, call.token(), call.place(), permits, details, queued, now), sync);
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     CallToken token = call.token();
     if (auditor != null && own && token != null) {
       auditor.releasingOwn(semaphore, token, permits);
@@ -171,19 +185,17 @@ final class PermitRecorder {
   }
 
   private void arm(SemaphoreCall call, Object sync, boolean own, long now) {
-    WatchedSemaphore semaphore = call.semaphore();
-    if (!recording.adapters.isResizing(semaphore.options.resize(), false)) {
-      semaphore.arm(
-          call.thread(), sync, own ? -1 : call.site(), recording.places, recording.threads, now);
+    if (!calls.mayBeResizing(call.semaphore())) {
+      call.semaphore().arm(call.thread(), sync, own ? -1 : call.site(), now);
     }
   }
 
   void kept(CallToken token, boolean thrown) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     Object sync = token instanceof Slot slot ? slot.sync : null;
-    WatchedSemaphore semaphore = sync == null ? null : recording.semaphores.get(sync);
+    WatchedSemaphore semaphore = sync == null ? null : semaphores.find(sync);
     if (semaphore != null && token instanceof Slot slot) {
-      semaphore.spill(slot, recording.clock.now());
+      semaphore.spill(slot, clock.now());
     }
     if (thread != null) {
       RunningCall.ends(thread, token, thrown);
@@ -196,19 +208,18 @@ final class PermitRecorder {
       return;
     }
     WatchedSemaphore semaphore = call.semaphore();
-    Wait wait =
-        new Wait(new Wait.Request(sync, Kind.SEMAPHORE, permits, timed), recording.clock.now());
+    Wait wait = new Wait(new Wait.Request(sync, Kind.SEMAPHORE, permits, timed), clock.now());
     if (semaphore.role().isCounted()) {
       PermitHold newest = semaphore.isLimit() ? semaphore.newestHold() : null;
       boolean shutItself = newest != null && semaphore.isShutBy(call.thread());
       wait.name(semaphore.stats(), call.place()).attempt(new Attempt(call, shutItself));
       wait.firstBehind(newest == null ? null : newest.thread, newest);
-      recording.demand.note(semaphore, wait.since);
+      timings.demand.note(semaphore, wait.since);
       if (semaphore.isLimit()) {
-        recording.timings.queueing(wait);
+        timings.queueing(wait);
       }
     }
-    recording.queue(call.thread(), wait);
+    threads.queue(call.thread(), wait);
   }
 
   /** The attempt that queued is over. Its wait is recorded by the caller. */
@@ -233,15 +244,15 @@ final class PermitRecorder {
       countWithoutState(sync, outcome);
     } else if (call.semaphore().role().isCounted()) {
       call.semaphore().stats().failed(outcome);
-      recording.demand.note(call.semaphore(), recording.clock.now());
+      timings.demand.note(call.semaphore(), clock.now());
       call.thread().lastPermitCall().refused(call.semaphore());
     }
   }
 
   /** A thread that there is no room for still counts. */
   void countWithoutState(Object sync, Outcome outcome) {
-    boolean stateless = recording.threads.peek(Thread.currentThread()) == null;
-    WatchedSemaphore semaphore = stateless ? recording.semaphores.get(sync) : null;
+    boolean stateless = threads.peek(Thread.currentThread()) == null;
+    WatchedSemaphore semaphore = stateless ? semaphores.find(sync) : null;
     if (semaphore != null && outcome == Outcome.ACQUIRED) {
       semaphore.stats().acquisitions.increment();
     } else if (semaphore != null) {

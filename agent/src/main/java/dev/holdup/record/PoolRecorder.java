@@ -8,12 +8,13 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.pools.Attempt;
 import dev.holdup.pools.Item;
-import dev.holdup.pools.Loan;
 import dev.holdup.pools.PoolTable;
 import dev.holdup.pools.WatchedPool;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
+import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
 import java.time.Duration;
@@ -24,16 +25,29 @@ import org.jspecify.annotations.Nullable;
 final class PoolRecorder {
   private static final long DAY_SECONDS = 86_400;
 
-  private final Recording recording;
   private final ThreadTable threads;
+  private final Places places;
   private final PoolTable pools;
   private final LoanRecorder loans;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
 
-  PoolRecorder(Recording recording, LoanRecorder loans) {
+  PoolRecorder(
+      ThreadTable threads,
+      Places places,
+      PoolTable pools,
+      LoanRecorder loans,
+      Clock clock,
+      Timings timings,
+      Events events) {
+    this.threads = threads;
+    this.places = places;
+    this.pools = pools;
     this.loans = loans;
-    this.recording = recording;
-    this.threads = recording.threads;
-    this.pools = recording.pools;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
   }
 
   void created(PoolAdapter adapter, Probe probe, @Nullable Object self) {
@@ -47,7 +61,7 @@ final class PoolRecorder {
   private @Nullable WatchedPool watched(
       ThreadState thread, PoolAdapter adapter, Probe probe, @Nullable Object self) {
     Object instance =
-        adapter.isLeftAlone() || !recording.areSitesKnown() ? null : adapter.pool(probe, self);
+        adapter.isLeftAlone() || !places.areComplete() ? null : adapter.pool(probe, self);
     WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
     if (instance != null && pool == null) {
       thread.inAgent(true);
@@ -66,8 +80,8 @@ final class PoolRecorder {
   }
 
   private Attempt begin(ThreadState thread, WatchedPool pool, @Nullable Object key, boolean timed) {
-    Attempt attempt = new Attempt(pool, Kind.POOL, thread, hash(key), timed, recording.clock.now());
-    Loan newest = pool.newest();
+    Attempt attempt = new Attempt(pool, Kind.POOL, thread, hash(key), timed, clock.now());
+    Hold newest = pool.newest();
     attempt.name(pool.stats(), null).firstBehind(newest == null ? null : newest.thread, newest);
     attempt.enter();
     return attempt;
@@ -75,7 +89,7 @@ final class PoolRecorder {
 
   private static @Nullable Attempt current(ThreadState thread, WatchedPool pool) {
     Attempt attempt = Attempt.of(thread);
-    return attempt != null && attempt.lender == pool && !attempt.isOver() ? attempt : null;
+    return attempt != null && attempt.limit == pool && !attempt.isOver() ? attempt : null;
   }
 
   void queueing(
@@ -92,10 +106,10 @@ final class PoolRecorder {
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null && current(thread, pool) == null) {
       Attempt attempt = begin(thread, pool, key, timeout != null && !isEndless(timeout));
-      recording.timings.queueing(attempt);
+      timings.queueing(attempt);
       attempt.markQueued();
-      recording.demand.note(pool, attempt.since);
-      recording.markQueued();
+      timings.demand.note(pool, attempt.since);
+      threads.markQueued();
     }
   }
 
@@ -158,7 +172,7 @@ final class PoolRecorder {
     }
     begin(thread, pool, key, true);
     if (adapter.hidesItsQueue()) {
-      recording.markQueued();
+      threads.markQueued();
     }
     return true;
   }
@@ -174,13 +188,13 @@ final class PoolRecorder {
       answer(attempt, result, thrown);
     } else if (!attempt.isOver()) {
       attempt.markQueued();
-      recording.demand.note(attempt.lender, attempt.since);
+      timings.demand.note(attempt.limit, attempt.since);
       pools.pending.lookAt(0);
     }
   }
 
   private static WatchedPool pool(Attempt attempt) {
-    return (WatchedPool) attempt.lender;
+    return (WatchedPool) attempt.limit;
   }
 
   void bind(PoolAdapter adapter, @Nullable Object request) {
@@ -198,15 +212,6 @@ final class PoolRecorder {
     }
   }
 
-  /** The application may use what is behind the wrapper, long after it has dropped that. */
-  void unwrapped(PoolAdapter adapter, @Nullable Object wrapper) {
-    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
-    Loan loan = item == null ? null : item.loan();
-    if (loan != null) {
-      loan.unwrapped();
-    }
-  }
-
   void granted(@Nullable Object request, @Nullable Object result) {
     Attempt attempt = request == null ? null : pools.pending.find(request);
     if (attempt != null) {
@@ -220,10 +225,7 @@ final class PoolRecorder {
       answer(attempt, null, thrown);
     } else if (attempt != null && pools.pending.end(attempt)) {
       Outcome known = probe.outcome();
-      close(
-          attempt,
-          known != null ? known : pool(attempt).adapter.cancellation(),
-          recording.clock.now());
+      close(attempt, known != null ? known : pool(attempt).adapter.cancellation(), clock.now());
     }
   }
 
@@ -232,7 +234,7 @@ final class PoolRecorder {
     if (!pools.pending.end(attempt)) {
       return;
     }
-    long now = recording.clock.now();
+    long now = clock.now();
     WatchedPool pool = pool(attempt);
     if (thrown != null) {
       close(attempt, pool.adapter.failure(thrown, attempt.isWait(now)), now);
@@ -254,16 +256,15 @@ final class PoolRecorder {
       refused(pool(attempt), outcome);
     }
     if (outcome != null && attempt.isWait(now)) {
-      recording.demand.note(attempt.lender, now);
-      recording.timings.waited(
-          attempt.thread, attempt, attempt.call(), attempt.since, now, outcome);
+      timings.demand.note(attempt.limit, now);
+      timings.waited(attempt.thread, attempt, attempt.call(), attempt.since, now, outcome);
     }
   }
 
   private void refused(WatchedPool pool, @Nullable Outcome outcome) {
     if (outcome != null) {
       pool.stats().failed(outcome);
-      recording.demand.note(pool, recording.clock.now());
+      timings.demand.note(pool, clock.now());
     }
   }
 
@@ -273,14 +274,14 @@ final class PoolRecorder {
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null) {
       pool.stats().unmatched.incrementAndGet();
-      Auditor auditor = recording.auditor();
+      Auditor auditor = events.auditor();
       if (auditor != null) {
         auditor.refused(pool.stats(), null);
       }
       CallStack stack = Place.stack(null, pool.stats(), true);
       if (stack != null) {
-        Call call = new Call(thread.name(), null, stack, recording.trace(thread));
-        recording.events.add(new Event.UnlockByNonOwner(pool.stats(), call, null));
+        Call call = new Call(thread.name(), null, stack, timings.trace(thread));
+        events.add(new Event.UnlockByNonOwner(pool.stats(), call, null));
       }
     }
   }

@@ -13,10 +13,15 @@ import dev.holdup.adapters.Probe.Role;
 import dev.holdup.adapters.Resizer;
 import dev.holdup.adapters.StampedViews;
 import dev.holdup.adapters.UnknownShape;
+import dev.holdup.clock.Clock;
 import dev.holdup.hooks.ProbeListener;
+import dev.holdup.model.Health;
+import dev.holdup.names.Names;
 import dev.holdup.permits.WatchedSemaphore;
+import dev.holdup.pools.Limits;
 import dev.holdup.pools.WatchedExecutor;
 import dev.holdup.site.CallStack;
+import dev.holdup.site.Places;
 import dev.holdup.state.ThreadState;
 import dev.holdup.state.ThreadTable;
 import java.lang.reflect.Method;
@@ -29,23 +34,38 @@ public final class ProbeRecorder implements ProbeListener {
   private static final Consumer<WatchedSemaphore> SHUT_SLOTS_IF_RESIZABLE =
       WatchedSemaphore::shutSlotsIfResizable;
 
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Limits limits;
   private final Adapters adapters;
+  private final Events events;
   private final LoanRecorder loans;
   private final PoolRecorder pools;
   private final StampRecorder stamps;
 
-  public ProbeRecorder(Recording recording) {
-    this.recording = recording;
-    adapters = recording.adapters;
-    loans = new LoanRecorder(recording);
-    pools = new PoolRecorder(recording, loans);
-    stamps = new StampRecorder(recording);
+  public ProbeRecorder(
+      ThreadTable threads,
+      Places places,
+      Names names,
+      Limits limits,
+      Adapters adapters,
+      Clock clock,
+      Timings timings,
+      Events events,
+      Health health) {
+    this.threads = threads;
+    this.places = places;
+    this.limits = limits;
+    this.adapters = adapters;
+    this.events = events;
+    loans = new LoanRecorder(threads, places, limits.pools, clock, timings, events, health);
+    pools = new PoolRecorder(threads, places, limits.pools, loans, clock, timings, events);
+    stamps = new StampRecorder(threads, places, names, limits, clock, timings, events);
   }
 
   @Override
   public void borrowing(int site) {
-    ThreadState thread = recording.threads.current();
+    ThreadState thread = threads.current();
     if (thread != null) {
       thread.borrowSite(site);
     }
@@ -54,7 +74,7 @@ public final class ProbeRecorder implements ProbeListener {
   /** During an attach, a class that lends may have its hooks before the one that takes back. */
   private boolean isLive(Adapters.Numbered one) {
     return !one.adapter().isLeftAlone()
-        && (recording.areSitesKnown()
+        && (places.areComplete()
             || one.probe().role() == Role.CREATE
             || one.probe().role() == Role.OWN);
   }
@@ -91,7 +111,7 @@ public final class ProbeRecorder implements ProbeListener {
         }
         case QUEUE -> pools.queueing(pool, probe, self, argument, more);
         case BIND -> pools.bind(pool, self);
-        case UNWRAP -> pools.unwrapped(pool, self);
+        case UNWRAP -> loans.unwrapped(pool, self);
         case GRANT -> pools.granted(self, argument);
         default -> pools.failed(probe, self, argument instanceof Throwable thrown ? thrown : null);
       }
@@ -105,10 +125,10 @@ public final class ProbeRecorder implements ProbeListener {
       return handover(handovers, probe, argument != null ? argument : self);
     } else if (adapter instanceof Resizer resizer) {
       resizer.enter();
-      recording.semaphores.forEach(SHUT_SLOTS_IF_RESIZABLE);
+      limits.semaphores.forEach(SHUT_SLOTS_IF_RESIZABLE);
       return true;
     } else if (adapter instanceof Owner owner && self != null) {
-      recording.pools.names.enter(owner, argument != null ? argument : self);
+      limits.pools.names.enter(owner, argument != null ? argument : self);
       return true;
     } else if (adapter instanceof AsyncMethods && argument instanceof Method method) {
       return CallStack.enterAsync(method);
@@ -118,7 +138,7 @@ public final class ProbeRecorder implements ProbeListener {
 
   /** Returns whether the task's end is wanted too. */
   private boolean handover(Handovers adapter, Probe probe, @Nullable Object subject) {
-    Auditor auditor = recording.auditor();
+    Auditor auditor = events.auditor();
     if (auditor == null || subject == null || ThreadTable.isExempt(Thread.currentThread())) {
       return false;
     }
@@ -176,11 +196,11 @@ public final class ProbeRecorder implements ProbeListener {
     } else if (adapter instanceof Resizer resizer) {
       resizer.leave();
     } else if (adapter instanceof Owner owner) {
-      recording.pools.names.leave(owner);
+      limits.pools.names.leave(owner);
     } else if (adapter instanceof AsyncMethods) {
       CallStack.leaveAsync();
     } else if (adapter instanceof Handovers) {
-      Auditor auditor = recording.auditor();
+      Auditor auditor = events.auditor();
       if (auditor != null && probe.role() == Role.NEXT_TASK) {
         auditor.takingUp(result);
       } else if (auditor != null) {
@@ -198,10 +218,10 @@ public final class ProbeRecorder implements ProbeListener {
       return;
     }
     if (probe.role() == Role.CREATE) {
-      recording.executors.created(adapter, executor);
+      limits.executors.created(adapter, executor);
       return;
     }
-    WatchedExecutor watched = recording.executors.of(adapter, executor);
+    WatchedExecutor watched = limits.executors.of(adapter, executor);
     if (watched != null && probe.role() == Role.START_TASK) {
       watched.started.increment();
     } else if (watched != null

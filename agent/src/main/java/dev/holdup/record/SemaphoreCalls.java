@@ -1,5 +1,7 @@
 package dev.holdup.record;
 
+import dev.holdup.adapters.Adapters;
+import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
@@ -7,64 +9,54 @@ import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.hooks.Untracked;
 import dev.holdup.library.KnownLibraries;
-import dev.holdup.permits.Role;
+import dev.holdup.names.Caller;
+import dev.holdup.names.Names;
 import dev.holdup.permits.SemaphoreTable;
 import dev.holdup.permits.WatchedSemaphore;
 import dev.holdup.site.CallStack;
-import dev.holdup.site.Callers;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
-import dev.holdup.site.SiteFinder;
 import dev.holdup.state.Announcement;
 import dev.holdup.state.ThreadState;
+import dev.holdup.stats.Role;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which semaphore a call is about and where it comes from, and meets new semaphores. */
 final class SemaphoreCalls {
-  private final Recording recording;
-  private final SiteFinder finder;
+  private final Places places;
+  private final Names names;
+  private final SemaphoreTable semaphores;
+  private final Adapters adapters;
+  private final Clock clock;
   private final RateLimit walks = new RateLimit(2000, 4000);
 
-  SemaphoreCalls(Recording recording, SiteFinder finder) {
-    this.recording = recording;
-    this.finder = finder;
+  SemaphoreCalls(
+      Places places, Names names, SemaphoreTable semaphores, Adapters adapters, Clock clock) {
+    this.places = places;
+    this.names = names;
+    this.semaphores = semaphores;
+    this.adapters = adapters;
+    this.clock = clock;
   }
 
   void created(ThreadState thread, Object semaphore, Object sync, int permits) {
-    Place place = recording.places.get(thread.announcement.siteFor(null));
+    Place place = places.get(thread.announcement.siteFor(null));
     String label = place == null ? null : thread.announcement.label();
     thread.announcement.clear();
     if (place == null) {
-      Callers.Caller caller = recording.areSitesKnown() ? recording.caller(thread) : null;
-      if (caller != null && caller.origin() != Callers.Origin.APPLICATION) {
-        Role role = caller.origin() == Callers.Origin.JDK ? Role.JDK : Role.IGNORED;
-        recording.semaphores.foreign(sync, role);
+      Caller caller = places.areComplete() ? names.caller(thread) : null;
+      if (caller != null && caller.whose() != Caller.Whose.WATCHED) {
+        Role role = caller.whose() == Caller.Whose.JDK ? Role.JDK : Role.IGNORED;
+        semaphores.foreign(sync, role);
       } else if (caller != null) {
-        place = creation(thread, caller, semaphore.getClass());
+        place = names.placeOfCreation(thread, caller, semaphore.getClass());
       }
     }
     if (place != null) {
-      recording.semaphores.created(sync, permits, place, label);
-    }
-  }
-
-  private @Nullable Place creation(ThreadState thread, Callers.Caller caller, Class<?> type) {
-    StackTraceElement frame = caller.frame();
-    if (type == Semaphore.class) {
-      return recording.places.at(frame, caller.type(), caller.bci(), Operation.CREATE);
-    }
-    thread.inAgent(true);
-    try {
-      Site site =
-          finder.creation(caller.type(), frame.getMethodName(), frame.getLineNumber(), type);
-      return site == null
-          ? recording.places.unnamed(frame, caller.type(), Operation.CREATE)
-          : recording.places.add(site, caller.type().getClassLoader());
-    } finally {
-      thread.inAgent(false);
+      semaphores.created(sync, permits, place, label);
     }
   }
 
@@ -84,7 +76,7 @@ final class SemaphoreCalls {
     Object owner = site == 0 ? null : announcement.owner();
     announcement.clear();
     site = site == 0 ? passed : site;
-    WatchedSemaphore semaphore = recording.semaphores.get(sync);
+    WatchedSemaphore semaphore = semaphores.find(sync);
     Slot slot = Slot.of(sync);
     if (slot != null && semaphore != null) {
       if (slot.site != Slot.ANNOUNCED) {
@@ -93,12 +85,12 @@ final class SemaphoreCalls {
       }
       slot.site = 0;
       if (slot.callReleaseSite != 0 && operation == Operation.RELEASE && slot.callStamp == 0) {
-        thread.lastPermitCall().returned(semaphore, recording.places.get(slot.callReleaseSite));
+        thread.lastPermitCall().returned(semaphore, places.get(slot.callReleaseSite));
       }
       slot.callReleaseSite = 0;
-      semaphore.spill(slot, recording.clock.now());
+      semaphore.spill(slot, clock.now());
     }
-    Place place = recording.places.get(site);
+    Place place = places.get(site);
     if (place == null) {
       site = 0;
       token = null;
@@ -110,13 +102,12 @@ final class SemaphoreCalls {
             && place != null
             && semaphore.hasStopgapName(Hooks.tick)
             && SemaphoreTable.namesWell(place, label);
-    if ((semaphore == null || renamed) && place != null && recording.areSitesKnown()) {
+    if ((semaphore == null || renamed) && place != null && places.areComplete()) {
       if (semaphore != null) {
-        semaphore.forget(recording.clock.now());
+        semaphore.forget(clock.now());
       }
       boolean hadSpare = took && Syncs.count(sync, Hooks.PERMITS) > 0;
-      semaphore =
-          recording.semaphores.found(sync, place, label, hadSpare, configuredLimit(thread, owner));
+      semaphore = semaphores.found(sync, place, label, hadSpare, configuredLimit(thread, owner));
     }
     return semaphore == null ? null : new SemaphoreCall(thread, semaphore, place, token, site);
   }
@@ -137,8 +128,8 @@ final class SemaphoreCalls {
         semaphore == null
             || (semaphore.isLimit()
                 && (!semaphore.stats().isBusy() || semaphore.stats().affordsStack(true, now)));
-    return wanted && recording.areSitesKnown() && walks.take(now)
-        ? recording.place(recording.caller(thread), operation)
+    return wanted && places.areComplete() && walks.take(now)
+        ? names.placeOfCaller(thread, operation)
         : null;
   }
 
@@ -166,9 +157,14 @@ final class SemaphoreCalls {
     Place place = call.place();
     // A constructor, an anonymous class or a frame from before an attach has only its sites to
     // show.
-    return recording.adapters.isResizing(resizers, true)
+    return adapters.isResizing(resizers, true)
         || (place != null
             && (place.site.resize() == Site.Resize.ALWAYS
                 || resizers.contains(place.site.function())));
+  }
+
+  /** Whether any thread is inside a method that an option names as resizing this semaphore. */
+  boolean mayBeResizing(WatchedSemaphore semaphore) {
+    return adapters.isResizing(semaphore.options.resize(), false);
   }
 }

@@ -2,6 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.StampedViews;
+import dev.holdup.clock.Clock;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
@@ -9,44 +10,67 @@ import dev.holdup.hooks.Stamps;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
+import dev.holdup.names.Names;
+import dev.holdup.permits.PermitHold;
 import dev.holdup.pools.Attempt;
-import dev.holdup.pools.Loan;
+import dev.holdup.pools.Limits;
 import dev.holdup.pools.PendingTable;
 import dev.holdup.pools.WatchedStamps;
 import dev.holdup.site.Place;
+import dev.holdup.site.Places;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.state.Hold;
 import dev.holdup.state.ThreadState;
+import dev.holdup.state.ThreadTable;
 import dev.holdup.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of stamped locks. As with other locks, the name comes with each call. */
 final class StampRecorder {
-  private final Recording recording;
+  private final ThreadTable threads;
+  private final Places places;
+  private final Names names;
+  private final Limits limits;
+  private final Clock clock;
+  private final Timings timings;
+  private final Events events;
   private final PendingTable pending;
   private final RateLimit walks = new RateLimit(1100, 2000);
 
-  StampRecorder(Recording recording) {
-    this.recording = recording;
-    this.pending = recording.pools.pending;
+  StampRecorder(
+      ThreadTable threads,
+      Places places,
+      Names names,
+      Limits limits,
+      Clock clock,
+      Timings timings,
+      Events events) {
+    this.threads = threads;
+    this.places = places;
+    this.names = names;
+    this.limits = limits;
+    this.clock = clock;
+    this.timings = timings;
+    this.events = events;
+    pending = limits.pools.pending;
   }
 
   private @Nullable Place watched(int site, Kind kind) {
-    Place place = recording.places.get(site);
+    Place place = places.get(site);
     return place == null || place.stats(kind).options.ignore() ? null : place;
   }
 
   void wanted(Object lock, int mode, int site, boolean timed) {
     Kind kind = SyncInternals.kind(mode);
     Place place = watched(site, kind);
-    ThreadState thread = place == null ? null : recording.threads.current();
-    WatchedStamps stamps = thread == null ? null : recording.stamps.of(lock);
+    ThreadState thread = place == null ? null : threads.current();
+    WatchedStamps stamps = thread == null ? null : limits.stampsOf(lock);
     if (place != null && thread != null && stamps != null) {
       endWait(thread, null, Outcome.INTERRUPTED);
-      Attempt attempt = new Attempt(stamps, kind, thread, 0, timed, recording.clock.now());
+      Attempt attempt = new Attempt(stamps, kind, thread, 0, timed, clock.now());
       place.stats(kind).use(true);
       attempt.name(place.stats(kind), place);
-      recording.demand.note(stamps, attempt.since);
+      timings.demand.note(stamps, attempt.since);
       pending.park(attempt, lock, false);
     }
   }
@@ -62,12 +86,11 @@ final class StampRecorder {
     if (attempt == null || stats == null || !pending.end(attempt)) {
       return false;
     }
-    boolean same = attempt.lender == stamps;
+    boolean same = attempt.limit == stamps;
     if (same) {
-      recording.timings.waited(
-          attempt.thread, attempt, null, attempt.since, recording.clock.now(), outcome);
+      timings.waited(attempt.thread, attempt, null, attempt.since, clock.now(), outcome);
     }
-    if (attempt.lender instanceof WatchedStamps && (!same || outcome != Outcome.ACQUIRED)) {
+    if (attempt.limit instanceof WatchedStamps && (!same || outcome != Outcome.ACQUIRED)) {
       stats.failed(same ? outcome : Outcome.INTERRUPTED);
     }
     return same;
@@ -83,9 +106,8 @@ final class StampRecorder {
     if (place == null) {
       return;
     }
-    WatchedStamps stamps = recording.stamps.of(lock);
-    boolean waited =
-        !pending.isEmpty() && endWait(recording.threads.currentIfAny(), stamps, outcome);
+    WatchedStamps stamps = limits.stampsOf(lock);
+    boolean waited = !pending.isEmpty() && endWait(threads.currentIfAny(), stamps, outcome);
     int weight = outcome == Outcome.ACQUIRED ? place.sampler(kind).weigh(Hooks.UNDRAWN) : 0;
     if (weight > 0) {
       taken(stamps, mode, place, weight);
@@ -94,7 +116,7 @@ final class StampRecorder {
     } else if (outcome != Outcome.ACQUIRED && !waited) {
       place.stats(kind).use(true);
       place.stats(kind).failed(outcome == Outcome.TIMEOUT ? Outcome.REJECTED : outcome);
-      recording.demand.note(stamps != null ? stamps : lock, recording.clock.now());
+      timings.demand.note(stamps != null ? stamps : lock, clock.now());
     }
   }
 
@@ -104,15 +126,16 @@ final class StampRecorder {
     stats.use(true);
     stats.acquisitions.add(weight);
     stats.likelyHolder(place.site.function());
-    ThreadState thread = stamps == null ? null : recording.threads.current();
+    ThreadState thread = stamps == null ? null : threads.current();
     if (stamps != null && thread != null) {
-      Loan loan = new Loan(new Hold.Start(thread, stamps, stats, place, Hooks.tick, weight));
+      PermitHold loan =
+          new PermitHold(new Hold.Start(thread, stamps, stats, place, Hooks.tick, weight), 1, null);
       stamps.taken(mode, loan);
-      Auditor auditor = recording.auditor();
+      Auditor auditor = events.auditor();
       if (auditor != null) {
         auditor.stamped(stamps, stats, place);
       }
-      recording.timings.open(loan, Place.stack(place, stats, false));
+      timings.open(loan, Place.stack(place, stats, false));
     } else {
       // With no hold to time, only its rate can make the site hot.
       place.sampler(kind).timed(0, weight);
@@ -120,18 +143,17 @@ final class StampRecorder {
   }
 
   void returned(Object lock, int mode) {
-    WatchedStamps stamps = recording.stamps.find(lock);
-    Auditor auditor = recording.auditor();
+    WatchedStamps stamps = limits.stamps.find(lock);
+    Auditor auditor = events.auditor();
     if (auditor != null && stamps != null) {
       auditor.returned(stamps, SyncInternals.kind(mode));
     }
-    ThreadState thread =
-        stamps == null || stamps.returnQuietly(mode) ? null : recording.threads.current();
+    ThreadState thread = stamps == null || stamps.returnQuietly(mode) ? null : threads.current();
     if (stamps != null && thread != null) {
-      long now = recording.clock.now();
-      Loan loan = stamps.takeBack(mode, thread);
+      long now = clock.now();
+      Hold loan = stamps.takeBack(mode, thread);
       if (loan != null && loan.place != null) {
-        recording.timings.closeLoan(loan, loan.place.sampler(loan.stats.kind), now);
+        timings.closeLoan(loan, loan.place.sampler(loan.stats.kind), now);
       }
     }
   }
@@ -143,7 +165,7 @@ final class StampRecorder {
       Stamps.unlocking(lock, mode);
       return false;
     }
-    WatchedStamps stamps = recording.stamps.of(lock);
+    WatchedStamps stamps = limits.stampsOf(lock);
     Place place = stamps == null ? null : viewedAt(stamps, SyncInternals.kind(mode));
     if (place != null) {
       Stamps.locking(lock, mode, place.id, StampedViews.timeout(probe, argument));
@@ -156,10 +178,8 @@ final class StampRecorder {
     Place last = stamps.viewedAt();
     Sampler sampler = last == null ? null : last.sampler(kind);
     ThreadState thread =
-        (sampler == null || !sampler.isHot()) && walks.take(Hooks.tick)
-            ? recording.threads.current()
-            : null;
-    Place place = thread == null ? null : recording.place(recording.caller(thread), Operation.LOCK);
+        (sampler == null || !sampler.isHot()) && walks.take(Hooks.tick) ? threads.current() : null;
+    Place place = thread == null ? null : names.placeOfCaller(thread, Operation.LOCK);
     if (place != null) {
       stamps.viewedAt(place);
     }
@@ -167,7 +187,7 @@ final class StampRecorder {
   }
 
   void afterView(Object lock, Probe probe, boolean taken, @Nullable Throwable thrown) {
-    WatchedStamps stamps = recording.stamps.find(lock);
+    WatchedStamps stamps = limits.stamps.find(lock);
     Place place = stamps == null ? null : stamps.viewedAt();
     if (place != null) {
       Outcome failure = thrown != null ? Outcome.INTERRUPTED : Outcome.TIMEOUT;

@@ -7,6 +7,7 @@ import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import dev.holdup.model.TraceContext;
+import dev.holdup.model.TraceSource;
 import dev.holdup.permits.HoldListener;
 import dev.holdup.permits.PermitHold;
 import dev.holdup.site.Call;
@@ -19,6 +20,7 @@ import dev.holdup.state.Wait;
 import dev.holdup.stats.Blame;
 import dev.holdup.stats.Durations;
 import dev.holdup.stats.LockStats;
+import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,23 +39,53 @@ public final class Timings implements HoldListener {
   /** The shortest monitor entry that is a wait. */
   static final long SHORTEST_WAIT = 50_000;
 
-  private final Recording recording;
+  public final Demand demand = new Demand();
+  public final WaitSamples samples;
+  public final long slowNanos;
+
+  /** Whether slow waits and holds become spans. */
+  public final boolean spans;
+
   private final Clock clock;
+  private final Events events;
+  private final Health health;
+  private final TraceSource traces;
   private final RateLimit waitersStacks = new RateLimit(25, 1000);
   private final RateLimit allSpans = new RateLimit(100, 500);
 
-  Timings(Recording recording) {
-    this.recording = recording;
-    this.clock = recording.clock;
+  public Timings(
+      Clock clock, Events events, Health health, TraceSource traces, Duration slow, boolean spans) {
+    this.clock = clock;
+    this.events = events;
+    this.health = health;
+    this.traces = traces;
+    this.spans = spans;
+    slowNanos = slow.toNanos();
+    samples = new WaitSamples(events);
+  }
+
+  /** The application's current span. Reading it runs the application's code, which may lock. */
+  @Nullable TraceContext trace(ThreadState thread) {
+    thread.inAgent(true);
+    try {
+      return traces.current();
+    } finally {
+      thread.inAgent(false);
+    }
+  }
+
+  /** The same, where only a span of the agent's would need it. */
+  @Nullable TraceContext traceForSpan(ThreadState thread) {
+    return spans ? trace(thread) : null;
   }
 
   /** Begins to time a sample. The clock is read last, so that the work here is not in it. */
   void open(Hold hold, @Nullable CallStack stack) {
     if (hold.weight > 1) {
-      recording.events.stir();
+      events.stir();
     }
     hold.stack(stack);
-    hold.trace(recording.spans ? recording.trace(hold.thread) : null);
+    hold.trace(traceForSpan(hold.thread));
     hold.resume(clock.now());
   }
 
@@ -72,10 +104,9 @@ public final class Timings implements HoldListener {
     if (hold.weight > 0) {
       sampler.timed(nanos, hold.weight);
     }
-    if (nanos >= recording.slowNanos) {
+    if (nanos >= slowNanos) {
       boolean own = hold.thread.refersTo(Thread.currentThread());
-      TraceContext trace =
-          hold.trace() == null && own ? recording.trace(hold.thread) : hold.trace();
+      TraceContext trace = hold.trace() == null && own ? trace(hold.thread) : hold.trace();
       slowHold(hold, trace, nanos, now);
     }
   }
@@ -86,7 +117,7 @@ public final class Timings implements HoldListener {
     if (hold.weight > 0) {
       hold.stats.sampler.timed(hold.share(nanos), hold.weight);
     }
-    if (nanos >= recording.slowNanos) {
+    if (nanos >= slowNanos) {
       slowHold(hold, hold.trace(), nanos, time);
     }
   }
@@ -113,7 +144,7 @@ public final class Timings implements HoldListener {
     if (blocking == null
         && lock != null
         && hold.stats.kind != Kind.MONITOR
-        && recording.demand.since(hold.sinceAtMost(), lock)) {
+        && demand.since(hold.sinceAtMost(), lock)) {
       Call acquire = new Call(hold.thread.name(), hold.place, hold.stack(), trace);
       blocking = new BlockingHold(hold.since(), acquire);
     }
@@ -142,8 +173,8 @@ public final class Timings implements HoldListener {
       return;
     }
     stats.holds.add(nanos, 1);
-    if (nanos >= recording.slowNanos) {
-      slowHold(thread, stats, blocking, recording.trace(thread), now - nanos, nanos, now);
+    if (nanos >= slowNanos) {
+      slowHold(thread, stats, blocking, trace(thread), now - nanos, nanos, now);
     }
   }
 
@@ -176,8 +207,7 @@ public final class Timings implements HoldListener {
       holder.blocking(blocking);
     }
     Call call = new Call(acquire.thread(), acquire.place(), stack, trace);
-    recording.events.add(
-        new Event.SlowHold(stats, start, now, Math.max(1, blocking.waiters()), call));
+    events.add(new Event.SlowHold(stats, start, now, Math.max(1, blocking.waiters()), call));
   }
 
   /**
@@ -204,20 +234,18 @@ public final class Timings implements HoldListener {
     stats.waits.add(nanos, 1);
     long unseen = Math.max(0, wait.since - start);
     blame(wait, stats, Math.min(nanos, wait.takeUnblamed(now) + unseen));
-    recording.samples.ended(
-        wait, stats, began, Math.min(nanos, wait.takeUnprofiled(now) + unseen), now);
-    if (nanos < recording.slowNanos && outcome != Outcome.TIMEOUT) {
+    samples.ended(wait, stats, began, Math.min(nanos, wait.takeUnprofiled(now) + unseen), now);
+    if (nanos < slowNanos && outcome != Outcome.TIMEOUT) {
       return;
     }
-    TraceContext trace = began != null ? began.trace() : recording.trace(thread);
+    TraceContext trace = began != null ? began.trace() : trace(thread);
     exemplify(stats.waits, nanos, now, trace);
     if (admitsSpan(stats.waitSpans, trace, now)) {
       Call call =
           began != null
               ? began
               : new Call(thread.name(), wait.place(), CallStack.toKeep(stats), trace);
-      recording.events.add(
-          new Event.SlowWait(stats, start, now, outcome, call, behind(wait, start)));
+      events.add(new Event.SlowWait(stats, start, now, outcome, call, behind(wait, start)));
     }
   }
 
@@ -234,7 +262,7 @@ public final class Timings implements HoldListener {
       long weight = Math.max(1, Math.round(period / (2.0 * atLeast)));
       stats.waits.add(period / weight, weight);
       blame(wait, stats, period);
-      recording.samples.ended(wait, stats, null, period, now);
+      samples.ended(wait, stats, null, period, now);
     }
   }
 
@@ -245,8 +273,8 @@ public final class Timings implements HoldListener {
     TraceContext trace = wait.call().trace();
     stats.waits.add(nanos, 1);
     exemplify(stats.waits, nanos, wait.end(), trace);
-    if (nanos >= recording.slowNanos && admitsSpan(stats.waitSpans, trace, wait.end())) {
-      recording.events.add(wait);
+    if (nanos >= slowNanos && admitsSpan(stats.waitSpans, trace, wait.end())) {
+      events.add(wait);
     }
   }
 
@@ -284,13 +312,13 @@ public final class Timings implements HoldListener {
   }
 
   private boolean admitsSpan(RateLimit perLock, @Nullable TraceContext parent, long now) {
-    if (!recording.spans || (parent != null && !parent.sampled())) {
+    if (!spans || (parent != null && !parent.sampled())) {
       return false;
     }
     if (perLock.take(now) && allSpans.take(now)) {
       return true;
     }
-    recording.health.add(Health.Count.SPANS_DROPPED_RATE, 1);
+    health.add(Health.Count.SPANS_DROPPED_RATE, 1);
     return false;
   }
 }

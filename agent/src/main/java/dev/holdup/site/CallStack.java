@@ -322,7 +322,8 @@ public final class CallStack {
     return end;
   }
 
-  static boolean isAgent(String className) {
+  /** Whether a hook runs this class, so that its frames are left out of stacks. */
+  public static boolean isAgent(String className) {
     return className.startsWith("java.lang.Holdup")
         || className.startsWith("dev.holdup.record.")
         || className.startsWith("dev.holdup.audit.")
@@ -391,5 +392,10 @@ public final class CallStack {
   public static boolean isSameMethod(StackTraceElement one, StackTraceElement other) {
     return one.getClassName().equals(other.getClassName())
         && one.getMethodName().equals(other.getMethodName());
+  }
+
+  /** The top-level class that the frame's is, or is nested in. */
+  public static String outermostClass(StackTraceElement frame) {
+    return frame.getClassName().split("\\$", 2)[0];
   }
 }

@@ -22,7 +22,7 @@ public final class Definer extends WeakTable.Entry<ClassLoader, Definer> {
 
   /** Null stands for all the loaders that are never collected. */
   Definer(@Nullable ClassLoader loader) {
-    super(loader, System.identityHashCode(loader));
+    super(loader);
     permanent = loader == null;
   }
 

@@ -13,10 +13,11 @@ public final class Places {
   /** The bytecode index of a place that was made up for a frame, not seen in a class file. */
   private static final int UNSEEN = -2;
 
-  private final Sites sites;
+  public final Sites sites;
   private final StatsTable stats;
   private final Health health;
   private final MonitorNames monitors;
+  private volatile boolean complete;
 
   public Places(Sites sites, StatsTable stats, Health health) {
     this.sites = sites;
@@ -25,19 +26,24 @@ public final class Places {
     this.monitors = new MonitorNames(sites, health);
   }
 
+  /** False while classes are still being rewritten, when a frame's site may not be known yet. */
+  public boolean areComplete() {
+    return complete;
+  }
+
+  public void markComplete() {
+    complete = true;
+  }
+
   /** Null for no site, for a site of an earlier attach, and for one of an unloaded class. */
   public @Nullable Place get(int id) {
     Registration registration = sites.registration(id);
     return registration == null ? null : registration.place(stats);
   }
 
-  /**
-   * A monitor's site, under the name that this monitor has by any route.
-   *
-   * @param settled whether the sites of all loaded classes are known
-   */
-  public Place locking(Place place, @Nullable Object monitor, boolean settled) {
-    return place.renamable && monitor != null ? monitors.of(place, monitor, settled) : place;
+  /** A monitor's site, under the name that this monitor has by any route. */
+  public Place locking(Place place, @Nullable Object monitor) {
+    return place.renamable && monitor != null ? monitors.of(place, monitor, complete) : place;
   }
 
   /** The same for a monitor that is known by the name of its class, or not at all. */

@@ -68,7 +68,7 @@ public final class Sites {
   private @Nullable Definer peek(@Nullable ClassLoader loader) {
     return loader == null || loader == system || JdkCode.isLoader(loader)
         ? permanent
-        : definers.byIdentity(loader);
+        : definers.find(loader);
   }
 
   public boolean wasRewritten(Class<?> type) {

@@ -12,12 +12,13 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One name's claim to series of its own, as of the last review. Its trouble is the time that
- * threads have waited for it, with {@code slow} for each failure.
+ * One name's claim to series of its own, as of the last review. Names compete by their {@link
+ * Rank}, and within a rank by their recent trouble: the time that threads have waited, with {@code
+ * slow} for each failure.
  */
 final class Claim {
-  /** A slow hold may be the first sign of trouble. Most are a start-up's, and nothing follows. */
-  static final long TRIAL = 120 * Clock.SECONDS;
+  /** A hold of {@code slow} gives series once, for this long. Most such holds are a start-up's. */
+  private static final long AFTER_A_SLOW_HOLD = 120 * Clock.SECONDS;
 
   /** Trouble counts for as long as a finding about a past event does. */
   static final long QUIET = Findings.REMEMBERED;
@@ -28,10 +29,12 @@ final class Claim {
   /** Events that name it may still be on their way to the watchdog. */
   private static final long SETTLED = Clock.SECONDS;
 
-  /** Old trouble fades, so that a lock from the start-up yields to one that is in the way now. */
+  // Series that come and go break every rate() over them. Ranked by the last minute alone, two
+  // locks
+  // that are busy in turns would swap places each time. So trouble fades slowly, and a newcomer
+  // must
+  // have several times as much.
   private static final long HALF_LIFE = 300 * Clock.SECONDS;
-
-  /** By how much one troubled lock must beat another, so that two alike do not take turns. */
   private static final int MARGIN = 4;
 
   /** A library's lock matters from a tenth of a thread's time, or a queue that makes a stall. */
@@ -39,6 +42,9 @@ final class Claim {
 
   /** It keeps its series for this long afterwards. Most such trouble is a start-up's. */
   static final long LIBRARY_QUIET = 300 * Clock.SECONDS;
+
+  /** Sums of seconds are not exact, and one failure must count as a whole {@code slow}. */
+  private static final double ROUNDING = 1e-6;
 
   private enum Rank {
     /** Its code is unloaded or its instances are gone, and it has not been in anyone's way. */
@@ -61,58 +67,73 @@ final class Claim {
 
   private final boolean atOnce;
   private final boolean exportAll;
-  private final long slowMicros;
+  private final double slow;
 
   private Rank rank = Rank.HARMLESS;
   private boolean lasting;
+
+  /** Its trouble since the start, in seconds, and the same with each part faded by its age. */
+  private double trouble;
+
+  private double recent;
+
+  /** Its trouble when that last gave it series. */
+  private double answered;
+
+  /** Zero until it has had a slow hold. */
+  private long slowHoldUntil;
+
   private boolean wanted;
-  private boolean tried;
+
   private long reviewed;
   private long used;
-  private long trialEnds;
-  private long troubledUntil;
 
-  // Trouble, in microseconds: all of it, what has been answered with series, and its faded sum.
-  private long trouble;
-  private long answered;
-  private double recent;
+  private long troubledUntil;
 
   Claim(LockStats stats, boolean configured, Tuning tuning, long now) {
     this.stats = stats;
     named = configured && !stats.name.equals(StatsTable.OTHER);
     atOnce = named || isLimit() || tuning.exportAll();
     exportAll = tuning.exportAll();
-    slowMicros = Math.max(1, tuning.slow().toNanos() / 1000);
+    slow = Math.max(1000, tuning.slow().toNanos()) / 1e9;
     reviewed = now;
     used = now;
-    trialEnds = now;
+
     troubledUntil = now;
   }
 
   /**
    * Brings it up to date.
    *
-   * @param waiting the ages of the waits that are not over, summed, in nanoseconds; null if nobody
-   *     holds it or waits for it
+   * @param gauges null if nobody holds it or waits for it
    * @param faulty whether it has an active finding
    */
-  void review(long now, @Nullable Long waiting, boolean faulty) {
+  void review(long now, @Nullable Gauges gauges, boolean faulty) {
     boolean wasTroubled = isTroubled(reviewed);
-    addTrouble(now, waiting == null ? 0 : waiting);
+    long refused = stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED);
+    double waited = stats.waits.sumSeconds() + (gauges == null ? 0 : gauges.waitingSeconds(now));
+    stats.lately.note(now, waited, refused);
+    // A wait that has just ended may for a moment be in neither sum.
+    double total =
+        Math.max(
+            trouble,
+            waited
+                + slow * (refused + stats.failures(Outcome.INTERRUPTED) + stats.unmatched.get()));
+    recent = recent * Math.pow(0.5, (double) (now - reviewed) / HALF_LIFE) + total - trouble;
+    trouble = total;
     boolean library = !named && !exportAll && isLibrarys(stats);
-    if (faulty || (library ? matters() : trouble - answered >= slowMicros)) {
+    if (faulty || (library ? matters() : trouble - answered >= slow * (1 - ROUNDING))) {
       troubledUntil = now + (library && !faulty ? LIBRARY_QUIET : QUIET);
       answered = trouble;
     } else if (wasTroubled && !isTroubled(now)) {
       // It starts afresh, or the next brief wait would bring it straight back.
       answered = trouble;
     }
-    if (!tried && !library && stats.isNotable()) {
-      tried = true;
-      trialEnds = now + TRIAL;
+    if (slowHoldUntil == 0 && !library && stats.isNotable()) {
+      slowHoldUntil = now + AFTER_A_SLOW_HOLD;
     }
     reviewed = now;
-    used = stats.isRetained() || waiting != null ? now : used;
+    used = stats.isRetained() || gauges != null ? now : used;
     lasting = stats.isLasting();
     if (isTroubled(now)) {
       Rank troubled = library && !faulty ? Rank.TROUBLED_LIBRARY : Rank.TROUBLED;
@@ -121,7 +142,7 @@ final class Claim {
       rank = used == now ? Rank.HARMLESS : Rank.GONE;
     }
     boolean earned =
-        (atOnce && !library && stats.isOutsideTheJdk()) || isTroubled(now) || now < trialEnds;
+        (atOnce && !library && stats.isOutsideTheJdk()) || isTroubled(now) || now < slowHoldUntil;
     wanted =
         !stats.options.ignore()
             && Kind.RECORDED.contains(stats.kind)
@@ -145,20 +166,6 @@ final class Claim {
   /** Whether it competes for the few places that libraries' locks have. */
   boolean isRationed() {
     return rank == Rank.TROUBLED_LIBRARY;
-  }
-
-  private void addTrouble(long now, long waiting) {
-    long refused = stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED);
-    stats.lately.note(now, stats.waits.sumSeconds() + waiting / 1e9, refused);
-    long failures = refused + stats.failures(Outcome.INTERRUPTED) + stats.unmatched.get();
-    long total =
-        Math.round(stats.waits.sumSeconds() * 1e6 + waiting / 1e3 + (double) failures * slowMicros);
-    if (recent > 0) {
-      recent *= Math.pow(0.5, (double) (now - reviewed) / HALF_LIFE);
-    }
-    // A wait that has just ended may for a moment be in neither sum.
-    recent += (double) Math.max(0, total - trouble);
-    trouble = Math.max(total, trouble);
   }
 
   private boolean isTroubled(long time) {

@@ -1,11 +1,11 @@
 package dev.holdup.snapshot;
 
 import dev.holdup.diagnose.Findings;
+import dev.holdup.graph.Backlog;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
-import dev.holdup.observe.Backlog;
-import dev.holdup.observe.Waiter;
 import dev.holdup.permits.PermitCounts;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;

@@ -1,14 +1,9 @@
 package dev.holdup.snapshot;
 
 import dev.holdup.diagnose.Findings;
-import dev.holdup.follow.Followed;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
-import dev.holdup.record.Recording;
-import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import dev.holdup.stats.StatsTable;
 import java.util.ArrayDeque;
@@ -41,7 +36,8 @@ public final class SeriesTable {
 
   private record Shown(String name, Kind kind) {}
 
-  private final Recording recording;
+  private final StatsTable table;
+  private final Health health;
   private final Findings findings;
   private final Map<LockStats, Claim> claims = new HashMap<>();
   private final Map<LockStats, Series> own = new LinkedHashMap<>();
@@ -52,8 +48,9 @@ public final class SeriesTable {
   /** The locks that options name, by the name that is shown. They keep their series for good. */
   private final Map<Shown, Set<LockStats>> named = new HashMap<>();
 
-  public SeriesTable(Recording recording, Findings findings) {
-    this.recording = recording;
+  public SeriesTable(StatsTable table, Health health, Findings findings) {
+    this.table = table;
+    this.health = health;
     this.findings = findings;
   }
 
@@ -78,24 +75,20 @@ public final class SeriesTable {
   }
 
   /** Runs after each diagnosis, whether or not anybody asks for a snapshot. */
-  public void review(Scan scan, Followed followed) {
-    Map<LockStats, Long> waiting = waiting(scan);
-    followed.awaits().values().forEach(await -> waiting.putIfAbsent(await.target().stats(), 0L));
+  public void review(WaitGraph graph) {
+    Map<LockStats, Gauges> gauges = Gauges.of(graph);
     Map<LockStats, Boolean> found = findings.locks();
     int foldedBefore = folded.size();
     List<Claim> limits = new ArrayList<>();
     List<Claim> locks = new ArrayList<>();
     List<Claim> libraries = new ArrayList<>();
     List<LockStats> abandoned = new ArrayList<>();
-    for (LockStats stats : recording.stats.all()) {
+    for (LockStats stats : table.all()) {
       Claim claim =
           claims.computeIfAbsent(
-              stats,
-              it ->
-                  new Claim(
-                      it, recording.stats.isConfigured(it.key), recording.tuning, scan.now()));
-      stats.blame.review(scan.now());
-      claim.review(scan.now(), waiting.get(stats), found.getOrDefault(stats, false));
+              stats, it -> new Claim(it, table.isConfigured(it.key), table.tuning, graph.now()));
+      stats.blame.review(graph.now());
+      claim.review(graph.now(), gauges.get(stats), found.getOrDefault(stats, false));
       if (!claim.wantsSeries()) {
         rest(stats);
       } else if (claim.named) {
@@ -113,39 +106,11 @@ public final class SeriesTable {
     }
     int spare = FEW_LOCKS - limits.size() - locks.size() - named.size();
     locks.addAll(choose(libraries, Math.max(1, Math.min(spare, PLACES_FOR_LIBRARIES)), this::rest));
-    choose(limits, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
-    choose(locks, recording.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
+    choose(limits, table.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
+    choose(locks, table.tuning.maxLocks(), this::fold).forEach(claim -> admit(claim.stats));
     abandoned.removeIf(own::containsKey);
-    recording.stats.forget(abandoned).forEach(this::forget);
-    recording.health.add(Health.Count.NAMES_FOLDED, folded.size() - (long) foldedBefore);
-  }
-
-  /** For each name that is held or waited for, the ages of its waits. */
-  private static Map<LockStats, Long> waiting(Scan scan) {
-    Map<LockStats, Long> nanos = new HashMap<>();
-    for (Holder holder : scan.holders()) {
-      if (holder.stats() != null) {
-        nanos.putIfAbsent(holder.stats(), 0L);
-      }
-    }
-    for (ContendedLock lock : scan.contended()) {
-      for (Waiter waiter : lock.waiters()) {
-        if (waiter.stats() != null) {
-          long age = waiter.counted() ? Math.max(0, scan.now() - waiter.since()) : 0;
-          nanos.merge(waiter.stats(), age, SeriesTable::saturatedSum);
-        }
-      }
-    }
-    scan.backlogs()
-        .forEach(
-            (stats, backlog) ->
-                nanos.merge(stats, (long) backlog.waited(), SeriesTable::saturatedSum));
-    return nanos;
-  }
-
-  /** 100,000 threads that wait for two days overflow a sum in nanoseconds. */
-  private static long saturatedSum(long one, long other) {
-    return one + Math.min(other, Long.MAX_VALUE - one);
+    table.forget(abandoned).forEach(this::forget);
+    health.add(Health.Count.NAMES_FOLDED, folded.size() - (long) foldedBefore);
   }
 
   /** The strongest newcomers get the free places, and then those of the weakest that they beat. */

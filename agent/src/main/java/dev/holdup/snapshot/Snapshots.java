@@ -1,22 +1,20 @@
 package dev.holdup.snapshot;
 
+import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Findings;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
-import dev.holdup.record.Recording;
 import dev.holdup.state.Holder;
 import dev.holdup.stats.LockStats;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,24 +41,35 @@ public final class Snapshots {
     }
   }
 
-  private final Recording recording;
+  private final Set<Kind> watched;
+  private final Clock clock;
+  private final Health health;
   private final Findings findings;
   private final SeriesTable table;
   private final RecentStacks recent;
   private final Instant started = Instant.now();
 
-  public Snapshots(Recording recording, Findings findings, SeriesTable table, RecentStacks recent) {
-    this.recent = recent;
-    this.recording = recording;
+  public Snapshots(
+      Set<Kind> watched,
+      Clock clock,
+      Health health,
+      Findings findings,
+      SeriesTable table,
+      RecentStacks recent) {
+    this.watched = watched;
+    this.clock = clock;
+    this.health = health;
     this.findings = findings;
     this.table = table;
+    this.recent = recent;
   }
 
-  public Snapshot take(Scan scan, List<Stall> stalls) {
-    Map<LockStats, Gauges> gauges = gauges(scan);
+  public Snapshot take(WaitGraph graph, List<Stall> stalls) {
+    Map<LockStats, Gauges> gauges = Gauges.of(graph);
+    gauges.values().forEach(one -> one.holders.replaceAll(this::located));
     Map<LockStats, Series> own = table.own();
-    LongToDoubleFunction age = since -> recording.clock.age(since, scan.now()) / 1e9;
-    long now = scan.now();
+    LongToDoubleFunction age = since -> clock.age(since, graph.now()) / 1e9;
+    long now = graph.now();
     List<LockSnapshot> series = new ArrayList<>();
     List<LockSnapshot> listed = new ArrayList<>();
     own.forEach(
@@ -91,16 +100,9 @@ public final class Snapshots {
         Comparator.comparing(LockSnapshot::library)
             .thenComparingDouble(lock -> -(lock.waits().sumSeconds() + lock.oldestWaitSeconds())));
     Set<Kind> unwatched = EnumSet.copyOf(Kind.RECORDED);
-    unwatched.removeAll(recording.tuning.kinds());
+    unwatched.removeAll(watched);
     return new Snapshot(
-        Instant.now(),
-        started,
-        series,
-        listed,
-        stalls,
-        findings.list(),
-        unwatched,
-        recording.health.read());
+        Instant.now(), started, series, listed, stalls, findings.list(), unwatched, health.read());
   }
 
   /** A stall's root may have been looked at since the scan. */
@@ -108,29 +110,5 @@ public final class Snapshots {
     boolean wanted =
         holder.kind() == Kind.EXECUTOR || (holder.place() != null && !holder.place().application);
     return wanted && holder.stack() == null ? holder.with(recent.acquire(holder)) : holder;
-  }
-
-  private Map<LockStats, Gauges> gauges(Scan scan) {
-    Map<LockStats, Gauges> gauges = new HashMap<>();
-    for (Holder holder : scan.holders()) {
-      if (holder.stats() != null) {
-        gauges.computeIfAbsent(holder.stats(), stats -> new Gauges()).holders.add(located(holder));
-      }
-    }
-    for (ContendedLock lock : scan.contended()) {
-      for (Waiter waiter : lock.waiters()) {
-        if (waiter.stats() != null && waiter.counted()) {
-          gauges.computeIfAbsent(waiter.stats(), stats -> new Gauges()).waiters.add(waiter);
-        }
-      }
-    }
-    scan.backlogs()
-        .forEach(
-            (stats, backlog) ->
-                gauges.computeIfAbsent(stats, any -> new Gauges()).backlog = backlog);
-    scan.permits()
-        .forEach(
-            (stats, counts) -> gauges.computeIfAbsent(stats, any -> new Gauges()).permits = counts);
-    return gauges;
   }
 }

@@ -1,6 +1,7 @@
 package dev.holdup.stall;
 
-import dev.holdup.diagnose.LeftBehind;
+import dev.holdup.diagnose.Verdicts;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import java.util.ArrayList;
@@ -24,19 +25,21 @@ final class Blockers {
 
   boolean guessed;
 
-  void add(Holder holder, LeftBehind left) {
+  void add(Holder holder, Verdicts verdicts) {
     ThreadState thread = holder.thread();
-    if (thread == null || thread.hasEnded() || left.has(holder) || holder.isPipelines()) {
+    if (thread != null
+        && (holder.state() == HoldState.AT_WORK || holder.state() == HoldState.GUESSED)) {
+      threads.add(thread);
+      guessed |= holder.state() == HoldState.GUESSED;
+    } else if (thread == null
+        || thread.hasEnded()
+        || verdicts.isLeftBehind(holder)
+        || holder.isPipelines()) {
       abandoned.add(holder);
     } else {
       threads.add(thread);
       holds.merge(thread, holder, (one, other) -> one.since() <= other.since() ? one : other);
     }
-  }
-
-  void add(List<ThreadState> more, boolean byGuess) {
-    threads.addAll(more);
-    guessed |= byGuess && !more.isEmpty();
   }
 
   void add(Blockers other) {

@@ -1,6 +1,6 @@
 package dev.holdup.stall;
 
-import dev.holdup.observe.Waiter;
+import dev.holdup.graph.Waiter;
 import dev.holdup.state.ThreadState;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.holdup.stall;
 
 import dev.holdup.diagnose.Findings;
+import dev.holdup.graph.Waiter;
 import dev.holdup.library.Application;
 import dev.holdup.model.Kind;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Parting;
 import dev.holdup.site.Parting.Point;

@@ -1,6 +1,6 @@
 package dev.holdup.stall;
 
-import dev.holdup.observe.Waiter;
+import dev.holdup.graph.Waiter;
 import dev.holdup.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;

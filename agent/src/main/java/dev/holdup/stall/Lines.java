@@ -1,17 +1,13 @@
 package dev.holdup.stall;
 
-import dev.holdup.diagnose.LeftBehind;
-import dev.holdup.follow.Await;
-import dev.holdup.follow.Followed;
-import dev.holdup.follow.Target;
-import dev.holdup.follow.Tie;
+import dev.holdup.diagnose.Verdicts;
+import dev.holdup.graph.Resource;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Kind;
-import dev.holdup.observe.ContendedLock;
-import dev.holdup.observe.Scan;
-import dev.holdup.observe.Waiter;
-import dev.holdup.permits.CallState;
 import dev.holdup.permits.LimitReading;
 import dev.holdup.permits.ReturnPattern.Reach;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
@@ -19,7 +15,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,33 +26,28 @@ final class Lines {
   /** A thread's wait, and who is in the way at that very instance. */
   record Step(Line line, Waiter waiter, Blockers blockers) {}
 
-  private final LeftBehind left;
+  private final Verdicts verdicts;
   private final Map<LockStats, Line> byName = new LinkedHashMap<>();
   private final Map<ThreadState, Step> byThread = new HashMap<>();
 
-  Lines(Scan scan, Followed followed, List<LockStats> refusing, LeftBehind left) {
-    this.left = left;
-    IdentityHashMap<Target, Blockers> targets = new IdentityHashMap<>();
-    for (Await await : followed.awaits().values()) {
-      add(
-          await.target().stats(),
-          await.waiter(),
-          targets.computeIfAbsent(await.target(), this::add));
-    }
+  Lines(WaitGraph graph, List<LockStats> refusing, Verdicts verdicts) {
+    this.verdicts = verdicts;
+    graph.followed().forEach(this::add);
     // A wait for a pool comes before the same thread's wait for one of that pool's own locks.
-    scan.contended().stream()
+    graph.contended().stream()
         .sorted(Comparator.comparing(lock -> lock.limit() == null))
-        .forEach(lock -> add(lock, followed));
-    scan.backlogs()
+        .forEach(this::add);
+    graph
+        .backlogs()
         .forEach(
             (stats, backlog) -> {
               Line line = line(stats);
               line.queued = Math.max(line.queued, backlog.tasks());
               line.since = Math.min(line.since, backlog.since());
             });
-    followed.workers().forEach((stats, workers) -> line(stats).blockers.add(workers, false));
-    addRefusing(scan, refusing);
-    scan.limits().forEach(this::noteHandovers);
+
+    addRefusing(graph, refusing);
+    graph.limits().forEach(this::noteHandovers);
   }
 
   private void noteHandovers(LimitReading limit) {
@@ -67,8 +57,9 @@ final class Lines {
           limit.holders().stream()
               .allMatch(
                   one ->
-                      one.call().hasIdentity()
-                          || (one.call() == CallState.RUNNING && limit.pattern().returnedInCall()));
+                      one.state().hasIdentity()
+                          || (one.state() == HoldState.IN_CALL
+                              && limit.pattern().returnedInCall()));
       line.mayHandOn |= !inCalls;
       line.handsOn |=
           !inCalls
@@ -81,57 +72,44 @@ final class Lines {
     return byName.computeIfAbsent(stats, Line::new);
   }
 
-  private Blockers add(Target target) {
-    Blockers blockers = new Blockers();
-    blockers.add(target.holders(), target.tie() == Tie.GUESSED);
-    Line line = line(target.stats());
-    line.blockers.add(blockers);
-    line.queued = Math.max(line.queued, target.queued());
-    return blockers;
-  }
-
-  private void add(ContendedLock lock, Followed followed) {
-    LockStats stats = lock.stats();
-    if (stats == null || lock.isSignal() || stats.mayBeSignal() || stats.options.ignore()) {
+  private void add(Resource resource) {
+    LockStats stats = resource.stats();
+    if (stats == null || resource.isSignal() || stats.mayBeSignal() || stats.options.ignore()) {
       return;
     }
-    Blockers blockers = new Blockers();
-    lock.holders().forEach(holder -> blockers.add(holder, left));
-    blockers.add(followed.likelyHolders().getOrDefault(stats, List.of()), true);
-    for (Waiter waiter : lock.waiters()) {
-      // A thread that only takes its lock back counts once somebody is known to be in its way.
-      if (waiter.counted() || !blockers.threads.isEmpty()) {
-        add(stats, waiter, blockers);
-      }
-    }
-    line(stats).blockers.add(blockers);
-  }
-
-  private void add(LockStats stats, Waiter waiter, Blockers blockers) {
     Line line = line(stats);
-    if (!waiter.stopsItsThread()
-        || byThread.putIfAbsent(waiter.thread(), new Step(line, waiter, blockers)) == null) {
-      line.add(waiter);
+    Blockers blockers = new Blockers();
+    resource.holders().forEach(holder -> blockers.add(holder, verdicts));
+    resource.guesses().forEach(holder -> blockers.add(holder, verdicts));
+    line.blockers.add(blockers);
+    line.queued = Math.max(line.queued, resource.queued());
+    for (Waiter waiter : resource.waiters()) {
+      // A thread that only takes its lock back counts once somebody is known to be in its way.
+      if ((waiter.counted() || !blockers.threads.isEmpty())
+          && (!waiter.stopsItsThread()
+              || byThread.putIfAbsent(waiter.thread(), new Step(line, waiter, blockers)) == null)) {
+        line.add(waiter);
+      }
     }
   }
 
   /** A name that only turns callers away has no waiter to lead to it. */
-  private void addRefusing(Scan scan, List<LockStats> names) {
+  private void addRefusing(WaitGraph graph, List<LockStats> names) {
     Set<LockStats> refusing = new HashSet<>();
     for (LockStats stats : names) {
       if (stats.hasHolds()
           && !stats.mayBeSignal()
-          && (stats.kind != Kind.SEMAPHORE || scan.permits().containsKey(stats))
+          && (stats.kind != Kind.SEMAPHORE || graph.permits().containsKey(stats))
           && !stats.options.ignore()
           && line(stats).blockers.threads.isEmpty()
           && line(stats).blockers.abandoned.isEmpty()) {
         refusing.add(stats);
       }
     }
-    for (Holder holder : scan.holders()) {
+    for (Holder holder : graph.holders()) {
       LockStats stats = holder.stats();
       if (stats != null && refusing.contains(stats)) {
-        line(stats).blockers.add(holder, left);
+        line(stats).blockers.add(holder, verdicts);
       }
     }
   }

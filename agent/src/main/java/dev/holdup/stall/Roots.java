@@ -2,11 +2,11 @@ package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Findings;
+import dev.holdup.graph.Activity;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.Activity;
-import dev.holdup.observe.Need;
-import dev.holdup.observe.Scan;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
@@ -86,8 +86,8 @@ final class Roots {
   }
 
   /** Takes when the stall began. */
-  Root of(Chain chain, Sights sights, Scan scan, long began) {
-    long now = scan.now();
+  Root of(Chain chain, Sights sights, WaitGraph graph, long began) {
+    long now = graph.now();
     Findings.Leak leak = findings.largestLeak(chain.last().line().stats).orElse(null);
     if (chain.end() == Chain.End.LEAKED && leak != null) {
       Where where = leak.where();
@@ -103,7 +103,7 @@ final class Roots {
       Sights.Seen first = seen.get(0).threads().get(0);
       CallStack stack = Objects.requireNonNull(first.stack());
       Root root =
-          root(Basis.SEEN, seen, Activity.doing(stack, first.thread(), scan.holders()), now);
+          root(Basis.SEEN, seen, Activity.doing(stack, first.thread(), graph.holders()), now);
       memories.put(chain.last().line().stats, new Memory(root, now, takenAt(chain)));
       return root;
     }

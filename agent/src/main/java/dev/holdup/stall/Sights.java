@@ -1,11 +1,11 @@
 package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Need;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.Need;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.observe.RecentStacks.Wanted;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Place;
 import dev.holdup.site.Places;

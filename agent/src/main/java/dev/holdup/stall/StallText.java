@@ -1,11 +1,11 @@
 package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.graph.Activity;
+import dev.holdup.graph.Waiter;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Prose;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.Activity;
-import dev.holdup.observe.Waiter;
 import dev.holdup.site.Where;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;

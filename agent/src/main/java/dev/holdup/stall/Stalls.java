@@ -2,20 +2,14 @@ package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Findings;
-import dev.holdup.diagnose.LeftBehind;
-import dev.holdup.follow.Followed;
+import dev.holdup.graph.Activity;
+import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.Activity;
-import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
-import dev.holdup.record.Recording;
 import dev.holdup.site.CallStack;
 import dev.holdup.site.Where;
 import dev.holdup.state.Holder;
 import dev.holdup.state.ThreadState;
-import dev.holdup.stats.LockStats;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the stalls of one scan. Only a snapshot needs them, so other rounds do without. */
-public final class Stalls {
+/** The stalls of one graph: the queues that have stood for a second, each followed to its root. */
+final class Stalls {
   private static final long SHORTEST = Clock.SECONDS;
   private static final int MOST = 10;
   private static final int MOST_HEADS = 32;
@@ -41,54 +35,25 @@ public final class Stalls {
     }
   }
 
-  /** Keeps what lasts from one snapshot to the next. */
-  public static final class Finder {
-    private final Recording recording;
-    private final RecentStacks recent;
-    private final Findings findings;
-    private final LeftBehind left;
-    private final Roots roots;
-
-    public Finder(Recording recording, RecentStacks recent, Findings findings, LeftBehind left) {
-      this.recording = recording;
-      this.recent = recent;
-      this.findings = findings;
-      this.left = left;
-      roots = new Roots(findings);
-    }
-
-    /** Most waiters first. */
-    public List<Stall> find(Scan scan, Followed followed) {
-      List<LockStats> refusing = new ArrayList<>();
-      for (LockStats stats : recording.stats.all()) {
-        if (stats.refusals.length(scan.now()) > 0) {
-          refusing.add(stats);
-        }
-      }
-      if (scan.isQuiet() && followed.awaits().isEmpty() && refusing.isEmpty()) {
-        return List.of();
-      }
-      return new Stalls(this, scan, new Lines(scan, followed, refusing, left)).find();
-    }
-  }
-
-  private final Finder finder;
-  private final Recording recording;
-  private final Scan scan;
+  private final Findings findings;
+  private final Roots roots;
+  private final Clock clock;
+  private final WaitGraph graph;
   private final Lines lines;
   private final Sights sights;
 
-  private Stalls(Finder finder, Scan scan, Lines lines) {
-    this.finder = finder;
-    this.scan = scan;
+  Stalls(WaitGraph graph, Lines lines, Sights sights, Roots roots, Findings findings, Clock clock) {
+    this.graph = graph;
     this.lines = lines;
-    recording = finder.recording;
-    sights = new Sights(finder.recent, recording.places, scan.now());
+    this.sights = sights;
+    this.roots = roots;
+    this.findings = findings;
+    this.clock = clock;
   }
 
-  private List<Stall> find() {
+  List<Stall> find() {
     List<Tree> trees = trees();
-    finder.roots.look(trees.stream().map(Tree::chain).toList(), sights, scan.now());
+    roots.look(trees.stream().map(Tree::chain).toList(), sights, graph.now());
     sights.lookAtWaiters(
         trees.stream()
             .flatMap(tree -> tree.chain.links().stream())
@@ -108,7 +73,7 @@ public final class Stalls {
   }
 
   private List<Tree> trees() {
-    Chains walker = new Chains(lines, sights, finder.findings);
+    Chains walker = new Chains(lines, sights, findings);
     List<Chain> chains =
         lines.all().stream()
             .filter(line -> stood(line) >= SHORTEST)
@@ -154,7 +119,7 @@ public final class Stalls {
 
   /** A lock that is tried and passed over is working as meant, unless one hold goes on and on. */
   private long refusing(Line line) {
-    long spell = line.stats.refusals.length(scan.now());
+    long spell = line.stats.refusals.length(graph.now());
     if (line.stats.kind.hasPermits()) {
       return spell;
     }
@@ -162,12 +127,12 @@ public final class Stalls {
         Stream.concat(line.blockers.holds.values().stream(), line.blockers.abandoned.stream())
             .mapToLong(Holder::since)
             .min()
-            .orElse(scan.now());
+            .orElse(graph.now());
     return Math.min(spell, age(since));
   }
 
   private long age(long since) {
-    return since >= scan.now() ? 0 : recording.clock.age(since, scan.now());
+    return since >= graph.now() ? 0 : clock.age(since, graph.now());
   }
 
   private static int waiters(Tree tree) {
@@ -185,8 +150,8 @@ public final class Stalls {
     Chain chain = tree.chain;
     List<Stall.Link> links = chain.links().stream().map(this::link).toList();
     long stood = tree.lines().mapToLong(this::stood).max().orElse(0);
-    Roots.Root root = finder.roots.of(chain, sights, scan, scan.now() - stood);
-    StallText text = new StallText(chain, root, recording.clock, scan.now());
+    Roots.Root root = roots.of(chain, sights, graph, graph.now() - stood);
+    StallText text = new StallText(chain, root, clock, graph.now());
     List<String> threads =
         chain.root().isEmpty()
             ? Roots.holds(chain).map(Holder::threadName).toList()
@@ -214,10 +179,10 @@ public final class Stalls {
         line.stats.name,
         line.stats.kind,
         isFollowedOnly(line) ? link.through().size() : line.size(),
-        line.stats.refusals.length(scan.now()) > 0 ? line.stats.lately.refused() : 0,
+        line.stats.refusals.length(graph.now()) > 0 ? line.stats.lately.refused() : 0,
         link.blockers().threads.size(),
         link.blockers().guessed,
         (groups.isEmpty() ? Where.UNKNOWN : groups.get(0).where()).site(),
-        groups.stream().map(group -> group.group(scan.now())).toList());
+        groups.stream().map(group -> group.group(graph.now())).toList());
   }
 }

@@ -43,6 +43,7 @@ public class Hold {
   private long earlier;
 
   private boolean suspended;
+  private boolean found;
 
   /** Written by the next thread to enter this monitor. */
   private long succeeded;
@@ -66,6 +67,18 @@ public class Hold {
     place = start.place;
     stamp = start.stamp;
     weight = start.weight;
+  }
+
+  /** A lock's hold that no hook recorded. It counts from now, when the watchdog has found it. */
+  public static Hold found(Start start) {
+    Hold hold = new Hold(start);
+    hold.found = true;
+    hold.resume(start.stamp);
+    return hold;
+  }
+
+  public final boolean isFound() {
+    return found;
   }
 
   public final @Nullable Object lock() {

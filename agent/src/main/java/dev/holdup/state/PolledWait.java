@@ -14,7 +14,7 @@ public final class PolledWait extends Wait {
   private long seenRunning;
 
   // Written by the watchdog.
-  private @Nullable Object monitor;
+  private @Nullable MonitorId monitor;
   private long blockedCount;
   private long askedAt;
   private boolean superseded;
@@ -34,7 +34,7 @@ public final class PolledWait extends Wait {
   }
 
   /** The monitor as the JVM names it, once it has been asked. */
-  public @Nullable Object monitor() {
+  public @Nullable MonitorId monitor() {
     return monitor;
   }
 
@@ -52,7 +52,7 @@ public final class PolledWait extends Wait {
     askedAt = time;
   }
 
-  public void identify(Object jvmName, long jvmCount) {
+  public void identify(MonitorId jvmName, long jvmCount) {
     monitor = jvmName;
     blockedCount = jvmCount;
   }

@@ -15,6 +15,9 @@ public final class ThreadTable {
   private final WeakTable<Thread, ThreadState> table = new WeakTable<>(new Room(Budget.THREADS));
   private final Health health;
 
+  /** Set by a thread that queues, so that the poll reads threads' waits only when there are any. */
+  private volatile boolean anyQueued;
+
   public ThreadTable(Health health) {
     this.health = health;
   }
@@ -47,6 +50,38 @@ public final class ThreadTable {
   public @Nullable ThreadState currentIfAny() {
     ThreadState state = peek(Thread.currentThread());
     return state == null || state.isInAgent() ? null : state;
+  }
+
+  /** The current thread is about to park. */
+  public void queue(ThreadState thread, Wait wait) {
+    thread.beginWait(wait);
+    markQueued();
+  }
+
+  public void markQueued() {
+    if (!anyQueued) {
+      anyQueued = true;
+    }
+  }
+
+  public boolean isAnyQueued() {
+    return anyQueued;
+  }
+
+  /** Whether any thread has been marked as queued since this was last asked. */
+  public boolean takeQueued() {
+    boolean any = anyQueued;
+    if (any) {
+      anyQueued = false;
+    }
+    return any;
+  }
+
+  /** Adds a hold to its thread's list, and counts the one that has to make room for it. */
+  public void list(Hold hold) {
+    if (hold.thread.holds.add(hold)) {
+      health.add(Health.Count.UNTRACKED_HOLDS, 1);
+    }
   }
 
   public void forEach(Consumer<ThreadState> action) {

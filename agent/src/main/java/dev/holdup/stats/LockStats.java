@@ -57,22 +57,24 @@ public final class LockStats {
   /** How many places and semaphores may add to it. Negative once it is forgotten. */
   private final AtomicInteger users = new AtomicInteger();
 
+  /** How many limits of this name are tracked. */
+  public final AtomicInteger instances = new AtomicInteger();
+
+  private volatile Role role = Role.JDK;
+
   // Each of these only ever turns true.
   private volatile boolean lasting;
-  private volatile boolean outsideTheJdk;
+
   private volatile boolean applications;
-  private volatile boolean held;
+
   private volatile boolean notable;
   private volatile boolean suspected;
 
-  private volatile boolean limits;
-  private volatile boolean guarding;
   private volatile boolean exact;
 
   /** Written by the watchdog alone. */
   private volatile boolean busy;
 
-  private volatile boolean doubtful;
   private long blamedRejections;
 
   private @Nullable String likelyHolder;
@@ -120,17 +122,23 @@ public final class LockStats {
 
   /** Notes that code outside the JDK uses the lock, and whether in a way that has holds. */
   public void use(boolean withHolds) {
-    if (!outsideTheJdk) {
-      outsideTheJdk = true;
+    if (withHolds ? !role.hasHolds() : role == Role.JDK) {
+      synchronized (this) {
+        role = role.hasHolds() ? role : withHolds ? Role.HELD : Role.SIGNAL;
+      }
     }
-    if (withHolds && !held) {
-      held = true;
+  }
+
+  /** Takes the role of the instance that was looked at last. */
+  public void role(Role latest) {
+    if (role != latest) {
+      role = latest;
     }
   }
 
   /** Whether any code but the JDK's has created or used an instance. */
   public boolean isOutsideTheJdk() {
-    return outsideTheJdk;
+    return role != Role.JDK;
   }
 
   public void markApplications() {
@@ -144,38 +152,21 @@ public final class LockStats {
 
   /** Whether any instance has holds: it is not a signal, and not one of the JDK's own. */
   public boolean hasHolds() {
-    return held;
+    return role.hasHolds();
   }
 
   /** Whether those who wait for it are idle, with nobody in their way. */
   public boolean isSignal() {
-    return outsideTheJdk && !held;
-  }
-
-  /** Notes whether the instance seen last is older than the agent, and may be a signal. */
-  public void doubtful(boolean maybeSignal) {
-    doubtful = maybeSignal;
-  }
-
-  /** A method that waits for it also releases it, as none does with a signal. */
-  public void markGuarding() {
-    guarding = true;
+    return role == Role.SIGNAL;
   }
 
   public boolean mayBeSignal() {
-    return isSignal() || (doubtful && !guarding);
-  }
-
-  /** Notes whether the instance seen last is a limit, or has turned out not to be one. */
-  public void limits(boolean limit) {
-    if (limits != limit) {
-      limits = limit;
-    }
+    return role == Role.SIGNAL || role == Role.MAYBE_SIGNAL;
   }
 
   /** Whether it keeps its permit gauges while no instance exists. */
   public boolean hasLimits() {
-    return limits;
+    return kind.hasPermits() && hasHolds();
   }
 
   public void failed(Outcome outcome) {

@@ -26,7 +26,7 @@ public final class StatsTable {
   /** The name that stands for all that have no room of their own. */
   public static final String OTHER = "other";
 
-  private final Tuning tuning;
+  public final Tuning tuning;
   private final Health health;
   private final Room room;
   private final Set<String> aliases = new HashSet<>();

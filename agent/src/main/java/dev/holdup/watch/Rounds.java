@@ -3,120 +3,148 @@ package dev.holdup.watch;
 import dev.holdup.audit.Audit;
 import dev.holdup.clock.Clock;
 import dev.holdup.diagnose.Diagnosis;
-import dev.holdup.follow.Followed;
+import dev.holdup.diagnose.Episodes;
+import dev.holdup.diagnose.Findings;
+import dev.holdup.diagnose.Verdicts;
 import dev.holdup.follow.Follower;
 import dev.holdup.follow.LoadedClasses;
+import dev.holdup.graph.WaitGraph;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
-import dev.holdup.observe.Attribution;
-import dev.holdup.observe.ContendedLock;
 import dev.holdup.observe.Effort;
-import dev.holdup.observe.LoanScanner;
-import dev.holdup.observe.LockScanner;
-import dev.holdup.observe.Naming;
-import dev.holdup.observe.PreAttachWaits;
+import dev.holdup.observe.GraphDraft;
 import dev.holdup.observe.RecentStacks;
-import dev.holdup.observe.Scan;
+import dev.holdup.observe.Scanner;
 import dev.holdup.observe.Sweep;
+import dev.holdup.observe.ThreadCapture;
 import dev.holdup.observe.ThreadStacks;
-import dev.holdup.observe.WholeStacks;
+import dev.holdup.profile.Attribution;
 import dev.holdup.profile.Profiler;
 import dev.holdup.record.Event;
-import dev.holdup.record.Recording;
 import dev.holdup.site.Cleanup;
-import dev.holdup.site.SiteFinder;
+import dev.holdup.site.Places;
 import dev.holdup.snapshot.SeriesTable;
 import dev.holdup.snapshot.Snapshots;
-import dev.holdup.stall.Stalls;
+import dev.holdup.stall.StallFinder;
 import dev.holdup.stats.LockStats;
 import dev.holdup.thread.CpuTime;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
 final class Rounds {
-  private final Recording recording;
-  private final Naming naming;
-  private final PreAttachWaits preAttach;
+  private final Wiring parts;
+  private final RecentStacks stacks;
   private final Sweep sweep;
-  private final LoanScanner loans;
-  private final LockScanner scanner;
-  private final Attribution attribution;
-  private final RecentStacks recent;
+  private final Scanner scanner;
   private final Follower follower;
+  private final Attribution attribution;
   private final Profiler profiler;
+  private final Episodes episodes;
+  private final Findings findings;
   private final Diagnosis diagnosis;
-  private final Stalls.Finder stalls;
+  private final StallFinder stalls;
   private final SeriesTable series;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
+  private @Nullable ThreadCapture attach;
   private @Nullable Audit audit;
   private List<Finding> outAtExit = List.of();
   private boolean quiet = true;
+  private int hookErrors;
   private long lastReview;
   private long lastRates;
 
-  Rounds(Recording recording, SiteFinder finder, LoadedClasses classes, Listener listener) {
-    this.recording = recording;
-    naming = new Naming(recording, finder);
-    ThreadStacks stacks = new ThreadStacks(recording.clock, recording.health);
-    preAttach = new PreAttachWaits(recording, naming);
-    sweep = new Sweep(recording);
-    loans = new LoanScanner(recording, stacks, sweep, finder);
-    scanner = new LockScanner(recording, naming, preAttach, stacks, sweep, loans);
-    recent = new RecentStacks(stacks, recording.clock);
-    attribution = new Attribution(recording, stacks, recent);
-    follower = new Follower(recording, stacks, recent, classes);
-    profiler = new Profiler(recent);
+  Rounds(Wiring parts, LoadedClasses classes, Listener listener) {
+    this.parts = parts;
+    Clock clock = parts.clock;
+    Places places = parts.places;
+    ThreadStacks looks = new ThreadStacks(clock, parts.health);
+    stacks = new RecentStacks(looks, parts.threads, clock);
+    sweep = new Sweep(parts.threads, parts.limits.semaphores, parts.health);
+    scanner =
+        new Scanner(
+            parts.threads,
+            places,
+            parts.stats,
+            parts.names,
+            parts.limits,
+            parts.knownLocks,
+            parts.adapters,
+            clock,
+            parts.timings,
+            parts.health,
+            parts.naming,
+            sweep,
+            looks,
+            stacks);
+    follower =
+        new Follower(
+            parts.threads, parts.stats, parts.adapters.asyncTasks, clock, looks, stacks, classes);
+    attribution = new Attribution(parts.stats, places, parts.timings, stacks);
+    profiler = new Profiler(stacks);
+    episodes = new Episodes(places, clock, listener);
+    findings = new Findings(clock, parts.health, listener);
     diagnosis =
         new Diagnosis(
-            recording.places,
-            recording.clock,
-            recording.health,
+            findings,
+            places,
+            clock,
             stacks,
-            recent,
-            new WholeStacks(recording, stacks, recent),
-            listener,
-            recording.adapters::isInsidePool,
+            parts.adapters::isInsidePool,
             question ->
                 classes
                     .named(question.parting().now().frame().getClassName())
-                    .map(type -> finder.cleanup(type, question))
+                    .map(type -> parts.finder.cleanup(type, question))
                     .orElse(Cleanup.UNKNOWN));
-    stalls = new Stalls.Finder(recording, recent, diagnosis.findings, diagnosis.leftBehind);
-    series = new SeriesTable(recording, diagnosis.findings);
-    snapshots = new Snapshots(recording, diagnosis.findings, series, recent);
-    lastReview = recording.clock.now();
+    stalls = new StallFinder(parts.stats, places, clock, stacks, findings);
+    series = new SeriesTable(parts.stats, parts.health, findings);
+    snapshots =
+        new Snapshots(parts.stats.tuning.kinds(), clock, parts.health, findings, series, stacks);
+    hookErrors = parts.earlierHookErrors;
+    lastReview = clock.now();
     lastRates = lastReview;
   }
 
-  /** For the thread that attaches. */
-  synchronized void discover() {
-    preAttach.discover();
-    loans.parked.discover();
-  }
-
   /** For the thread that attaches, before any class is rewritten. */
-  synchronized void noteThreads() {
-    follower.discover();
+  synchronized void beginAttach() {
+    attach = new ThreadCapture(parts.threads, new ThreadStacks(parts.clock, parts.health));
+    List<ThreadCapture.Captured> threads = attach.take();
+    scanner.discover(threads);
+    follower.discover(threads, parts.clock.now());
   }
 
-  /** For the thread that attaches. */
-  synchronized void nameDiscovered() {
-    preAttach.name();
-    loans.parked.name();
+  /** For the same thread afterwards. It also finds those that began to wait in between. */
+  synchronized void finishAttach() {
+    List<ThreadCapture.Captured> threads = Objects.requireNonNull(attach).take();
+    attach = null;
+    scanner.discover(threads);
+    parts.markSitesKnown();
+    scanner.nameDiscovered(threads);
   }
 
-  /** Looks at the locks that are waited for. */
+  synchronized WaitGraph graph(Effort effort) {
+    GraphDraft graph = new GraphDraft(parts.clock.now(), effort);
+    scanner.addTo(graph);
+    follower.addTo(graph);
+    return graph.finish();
+  }
+
+  /** Charges the waiting to the holders of the locks that are waited for. */
   synchronized void glance() {
-    long now = recording.clock.now();
-    List<ContendedLock> contended = scanner.contended();
-    attribution.look(contended, now);
-    profiler.look(contended, now);
+    charge(graph(Effort.GLANCE));
+  }
+
+  synchronized void charge(WaitGraph graph) {
+    attribution.chargeWaits(graph);
+    profiler.chargeWaits(graph);
   }
 
   /** Looks at everything, and brings the findings up to date. */
@@ -124,37 +152,48 @@ final class Rounds {
     inspect(Effort.INSPECTION);
   }
 
-  private record Inspection(Scan scan, Followed followed) {}
+  private record Inspection(WaitGraph graph, Verdicts verdicts) {}
 
   private Inspection inspect(Effort effort) {
-    recording.places.forgetUnloaded();
-    Scan scan = scanner.scan(effort);
-    Followed followed = follower.follow(scan, effort);
-    attribution.look(scan);
-    // Only the events that are queued now, and not those that come meanwhile.
-    for (int left = recording.events.size(); left > 0; left--) {
-      Event event = recording.events.poll();
+    parts.places.forgetUnloaded();
+    WaitGraph graph = graph(effort);
+    attribution.chargeWaits(graph);
+    attribution.chargeRejections(graph);
+    Verdicts verdicts = diagnosis.judge(graph, takeEvents(graph.now()));
+    if (audit != null) {
+      audit.review(diagnosis.hangs(graph));
+    }
+    // After the detectors, whose stacks come first when looks are scarce.
+    profiler.chargeWaits(graph);
+    profiler.chargeQueues(graph);
+    stacks.forgetOld();
+    series.review(graph);
+    quiet = graph.quiet();
+    int errors = Math.max(hookErrors, Hooks.errors);
+    parts.health.add(Health.Count.ERRORS_RECORDER, errors - (long) hookErrors);
+    hookErrors = errors;
+    return new Inspection(graph, verdicts);
+  }
+
+  /** Deals with the events that are queued now, and returns them for the detectors. */
+  private List<Event> takeEvents(long now) {
+    List<Event> events =
+        Stream.generate(parts.events::poll)
+            .limit(parts.events.size())
+            .filter(Objects::nonNull)
+            .toList();
+    for (Event event : events) {
       if (event instanceof Event.JdkWait wait) {
-        naming.record(wait);
+        parts.naming.record(wait);
       } else if (event instanceof Event.WaitSample sample) {
         profiler.take(sample);
-      } else if (event != null) {
-        if (event instanceof Event.Nesting nesting) {
-          sweep.resolveSoon(nesting.call().stack(), scan.now());
-        }
-        diagnosis.take(event);
+      } else if (event instanceof Event.Nesting nesting) {
+        sweep.resolveSoon(nesting.call().stack(), now);
+      } else {
+        episodes.take(event);
       }
     }
-    diagnosis.judge(scan, followed);
-    if (audit != null) {
-      audit.review(diagnosis.hangs(scan, followed));
-    }
-    profiler.look(scan);
-    recent.forgetOld();
-    series.review(scan, followed);
-    quiet = scan.isQuiet() && followed.awaits().isEmpty();
-    recording.countHookErrors();
-    return new Inspection(scan, followed);
+    return events;
   }
 
   /** For the thread of the first test. The review puts the end of sampling in force. */
@@ -167,7 +206,7 @@ final class Rounds {
   synchronized boolean noteOutAtExit(long exit) {
     outAtExit =
         diagnosis.outAtExit(
-            inspect(Effort.INSPECTION).scan, recording.pools.closed.neverReturned(), exit);
+            inspect(Effort.INSPECTION).graph, parts.limits.pools.closed.neverReturned(), exit);
     return !outAtExit.isEmpty();
   }
 
@@ -177,14 +216,14 @@ final class Rounds {
   }
 
   synchronized boolean isUnsure() {
-    return diagnosis.isUnsure(recording.clock.now());
+    return diagnosis.isUnsure(parts.clock.now());
   }
 
   synchronized Snapshot snapshot() {
     Inspection found = inspect(Effort.CENSUS);
-    List<Stall> now = stalls.find(found.scan, found.followed);
-    recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return snapshots.take(found.scan, now).withOutAtExit(outAtExit);
+    List<Stall> now = stalls.find(found.graph, found.verdicts);
+    parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    return snapshots.take(found.graph, now).withOutAtExit(outAtExit);
   }
 
   synchronized Profile profile(Profile.View view) {
@@ -193,31 +232,31 @@ final class Rounds {
 
   /** For when a new snapshot would cost too much. Its locks stay as they were at its time. */
   synchronized Snapshot withFindingsNow(Snapshot last) {
-    recording.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
     return new Snapshot(
         last.time(),
         last.started(),
         last.series(),
         last.locks(),
         last.stalls(),
-        diagnosis.findings.list(),
+        findings.list(),
         last.unwatched(),
-        recording.health.read(),
+        parts.health.read(),
         outAtExit);
   }
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */
   synchronized boolean review() {
-    long now = recording.clock.now();
+    long now = parts.clock.now();
     long elapsed = Math.max(1, now - lastReview);
     lastReview = now;
     long sinceRates = now - lastRates;
     lastRates = sinceRates >= Clock.SECONDS ? now : lastRates;
     if (lastRates == now) {
-      recording.samples.relax();
+      parts.timings.samples.relax();
     }
     boolean anyHot = false;
-    for (LockStats stats : recording.stats.all()) {
+    for (LockStats stats : parts.stats.all()) {
       anyHot |= stats.reviewSampling(elapsed, now);
       if (lastRates == now) {
         stats.reviewTraffic(sinceRates);

@@ -2,7 +2,7 @@ package dev.holdup.watch;
 
 import dev.holdup.clock.Clock;
 import dev.holdup.observe.ThreadPoll;
-import dev.holdup.record.Recording;
+import dev.holdup.record.Events;
 import java.util.concurrent.locks.LockSupport;
 
 /** The work of the clock's thread: it moves the coarse clock, and polls as often as is worth it. */
@@ -13,7 +13,8 @@ final class Timekeeper {
   /** No rarer, since only a poll can see a wait of 50 ms for one of the JDK's own monitors. */
   private static final long TICK_AT_REST = 45 * Clock.MILLIS;
 
-  private final Recording recording;
+  private final Clock clock;
+  private final Events events;
   private final Schedule schedule;
   private final ThreadPoll poll;
   private final Thread watchdog;
@@ -23,8 +24,9 @@ final class Timekeeper {
   private volatile int threads;
   private volatile boolean due;
 
-  Timekeeper(Recording recording, Schedule schedule, ThreadPoll poll, Thread watchdog) {
-    this.recording = recording;
+  Timekeeper(Clock clock, Events events, Schedule schedule, ThreadPoll poll, Thread watchdog) {
+    this.clock = clock;
+    this.events = events;
     this.schedule = schedule;
     this.poll = poll;
     this.watchdog = watchdog;
@@ -46,12 +48,12 @@ final class Timekeeper {
 
   /** Returns the time until the next one. */
   long tick() {
-    recording.clock.advance();
-    long now = recording.clock.now();
-    if (recording.events.takeStirred()) {
+    clock.advance();
+    long now = clock.now();
+    if (events.takeStirred()) {
       schedule.stir(now);
     }
-    if (recording.events.arePilingUp()) {
+    if (events.arePilingUp()) {
       LockSupport.unpark(watchdog);
     }
     if (schedule.isAtRest(now) && poll.isNeedless(now)) {
@@ -66,7 +68,7 @@ final class Timekeeper {
   private void poll(long now) {
     boolean waiting = poll.run(now, Math.max(Clock.LONGEST, gap), now >= schedule.nextGlance());
     // Follows a falling cost at once and a rising one slowly: this thread is often preempted.
-    cost = Math.min(recording.clock.now() - now, cost + cost / 2 + 10_000);
+    cost = Math.min(clock.now() - now, cost + cost / 2 + 10_000);
     if (waiting || poll.threads() != threads) {
       schedule.stir(now);
     }

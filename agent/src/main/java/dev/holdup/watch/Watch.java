@@ -20,13 +20,11 @@ import dev.holdup.model.Profile;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.TraceSource;
 import dev.holdup.observe.PreAttachPools;
-import dev.holdup.record.HookRecorder;
-import dev.holdup.record.ProbeRecorder;
-import dev.holdup.record.Recording;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
 import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -44,11 +42,9 @@ public final class Watch implements AutoCloseable {
 
   private static final long GRACE_AT_EXIT = 500 * Clock.MILLIS;
 
-  private final Sites sites;
   private final Mode mode;
-  private final Recording recording;
-  private final HookRecorder recorder;
-  private final ProbeRecorder probes;
+  private final Wiring parts;
+
   private final LoadedClasses classes = new LoadedClasses();
   private final Watchdog watchdog;
 
@@ -62,11 +58,10 @@ public final class Watch implements AutoCloseable {
       Listener listener,
       TraceSource traces,
       Mode mode) {
-    this.sites = sites;
     this.mode = mode;
     Preload.RECORDERS.run();
-    recording =
-        new Recording(
+    parts =
+        new Wiring(
             tuning,
             sites,
             finder,
@@ -75,22 +70,19 @@ public final class Watch implements AutoCloseable {
             health,
             traces,
             mode.spans);
-    recorder = new HookRecorder(recording, finder);
-    probes = new ProbeRecorder(recording);
-    watchdog = new Watchdog(recording, finder, classes, listener, log);
+    watchdog = new Watchdog(parts, classes, listener, log);
   }
 
   /** Lets the hooks record. Call it before any class is rewritten. */
   public void start() {
     if (mode.attached) {
       // Finds the threads that are waiting already.
-      recording.pools.markAttached();
-      watchdog.rounds().discover();
-      watchdog.rounds().noteThreads();
+      parts.limits.pools.markAttached();
+      watchdog.rounds().beginAttach();
       watchdog.start();
     }
-    Hooks.recorder = recorder;
-    Probes.listener = probes;
+    Hooks.recorder = parts.recorder;
+    Probes.listener = parts.probes;
   }
 
   /**
@@ -100,37 +92,41 @@ public final class Watch implements AutoCloseable {
    */
   public void install(Instrumentation jvm, Runnable rewrite) {
     PreAttachPools pools =
-        mode.attached ? new PreAttachPools(recording, jvm.getAllLoadedClasses()) : null;
+        mode.attached
+            ? new PreAttachPools(
+                parts.limits,
+                parts.adapters,
+                parts.clock,
+                List.<Class<?>>of(jvm.getAllLoadedClasses()))
+            : null;
     rewrite.run();
-    if (recording.tuning.kinds().contains(Kind.SEMAPHORE)) {
+    if (parts.stats.tuning.kinds().contains(Kind.SEMAPHORE)) {
       Semaphore semaphore = new Semaphore(1);
       require(
-          recorder.hears(
+          parts.recorder.hears(
               Objects.requireNonNull(Syncs.ofSemaphore(semaphore)),
               semaphore::acquireUninterruptibly),
           "Semaphore");
     }
-    if (recording.tuning.kinds().contains(Kind.REENTRANT_LOCK)) {
+    if (parts.stats.tuning.kinds().contains(Kind.REENTRANT_LOCK)) {
       ReentrantLock lock = new ReentrantLock();
       require(
-          recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock), "ReentrantLock");
+          parts.recorder.hears(Objects.requireNonNull(Syncs.ofLock(lock)), lock::lock),
+          "ReentrantLock");
     }
     classes.use(jvm);
     if (pools != null) {
       pools.finish();
       catchUp(watchdog.rounds());
     } else {
-      recording.markSitesKnown();
+      parts.markSitesKnown();
       // Not sooner, since its thread begins by loading classes that the start can do without.
       watchdog.start();
     }
   }
 
   private void catchUp(Rounds rounds) {
-    // Those that began to wait while the classes were being rewritten.
-    rounds.discover();
-    recording.markSitesKnown();
-    rounds.nameDiscovered();
+    rounds.finishAttach();
     // Long enough for blocked threads to be found and named, and for a cycle to be seen twice.
     for (int look = 0;
         look < 3 && (look == 0 || Monitors.anyBlocked || rounds.isUnsure());
@@ -152,8 +148,17 @@ public final class Watch implements AutoCloseable {
   /** Ends all sampling but that of monitors, for good. Call it once. */
   public Audit audit() {
     Preload.AUDIT.run();
+    parts.stats.stopSampling();
     Audit audit =
-        new Audit(recording, watchdog::look, () -> new ClassFileReturnFinder(classes::named));
+        new Audit(
+            parts.threads,
+            parts.places,
+            parts.limits,
+            parts.adapters,
+            parts.events,
+            parts.health,
+            watchdog::look,
+            () -> new ClassFileReturnFinder(classes::named));
     watchdog.rounds().audit(audit);
     // It shuts the slots of the semaphores that were hot.
     watchdog.look();
@@ -165,11 +170,11 @@ public final class Watch implements AutoCloseable {
    * moment.
    */
   public void noteExit() {
-    long exit = recording.clock.now();
+    long exit = parts.clock.now();
     Rounds rounds = watchdog.rounds();
     boolean anyOut = rounds.noteOutAtExit(exit);
     // Where one look takes longer than that, the time that is left belongs to the report.
-    long left = exit + GRACE_AT_EXIT - recording.clock.now();
+    long left = exit + GRACE_AT_EXIT - parts.clock.now();
     if (anyOut && left > 0) {
       LockSupport.parkNanos(left);
       rounds.noteOutAtExit(exit);
@@ -178,7 +183,7 @@ public final class Watch implements AutoCloseable {
 
   /** Whether any lock has a name yet. */
   public boolean hasSeenLocks() {
-    return !recording.stats.all().isEmpty();
+    return !parts.stats.all().isEmpty();
   }
 
   /** How things stand now. Any of the agent's threads may ask, and waits for the watchdog. */
@@ -199,7 +204,7 @@ public final class Watch implements AutoCloseable {
 
   @Override
   public void close() {
-    if (Hooks.recorder == recorder) {
+    if (Hooks.recorder == parts.recorder) {
       Hooks.recorder = null;
       Hooks.announcedToken = 0;
       Probes.listener = null;
@@ -208,8 +213,8 @@ public final class Watch implements AutoCloseable {
     Slot.withdrawAll();
     Cells.clear();
     Monitors.anyBlocked = false;
-    Hooks.nextSite = sites.next();
-    Probes.nextProbe = recording.adapters.next();
+    Hooks.nextSite = parts.places.sites.next();
+    Probes.nextProbe = parts.adapters.next();
     Arrays.fill(Hooks.HALVINGS, (byte) 0);
   }
 }

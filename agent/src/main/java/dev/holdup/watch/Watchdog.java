@@ -6,14 +6,12 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.follow.LoadedClasses;
 import dev.holdup.log.Log;
 import dev.holdup.model.Health;
+import dev.holdup.model.Kind;
 import dev.holdup.model.Listener;
 import dev.holdup.model.Snapshot;
 import dev.holdup.observe.JvmMonitors;
-import dev.holdup.observe.Naming;
 import dev.holdup.observe.ThreadPoll;
 import dev.holdup.observe.UnknownJava;
-import dev.holdup.record.Recording;
-import dev.holdup.site.SiteFinder;
 import dev.holdup.thread.AgentThreads;
 import dev.holdup.thread.CpuTime;
 import java.util.concurrent.locks.LockSupport;
@@ -39,8 +37,8 @@ final class Watchdog {
   private static final long LEAST_TO_TURN_UP = 5 * Clock.SECONDS;
   private static final long MOST_TO_TURN_UP = 60 * Clock.SECONDS;
 
-  private final Recording recording;
-  private final SiteFinder finder;
+  private final Wiring parts;
+
   private final LoadedClasses classes;
   private final Listener listener;
   private final Log log;
@@ -58,21 +56,25 @@ final class Watchdog {
   private volatile boolean stopped;
   private volatile boolean complained;
 
-  Watchdog(
-      Recording recording, SiteFinder finder, LoadedClasses classes, Listener listener, Log log) {
-    this.recording = recording;
-    this.finder = finder;
+  Watchdog(Wiring parts, LoadedClasses classes, Listener listener, Log log) {
+    this.parts = parts;
     this.classes = classes;
     this.listener = listener;
     this.log = log;
-    long leak = recording.tuning.leak().toNanos();
-    for (LockOptions lock : recording.tuning.locks().values()) {
+    long leak = parts.stats.tuning.leak().toNanos();
+    for (LockOptions lock : parts.stats.tuning.locks().values()) {
       leak = lock.leak() == null ? leak : Math.min(leak, lock.leak().toNanos());
     }
-    schedule = new Schedule(leak, recording.clock.now());
-    ThreadPoll poll = new ThreadPoll(recording, new Naming(recording, finder));
-    timekeeper = new Timekeeper(recording, schedule, poll, watchdog);
-    fullStores = new FullStores(recording.health, log);
+    schedule = new Schedule(leak, parts.clock.now());
+    ThreadPoll poll =
+        new ThreadPoll(
+            parts.threads,
+            parts.limits,
+            parts.naming,
+            parts.stats.tuning.kinds().contains(Kind.MONITOR),
+            parts.clock.now());
+    timekeeper = new Timekeeper(parts.clock, parts.events, schedule, poll, watchdog);
+    fullStores = new FullStores(parts.health, log);
   }
 
   void start() {
@@ -83,7 +85,7 @@ final class Watchdog {
   /** Made on first use, which after a start-up is on the watchdog's thread and beside main. */
   synchronized Rounds rounds() {
     if (rounds == null) {
-      rounds = new Rounds(recording, finder, classes, listener);
+      rounds = new Rounds(parts, classes, listener);
       JvmMonitors.prepare();
       UnknownJava.gaps().ifPresent(log::line);
     }
@@ -96,7 +98,7 @@ final class Watchdog {
 
   Snapshot recentSnapshot() {
     Snapshot last = publication.latest();
-    return last != null && schedule.isLastSnapshotEnough(recording.clock.now()) ? last : snapshot();
+    return last != null && schedule.isLastSnapshotEnough(parts.clock.now()) ? last : snapshot();
   }
 
   /** Looks at everything now. For a caller that counts on the look, and so cannot be put off. */
@@ -123,13 +125,12 @@ final class Watchdog {
   private void keepWatch() {
     // Unless it is wanted sooner, it loads its classes once the rest of the start is over.
     rest(REVIEW_WHEN_HOT);
-    long leak = recording.tuning.leak().toNanos();
-    long turnedUp =
-        recording.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
+    long leak = parts.stats.tuning.leak().toNanos();
+    long turnedUp = parts.clock.now() + Math.max(LEAST_TO_TURN_UP, Math.min(leak, MOST_TO_TURN_UP));
     long nextReview = 0;
     long nextComplaints = 0;
     while (!stopped) {
-      long now = recording.clock.now();
+      long now = parts.clock.now();
       try {
         if (now >= nextReview) {
           // Also should the review fail.
@@ -139,17 +140,17 @@ final class Watchdog {
         if (now >= nextComplaints) {
           nextComplaints = now + BETWEEN_COMPLAINTS;
           fullStores.review();
-          recording.adapters.complain(now >= turnedUp, log::line);
+          parts.adapters.complain(now >= turnedUp, log::line);
         }
         runWhatIsDue(rounds(), now);
       } catch (Throwable e) {
         failed(e);
       }
-      long next = Math.min(nextReview, schedule.nextInspection(recording.events.arePilingUp()));
+      long next = Math.min(nextReview, schedule.nextInspection(parts.events.arePilingUp()));
       if (publication.wanted() != 0) {
         next = Math.min(next, earliestSnapshot());
       }
-      rest(next - recording.clock.now());
+      rest(next - parts.clock.now());
     }
   }
 
@@ -170,18 +171,16 @@ final class Watchdog {
     if (ticket != 0 && now >= earliestSnapshot()) {
       timed(
           () -> publication.answer(ticket, last -> rounds.snapshot()),
-          cost -> schedule.tookSnapshot(recording.clock.now(), cost, rounds.isUnsure()));
-    } else if (now >= schedule.nextInspection(recording.events.arePilingUp())) {
+          cost -> schedule.tookSnapshot(parts.clock.now(), cost, rounds.isUnsure()));
+    } else if (now >= schedule.nextInspection(parts.events.arePilingUp())) {
       timed(
-          rounds::inspect,
-          cost -> schedule.inspected(recording.clock.now(), cost, rounds.isUnsure()));
+          rounds::inspect, cost -> schedule.inspected(parts.clock.now(), cost, rounds.isUnsure()));
     } else if (timekeeper.isLookDue() && now >= schedule.nextGlance()) {
       timed(
-          rounds::glance,
-          cost -> schedule.glanced(recording.clock.now(), cost, timekeeper.threads()));
+          rounds::glance, cost -> schedule.glanced(parts.clock.now(), cost, timekeeper.threads()));
     }
     long waiting = publication.wanted();
-    if (waiting != 0 && earliestSnapshot() - recording.clock.now() > WORTH_WAITING) {
+    if (waiting != 0 && earliestSnapshot() - parts.clock.now() > WORTH_WAITING) {
       publication.answer(waiting, last -> last == null ? null : rounds.withFindingsNow(last));
     }
   }
@@ -190,14 +189,12 @@ final class Watchdog {
   private void timed(Runnable round, LongConsumer cost) {
     timekeeper.looked();
     long used = CpuTime.ofCurrentThread();
-    long start = recording.clock.now();
+    long start = parts.clock.now();
     try {
       round.run();
     } finally {
       cost.accept(
-          used == CpuTime.UNKNOWN
-              ? recording.clock.now() - start
-              : CpuTime.ofCurrentThread() - used);
+          used == CpuTime.UNKNOWN ? parts.clock.now() - start : CpuTime.ofCurrentThread() - used);
     }
   }
 
@@ -209,7 +206,7 @@ final class Watchdog {
   }
 
   private void failed(Throwable cause) {
-    recording.health.add(Health.Count.ERRORS_WATCHDOG, 1);
+    parts.health.add(Health.Count.ERRORS_WATCHDOG, 1);
     // With no memory left, a message would fail too.
     if (!complained && !(cause instanceof OutOfMemoryError)) {
       complained = true;

@@ -3,14 +3,17 @@ package dev.holdup.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.model.Kind;
+import dev.holdup.permits.Limit;
+import dev.holdup.pools.WatchedStamps;
 import dev.holdup.stats.StatsTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.StampedLock;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
-  private final Object limit = new Object();
+  private final Limit limit = new WatchedStamps(new StampedLock());
   private final Tally tally = new Tally(limit, Kind.SEMAPHORE, 0);
 
   private static TestRun test() {

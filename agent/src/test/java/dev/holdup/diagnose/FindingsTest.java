@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 class FindingsTest implements Listener {
   private final Simulation simulation = new Simulation();
   private final Findings findings =
-      new Findings(simulation.recording.clock, simulation.recording.health, this);
-  private final LockStats stats = simulation.recording.stats.named("pool:a b", Kind.SEMAPHORE);
+      new Findings(simulation.parts.clock, simulation.parts.health, this);
+  private final LockStats stats = simulation.parts.stats.named("pool:a b", Kind.SEMAPHORE);
   private final List<Finding> announced = new ArrayList<>();
 
   @Override
@@ -86,7 +86,7 @@ class FindingsTest implements Listener {
             .toList(),
         Map.of());
     assertThat(findings.list()).hasSize(Findings.MOST);
-    assertThat(simulation.recording.health.read().counts())
+    assertThat(simulation.parts.health.read().counts())
         .containsEntry(Health.Count.UNTRACKED_FINDINGS, 5L);
   }
 }

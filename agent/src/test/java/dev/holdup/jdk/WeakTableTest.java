@@ -22,8 +22,8 @@ class WeakTableTest {
     Object lock = new Object();
     Item first = table.add(new Item(lock, System.identityHashCode(lock)));
     assertThat(table.add(new Item(lock, System.identityHashCode(lock)))).isSameAs(first);
-    assertThat(table.byIdentity(lock)).isSameAs(first);
-    assertThat(table.byIdentity(new Object())).isNull();
+    assertThat(table.find(lock)).isSameAs(first);
+    assertThat(table.find(new Object())).isNull();
   }
 
   @Test
@@ -34,7 +34,7 @@ class WeakTableTest {
     table.add(new Item(new Object(), item.key));
     table.removeIf(swept -> !swept.equals(table.add(item)));
     assertThat(table.size()).isOne();
-    assertThat(table.byIdentity(lock)).isSameAs(item);
+    assertThat(table.find(lock)).isSameAs(item);
   }
 
   @Test
@@ -44,8 +44,7 @@ class WeakTableTest {
     table.removeIf(item -> item.key % 3 == 0);
     assertThat(objects)
         .allMatch(
-            object ->
-                (table.byIdentity(object) == null) == (System.identityHashCode(object) % 3 == 0));
+            object -> (table.find(object) == null) == (System.identityHashCode(object) % 3 == 0));
   }
 
   @Test

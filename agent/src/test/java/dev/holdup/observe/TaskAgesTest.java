@@ -2,6 +2,7 @@ package dev.holdup.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.graph.Backlog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -11,23 +11,23 @@ import org.junit.jupiter.api.Test;
 
 class OriginsTest {
   private final Simulation simulation = new Simulation();
-  private final Origins origins = new Origins(simulation.recording.health);
+  private final Origins origins = new Origins(simulation.parts.health);
 
   @Test
   void unloadedCodeMakesWayAndWhatIsTurnedAwayIsCounted() {
     StackTraceElement script = new StackTraceElement("Script", "run", null, 1);
     for (int i = 0; i < 200; i++) {
-      add(simulation.recording.places.unnamed(script, null, Operation.RELEASE));
+      add(simulation.parts.places.unnamed(script, null, Operation.RELEASE));
     }
     int most = origins.list().size();
     for (int i = 0; i < most + 3; i++) {
       add(
-          simulation.recording.places.get(
+          simulation.parts.places.get(
               simulation.site(Operation.RELEASE, "a", getClass(), "m" + i)));
     }
 
     assertThat(origins.list()).hasSize(most).noneMatch(one -> one.call().place().isForgotten());
-    assertThat(simulation.recording.health.read().counts())
+    assertThat(simulation.parts.health.read().counts())
         .containsEntry(Health.Count.UNTRACKED_CANDIDATES, 3L);
   }
 

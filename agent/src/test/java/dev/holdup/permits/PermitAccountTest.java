@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.model.Kind;
 import dev.holdup.state.Hold;
+import dev.holdup.state.HoldState;
 import dev.holdup.state.ThreadState;
 import dev.holdup.stats.LockStats;
 import dev.holdup.stats.StatsTable;
@@ -39,7 +40,7 @@ class PermitAccountTest {
   }
 
   private List<Long> starts() {
-    return account.holders(List.of()).stream().map(one -> one.holder().since()).toList();
+    return account.holders(List.of()).stream().map(one -> one.since()).toList();
   }
 
   @Test
@@ -59,7 +60,7 @@ class PermitAccountTest {
     PermitHold hold = inCall(1);
     owe(2);
     assertThat(starts()).as("it may have been returned").isEmpty();
-    account.handOn(hold, CallState.RETURNED);
+    account.handOn(hold, HoldState.RETURNED);
     assertThat(account.payDebts()).isTrue();
     assertThat(ended).containsExactly("1-2");
     assertThat(account.out()).isZero();

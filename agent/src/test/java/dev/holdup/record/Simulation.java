@@ -20,6 +20,7 @@ import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import dev.holdup.site.SiteFinder;
 import dev.holdup.site.Sites;
+import dev.holdup.watch.Wiring;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +63,7 @@ public final class Simulation implements AutoCloseable {
 
   private static final String POOL = Pool.class.getName();
 
-  public final Recording recording;
+  public final Wiring parts;
   public final Sites sites = new Sites(1);
 
   private final AtomicLong nanos = new AtomicLong();
@@ -100,12 +101,12 @@ public final class Simulation implements AutoCloseable {
     adapters = new Adapters(tuning, 0);
     // Each reading takes a microsecond, so that what happens later has a later time.
     Clock clock = new Clock(() -> nanos.addAndGet(1000));
-    recording =
-        new Recording(
+    parts =
+        new Wiring(
             tuning, sites, NO_CLASS_FILES, adapters, clock, new Health("test"), traces, spans);
-    recording.markSitesKnown();
-    recorder = new HookRecorder(recording, NO_CLASS_FILES);
-    probes = new ProbeRecorder(recording);
+    parts.markSitesKnown();
+    recorder = parts.recorder;
+    probes = parts.probes;
   }
 
   public Simulation() {
@@ -115,7 +116,7 @@ public final class Simulation implements AutoCloseable {
   public void pass(Duration time) {
     for (long left = time.toNanos(); left > 0; left -= Clock.LONGEST) {
       nanos.addAndGet(Math.min(left, Clock.LONGEST));
-      recording.clock.advance();
+      parts.clock.advance();
     }
   }
 

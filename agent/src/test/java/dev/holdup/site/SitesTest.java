@@ -16,7 +16,7 @@ class SitesTest {
   private final Simulation simulation = new Simulation();
   private final Health health = new Health("test");
   private final Sites sites = new Sites(1, 8);
-  private final Places places = new Places(sites, simulation.recording.stats, health);
+  private final Places places = new Places(sites, simulation.parts.stats, health);
   private final List<ClassLoader> loaders = new ArrayList<>();
 
   @Test
@@ -101,13 +101,12 @@ class SitesTest {
     sites.register(site(account, account + ".class"), plugin);
     Place block = places.get(sites.register(site("Bank", "Bank.audit()")));
 
-    LockStats stats = places.locking(block, new Account() {}, true).stats(Kind.MONITOR);
+    LockStats stats = places.locking(block, new Account() {}).stats(Kind.MONITOR);
     assertThat(stats.name).isEqualTo(account);
-    assertThat(places.locking(block, new Object(), true)).isSameAs(block);
+    assertThat(places.locking(block, new Object())).isSameAs(block);
     assertThat(places.lockingOneOf(block, account).stats(Kind.MONITOR)).isSameAs(stats);
-    assertThat(places.locking(block, Account.class, true).site.lock())
-        .isEqualTo(account + ".class");
-    assertThat(places.locking(block, new Account(), true).stats(Kind.MONITOR)).isSameAs(stats);
+    assertThat(places.locking(block, Account.class).site.lock()).isEqualTo(account + ".class");
+    assertThat(places.locking(block, new Account()).stats(Kind.MONITOR)).isSameAs(stats);
 
     unload(plugin);
     assertThat(stats.isRetained()).isFalse();

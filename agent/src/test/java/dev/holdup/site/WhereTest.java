@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WhereTest {
-  private final Places places = new Simulation().recording.places;
+  private final Places places = new Simulation().parts.places;
 
   private static StackTraceElement frame(String type, int line) {
     return new StackTraceElement(type, "m", "F.java", line);

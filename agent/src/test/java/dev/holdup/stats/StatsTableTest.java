@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class StatsTableTest {
   private final Health health = new Health("test");
   private final StatsTable table =
-      new StatsTable(new Simulation().recording.tuning, health, new Room(4));
+      new StatsTable(new Simulation().parts.stats.tuning, health, new Room(4));
 
   @Test
   void aFullTableCountsWhatItTurnsAwayAndKeepsAReserve() {
@@ -39,7 +39,7 @@ class StatsTableTest {
     LockOptions shared =
         new LockOptions(
             5L, null, Duration.ofHours(2), null, List.of("B.grow"), Set.of(DEADLOCK), false);
-    StatsTable aliased = new Simulation(10, Map.of("web", own, "db", shared)).recording.stats;
+    StatsTable aliased = new Simulation(10, Map.of("web", own, "db", shared)).parts.stats;
 
     assertThat(aliased.named("web", Kind.POOL).options)
         .isEqualTo(

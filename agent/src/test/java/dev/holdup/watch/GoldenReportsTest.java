@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -46,8 +47,7 @@ class GoldenReportsTest {
       new Simulation(
           50, Map.of("pool", new LockOptions(2L, null, null, null, List.of(), Set.of(), false)));
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
   private final Simulation.Mutex cache = simulation.new Mutex();
   private final Simulation.Pool pool = simulation.new Pool();
   private final List<Object> kept = new ArrayList<>();
@@ -89,7 +89,10 @@ class GoldenReportsTest {
     for (Stall stall : snapshot.stalls()) {
       tell(
           "  stall of %d, root %s %s: %s",
-          stall.waiters(), stall.root().threads(), stall.root().state(), stall.message());
+          stall.waiters(),
+          new TreeSet<>(stall.root().threads()),
+          stall.root().state(),
+          stall.message());
     }
     snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEach(this::tell);
     for (Profile.View view : Profile.View.values()) {
@@ -118,6 +121,7 @@ class GoldenReportsTest {
         lock.permits());
     lock.holding().stream()
         .map(one -> "%s at %s for %.0f s".formatted(one.thread(), one.site(), one.seconds()))
+        .map(line -> line.replace(Thread.currentThread().getName(), "main"))
         .sorted()
         .forEach(line -> tell("    held by %s", line));
     new TreeMap<>(lock.blamedSeconds())
@@ -129,7 +133,6 @@ class GoldenReportsTest {
     told.append(
             String.format(Locale.ROOT, format, values)
                 .replace(getClass().getName() + '.', "")
-                .replace(Thread.currentThread().getName(), "main")
                 .replaceAll("\\(\\w+\\.java:\\d+\\)|(?<=lambda)\\$[\\w$]+", ""))
         .append('\n');
   }

@@ -44,8 +44,7 @@ final class History implements AutoCloseable {
 
   private final Simulation simulation = new Simulation();
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
   private final List<ExecutorService> threads =
       Stream.generate(Executors::newSingleThreadExecutor).limit(5).toList();
   private final List<Call> open = new ArrayList<>();

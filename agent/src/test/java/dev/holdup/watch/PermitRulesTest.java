@@ -22,8 +22,7 @@ import org.junit.jupiter.api.Test;
 class PermitRulesTest {
   private final Simulation simulation = new Simulation();
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
   private Simulation.Counter permits = simulation.create("pool", 4);
 
   private int at(Operation operation, String method) {

@@ -29,8 +29,7 @@ class PreAttachSemaphoreTest {
       new Simulation(
           50, Map.of("stated", new LockOptions(8L, null, null, null, List.of(), Set.of(), false)));
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
 
   private int site(Operation operation, String lock, String method) {
     return simulation.site(operation, lock, getClass(), method);
@@ -168,7 +167,7 @@ class PreAttachSemaphoreTest {
   void holdsThatReplaceUnseenOnesAreNoRisingFloor() {
     Simulation.Counter permits = simulation.preAttach(0);
     Runnable queuedAtAttach =
-        () -> simulation.recording.threads.of(Thread.currentThread()).queuedAtAttach(permits);
+        () -> simulation.parts.threads.of(Thread.currentThread()).queuedAtAttach(permits);
     ThreadLocal<CallToken> loop = ThreadLocal.withInitial(CallToken::new);
     Runnable again =
         () -> {

@@ -20,11 +20,10 @@ import org.junit.jupiter.api.Test;
 class SeriesGenerationTest {
   private final Simulation simulation = new Simulation(1, Map.of());
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
 
   private LockStats waitedFor() {
-    LockStats stats = simulation.recording.stats.retain("cache", Kind.MONITOR, true);
+    LockStats stats = simulation.parts.stats.retain("cache", Kind.MONITOR, true);
     stats.use(true);
     stats.markApplications();
     stats.waits.add(Clock.SECONDS, 1);

@@ -32,8 +32,7 @@ class SeriesRuleTest {
               "named", new LockOptions(null, null, null, "payments", List.of(), Set.of(), false),
               "ignored", new LockOptions(null, null, null, null, List.of(), Set.of(), true)));
   private final Rounds rounds =
-      new Rounds(
-          simulation.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+      new Rounds(simulation.parts, new LoadedClasses(), new Listener() {});
 
   @Test
   void pastTheCapNamesFoldAndTotalsStayRight() {
@@ -88,9 +87,7 @@ class SeriesRuleTest {
   @Test
   void aStarvedStartGivesSeriesToTheWorstThreeOfTheLibrariesLocks() {
     Simulation roomy = new Simulation();
-    Rounds its =
-        new Rounds(
-            roomy.recording, Simulation.NO_CLASS_FILES, new LoadedClasses(), new Listener() {});
+    Rounds its = new Rounds(roomy.parts, new LoadedClasses(), new Listener() {});
     for (int i = 10; i < 50; i++) {
       librarys(roomy, "jar" + i).waits.add(Clock.SECONDS, i);
     }
@@ -218,7 +215,7 @@ class SeriesRuleTest {
         before = now;
       }
     }
-    assertThat(simulation.recording.stats.all()).hasSizeLessThanOrEqualTo(6);
+    assertThat(simulation.parts.stats.all()).hasSizeLessThanOrEqualTo(6);
   }
 
   private LockStats monitor(String name) {
@@ -228,7 +225,7 @@ class SeriesRuleTest {
   }
 
   private static LockStats librarys(Simulation simulation, String name) {
-    LockStats stats = simulation.recording.stats.retain(name, Kind.MONITOR, true);
+    LockStats stats = simulation.parts.stats.retain(name, Kind.MONITOR, true);
     stats.use(true);
     return stats;
   }
