@@ -61,17 +61,6 @@
       <version>${asm.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
@@ -718,12 +707,6 @@
                 <!-- These find some of their own classes by name. -->
                 <filter>
                   <artifact>io.opentelemetry:*</artifact>
-                  <includes>
-                    <include>**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>io.prometheus:*</artifact>
                   <includes>
                     <include>**</include>
                   </includes>

@@ -17,6 +17,7 @@
   <properties>
     <unpublished>false</unpublished>
     <micrometer.version>1.13.0</micrometer.version>
+    <from.agent>${project.build.directory}/generated-sources/agent</from.agent>
   </properties>
 
   <dependencies>
@@ -49,6 +50,48 @@
 
   <build>
     <plugins>
+      <!-- The agent's classes for a metric and its Prometheus form, as package-private ones of the binder. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${from.agent}/dev/holdup/micrometer" flatten="true" encoding="UTF-8">
+                  <fileset dir="${project.basedir}/../../agent/src/main/java/dev/holdup/export"
+                           includes="instruments/Family.java,prometheus/PrometheusModel.java"/>
+                  <filterchain>
+                    <replaceregex pattern="dev\.holdup\.export\.\w+" replace="dev.holdup.micrometer"/>
+                    <replaceregex pattern="^public " replace=""/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${from.agent}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

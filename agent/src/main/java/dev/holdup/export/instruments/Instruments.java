@@ -1,19 +1,19 @@
 package dev.holdup.export.instruments;
 
-import static dev.holdup.export.instruments.Instrument.Type.COUNTER;
-import static dev.holdup.export.instruments.Instrument.Type.GAUGE;
-import static dev.holdup.export.instruments.Instrument.Type.HISTOGRAM;
-import static dev.holdup.export.instruments.Instrument.Type.INFO;
+import static dev.holdup.export.instruments.Family.Type.COUNTER;
+import static dev.holdup.export.instruments.Family.Type.GAUGE;
+import static dev.holdup.export.instruments.Family.Type.HISTOGRAM;
+import static dev.holdup.export.instruments.Family.Type.INFO;
 
-import dev.holdup.export.instruments.Instrument.Distribution;
-import dev.holdup.export.instruments.Instrument.Point;
-import dev.holdup.export.instruments.Instrument.Value;
+import dev.holdup.export.instruments.Family.Exemplar;
+import dev.holdup.export.instruments.Family.Point;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health.Count;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Permits;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.TraceContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -25,7 +25,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every metric that Holdup exports, and how its points are read from a snapshot. */
+/**
+ * Every metric that Holdup exports, and how its points are read from a snapshot. A lock's points
+ * have that lock's generation. All others have the agent's start time, since they never restart.
+ */
 public final class Instruments {
   public static final List<Instrument> ALL =
       List.of(
@@ -175,7 +178,7 @@ public final class Instruments {
   }
 
   private static Function<Snapshot, List<Point>> each(ToDoubleFunction<LockSnapshot> value) {
-    return perLock(lock -> Stream.of(new Value(labels(lock), value.applyAsDouble(lock))));
+    return perLock(lock -> Stream.of(point(lock, value.applyAsDouble(lock))));
   }
 
   private static Function<Snapshot, List<Point>> histogram(
@@ -183,9 +186,7 @@ public final class Instruments {
     return perLock(
         lock -> {
           Histogram histogram = durations.apply(lock);
-          return histogram == null
-              ? Stream.empty()
-              : Stream.of(new Distribution(labels(lock), histogram));
+          return histogram == null ? Stream.empty() : Stream.of(point(lock, histogram));
         });
   }
 
@@ -201,30 +202,28 @@ public final class Instruments {
               Permits permits = lock.permits();
               return permits == null
                   ? Stream.empty()
-                  : Stream.of(new Value(labels(lock), value.applyAsDouble(permits)));
+                  : Stream.of(point(lock, value.applyAsDouble(permits)));
             }));
   }
 
   private static Stream<Point> failures(LockSnapshot lock) {
     return lock.failures().entrySet().stream()
-        .map(
-            one ->
-                new Value(
-                    labels(lock, "reason", one.getKey().label()), one.getValue().doubleValue()));
+        .map(one -> point(lock, "reason", one.getKey().label(), one.getValue().doubleValue()));
   }
 
   private static Stream<Point> oldestHold(LockSnapshot lock) {
-    return lock.holds() == null
-        ? Stream.empty()
-        : Stream.of(new Value(labels(lock), lock.oldestHoldSeconds()));
+    return lock.holds() == null ? Stream.empty() : Stream.of(point(lock, lock.oldestHoldSeconds()));
   }
 
   private static Stream<Point> blame(LockSnapshot lock) {
     return lock.blamedSeconds().entrySet().stream()
-        .map(one -> new Value(labels(lock, "holder", one.getKey()), one.getValue()));
+        .map(one -> point(lock, "holder", one.getKey(), one.getValue()));
   }
 
-  /** An inactive finding reads zero: a pushed series that merely stopped would linger as true. */
+  /**
+   * An inactive finding reads zero, because a collector keeps the last value of a series that just
+   * stops.
+   */
   private static List<Point> findings(Snapshot snapshot) {
     Map<Map<String, String>, Double> active = new LinkedHashMap<>();
     for (Finding finding : snapshot.findings()) {
@@ -239,13 +238,14 @@ public final class Instruments {
           Double::sum);
     }
     List<Point> points = new ArrayList<>();
-    active.forEach((labels, count) -> points.add(new Value(labels, count)));
+    active.forEach((labels, count) -> points.add(new Point(labels, snapshot.started(), count)));
     return points;
   }
 
   private static List<Point> build(Snapshot snapshot) {
     String java = System.getProperty("java.version", "");
-    return List.of(new Value(Map.of("version", snapshot.health().version(), "java", java), 1));
+    Map<String, String> labels = Map.of("version", snapshot.health().version(), "java", java);
+    return List.of(new Point(labels, snapshot.started(), 1));
   }
 
   private static Function<Snapshot, List<Point>> health(Count count) {
@@ -254,7 +254,11 @@ public final class Instruments {
 
   private static Function<Snapshot, List<Point>> seconds(Count nanos) {
     return snapshot ->
-        List.of(new Value(Map.of(), snapshot.health().counts().getOrDefault(nanos, 0L) / 1e9));
+        List.of(
+            new Point(
+                Map.of(),
+                snapshot.started(),
+                snapshot.health().counts().getOrDefault(nanos, 0L) / 1e9));
   }
 
   /** One point for each count whose name has this prefix, labelled with the rest of the name. */
@@ -271,14 +275,38 @@ public final class Instruments {
   }
 
   private static Point counted(Snapshot snapshot, Count count, Map<String, String> labels) {
-    return new Value(labels, snapshot.health().counts().getOrDefault(count, 0L).doubleValue());
+    return new Point(
+        labels,
+        snapshot.started(),
+        snapshot.health().counts().getOrDefault(count, 0L).doubleValue());
   }
 
   private static Map<String, String> labels(LockSnapshot lock) {
     return Map.of("lock", lock.lock(), "kind", lock.kind().label());
   }
 
-  private static Map<String, String> labels(LockSnapshot lock, String name, String value) {
-    return Map.of("lock", lock.lock(), "kind", lock.kind().label(), name, value);
+  private static Point point(LockSnapshot lock, double value) {
+    return new Point(labels(lock), lock.generation(), value);
+  }
+
+  private static Point point(LockSnapshot lock, String label, String text, double value) {
+    Map<String, String> labels =
+        Map.of("lock", lock.lock(), "kind", lock.kind().label(), label, text);
+    return new Point(labels, lock.generation(), value);
+  }
+
+  private static Point point(LockSnapshot lock, Histogram histogram) {
+    return new Point(
+        labels(lock),
+        lock.generation(),
+        histogram.sumSeconds(),
+        Histogram.BOUNDS,
+        histogram.counts(),
+        histogram.exemplars().stream().map(Instruments::exemplar).toList());
+  }
+
+  private static Exemplar exemplar(Histogram.Exemplar event) {
+    TraceContext trace = event.trace();
+    return new Exemplar(event.seconds(), event.epochNanos(), trace.traceId(), trace.spanId());
   }
 }

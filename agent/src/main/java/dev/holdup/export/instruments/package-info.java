@@ -1,4 +1,4 @@
-/** The one table of metrics that Prometheus and OTLP both export. It uses no library. */
+/** The one table of metrics that Prometheus, OTLP and the binder export. It uses no library. */
 @NullMarked
 package dev.holdup.export.instruments;
 

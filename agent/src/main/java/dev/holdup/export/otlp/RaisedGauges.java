@@ -1,7 +1,6 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.export.instruments.Instrument.Point;
-import dev.holdup.export.instruments.Instrument.Value;
+import dev.holdup.export.instruments.Family.Point;
 import dev.holdup.model.Budget;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,14 +40,14 @@ final class RaisedGauges {
     Set<Map<String, String>> present = new HashSet<>();
     for (Point point : points) {
       present.add(point.labels());
-      if (point instanceof Value gauge && gauge.value() != 0) {
+      if (point.value() != 0) {
         raisedInPush.add(new Series(instrument, point.labels()));
       }
     }
     List<Point> all = new ArrayList<>(points);
     for (Series series : raised) {
       if (series.instrument().equals(instrument) && !present.contains(series.labels())) {
-        all.add(new Value(series.labels(), 0));
+        all.add(new Point(series.labels(), series, 0));
       }
     }
     return all;

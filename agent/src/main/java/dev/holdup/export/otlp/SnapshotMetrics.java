@@ -1,13 +1,12 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.export.instruments.Family;
+import dev.holdup.export.instruments.Family.Point;
 import dev.holdup.export.instruments.Instrument;
-import dev.holdup.export.instruments.Instrument.Distribution;
-import dev.holdup.export.instruments.Instrument.Point;
-import dev.holdup.export.instruments.Instrument.Value;
 import dev.holdup.export.instruments.Instruments;
-import dev.holdup.model.Histogram;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
+import dev.holdup.model.TraceContext;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.sdk.common.InstrumentationScopeInfo;
@@ -19,7 +18,6 @@ import io.opentelemetry.sdk.metrics.data.HistogramData;
 import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.MetricData;
 import io.opentelemetry.sdk.metrics.data.SumData;
-import io.opentelemetry.sdk.metrics.export.MetricProducer;
 import io.opentelemetry.sdk.metrics.internal.data.ImmutableHistogramPointData;
 import io.opentelemetry.sdk.metrics.internal.data.ImmutableMetricData;
 import io.opentelemetry.sdk.resources.Resource;
@@ -34,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * difference from when that was last delivered. A series that has begun again from zero has another
  * generation, and its totals are a delta as they stand.
  */
-final class SnapshotMetrics implements MetricProducer {
+final class SnapshotMetrics {
   private final Supplier<Snapshot> snapshots;
   private final AggregationTemporality temporality;
   private final boolean withExemplars;
@@ -63,8 +62,7 @@ final class SnapshotMetrics implements MetricProducer {
     this.withExemplars = withExemplars;
   }
 
-  @Override
-  public List<MetricData> produce(Resource resource) {
+  List<MetricData> produce(Resource resource) {
     Snapshot now = snapshots.get();
     produced = temporality == AggregationTemporality.DELTA ? now : null;
     raised.begin();
@@ -113,34 +111,12 @@ final class SnapshotMetrics implements MetricProducer {
       Snapshot now) {
     long start = nanos(from == null ? now.started() : from.time());
     long end = nanos(now.time());
-    Map<Map<String, String>, Point> earlier = new HashMap<>();
-    if (from != null) {
-      instrument.points(from).forEach(point -> earlier.put(point.labels(), point));
-    }
-    List<DoublePointData> numbers = new ArrayList<>();
-    List<HistogramPointData> histograms = new ArrayList<>();
-    List<Point> points = instrument.points(now);
-    if (instrument.type() == Instrument.Type.GAUGE) {
-      points = raised.complete(instrument.name(), points);
-    }
-    for (Point point : points) {
-      Point before = earlier.get(point.labels());
-      if (point instanceof Distribution total) {
-        Histogram histogram =
-            before instanceof Distribution past
-                ? difference(total.histogram(), past.histogram())
-                : total.histogram();
-        histograms.add(histogram(start, end, attributes(point), histogram));
-      } else if (point instanceof Value total) {
-        double value =
-            instrument.type() == Instrument.Type.COUNTER
-                    && before instanceof Value past
-                    && past.value() <= total.value()
-                ? total.value() - past.value()
-                : total.value();
-        numbers.add(DoublePointData.create(start, end, attributes(point), value, List.of()));
-      }
-    }
+    List<Point> points = points(instrument, from, now);
+    Stream<DoublePointData> numbers =
+        points.stream()
+            .map(
+                one -> DoublePointData.create(start, end, attributes(one), one.value(), List.of()));
+    Stream<HistogramPointData> histograms = points.stream().map(one -> histogram(start, end, one));
     String name = instrument.name();
     String help = instrument.help();
     String unit = instrument.unit();
@@ -152,55 +128,74 @@ final class SnapshotMetrics implements MetricProducer {
               name,
               help,
               unit,
-              SumData.createDoubleSumData(true, temporality, numbers));
+              SumData.createDoubleSumData(true, temporality, numbers.toList()));
       case GAUGE, INFO ->
           ImmutableMetricData.createDoubleGauge(
-              resource, scope, name, help, unit, GaugeData.createDoubleGaugeData(numbers));
+              resource, scope, name, help, unit, GaugeData.createDoubleGaugeData(numbers.toList()));
       case HISTOGRAM ->
           ImmutableMetricData.createDoubleHistogram(
-              resource, scope, name, help, unit, HistogramData.create(temporality, histograms));
+              resource,
+              scope,
+              name,
+              help,
+              unit,
+              HistogramData.create(temporality, histograms.toList()));
     };
   }
 
-  private static Histogram difference(Histogram total, Histogram past) {
+  /** A gauge's values, or what a counter or histogram has gained since {@code from}, if given. */
+  private List<Point> points(Instrument instrument, @Nullable Snapshot from, Snapshot now) {
+    List<Point> points = instrument.read(now).points();
+    if (instrument.type() == Family.Type.GAUGE) {
+      return raised.complete(instrument.name(), points);
+    } else if (from == null || instrument.type() == Family.Type.INFO) {
+      return points;
+    }
+    Map<Map<String, String>, Point> earlier = new HashMap<>();
+    instrument.read(from).points().forEach(point -> earlier.put(point.labels(), point));
+    return points.stream().map(total -> increase(total, earlier.get(total.labels()))).toList();
+  }
+
+  /** A total that has gone down has started again from zero, so all of it is an increase. */
+  private static Point increase(Point total, @Nullable Point past) {
+    if (past == null) {
+      return total;
+    }
     List<Long> counts = new ArrayList<>();
     for (int i = 0; i < total.counts().size(); i++) {
       counts.add(total.counts().get(i) - past.counts().get(i));
     }
-    if (Collections.min(counts) < 0) {
+    double value = total.value() - past.value();
+    if (counts.isEmpty() ? value < 0 : Collections.min(counts) < 0) {
       return total;
     }
-    return new Histogram(
-        counts,
-        total.sumSeconds() - past.sumSeconds(),
-        total.exemplars().stream().filter(one -> !past.exemplars().contains(one)).toList());
+    List<Family.Exemplar> exemplars =
+        total.exemplars().stream().filter(one -> !past.exemplars().contains(one)).toList();
+    return new Point(total.labels(), total.generation(), value, total.bounds(), counts, exemplars);
   }
 
-  private HistogramPointData histogram(
-      long start, long end, Attributes attributes, Histogram histogram) {
-    List<DoubleExemplarData> exemplars =
-        histogram.exemplars().stream()
-            .filter(one -> withExemplars)
-            .map(
-                one ->
-                    DoubleExemplarData.create(
-                        Attributes.empty(),
-                        one.epochNanos(),
-                        Spans.context(one.trace()),
-                        one.seconds()))
-            .toList();
+  private HistogramPointData histogram(long start, long end, Point point) {
     return ImmutableHistogramPointData.create(
         start,
         end,
-        attributes,
-        histogram.sumSeconds(),
+        attributes(point),
+        point.value(),
         /* hasMin= */ false,
         0,
         /* hasMax= */ false,
         0,
-        Histogram.BOUNDS,
-        histogram.counts(),
-        exemplars);
+        point.bounds(),
+        point.counts(),
+        withExemplars
+            ? point.exemplars().stream().map(SnapshotMetrics::exemplar).toList()
+            : List.of());
+  }
+
+  /** OTLP sends an exemplar's two ids, but not whether its span was sampled. */
+  private static DoubleExemplarData exemplar(Family.Exemplar event) {
+    TraceContext trace = new TraceContext(event.traceId(), event.spanId(), true);
+    return DoubleExemplarData.create(
+        Attributes.empty(), event.epochNanos(), Spans.context(trace), event.value());
   }
 
   private static Attributes attributes(Point point) {

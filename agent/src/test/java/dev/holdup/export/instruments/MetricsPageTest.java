@@ -3,7 +3,7 @@ package dev.holdup.export.instruments;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.export.Snapshots;
-import dev.holdup.export.instruments.Instrument.Point;
+import dev.holdup.export.instruments.Family.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,13 +21,12 @@ class MetricsPageTest {
             .toList();
     assertThat(rows).hasSameSizeAs(Instruments.ALL);
     for (int i = 0; i < rows.size(); i++) {
-      Instrument instrument = Instruments.ALL.get(i);
-      String type = instrument.type().name().toLowerCase(Locale.ROOT);
+      Family family = Instruments.ALL.get(i).read(Snapshots.full());
+      String type = family.type().name().toLowerCase(Locale.ROOT);
       assertThat(rows.get(i))
           .startsWith(
-              "| `%s` | `%s` | %s |"
-                  .formatted(instrument.prometheusName(), instrument.name(), type));
-      Point point = instrument.points(Snapshots.full()).get(0);
+              "| `%s` | `%s` | %s |".formatted(family.prometheusName(), family.name(), type));
+      Point point = family.points().get(0);
       for (String label : point.labels().keySet()) {
         if (!Set.of("lock", "kind").contains(label)) {
           assertThat(rows.get(i)).contains('`' + label + '`');

@@ -8,7 +8,7 @@ import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.DELTA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.export.Snapshots;
-import dev.holdup.export.instruments.Instrument;
+import dev.holdup.export.instruments.Family;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Histogram.Exemplar;
 import dev.holdup.model.Snapshot;
@@ -94,9 +94,9 @@ class SnapshotMetricsTest {
   void seriesThatComeAndGoDuringAnOutageDoNotPileUp() {
     RaisedGauges raised = new RaisedGauges();
     for (int push = 0; push < 3; push++) {
-      List<Instrument.Point> points = new ArrayList<>();
+      List<Family.Point> points = new ArrayList<>();
       for (int i = 0; i < RaisedGauges.MOST_UNCONFIRMED; i++) {
-        points.add(new Instrument.Value(Map.of("lock", push + "." + i), 1));
+        points.add(new Family.Point(Map.of("lock", push + "." + i), push, 1));
       }
       raised.complete("gauge", points);
       raised.begin();

@@ -20,7 +20,7 @@ final class Agent {
   static List<Family> read() {
     Supplier<List<Map<String, Object>>> metrics = bridge();
     try {
-      return metrics == null ? List.of() : metrics.get().stream().map(Family::of).toList();
+      return metrics == null ? List.of() : metrics.get().stream().map(Family::fromMap).toList();
     } catch (RuntimeException e) {
       Log.failed("Holdup's metrics could not be read", e);
       return List.of();

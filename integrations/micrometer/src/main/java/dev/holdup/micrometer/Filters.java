@@ -2,6 +2,8 @@ package dev.holdup.micrometer;
 
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.config.MeterFilterReply;
 import java.lang.reflect.Field;
@@ -18,6 +20,22 @@ import java.util.Optional;
  * @param registries in the order that a meter passes them: a composite comes before its member
  */
 record Filters(List<MeterRegistry> registries) {
+  /** A series as a registry's filters see it. */
+  static Meter.Id id(Family family, Family.Point point) {
+    List<Tag> tags =
+        point.labels().entrySet().stream()
+            .map(one -> Tag.of(one.getKey(), one.getValue()))
+            .toList();
+    Meter.Type type =
+        switch (family.type()) {
+          case COUNTER -> Meter.Type.COUNTER;
+          case GAUGE, INFO -> Meter.Type.GAUGE;
+          case HISTOGRAM -> Meter.Type.TIMER;
+        };
+    String unit = family.inSeconds() ? "seconds" : null;
+    return new Meter.Id(family.name(), Tags.of(tags), unit, family.help(), type);
+  }
+
   /** Returns the id as the filters change it, or nothing if they deny it. */
   Optional<Meter.Id> apply(Meter.Id original) {
     Meter.Id id = original;

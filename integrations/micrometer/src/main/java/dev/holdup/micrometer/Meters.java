@@ -44,7 +44,7 @@ final class Meters implements Binding {
       level = first.point().value();
       if (id.getType() == Meter.Type.GAUGE) {
         tally = null;
-        meter = gauge(id, first.family().timed(), this);
+        meter = gauge(id, first.family().inSeconds(), this);
       } else {
         Counted.Totals earlier = counted.soFar(first);
         tally = new Tally(this::series, counted, nanos);
@@ -147,7 +147,7 @@ final class Meters implements Binding {
   /** Gives a new series to its meter, unless a filter denies it. */
   private void place(Readings.Series series) {
     try {
-      Meter.Id id = composites.apply(series.family().id(series.point())).orElse(null);
+      Meter.Id id = composites.apply(Filters.id(series.family(), series.point())).orElse(null);
       Meter.Id filtered = id == null ? null : own.apply(id).orElse(null);
       if (id != null && filtered != null) {
         // The registry applies its own filters again as it registers.

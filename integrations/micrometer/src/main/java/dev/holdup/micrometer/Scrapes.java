@@ -34,7 +34,9 @@ record Scrapes(Supplier<List<Family>> source, MeterRegistry registry, Filters fi
   private Family filter(Family family) {
     List<Family.Point> allowed = new ArrayList<>();
     for (Family.Point point : family.points()) {
-      filters.apply(family.id(point)).ifPresent(id -> allowed.add(tagged(point, id.getTags())));
+      filters
+          .apply(Filters.id(family, point))
+          .ifPresent(id -> allowed.add(tagged(point, id.getTags())));
     }
     return family.withPoints(allowed);
   }

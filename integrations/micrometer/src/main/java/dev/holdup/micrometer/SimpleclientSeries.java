@@ -62,7 +62,7 @@ final class SimpleclientSeries extends Collector implements Binding {
     }
     return new MetricFamilySamples(
         family.prometheusStem(),
-        family.timed() ? "seconds" : "",
+        family.inSeconds() ? "seconds" : "",
         Type.valueOf(family.type().name()),
         family.help(),
         samples);
@@ -84,7 +84,7 @@ final class SimpleclientSeries extends Collector implements Binding {
   }
 
   private static @Nullable Exemplar exemplar(Family.Point point, double lower, double upper) {
-    for (Family.Trace event : point.traces()) {
+    for (Family.Exemplar event : point.exemplars()) {
       if (lower < event.value() && event.value() <= upper) {
         return new Exemplar(
             event.value(),

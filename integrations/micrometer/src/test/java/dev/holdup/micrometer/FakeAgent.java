@@ -20,8 +20,7 @@ final class FakeAgent implements AutoCloseable {
 
   private record Lock(String name, Object generation, long count) {
     Family.Point value(double value) {
-      return new Family.Point(
-          Map.of("lock", name), generation, value, List.of(), List.of(), List.of());
+      return new Family.Point(Map.of("lock", name), generation, value);
     }
 
     Family.Point holds() {
@@ -31,7 +30,8 @@ final class FakeAgent implements AutoCloseable {
           count * HOLD_SECONDS,
           List.of(0.0001, 0.001),
           List.of(0L, count, 0L),
-          List.of(new Family.Trace(HOLD_SECONDS, 1000, "ab".repeat(16), "cd".repeat(8))));
+          List.of(
+              new Family.Exemplar(HOLD_SECONDS, 1_000_000_000, "ab".repeat(16), "cd".repeat(8))));
     }
   }
 
@@ -85,7 +85,7 @@ final class FakeAgent implements AutoCloseable {
     return new Family(
         name,
         name.replace('.', '_') + suffix,
-        suffix.equals("_seconds"),
+        suffix.equals("_seconds") ? "s" : "",
         "Help.",
         type,
         shown.values().stream().map(point).toList());
