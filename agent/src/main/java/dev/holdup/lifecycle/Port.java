@@ -12,14 +12,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the HTTP endpoint, at once or when {@code main} has made its {@link MainSettings}. */
+/** Opens the HTTP endpoint, at once or when {@code main} has set its {@link ReadOnceProperties}. */
 final class Port implements AutoCloseable {
   /** Short, since a client may already be trying to connect. */
   private static final long POLL_NANOS = 5_000_000;
 
   private final Options options;
   private final Source source;
-  private final MainSettings settings;
+  private final ReadOnceProperties properties;
   private final Log log;
   private final Health health;
   private @Nullable HttpEndpoint endpoint;
@@ -28,8 +28,8 @@ final class Port implements AutoCloseable {
   private volatile boolean closed;
 
   /** The options must have a port. */
-  Port(Options options, Source source, MainSettings settings, Log log, Health health) {
-    this.settings = settings;
+  Port(Options options, Source source, ReadOnceProperties properties, Log log, Health health) {
+    this.properties = properties;
     this.options = options;
     this.source = source;
     this.log = log;
@@ -38,7 +38,7 @@ final class Port implements AutoCloseable {
 
   /** False if the port cannot be had, and the status then says why. */
   boolean open() {
-    if (!settings.pending()) {
+    if (!properties.pending()) {
       return bind();
     }
     int port = options.port().orElseThrow();
@@ -52,7 +52,7 @@ final class Port implements AutoCloseable {
   /** Logs a second line if the page does not come to be at the address that the first gave. */
   private void bindLater(String expected) {
     try {
-      while (!closed && settings.pending()) {
+      while (!closed && properties.pending()) {
         LockSupport.parkNanos(POLL_NANOS);
       }
       if ((!bind() || !isAt(expected)) && !closed) {
@@ -71,7 +71,7 @@ final class Port implements AutoCloseable {
     if (closed) {
       return false;
     }
-    settings.aboutToUseNetwork();
+    properties.aboutToUseNetwork();
     try {
       HttpEndpoint opened = HttpEndpoint.open(options, source, log, health);
       endpoint = opened;

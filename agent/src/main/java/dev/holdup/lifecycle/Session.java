@@ -46,7 +46,7 @@ final class Session implements Source {
   private final Health health;
   private final Listeners listeners;
   private final MiscasedNames miscased;
-  private final MainSettings mainSettings;
+  private final ReadOnceProperties properties;
   private final Teardown exports = new Teardown();
   private final Teardown recording = new Teardown();
   private final CountDownLatch settled = new CountDownLatch(1);
@@ -61,7 +61,7 @@ final class Session implements Source {
     this.health = new Health(version);
     this.listeners = new Listeners(health);
     this.miscased = new MiscasedNames(options.tuning(), log::line);
-    this.mainSettings = new MainSettings(log::line);
+    this.properties = new ReadOnceProperties(log::line);
   }
 
   /**
@@ -74,11 +74,11 @@ final class Session implements Source {
     MainClass main = MainClass.ofThisJvm();
     Application.define(options.app(), main.name());
     if (!attached) {
-      mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
+      properties.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
     }
     Errand binding = null;
     if (options.port().isPresent()) {
-      Port opening = new Port(options, this, mainSettings, log, health);
+      Port opening = new Port(options, this, properties, log, health);
       port = opening;
       exports.add(opening);
       if (!needsPort) {
@@ -91,7 +91,7 @@ final class Session implements Source {
     if (binding != null) {
       binding.finish();
     }
-    mainSettings.mainMayRun();
+    properties.mainMayRun();
     settled.countDown();
   }
 
@@ -155,8 +155,7 @@ final class Session implements Source {
         });
     if (options.otlp().isPresent()) {
       export(
-          OtlpExport.start(
-              options.otlp().get(), mainSettings::pending, this::snapshot, log, health));
+          OtlpExport.start(options.otlp().get(), properties::pending, this::snapshot, log, health));
     }
     // Last, so that at exit it comes before any wait for a collector. Either way a last snapshot is
     // taken, which finds and logs what a short program did just before its end.
@@ -172,7 +171,7 @@ final class Session implements Source {
     if (started().hasSeenLocks()) {
       snapshot();
     } else {
-      mainSettings.reportLate();
+      properties.reportLate();
     }
   }
 
@@ -213,7 +212,7 @@ final class Session implements Source {
   /** Says what has turned out to be wrong with the options. */
   private Snapshot checked(Snapshot snapshot) {
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
-    mainSettings.reportLate();
+    properties.reportLate();
     return snapshot;
   }
 

@@ -1,6 +1,5 @@
 package dev.holdup.lifecycle;
 
-import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,15 +10,14 @@ import java.util.function.Consumer;
 import jdk.internal.misc.Unsafe;
 
 /**
- * The settings that the JDK reads once, and that the agent could make it read before {@code main}
- * has made them. The agent's sockets wait for theirs, and one that still comes too late gets a
- * line.
+ * The system properties that the JDK reads only once, and that the agent could make it read before
+ * {@code main} has set them.
  *
- * <p>Nothing tells when an application has finished setting itself up, and a port that always
- * opened late would fail those who connect at once. So the agent holds back only where the class
- * files show such a setting. A wrong guess costs a few seconds without a port, and nothing else.
+ * <p>No socket can be opened without fixing some of them, and a port that always opened late would
+ * fail the clients that connect at once. So the agent's sockets wait only for a property that the
+ * main class itself sets. One that other code sets too late gets a line on stderr.
  */
-final class MainSettings {
+final class ReadOnceProperties {
   private static final List<String> OF_SOCKETS =
       List.of(
           "java.net.preferIPv4Stack",
@@ -28,7 +26,7 @@ final class MainSettings {
           "jdk.net.hosts.file",
           "jdk.nio.maxCachedBufferSize");
 
-  /** Read for the first connection that goes out, which is the first push to a collector. */
+  /** Read for the first name lookup or outgoing connection, such as a push to a collector. */
   private static final List<String> OF_CLIENTS =
       List.of(
           "java.net.useSystemProxies",
@@ -38,7 +36,7 @@ final class MainSettings {
           "sun.net.inetaddr.ttl",
           "sun.net.inetaddr.negative.ttl");
 
-  /** Read for a sort, a random number, or a look at processes or at threads. */
+  /** Read when the agent sorts, draws a random number, or lists processes or threads. */
   private static final List<String> UNAVOIDABLE =
       List.of(
           "java.security.properties",
@@ -47,20 +45,20 @@ final class MainSettings {
           "jdk.lang.Process.launchMechanism",
           "jdk.trackAllThreads");
 
-  /** Such lines come first in {@code main}. One that has not run by now is on a path not taken. */
+  /** Ends the wait where {@code main} sets a property only in a branch that it did not take. */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Consumer<String> log;
 
-  /** Those that had no value when the agent made the JDK read them. */
+  /** The properties that had no value when the agent made the JDK read them. */
   private final Set<String> readUnset = ConcurrentHashMap.newKeySet();
 
-  private volatile List<String> expected = List.of();
+  private volatile List<String> awaited = List.of();
   private volatile boolean startedBeforeMain;
   private volatile long deadline;
   private volatile boolean mainMayRun;
 
-  MainSettings(Consumer<String> log) {
+  ReadOnceProperties(Consumer<String> log) {
     this.log = log;
   }
 
@@ -69,60 +67,47 @@ final class MainSettings {
     startedBeforeMain = true;
     readUnset.addAll(unset(UNAVOIDABLE));
     if (usesNetwork) {
-      expected = unset(setBy(main));
-    }
-  }
-
-  private static List<String> setBy(MainClass main) {
-    List<String> all = new ArrayList<>(OF_SOCKETS);
-    all.addAll(OF_CLIENTS);
-    try {
-      return main.maySet(all);
-    } catch (IOException | RuntimeException unreadable) {
-      // The launcher will say what is wrong with it, or it is newer than the agent.
-      return List.of();
+      List<String> all = new ArrayList<>(OF_SOCKETS);
+      all.addAll(OF_CLIENTS);
+      awaited = main.sets(all);
     }
   }
 
   private static List<String> unset(List<String> names) {
-    List<String> unset = new ArrayList<>();
-    for (String name : names) {
-      if (System.getProperty(name) == null) {
-        unset.add(name);
-      }
-    }
+    List<String> unset = new ArrayList<>(names);
+    unset.removeIf(name -> System.getProperty(name) != null);
     return unset;
   }
 
-  /** Starts the clock. Needs {@link JavaBase} to be prepared. */
+  /** Starts the timeout. Needs {@link JavaBase} to be prepared. */
   void mainMayRun() {
     deadline = System.nanoTime() + PATIENCE_NANOS;
     mainMayRun = true;
   }
 
   /**
-   * Whether the agent should still leave the network alone: not once the settings are made, the
-   * application has used the network itself, or time is up. A security property never shows as
-   * made, since to look would fix others.
+   * Whether the agent must still keep off the network. That ends when the properties are set, when
+   * the application uses the network itself, or at the timeout. A security property never shows as
+   * set, because reading it would make the JDK read the others too.
    */
   boolean pending() {
-    return !unset(expected).isEmpty()
-        && !usedByApplication()
+    return !unset(awaited).isEmpty()
+        && !applicationUsesNetwork()
         && (!mainMayRun || System.nanoTime() - deadline < 0);
   }
 
-  private boolean usedByApplication() {
+  private boolean applicationUsesNetwork() {
     return mainMayRun && !Unsafe.getUnsafe().shouldBeInitialized(InetAddress.class);
   }
 
   /** Called before the port is opened. */
   void aboutToUseNetwork() {
-    if (startedBeforeMain && !usedByApplication()) {
+    if (startedBeforeMain && !applicationUsesNetwork()) {
       readUnset.addAll(unset(OF_SOCKETS));
     }
   }
 
-  /** One line for each setting that has been made too late since the last call. */
+  /** Logs one line for each property that has been set too late since the last call. */
   void reportLate() {
     for (String name : List.copyOf(readUnset)) {
       if (System.getProperty(name) != null && readUnset.remove(name)) {
