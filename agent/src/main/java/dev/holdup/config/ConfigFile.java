@@ -11,11 +11,13 @@ import java.util.Properties;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The properties file, with a line for each way in which that format quietly misreads. */
+/**
+ * Reads the config file, and reports the lines that the properties format would silently misread.
+ */
 final class ConfigFile {
   private ConfigFile() {}
 
-  /** The settings of the file that this one names, in their order. */
+  /** The settings in the file that {@code config} names, in their order. */
   static List<Setting> read(Setting config, Consumer<String> problems) {
     Path path;
     String text;
@@ -80,7 +82,7 @@ final class ConfigFile {
     return null;
   }
 
-  /** Keeps the order and the repeats that a table would lose. */
+  /** Records the lines in order and with repeated keys, both of which Properties would lose. */
   @SuppressWarnings("serial")
   private static final class Lines extends Properties {
     final List<Map.Entry<String, String>> inOrder = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.holdup.config;
 import org.jspecify.annotations.Nullable;
 
 /** What can be said about one lock, as {@code lock.NAME.KEY}. */
-enum LockKey implements Key {
+enum LockKey implements OptionKey {
   LIMIT(
       "a number of permits, 1 or more",
       "The limit of a semaphore or a declared pool, in place of the observed or estimated one"),
@@ -31,7 +31,7 @@ enum LockKey implements Key {
   }
 
   static @Nullable LockKey named(String key) {
-    return Key.find(values(), key);
+    return OptionKey.find(values(), key);
   }
 
   /** Whether repeating the key in one source adds to it, so that pasted lines do not collide. */

@@ -22,19 +22,15 @@ final class LockSettings {
   }
 
   void add(Setting setting) {
-    String rest = setting.key().substring(LockKey.PREFIX.length());
-    int dot = rest.lastIndexOf('.');
-    String last = rest.substring(dot + 1);
-    LockKey key = LockKey.named(last);
-    if (key == null || dot <= 0) {
-      String lock = dot <= 0 ? "NAME" : rest.substring(0, dot);
-      problems.accept(
-          setting.unknown(LockKey.PREFIX + lock + '.' + Key.nearest(LockKey.values(), last).key()));
+    LockKey key = LockKey.named(setting.lastPart());
+    if (key == null || setting.name().isEmpty()) {
+      LockKey nearest = OptionKey.nearest(LockKey.values(), setting.lastPart());
+      problems.accept(setting.unknown(LockKey.PREFIX, nearest.key()));
       return;
     }
     List<Setting> standing =
         locks
-            .computeIfAbsent(rest.substring(0, dot), name -> new EnumMap<>(LockKey.class))
+            .computeIfAbsent(setting.name(), name -> new EnumMap<>(LockKey.class))
             .computeIfAbsent(key, unused -> new ArrayList<>());
     standing.removeIf(earlier -> !key.addsUp() || !earlier.origin().equals(setting.origin()));
     standing.add(setting);
@@ -77,7 +73,10 @@ final class LockSettings {
     return new LockOptions(limit, role, leak, alias, List.copyOf(resize), Set.copyOf(mute), ignore);
   }
 
-  /** Folded locks are named "other", and two series with one name would spoil every scrape. */
+  /**
+   * Refuses "other", the name of the locks past max-locks: duplicate series would fail every
+   * scrape.
+   */
   private static String alias(String text) {
     Values.require(!text.equals("other"));
     return Values.text(text);

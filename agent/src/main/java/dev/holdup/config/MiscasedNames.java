@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Says once of each {@code lock.NAME} that it differs from a real lock's name only in letter case.
+ * Warns once about each {@code lock.NAME} that differs from a real lock's name only in letter case.
  *
  * <p>The settings are not applied to that lock. A class may have both a {@code lock} and a {@code
  * LOCK}, and the one that was meant may not have been used yet: a limit meant for it would be a
@@ -24,7 +24,10 @@ public final class MiscasedNames {
     this.problems = problems;
   }
 
-  /** Takes names as they are shown, so an alias stands for its lock. */
+  /**
+   * Compares the configured names with these, which are as users see them: an alias where there is
+   * one.
+   */
   public synchronized void check(Collection<String> shown) {
     for (Iterator<Map.Entry<String, LockOptions>> each = unmatched.entrySet().iterator();
         each.hasNext(); ) {

@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The options, most needed first. The table in docs/options.md is checked against these. */
-enum Option implements Key {
+enum Option implements OptionKey {
   PORT(
       "9477",
       "a number from 0 to 65535, or off",
@@ -63,7 +63,7 @@ enum Option implements Key {
   }
 
   static @Nullable Option named(String key) {
-    return Key.find(values(), key);
+    return OptionKey.find(values(), key);
   }
 
   /** The default as a user would write it; empty for none. */

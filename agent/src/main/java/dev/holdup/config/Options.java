@@ -48,7 +48,7 @@ public final class Options {
       Map<String, String> env,
       Consumer<String> problems) {
     String arguments = agentArguments == null ? "" : agentArguments;
-    return new Options(Sources.read(arguments, system, env, problems), problems);
+    return new Options(SettingSources.read(arguments, system, env, problems), problems);
   }
 
   private Options(List<Setting> weakestFirst, Consumer<String> problems) {
@@ -64,7 +64,7 @@ public final class Options {
       } else if (setting.isPerPool()) {
         pools.add(setting);
       } else {
-        problems.accept(setting.unknown(Key.nearest(Option.values(), setting.key()).key()));
+        problems.accept(setting.unknown(OptionKey.nearest(Option.values(), setting.key()).key()));
       }
     }
     for (Option option : Option.values()) {
@@ -106,7 +106,7 @@ public final class Options {
         case OTLP -> otlp = off ? null : value.equalsIgnoreCase("env") ? "env" : Values.url(value);
         case REPORT -> report = Values.pathWithPid(setting).toAbsolutePath();
         case LOG -> log = Values.choice(value, LogFormat.values());
-        case CONFIG -> {} // Sources has read it.
+        case CONFIG -> {} // SettingSources has read it.
         case KINDS -> kinds = Values.kinds(value);
         case APP -> app = Values.prefixes(value);
         case INCLUDE -> include = Values.prefixes(value);
@@ -159,7 +159,10 @@ public final class Options {
     return host;
   }
 
-  /** Whether a token file was named. If it gave no {@link #token}, nobody may be let in. */
+  /**
+   * Whether a token file was named. If it gave no {@link #token}, the page and the report stay
+   * closed.
+   */
   public boolean tokenWanted() {
     return tokenWanted;
   }

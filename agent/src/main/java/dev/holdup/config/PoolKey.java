@@ -1,7 +1,7 @@
 package dev.holdup.config;
 
 /** What declares a pool, as {@code pool.NAME.KEY}. */
-enum PoolKey implements Key {
+enum PoolKey implements OptionKey {
   ACQUIRE("The method that borrows. What it returns is the borrowed object, if it is an object"),
   RELEASE("The method that gives back, and any that discards");
 

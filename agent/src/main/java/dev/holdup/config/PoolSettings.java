@@ -17,18 +17,15 @@ final class PoolSettings {
   }
 
   void add(Setting setting) {
-    String rest = setting.key().substring(PoolKey.PREFIX.length());
-    int dot = rest.lastIndexOf('.');
-    String last = rest.substring(dot + 1);
-    String name = dot <= 0 ? "NAME" : rest.substring(0, dot);
-    PoolKey key = Key.find(PoolKey.values(), last);
-    if (key != null && dot > 0) {
-      pools.computeIfAbsent(name, any -> new EnumMap<>(PoolKey.class)).put(key, setting);
+    String last = setting.lastPart();
+    PoolKey key = OptionKey.find(PoolKey.values(), last);
+    if (key != null && !setting.name().isEmpty()) {
+      pools.computeIfAbsent(setting.name(), any -> new EnumMap<>(PoolKey.class)).put(key, setting);
     } else if (LockKey.named(last) != null) {
-      problems.accept(setting.unknown(LockKey.PREFIX + name + '.' + last));
+      problems.accept(setting.unknown(LockKey.PREFIX, last));
     } else {
-      String nearest = Key.nearest(PoolKey.values(), last).key();
-      problems.accept(setting.unknown(PoolKey.PREFIX + name + '.' + nearest));
+      problems.accept(
+          setting.unknown(PoolKey.PREFIX, OptionKey.nearest(PoolKey.values(), last).key()));
     }
   }
 
@@ -44,7 +41,9 @@ final class PoolSettings {
     return List.copyOf(declared);
   }
 
-  /** Empty once the problem has been told. */
+  /**
+   * The methods that one key of a pool names. If it is missing or bad, logs that and returns none.
+   */
   private List<String> methods(String pool, Map<PoolKey, Setting> settings, PoolKey key) {
     Setting setting = settings.get(key);
     if (setting == null) {

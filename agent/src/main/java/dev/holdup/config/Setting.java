@@ -6,7 +6,7 @@ import java.util.Locale;
 /**
  * One key and value as the user wrote them.
  *
- * @param origin where, to follow the word "in" in a message
+ * @param origin where they were written, worded to follow "in" in a message
  * @param folder what a relative path starts from
  */
 record Setting(String key, String value, String origin, Path folder) {
@@ -33,7 +33,21 @@ record Setting(String key, String value, String origin, Path folder) {
     return key.toLowerCase(Locale.ROOT).startsWith(PoolKey.PREFIX);
   }
 
-  /** The value, unless it shows a slip that a path or a name would otherwise swallow. */
+  /** The NAME of {@code lock.NAME.KEY} or {@code pool.NAME.KEY}; empty if the key has none. */
+  String name() {
+    int start = key.indexOf('.') + 1;
+    return key.substring(start, Math.max(start, key.lastIndexOf('.')));
+  }
+
+  /** The KEY of {@code lock.NAME.KEY} or {@code pool.NAME.KEY}. */
+  String lastPart() {
+    return key.substring(key.lastIndexOf('.') + 1);
+  }
+
+  /**
+   * The value, refused if it has a control character or a comment, which a path or name would
+   * accept.
+   */
   String checkedValue() {
     Values.require(slip().isEmpty());
     return value;
@@ -48,7 +62,7 @@ record Setting(String key, String value, String origin, Path folder) {
     return value.contains(" #") ? ", and a comment needs a line of its own" : "";
   }
 
-  String refusal(Key definition, String consequence) {
+  String refusal(OptionKey definition, String consequence) {
     return problem("expected " + definition.accepts() + slip() + "; " + consequence);
   }
 
@@ -58,7 +72,7 @@ record Setting(String key, String value, String origin, Path folder) {
     return "bad option " + brief(key) + '=' + shown + " in " + origin + ": " + cause;
   }
 
-  /** Leaves the value out, since the key may be a guess at where a secret goes. */
+  /** The message for an unknown key. It leaves out the value, which may be a misplaced secret. */
   String unknown(String nearest) {
     return "unknown option "
         + brief(key)
@@ -66,6 +80,14 @@ record Setting(String key, String value, String origin, Path folder) {
         + origin
         + " is ignored; the nearest is "
         + brief(nearest);
+  }
+
+  /**
+   * The message for a per-lock or per-pool key that is unknown. It suggests this prefix and last
+   * part instead.
+   */
+  String unknown(String prefix, String lastPart) {
+    return unknown(prefix + (name().isEmpty() ? "NAME" : name()) + '.' + lastPart);
   }
 
   static String brief(String text) {

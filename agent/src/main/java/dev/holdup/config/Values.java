@@ -70,7 +70,9 @@ public final class Values {
     return Duration.ofNanos(nanos);
   }
 
-  /** Outside agent arguments, where it ends the option, a comma does as well as a semicolon. */
+  /**
+   * Splits a list at semicolons, and at commas, which only agent arguments reserve for themselves.
+   */
   static List<String> items(String text) {
     List<String> items = new ArrayList<>();
     for (StringTokenizer parts = new StringTokenizer(text, ";,"); parts.hasMoreTokens(); ) {
@@ -143,7 +145,7 @@ public final class Values {
   }
 
   static String url(String text) {
-    // To URI an underscore, as in Docker Compose's names, makes a name no host.
+    // URI finds no host in a name with an underscore, such as Docker Compose gives.
     URI server = URI.create(text.replace('_', 'x'));
     require(server.getHost() != null && server.getPort() <= 65535);
     either(String.valueOf(server.getScheme()), "http", "https");

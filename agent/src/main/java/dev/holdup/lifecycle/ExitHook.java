@@ -9,8 +9,8 @@ import jdk.internal.misc.Unsafe;
  * Runs the agent's last work when the JVM exits, for a bounded time.
  *
  * <p>It takes one of the JDK's own shutdown slots, which run after the application's hooks have
- * ended. An ordinary hook would run beside them: the agent would go dark during a graceful
- * shutdown, leave it out of the last report, and could not attach to one that hangs.
+ * ended. An ordinary hook would run beside them: the agent would stop during a graceful shutdown,
+ * leave that out of the last report, and could not attach to one that hangs.
  */
 final class ExitHook implements AutoCloseable {
   private static final long PATIENCE_MILLIS = 3_000;

@@ -18,7 +18,10 @@ import jdk.internal.misc.CDS;
  * reads, and defines the hooks in {@code java.lang}, where every class loader finds them.
  */
 final class JavaBase {
-  /** Each after those that it extends. The build renames these strings along with the classes. */
+  /**
+   * The classes to define, each after its supertypes. The build renames these strings along with
+   * the classes.
+   */
   static final List<String> HOOKS =
       List.of(
           "dev.holdup.hooks.CallToken",
@@ -62,7 +65,7 @@ final class JavaBase {
       }
     }
     for (String name : HOOKS) {
-      // Not later, inside some lock and at the end of some stack.
+      // Initialised now, since a first use may come under a lock or with the stack nearly full.
       Class.forName(name, true, null);
     }
   }

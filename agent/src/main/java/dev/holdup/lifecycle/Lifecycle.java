@@ -18,12 +18,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stay of the agent in a JVM, from its class loader's first call to the detach.
+ * The agent's life in one JVM, from the entry point's first call until a detach or the exit.
  *
  * <p>With {@code -javaagent}, or loaded by a tool such as {@code jcmd}, it starts watching at once
- * and says on stderr what went wrong. Summoned by the command line it only opens the control
- * socket; the options then arrive there, and progress and refusals go back the same way. Both start
- * the same {@link Session}.
+ * and says on stderr what went wrong. Loaded by the command line, it only opens the control socket;
+ * the options then arrive there, and progress and refusals go back the same way. Both start the
+ * same {@link Session}.
  */
 public final class Lifecycle {
   private final Instrumentation instrumentation;
@@ -63,11 +63,14 @@ public final class Lifecycle {
     lifecycle.load(arguments);
   }
 
-  /** Waits briefly for its lines, so that they come before the application's own, or its end. */
+  /**
+   * Handles one load of the agent, then flushes the log so that its lines precede the
+   * application's.
+   */
   private void load(String arguments) {
     ControlSocket open = socket;
     if (arguments.startsWith(Wire.SUMMONS) && open != null && open.isInPlace()) {
-      // Another command came first. Opening the socket afresh would cut it off.
+      // An earlier command has opened the socket. Opening it again would disconnect that one.
       return;
     }
     obey(arguments);
@@ -217,7 +220,7 @@ public final class Lifecycle {
     return new Wire.Message(Wire.DONE, "");
   }
 
-  /** The code stays as it is, since the JVM is about to end. */
+  /** Ends the exports. Rewritten classes are not restored, since the JVM is about to end. */
   private synchronized void exit() {
     over = true;
     closeSocket();
@@ -243,7 +246,7 @@ public final class Lifecycle {
         open.close();
       }
     } catch (IOException e) {
-      // What is left behind is removed by the next agent that starts on this machine.
+      // A socket file that is left behind is removed by the next agent that starts on this machine.
     }
     socket = null;
   }

@@ -36,7 +36,7 @@ final class Port implements AutoCloseable {
     this.health = health;
   }
 
-  /** False if the port cannot be had, and the status then says why. */
+  /** Returns false if the port cannot be bound. {@link #status} then says why. */
   boolean open() {
     if (!properties.pending()) {
       return bind();
@@ -49,7 +49,9 @@ final class Port implements AutoCloseable {
     return true;
   }
 
-  /** Logs a second line if the page does not come to be at the address that the first gave. */
+  /**
+   * Logs the status again if binding fails, or gives another address than the start-up line did.
+   */
   private void bindLater(String expected) {
     try {
       while (!closed && properties.pending()) {
@@ -84,7 +86,7 @@ final class Port implements AutoCloseable {
     }
   }
 
-  /** In a container, loopback is the container's own. */
+  /** Advice for a port on loopback, which cannot be reached from outside a container. */
   private static String containerAdvice() {
     boolean inside =
         System.getenv("KUBERNETES_SERVICE_HOST") != null

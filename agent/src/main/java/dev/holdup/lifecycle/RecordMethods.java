@@ -19,7 +19,10 @@ import java.util.List;
 final class RecordMethods {
   private RecordMethods() {}
 
-  /** Has the handles serve a stand-in. From Java 18 on, a JDK type would go in another slot. */
+  /**
+   * Makes the handles remember a proxy class from an empty loader instead. A JDK class would not
+   * do: from Java 18 on, those are cached apart.
+   */
   static void forget() throws IOException {
     try (URLClassLoader empty = new URLClassLoader(new URL[0], null)) {
       Class<?> standIn =

@@ -8,7 +8,10 @@ final class Refusal extends Exception {
     super(message);
   }
 
-  /** The parts that check themselves say what is wrong in an {@code IllegalStateException}. */
+  /**
+   * The text for the user. An {@code IllegalStateException} is a failed self-test, and is worded
+   * for them too.
+   */
   static String explain(Throwable failure) {
     String message = failure.getMessage();
     boolean foreseen = failure instanceof Refusal || failure instanceof IllegalStateException;

@@ -29,6 +29,7 @@ import dev.holdup.watch.Watch;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
@@ -123,7 +124,7 @@ final class Session implements Source {
     starting.install(instrumentation, () -> instrumenter.install(progress));
     exports.add(() -> adapters.complain(true, log::line));
     watch = starting;
-    exports.add(new Libraries(this, () -> audit(adapters, instrumenter, starting)));
+    exports.add(new Integrations(this, () -> audit(adapters, instrumenter, starting)));
   }
 
   private static Audit audit(Adapters adapters, Instrumenter instrumenter, Watch watch) {
@@ -133,11 +134,15 @@ final class Session implements Source {
     return watch.audit();
   }
 
-  /** Wanted with {@code otlp=off} too, for the exemplars on {@code /metrics}. */
+  /**
+   * Starts reading the application's spans. Exemplars on {@code /metrics} need them without OTLP
+   * too.
+   */
   private TraceSource traces() {
     ApplicationTraces traces = new ApplicationTraces();
     recording.add(traces);
-    // As the others are: the JVM copies every class once for each kind of transformer.
+    // Able to retransform, like the agent's other transformers: the JVM copies every class once
+    // for each of the two kinds in use.
     instrumentation.addTransformer(traces, true);
     recording.add(() -> instrumentation.removeTransformer(traces));
     traces.lookAt(instrumentation.getAllLoadedClasses());
@@ -155,7 +160,8 @@ final class Session implements Source {
         });
     if (options.otlp().isPresent()) {
       export(
-          OtlpExport.start(options.otlp().get(), properties::pending, this::snapshot, log, health));
+          OtlpExport.start(
+              options.otlp().get(), properties::pending, Map.of(), this::snapshot, log, health));
     }
     // Last, so that at exit it comes before any wait for a collector. Either way a last snapshot is
     // taken, which finds and logs what a short program did just before its end.
@@ -166,7 +172,9 @@ final class Session implements Source {
     }
   }
 
-  /** The first snapshot takes 0.1 s, which a program that has locked nothing need not wait for. */
+  /**
+   * Takes a last snapshot, unless nothing was ever locked: the first one adds 0.1 s to the exit.
+   */
   private void lookOnceMore() {
     if (started().hasSeenLocks()) {
       snapshot();
@@ -209,7 +217,9 @@ final class Session implements Source {
     return checked(started().recentSnapshot());
   }
 
-  /** Says what has turned out to be wrong with the options. */
+  /**
+   * Logs lock names in the options that have the wrong letter case, and properties set too late.
+   */
   private Snapshot checked(Snapshot snapshot) {
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
     properties.reportLate();
@@ -227,7 +237,9 @@ final class Session implements Source {
     return "version " + version + " is watching; " + serving;
   }
 
-  /** The JVM is about to end. Only a report file can say what is still out. */
+  /**
+   * Called as the JVM ends. What is still held then is noted only if a report file will show it.
+   */
   void exit() {
     try {
       if (options.report().isPresent()) {

@@ -122,7 +122,7 @@ public final class Stderr implements Consumer<String> {
     }
   }
 
-  /** Returns how many are yet to be told of. */
+  /** Adds to the count of dropped messages that no line has reported yet, and returns it. */
   private synchronized long addDrops(long count) {
     dropped += count;
     return dropped;

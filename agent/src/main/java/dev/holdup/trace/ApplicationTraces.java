@@ -9,21 +9,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The application's current span, from whichever copies of a tracing library it has loaded.
  *
- * <p>Three kinds of thread meet here. Those that load classes report the few names that give a
- * library away. The {@link TracerDiscovery}'s thread waits until the application has set that
- * library up, then links a {@link SpanReader} to it. Those in lock hooks only call finished
+ * <p>Three kinds of thread meet here. Those that load classes report the few class names by which a
+ * library is recognised. The {@link TracerDiscovery}'s thread waits until the application has set
+ * that library up, then links a {@link SpanReader} to it. Those in lock hooks only call finished
  * readers, so they load nothing and wait for nothing; with no tracing library they read one empty
  * array.
  */
 public final class ApplicationTraces implements TraceSource, ClassFileTransformer, AutoCloseable {
-  /** Of JDK types only, so that no application thread refers to the agent's loader. */
+  /**
+   * Whether this thread is reading a span. A JDK type, so that no thread keeps the agent's loader
+   * alive.
+   */
   @SuppressWarnings("ThreadLocalUsage") // It must go with the agent at detach.
   private final ThreadLocal<boolean[]> reading = new ThreadLocal<>();
 
   private final TracerDiscovery discovery = TracerDiscovery.start();
 
   public ApplicationTraces() {
-    // A transformer must not be the first to need a class.
+    // Loads the classes that transform uses, since a transformer must not load any.
     lookAt(new Class<?>[] {Object.class});
   }
 
@@ -33,7 +36,10 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
     return readers.length == 0 ? null : firstOf(readers);
   }
 
-  /** An application's own context storage may take a lock, whose hook would come back here. */
+  /**
+   * Guards against re-entry: an application's context storage may take a lock, whose hook asks
+   * again.
+   */
   private @Nullable TraceContext firstOf(SpanReader[] readers) {
     boolean[] busy = reading.get();
     if (busy == null) {
@@ -60,13 +66,13 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
   /** Notes the classes that were loaded before this became a transformer. */
   public void lookAt(Class<?>[] loaded) {
     for (Class<?> type : loaded) {
-      if (Library.isLandmark(type.getName())) {
+      if (TracingLibrary.isApiOrGate(type.getName())) {
         discovery.sighted(type.getName(), type.getClassLoader());
       }
     }
   }
 
-  /** Changes nothing. */
+  /** Only notes a tracing library's classes as they load, and changes none. */
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
@@ -74,7 +80,7 @@ public final class ApplicationTraces implements TraceSource, ClassFileTransforme
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (redefined == null && internalName != null && Library.isLandmark(internalName)) {
+    if (redefined == null && internalName != null && TracingLibrary.isApiOrGate(internalName)) {
       discovery.sighted(internalName.replace('/', '.'), loader);
     }
     return null;

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * the agent's loader either.
  */
 final class SpanReader {
-  /** The JDK spins a class for a handle at its 128th call. That must not happen inside a hook. */
+  /**
+   * The JDK generates a class for a method handle at its 128th call. That must not happen inside a
+   * hook.
+   */
   private static final int REHEARSALS = 130;
 
   private static final int GETTERS = 3;
@@ -31,10 +34,10 @@ final class SpanReader {
         }
       };
 
-  private final Library library;
+  private final TracingLibrary library;
   private final WeakReference<MethodHandle[]> handles;
 
-  private SpanReader(Library library, MethodHandle[] handles) {
+  private SpanReader(TracingLibrary library, MethodHandle[] handles) {
     this.library = library;
     this.handles = new WeakReference<>(handles);
   }
@@ -46,7 +49,8 @@ final class SpanReader {
    *     before; then that context's getters of trace id, span id and sampling decision
    * @param example any such context
    */
-  static SpanReader link(Library library, Class<?> api, List<MethodHandle> methods, Object example)
+  static SpanReader link(
+      TracingLibrary library, Class<?> api, List<MethodHandle> methods, Object example)
       throws Throwable {
     MethodHandle[] handles = new MethodHandle[methods.size()];
     for (int i = 0; i < handles.length; i++) {
@@ -61,7 +65,7 @@ final class SpanReader {
     return new SpanReader(library, earlier == null ? handles : earlier);
   }
 
-  Library library() {
+  TracingLibrary library() {
     return library;
   }
 

@@ -12,11 +12,12 @@ import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns sightings of a tracing library's classes into readers, on a thread of its own.
+ * Makes a {@link SpanReader} for each copy of a tracing library that loads, on a thread of its own.
  *
- * <p>A copy of a library is left alone until the application has loaded its gate, and the thread is
- * parked meanwhile. The JVM has no event for the end of a class's initialisation, which usually
- * follows within milliseconds, so that is polled, ever less often.
+ * <p>A copy of a library is left alone until the application has loaded its {@link
+ * TracingLibrary#gate}, and the thread is parked meanwhile. The JVM has no event for the end of a
+ * class's initialisation, which usually follows within milliseconds, so that is polled, ever less
+ * often.
  */
 final class TracerDiscovery {
   private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
@@ -46,7 +47,7 @@ final class TracerDiscovery {
 
   private final Thread thread = AgentThreads.create("traces", this::run);
 
-  /** Its monitor is a leaf: nothing is loaded or called while it is held. */
+  /** Locked while classes load, so nothing is loaded or called while its monitor is held. */
   private final List<Sighting> inbox = new ArrayList<>();
 
   private final List<Sighting> seen = new ArrayList<>();
@@ -129,7 +130,7 @@ final class TracerDiscovery {
 
   private Progress advance(Sighting sighting) {
     ClassLoader loader = sighting.loader();
-    for (Library library : Library.values()) {
+    for (TracingLibrary library : TracingLibrary.values()) {
       if (library.api.equals(sighting.name()) && !sighting.unloaded()) {
         try {
           return advance(library, loader);
@@ -141,7 +142,7 @@ final class TracerDiscovery {
     return Progress.SETTLED;
   }
 
-  private Progress advance(Library library, @Nullable ClassLoader loader) throws Throwable {
+  private Progress advance(TracingLibrary library, @Nullable ClassLoader loader) throws Throwable {
     ClassLoader gateLoader = Class.forName(library.gateNeighbour, false, loader).getClassLoader();
     if (!hasSeen(library.gate, gateLoader)) {
       return Progress.GATE_NOT_LOADED;

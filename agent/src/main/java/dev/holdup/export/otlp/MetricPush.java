@@ -13,13 +13,14 @@ import java.util.function.Supplier;
 /** Sends the metrics at each interval, and once more at the end. */
 final class MetricPush {
   private final Health health;
-  private final Warnings warnings;
+  private final OtlpWarnings warnings;
   private final MetricExporter exporter;
   private final SnapshotMetrics metrics;
   private final Resource resource;
   private final long intervalNanos;
 
-  MetricPush(Settings settings, Supplier<Snapshot> snapshots, Health health, Warnings warnings) {
+  MetricPush(
+      OtlpSettings settings, Supplier<Snapshot> snapshots, Health health, OtlpWarnings warnings) {
     this.health = health;
     this.warnings = warnings;
     this.exporter = settings.metricExporter();

@@ -33,7 +33,10 @@ public final class OtlpExport implements Listener, AutoCloseable {
 
   private static final long POLL_MILLIS = 20;
 
-  /** The SDK's usual delay before the first spans, so that this one seldom adds to it. */
+  /**
+   * The wait before TLS is set up. It equals the SDK's default span delay, so it seldom delays a
+   * span.
+   */
   private static final Duration BEFORE_TLS = Duration.ofSeconds(5);
 
   private final String option;
@@ -67,18 +70,9 @@ public final class OtlpExport implements Listener, AutoCloseable {
    *
    * @param option a collector's base URL, or {@code env}
    * @param tooEarly whether the network must still be left alone; events queue up meanwhile
+   * @param defaults for the {@code otel.*} settings that the JVM's environment does not have
    */
   public static OtlpExport start(
-      String option,
-      BooleanSupplier tooEarly,
-      Supplier<Snapshot> snapshots,
-      Log log,
-      Health health) {
-    return start(option, tooEarly, Map.of(), snapshots, log, health);
-  }
-
-  /** The same, with defaults for the settings that the JVM's environment does not have. */
-  static OtlpExport start(
       String option,
       BooleanSupplier tooEarly,
       Map<String, String> defaults,
@@ -120,10 +114,11 @@ public final class OtlpExport implements Listener, AutoCloseable {
   }
 
   /**
-   * The exporter for an https URL sets up the JVM's security providers, and reads its trust store
-   * and TLS settings. So it is made no sooner than there can be something to send.
+   * Waits so that {@code main} can configure the JVM first. Making an exporter for an https URL
+   * fixes the security providers, the trust store and the TLS settings, so that waits until a push
+   * can be due.
    */
-  private void giveWayToMain(Settings settings) throws InterruptedException {
+  private void giveWayToMain(OtlpSettings settings) throws InterruptedException {
     Duration wait =
         settings.secure()
             ? Collections.min(List.of(BEFORE_TLS, settings.spanDelay(), settings.metricInterval()))
@@ -135,16 +130,16 @@ public final class OtlpExport implements Listener, AutoCloseable {
   }
 
   private void run() {
-    Warnings warnings = new Warnings(log, System::nanoTime);
+    OtlpWarnings warnings = new OtlpWarnings(log, System::nanoTime);
     Thread metrics = null;
     try {
-      Settings settings =
-          Settings.read(
+      OtlpSettings settings =
+          OtlpSettings.read(
               option, defaults, config -> new Sender(config, closing, warnings), warnings);
       giveWayToMain(settings);
       SpanPush spans =
-          settings.sends(Signal.TRACES) ? new SpanPush(settings, health, warnings) : null;
-      if (settings.sends(Signal.METRICS)) {
+          settings.sends(OtlpSignal.TRACES) ? new SpanPush(settings, health, warnings) : null;
+      if (settings.sends(OtlpSignal.METRICS)) {
         MetricPush push = new MetricPush(settings, snapshots, health, warnings);
         metrics = AgentThreads.create("otlp-metrics", () -> push.runUntil(closing));
         metrics.start();

@@ -8,7 +8,10 @@ import java.io.IOException;
 final class PartlyRejected extends Exception {
   private static final long serialVersionUID = 1;
 
-  /** Field 1 as a message and as a number. Every signal's reply has this shape. */
+  /**
+   * The protobuf tag of field 1, partial_success. Its own field 1 counts the rejected spans or
+   * points.
+   */
   private static final int PARTIAL_SUCCESS_TAG = 1 << 3 | 2;
 
   private static final int REJECTED_TAG = 1 << 3;
@@ -27,7 +30,9 @@ final class PartlyRejected extends Exception {
         : 0;
   }
 
-  /** The number in a reply's body; zero if that is something else, such as a gateway's "OK". */
+  /**
+   * The rejected count in a reply's body; zero if the body is no OTLP, such as a gateway's "OK".
+   */
   static int itemsIn(byte[] body) {
     try {
       CodedInputStream reply = CodedInputStream.newInstance(body);

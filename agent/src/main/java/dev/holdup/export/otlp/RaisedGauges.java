@@ -11,12 +11,12 @@ import java.util.Set;
 /**
  * The series of gauges whose last value at the collector may be other than zero.
  *
- * <p>A scrape tells Prometheus that a series has gone. A push cannot, and the last value would
- * stand as true. So a series that leaves the snapshot is sent as zero until that has arrived, and
- * is then forgotten.
+ * <p>A scrape tells Prometheus that a series has gone. A push cannot, so the collector would keep
+ * showing the last value. So a series that leaves the snapshot is sent as zero until that has
+ * arrived, and is then forgotten.
  */
 final class RaisedGauges {
-  /** Bounds what piles up while no push arrives. An entry keeps its labels alive. */
+  /** The most series to remember from pushes that failed. Each keeps its labels in memory. */
   static final int MOST_UNCONFIRMED = Budget.RAISED_GAUGES.entries();
 
   private record Series(String instrument, Map<String, String> labels) {}

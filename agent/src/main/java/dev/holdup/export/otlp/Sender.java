@@ -30,14 +30,14 @@ final class Sender implements HttpSender {
   private static final long LONGEST_RETRY_AFTER_SECONDS = 60;
 
   private final HttpSenderConfig config;
-  private final Endpoint endpoint;
+  private final CollectorEndpoint endpoint;
   private final CountDownLatch closing;
-  private final Warnings warnings;
+  private final OtlpWarnings warnings;
   private long notBefore = System.nanoTime();
 
-  Sender(HttpSenderConfig config, CountDownLatch closing, Warnings warnings) {
+  Sender(HttpSenderConfig config, CountDownLatch closing, OtlpWarnings warnings) {
     this.config = config;
-    this.endpoint = new Endpoint(config);
+    this.endpoint = new CollectorEndpoint(config);
     this.closing = closing;
     this.warnings = warnings;
     if (endpoint.port() == GRPC_PORT) {
@@ -49,7 +49,7 @@ final class Sender implements HttpSender {
   public void send(
       MessageWriter message, Consumer<HttpResponse> onResponse, Consumer<Throwable> onError) {
     try {
-      Reply reply = deliver(encode(message));
+      CollectorReply reply = deliver(encode(message));
       if (reply.rejected() > 0) {
         warnings.rejected(endpoint.name(), reply.rejected());
         onError.accept(new PartlyRejected(reply.rejected()));
@@ -81,13 +81,13 @@ final class Sender implements HttpSender {
     return bytes.toByteArray();
   }
 
-  private Reply deliver(byte[] body) throws IOException, InterruptedException {
+  private CollectorReply deliver(byte[] body) throws IOException, InterruptedException {
     pause();
     long deadline = System.nanoTime() + config.getTimeout().toNanos();
     for (int attempt = 1; ; attempt++) {
       boolean last = closing.getCount() == 0;
       try {
-        Reply reply = endpoint.post(body, deadline);
+        CollectorReply reply = endpoint.post(body, deadline);
         if (!RETRYABLE.contains(reply.status())
             || !planRetry(attempt, reply.retryAfterSeconds(), deadline)
             || last) {

@@ -85,7 +85,7 @@ final class SnapshotMetrics {
     raised.delivered();
   }
 
-  /** The last delivered snapshot, with what was last delivered of each series that there is now. */
+  /** The base for deltas: each current series with the totals that were last delivered for it. */
   private Snapshot withSeriesAsSent(Snapshot last, Snapshot now) {
     List<LockSnapshot> series =
         now.series().stream()

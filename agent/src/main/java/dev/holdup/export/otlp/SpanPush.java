@@ -9,18 +9,18 @@ import java.util.List;
 
 /** Sends the queue's events as spans, in batches. */
 final class SpanPush {
-  /** At most a quarter of the SDK's: a span with two deep stacks takes over 10 KB. */
+  /** At most a quarter of the SDK's batch size: a span with two deep stacks takes over 10 KB. */
   private static final int DEFAULT_BATCH = Budget.SPAN_BATCH.entries();
 
   private final Health health;
-  private final Warnings warnings;
+  private final OtlpWarnings warnings;
   private final SpanExporter exporter;
   private final Spans spans;
   private final int capacity;
   private final int batchSize;
   private final Duration delay;
 
-  SpanPush(Settings settings, Health health, Warnings warnings) {
+  SpanPush(OtlpSettings settings, Health health, OtlpWarnings warnings) {
     this.health = health;
     this.warnings = warnings;
     this.exporter = settings.spanExporter();

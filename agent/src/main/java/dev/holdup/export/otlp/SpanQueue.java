@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The events that wait to become spans. When it is full the oldest is dropped and counted. */
 final class SpanQueue {
-  /** Whatever the setting says: it was chosen for the application's spans, which are smaller. */
+  /**
+   * Caps {@code otel.bsp.max.queue.size}, which users choose for the application's smaller spans.
+   */
   static final int MOST = Budget.QUEUED_SPANS.entries();
 
   static final int DEFAULT_CAPACITY = Math.min(MOST, 2048);

@@ -114,14 +114,14 @@ final class Spans {
     text(builder, "code.stacktrace", String.join("\n", stack));
   }
 
-  /** What is not known is left out. */
+  /** Sets an attribute unless its value is empty, which means unknown. */
   private static void text(SpanBuilder builder, String key, String value) {
     if (!value.isEmpty()) {
       builder.setAttribute(key, value);
     }
   }
 
-  /** With no processor at all, the SDK records nothing. */
+  /** Does nothing. It exists because an SDK with no processor records no spans. */
   private static final class Idle implements SpanProcessor {
     @Override
     public void onStart(Context parent, ReadWriteSpan span) {}

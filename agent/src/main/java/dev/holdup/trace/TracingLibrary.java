@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What is known about each tracing library, in the order in which they are asked. Micrometer
  * Tracing needs no entry: its bridges keep the current span in OpenTelemetry or in Brave.
  */
-enum Library {
+enum TracingLibrary {
   OPENTELEMETRY_AGENT(otel() + "javaagent.shaded." + otel()),
   OPENTELEMETRY(otel()),
   BRAVE("brave.", "Tracing", "propagation.CurrentTraceContext", "Tracing") {
@@ -41,27 +41,28 @@ enum Library {
     }
   };
 
-  private static final Set<String> LANDMARKS = landmarks();
+  private static final Set<String> APIS_AND_GATES = apisAndGates();
 
   private final String prefix;
 
   /** The class whose static method gives the current span. There is one reader for each copy. */
   final String api;
 
-  /** A public class that is defined by the same loader as {@link #gate}. */
+  /** A public class through which the loader of {@link #gate} is found without loading that. */
   final String gateNeighbour;
 
   /**
-   * The class that the application must have initialised before we may ask. OpenTelemetry's fixes
-   * the context storage for good, and would lose the wrappers that put trace ids in logs.
+   * The class that the application must have initialised before the agent may ask for a span.
+   * Initialising OpenTelemetry's fixes its context storage, so the application could no longer add
+   * the wrappers that put trace ids in its logs.
    */
   final String gate;
 
-  Library(String prefix) {
+  TracingLibrary(String prefix) {
     this(prefix, "api.trace.Span", "context.Context", "context.LazyStorage");
   }
 
-  Library(String prefix, String api, String gateNeighbour, String gate) {
+  TracingLibrary(String prefix, String api, String gateNeighbour, String gate) {
     this.prefix = prefix;
     this.api = prefix + api;
     this.gateNeighbour = prefix + gateNeighbour;
@@ -69,8 +70,8 @@ enum Library {
   }
 
   /** Whether a class, by its binary or internal name, is some library's API or gate. */
-  static boolean isLandmark(String name) {
-    return (name.startsWith("io") || name.startsWith("brave")) && LANDMARKS.contains(name);
+  static boolean isApiOrGate(String name) {
+    return (name.startsWith("io") || name.startsWith("brave")) && APIS_AND_GATES.contains(name);
   }
 
   /** A reader for this copy of the API, or null if the application has yet to set it up. */
@@ -102,14 +103,16 @@ enum Library {
     return MethodHandles.publicLookup().findVirtual(type, name, methodType(result));
   }
 
-  /** In pieces, or the build would relocate it along with the agent's own copy. */
+  /**
+   * OpenTelemetry's package, in pieces: the build would rename a literal to the agent's own copy.
+   */
   private static String otel() {
     return String.join(".", "io", "opentelemetry", "");
   }
 
-  private static Set<String> landmarks() {
+  private static Set<String> apisAndGates() {
     Set<String> names = new HashSet<>();
-    for (Library library : values()) {
+    for (TracingLibrary library : values()) {
       for (String name : List.of(library.api, library.gate)) {
         names.add(name);
         names.add(name.replace('.', '/'));

@@ -34,8 +34,11 @@ import org.jspecify.annotations.Nullable;
  * so nothing is open between pushes. It also has its own thread, because a name lookup and a write
  * have no timeout: the caller keeps the deadline, and closes the socket under it.
  */
-final class Endpoint {
-  /** A body follows its head at once. One that never ends must not turn success into a retry. */
+final class CollectorEndpoint {
+  /**
+   * The wait for a reply's body. Short, so that an endless one does not turn success into a
+   * timeout.
+   */
   private static final int BODY_PATIENCE_MILLIS = 500;
 
   private final URI url;
@@ -43,7 +46,7 @@ final class Endpoint {
   private final @Nullable SSLContext tls;
   private final String headers;
 
-  Endpoint(HttpSenderConfig config) {
+  CollectorEndpoint(HttpSenderConfig config) {
     this.url = config.getEndpoint();
     this.tls = config.getSslContext();
     // Not getHost, which is null for a name with an underscore, as Docker Compose gives them.
@@ -95,9 +98,9 @@ final class Endpoint {
     return authority().replaceFirst(":\\d*$", "");
   }
 
-  Reply post(byte[] body, long deadlineNanos) throws IOException, InterruptedException {
+  CollectorReply post(byte[] body, long deadlineNanos) throws IOException, InterruptedException {
     try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      FutureTask<Reply> exchange = new FutureTask<>(() -> exchange(socket, body));
+      FutureTask<CollectorReply> exchange = new FutureTask<>(() -> exchange(socket, body));
       AgentThreads.create("otlp-request", exchange).start();
       return exchange.get(deadlineNanos - System.nanoTime(), NANOSECONDS);
     } catch (TimeoutException e) {
@@ -107,7 +110,7 @@ final class Endpoint {
     }
   }
 
-  private Reply exchange(Socket socket, byte[] body) throws IOException {
+  private CollectorReply exchange(Socket socket, byte[] body) throws IOException {
     InetSocketAddress proxy = proxy();
     socket.connect(
         proxy == null
@@ -120,8 +123,9 @@ final class Endpoint {
     if (proxy != null) {
       String there = host() + ":" + port;
       write(socket, "CONNECT " + there, "Host: " + there + "\r\n", new byte[0]);
-      // What follows the head is the tunnel, and no body.
-      Reply tunnel = Reply.read(socket.getInputStream(), InputStream::nullInputStream);
+      // The proxy's reply has no body: the bytes after its head belong to the tunnel.
+      CollectorReply tunnel =
+          CollectorReply.read(socket.getInputStream(), InputStream::nullInputStream);
       if (!tunnel.accepted()) {
         return tunnel;
       }
@@ -142,7 +146,7 @@ final class Endpoint {
     return first.type() == Proxy.Type.HTTP ? (InetSocketAddress) first.address() : null;
   }
 
-  private Reply post(Socket socket, String target, byte[] body) throws IOException {
+  private CollectorReply post(Socket socket, String target, byte[] body) throws IOException {
     String lines =
         "Host: "
             + authority()
@@ -153,7 +157,7 @@ final class Endpoint {
             + "\r\nConnection: close\r\n";
     write(socket, "POST " + target, lines, body);
     InputStream in = new BufferedInputStream(socket.getInputStream());
-    return Reply.read(
+    return CollectorReply.read(
         in,
         () -> {
           socket.setSoTimeout(BODY_PATIENCE_MILLIS);

@@ -22,9 +22,9 @@ import java.util.regex.Pattern;
  * @param grpc whether the reply can only have come from a gRPC server
  * @param rejected the spans or points that the collector refused, of a request that it took
  */
-record Reply(int status, long retryAfterSeconds, boolean grpc, int rejected)
+record CollectorReply(int status, long retryAfterSeconds, boolean grpc, int rejected)
     implements HttpResponse {
-  /** For the head and for the body. The number that is wanted comes first in a body. */
+  /** The most bytes read of a head or a body. The count of rejected items comes first in a body. */
   private static final int LONGEST = 64 * 1024;
 
   private static final int OK = 200;
@@ -39,7 +39,7 @@ record Reply(int status, long retryAfterSeconds, boolean grpc, int rejected)
   /**
    * Reads past any interim replies. The body is opened only if it may tell of a partial success.
    */
-  static Reply read(InputStream in, Body body) throws IOException {
+  static CollectorReply read(InputStream in, Body body) throws IOException {
     ByteArrayOutputStream head = new ByteArrayOutputStream();
     for (int newlines = 0; newlines < 2; ) {
       int next = in.read();
@@ -47,37 +47,40 @@ record Reply(int status, long retryAfterSeconds, boolean grpc, int rejected)
         throw new EOFException("the connection was closed without a reply");
       } else if (next == 0 && head.size() == 0) {
         // The length of an HTTP/2 frame, with which a gRPC server greets every connection.
-        return new Reply(VERSION_NOT_SUPPORTED, 0, true, 0);
+        return new CollectorReply(VERSION_NOT_SUPPORTED, 0, true, 0);
       } else if (head.size() == LONGEST) {
         throw notHttp();
       }
       head.write(next);
       newlines = next == '\n' ? newlines + 1 : next == '\r' ? newlines : 0;
     }
-    Reply reply = parse(head.toString(ISO_8859_1), body);
+    CollectorReply reply = parse(head.toString(ISO_8859_1), body);
     return reply.status < OK ? read(in, body) : reply;
   }
 
-  private static Reply parse(String head, Body body) throws ProtocolException {
+  private static CollectorReply parse(String head, Body body) throws ProtocolException {
     Matcher start = STATUS.matcher(head);
     if (!start.lookingAt()) {
       throw notHttp();
     }
     if (header(head, "content-type").startsWith("application/grpc")) {
-      return new Reply(VERSION_NOT_SUPPORTED, 0, true, 0);
+      return new CollectorReply(VERSION_NOT_SUPPORTED, 0, true, 0);
     }
     int status = Integer.parseInt(start.group(1));
     int rejected = status == OK ? PartlyRejected.itemsIn(content(head, body)) : 0;
-    return new Reply(status, retryAfter(head), false, rejected);
+    return new CollectorReply(status, retryAfter(head), false, rejected);
   }
 
-  /** In lower case, and empty if absent. */
+  /** A header's value in lower case, or empty if it is absent. */
   private static String header(String head, String name) {
     Matcher field = Pattern.compile("(?im)^" + name + ":(.*)$").matcher(head);
     return field.find() ? field.group(1).strip().toLowerCase(Locale.ROOT) : "";
   }
 
-  /** A date is by the collector's clock, so it counts from the reply's own if there is one. */
+  /**
+   * Retry-After in seconds. A date there is measured from the reply's Date, since clocks may
+   * differ.
+   */
   private static long retryAfter(String head) {
     String value = header(head, "retry-after");
     if (value.matches("\\d{1,18}")) {
@@ -95,7 +98,9 @@ record Reply(int status, long retryAfterSeconds, boolean grpc, int rejected)
     }
   }
 
-  /** As much as arrives. The request was taken, so a body that breaks off is no cause to retry. */
+  /**
+   * As much of the body as arrives. The request was accepted, so one that breaks off is no failure.
+   */
   private static byte[] content(String head, Body body) {
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     try {
@@ -109,7 +114,7 @@ record Reply(int status, long retryAfterSeconds, boolean grpc, int rejected)
         copy(in, length.matches("\\d{1,9}") ? Integer.parseInt(length) : LONGEST, content);
       }
     } catch (IOException brokenOff) {
-      // What came before it stands.
+      // The bytes read so far are used.
     }
     return content.toByteArray();
   }

@@ -10,12 +10,13 @@ import java.io.InputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ReplyTest {
+class CollectorReplyTest {
   @Test
   void readsTheFinalStatusAndTheDelay() throws IOException {
     assertThat(read("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 429 Slow\r\nRETRY-AFTER: 7\r\n\r\nbody"))
-        .isEqualTo(new Reply(429, 7, false, 0));
-    assertThat(read("HTTP/1.0 503\nRetry-After: soon\n\n")).isEqualTo(new Reply(503, 0, false, 0));
+        .isEqualTo(new CollectorReply(429, 7, false, 0));
+    assertThat(read("HTTP/1.0 503\nRetry-After: soon\n\n"))
+        .isEqualTo(new CollectorReply(503, 0, false, 0));
   }
 
   @Test
@@ -48,13 +49,14 @@ class ReplyTest {
     for (String body :
         List.of(
             "", "\n\0", warning, "OK", "{\"partialSuccess\":{}}", "\n<html>", "x".repeat(99_999))) {
-      assertThat(read("HTTP/1.1 200 OK\r\n\r\n" + body)).isEqualTo(new Reply(200, 0, false, 0));
+      assertThat(read("HTTP/1.1 200 OK\r\n\r\n" + body))
+          .isEqualTo(new CollectorReply(200, 0, false, 0));
     }
   }
 
   @Test
   void grpcsErrorsAreNoSuccessThoughTheirStatusIs200() throws IOException {
-    Reply reply = read("HTTP/1.1 200 OK\r\ncontent-type: application/grpc\r\n\r\n");
+    CollectorReply reply = read("HTTP/1.1 200 OK\r\ncontent-type: application/grpc\r\n\r\n");
 
     assertThat(reply.accepted()).isFalse();
     assertThat(reply.grpc()).isTrue();
@@ -71,8 +73,8 @@ class ReplyTest {
     assertThatIOException().isThrownBy(() -> read("HTTP/1.1 2")).withMessageContaining("closed");
   }
 
-  private static Reply read(String text) throws IOException {
+  private static CollectorReply read(String text) throws IOException {
     InputStream in = new ByteArrayInputStream(text.getBytes(ISO_8859_1));
-    return Reply.read(in, () -> in);
+    return CollectorReply.read(in, () -> in);
   }
 }

@@ -4,7 +4,7 @@ import dev.holdup.model.Labelled;
 import org.jspecify.annotations.Nullable;
 
 /** The definition of something a user can set. */
-interface Key extends Labelled {
+interface OptionKey extends Labelled {
   default String key() {
     return label().replace('_', '-');
   }
@@ -15,7 +15,7 @@ interface Key extends Labelled {
   /** For the manual, in Markdown. */
   String meaning();
 
-  static <K extends Key> @Nullable K find(K[] known, String key) {
+  static <K extends OptionKey> @Nullable K find(K[] known, String key) {
     for (K one : known) {
       if (one.key().equalsIgnoreCase(key)) {
         return one;
@@ -25,7 +25,7 @@ interface Key extends Labelled {
   }
 
   /** The known key that the fewest edits turn this one into. */
-  static <K extends Key> K nearest(K[] known, String key) {
+  static <K extends OptionKey> K nearest(K[] known, String key) {
     K nearest = known[0];
     for (K one : known) {
       if (one.editsFrom(key) < nearest.editsFrom(key)) {
@@ -35,7 +35,7 @@ interface Key extends Labelled {
     return nearest;
   }
 
-  /** Insertions and deletions only, so that swapped letters and shortened keys stay near. */
+  /** The edit distance, in insertions and deletions only, so that a shortened key stays near. */
   default int editsFrom(String typed) {
     String key = key();
     int[] common = new int[key.length() + 1];

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code otel.*} properties and {@code OTEL_*} variables, read as OpenTelemetry's specification
  * says: an empty value is none, a word has any letter case, and a bad number or word gets a warning
- * and its default. The SDK alone would give up on each of these.
+ * and its default. The SDK alone would throw for each of these.
  */
-final class Environment {
+final class OtelEnvironment {
   private static final String OTLP = "otel\\.exporter\\.otlp\\.((traces|metrics)\\.)?";
 
-  /** What the SDK's exporters check, and what means nothing to the agent's. */
+  /**
+   * Settings that have no effect on the agent, but whose values the SDK's exporters could refuse.
+   */
   private static final String UNUSED =
       OTLP
           + "default\\.histogram\\.aggregation|otel\\.java\\.exporter\\.memory[._]mode"
@@ -60,11 +62,11 @@ final class Environment {
           oneOf(OTLP + "temporality\\.preference", "cumulative", "delta", "lowmemory"),
           oneOf("otel\\.metrics\\.exemplar\\.filter", "trace_based", "always_on", "always_off"));
 
-  private Environment() {}
+  private OtelEnvironment() {}
 
   /** System properties win over variables, and those over the defaults. */
   static DefaultConfigProperties read(
-      Map<String, String> defaults, ComponentLoader components, Warnings warnings) {
+      Map<String, String> defaults, ComponentLoader components, OtlpWarnings warnings) {
     Map<String, String> variables = new HashMap<>();
     System.getenv()
         .forEach(
@@ -73,7 +75,7 @@ final class Environment {
     for (String name : System.getProperties().stringPropertyNames()) {
       properties.put(name.toLowerCase(Locale.ROOT).replace('-', '.'), System.getProperty(name, ""));
     }
-    // A null hides the value that the SDK reads for itself.
+    // The SDK also reads the environment itself. A null here hides an unusable value from it.
     Map<String, @Nullable String> settings = new HashMap<>();
     for (Map<String, String> source : List.of(defaults, variables, properties)) {
       source.forEach(
@@ -87,7 +89,7 @@ final class Environment {
     return DefaultConfigProperties.create(Map.of(), components).withOverrides(settings);
   }
 
-  private static @Nullable String usable(String key, String value, Warnings warnings) {
+  private static @Nullable String usable(String key, String value, OtlpWarnings warnings) {
     if (value.isEmpty() || key.matches(UNUSED)) {
       return null;
     }

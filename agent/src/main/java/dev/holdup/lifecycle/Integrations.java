@@ -22,14 +22,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Serves the JUnit extension and the Micrometer binder through {@link Bridge1}, until it is closed.
  */
-final class Libraries implements AutoCloseable {
+final class Integrations implements AutoCloseable {
   private final Supplier<Audit> starter;
 
   @GuardedBy("this")
   private @Nullable Audit audit;
 
-  /** The starter is called for the first test, since an audit costs what no service should pay. */
-  Libraries(Source source, Supplier<Audit> starter) {
+  /**
+   * Calls {@code starter} only when the first test begins, so a service never pays for the audit.
+   */
+  Integrations(Source source, Supplier<Audit> starter) {
     this.starter = starter;
     Bridge1.METRICS.set(() -> Families.of(source.snapshot()));
     Bridge1.TESTS.set(terms -> begin(read(terms)));

@@ -10,10 +10,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-class WarningsTest {
+class OtlpWarningsTest {
   private final List<String> lines = new ArrayList<>();
   private long now;
-  private final Warnings warnings = new Warnings(new Log(lines::add), () -> now);
+  private final OtlpWarnings warnings = new OtlpWarnings(new Log(lines::add), () -> now);
 
   @Test
   void aFlappingCollectorGetsTwoLinesInFiveMinutes() {
@@ -37,8 +37,8 @@ class WarningsTest {
 
   @Test
   void grpcsPortGetsOneLineBeforeAnythingIsSent() {
-    Settings settings =
-        Settings.read(
+    OtlpSettings settings =
+        OtlpSettings.read(
             "http://127.0.0.1:4317",
             Map.of(),
             config -> new Sender(config, new CountDownLatch(1), warnings),

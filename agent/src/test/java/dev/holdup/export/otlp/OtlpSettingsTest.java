@@ -12,12 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SettingsTest {
+class OtlpSettingsTest {
   @AutoClose private final Collector collector;
   private final Rig rig = new Rig();
   private final String endpoint;
 
-  SettingsTest() throws IOException {
+  OtlpSettingsTest() throws IOException {
     collector = new Collector();
     endpoint = "exporter.otlp.endpoint=" + collector.url();
   }

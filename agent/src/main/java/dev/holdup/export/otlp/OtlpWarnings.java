@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
  * Says what is wrong with the export, sparingly: one warning for an endpoint in five minutes, and
  * one line when it works again. No line quotes a header or a reply.
  */
-final class Warnings {
+final class OtlpWarnings {
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(5);
 
   private final Log log;
@@ -21,10 +21,9 @@ final class Warnings {
   private final Map<String, Long> lastWarned = new HashMap<>();
   private final Set<String> knownToFail = new HashSet<>();
   private final Set<String> suspectedOfGrpc = new HashSet<>();
-  private boolean saidGrpc;
-  private boolean saidQueueFull;
+  private final Set<String> saidOnce = new HashSet<>();
 
-  Warnings(Log log, LongSupplier nanoClock) {
+  OtlpWarnings(Log log, LongSupplier nanoClock) {
     this.log = log;
     this.nanoClock = nanoClock;
   }
@@ -48,19 +47,19 @@ final class Warnings {
             : reason.replaceAll("//.*@", "//"));
   }
 
-  /** Says once what to change. */
-  synchronized void grpc(String evidence) {
-    if (!saidGrpc) {
-      saidGrpc = true;
-      log.line(
-          evidence
-              + ", but Holdup sends OTLP over HTTP, not gRPC. Give it the collector's HTTP port, as"
-              + " in otlp=http://HOST:4318, or with otlp=env set that endpoint and"
-              + " OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf");
-    }
+  /** Says once that gRPC is not supported, and what to change. */
+  void grpc(String evidence) {
+    once(
+        "grpc",
+        evidence
+            + ", but Holdup sends OTLP over HTTP, not gRPC. Give it the collector's HTTP port, as"
+            + " in otlp=http://HOST:4318, or with otlp=env set that endpoint and"
+            + " OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf");
   }
 
-  /** The same, and that line stands for the endpoint's failures until it has accepted a request. */
+  /**
+   * Gives the gRPC advice, and logs no failure of this endpoint until it has accepted a request.
+   */
   synchronized void grpcAt(String endpoint, String evidence) {
     suspectedOfGrpc.add(endpoint);
     grpc(endpoint + " " + evidence);
@@ -91,16 +90,19 @@ final class Warnings {
     }
   }
 
-  /** Says it once. */
-  synchronized void queueFull(int capacity) {
-    if (!saidQueueFull) {
-      saidQueueFull = true;
-      log.line(
-          "the queue of "
-              + capacity
-              + " spans is full, and drops the oldest;"
-              + " holdup_agent_spans_dropped_total counts them");
+  private synchronized void once(String topic, String line) {
+    if (saidOnce.add(topic)) {
+      log.line(line);
     }
+  }
+
+  void queueFull(int capacity) {
+    once(
+        "queue",
+        "the queue of "
+            + capacity
+            + " spans is full, and drops the oldest;"
+            + " holdup_agent_spans_dropped_total counts them");
   }
 
   synchronized void succeeded(String endpoint) {

@@ -8,13 +8,13 @@ import java.util.Properties;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** Gathers what the four sources say. */
-final class Sources {
+/** Gathers the settings from the config file, the environment, system properties and arguments. */
+final class SettingSources {
   private static final String PROPERTY = "holdup.";
   private static final String VARIABLE = "HOLDUP_";
   private static final Path HERE = Path.of("");
 
-  private Sources() {}
+  private SettingSources() {}
 
   /** All settings, weakest first: the file, the environment, system properties, arguments. */
   static List<Setting> read(
@@ -39,7 +39,7 @@ final class Sources {
 
   /**
    * Scripts and Kubernetes services also set variables that begin with HOLDUP_, so an unknown one
-   * is a problem only where it looks like a slip. An empty one is how a template says "not set".
+   * is a problem only where it looks like a typo. An empty one is how a template says "not set".
    */
   private static List<Setting> environment(Map<String, String> env, Consumer<String> problems) {
     List<Setting> settings = new ArrayList<>();
@@ -49,7 +49,7 @@ final class Sources {
         continue;
       }
       String key = name.substring(VARIABLE.length()).replace('_', '-');
-      Option nearest = Key.nearest(Option.values(), key);
+      Option nearest = OptionKey.nearest(Option.values(), key);
       if (nearest.editsFrom(key) == 0) {
         settings.add(new Setting(nearest.key(), variable.getValue(), name, HERE));
       } else if (key.startsWith("LOCK-") || key.startsWith("POOL-")) {

@@ -22,20 +22,20 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * What the standard settings in the {@link Environment} make of the SDK's autoconfiguration.
+ * The resource, exporters and limits that the settings in the {@link OtelEnvironment} ask for.
  *
- * <p>Only its parts for the resource and the OTLP exporters are run. The settings are shared with
- * the application, and the whole of it would refuse those that name a propagator, a sampler or a
- * config file for which the agent has no extension.
+ * <p>Of the SDK's autoconfiguration, only the parts for the resource and the OTLP exporters are
+ * run. The settings are shared with the application, and the whole of it would refuse those that
+ * name a propagator, a sampler or a config file for which the agent has no extension.
  */
-final class Settings {
+final class OtlpSettings {
   private static final String OTLP = "otel.exporter.otlp.";
 
   private final ConfigProperties config;
-  private final Set<Signal> signals;
+  private final Set<OtlpSignal> signals;
   private final Resource resource;
 
-  private Settings(ConfigProperties config, Set<Signal> signals) {
+  private OtlpSettings(ConfigProperties config, Set<OtlpSignal> signals) {
     this.config = config;
     this.signals = signals;
     this.resource = resource(config);
@@ -46,17 +46,20 @@ final class Settings {
    *
    * @param option a collector's base URL, or {@code env}
    */
-  static Settings read(
-      String option, Map<String, String> defaults, HttpSenderProvider senders, Warnings warnings) {
-    DefaultConfigProperties given = Environment.read(defaults, only(senders), warnings);
+  static OtlpSettings read(
+      String option,
+      Map<String, String> defaults,
+      HttpSenderProvider senders,
+      OtlpWarnings warnings) {
+    DefaultConfigProperties given = OtelEnvironment.read(defaults, only(senders), warnings);
     Map<String, String> overrides = new HashMap<>();
-    Set<Signal> signals = EnumSet.noneOf(Signal.class);
+    Set<OtlpSignal> signals = EnumSet.noneOf(OtlpSignal.class);
     if (given.getBoolean("otel.sdk.disabled", false)) {
       warnings.unused("OTEL_SDK_DISABLED is true");
-      return new Settings(given, signals);
+      return new OtlpSettings(given, signals);
     }
     boolean grpc = false;
-    for (Signal signal : Signal.values()) {
+    for (OtlpSignal signal : OtlpSignal.values()) {
       String own = OTLP + signal.label();
       overrides.put(own + ".protocol", "http/protobuf");
       if (!option.equals("env")) {
@@ -79,10 +82,13 @@ final class Settings {
     } else if (signals.isEmpty()) {
       warnings.unused("neither OTEL_TRACES_EXPORTER nor OTEL_METRICS_EXPORTER includes otlp");
     }
-    return new Settings(given.withOverrides(overrides), signals);
+    return new OtlpSettings(given.withOverrides(overrides), signals);
   }
 
-  /** The exporters look their sender up as a service; they need no other. */
+  /**
+   * A service loader that offers only the agent's HTTP sender, which is all that the exporters look
+   * up.
+   */
   private static ComponentLoader only(HttpSenderProvider senders) {
     return new ComponentLoader() {
       @Override
@@ -93,8 +99,8 @@ final class Settings {
   }
 
   /**
-   * Without an instance id the series of two replicas would overwrite each other. The SDK's would
-   * start the JVM's security providers.
+   * Adds an instance id, without which two replicas would overwrite each other's series. It is not
+   * the SDK's, whose secure random number would start the JVM's security providers.
    */
   private static Resource resource(ConfigProperties config) {
     ThreadLocalRandom random = ThreadLocalRandom.current();
@@ -107,7 +113,7 @@ final class Settings {
         .build();
   }
 
-  boolean sends(Signal signal) {
+  boolean sends(OtlpSignal signal) {
     return signals.contains(signal);
   }
 
