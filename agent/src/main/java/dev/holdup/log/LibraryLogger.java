@@ -1,7 +1,6 @@
 package dev.holdup.log;
 
 import java.util.logging.Level;
-import java.util.logging.LogRecord;
 
 /**
  * What the agent's libraries get in place of the JDK's logger, whose first use would fix the JVM's
@@ -13,18 +12,10 @@ import java.util.logging.LogRecord;
  * failure in its own words.
  */
 public final class LibraryLogger {
-  private final String name;
-
-  private LibraryLogger(String name) {
-    this.name = name;
-  }
+  private LibraryLogger() {}
 
   public static LibraryLogger getLogger(String name) {
-    return new LibraryLogger(name);
-  }
-
-  public String getName() {
-    return name;
+    return new LibraryLogger();
   }
 
   public boolean isLoggable(Level level) {
@@ -36,8 +27,6 @@ public final class LibraryLogger {
   public void info(String message) {}
 
   public void warning(String message) {}
-
-  public void log(LogRecord record) {}
 
   public void log(Level level, String message) {}
 

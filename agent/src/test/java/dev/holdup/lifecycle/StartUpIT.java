@@ -63,7 +63,7 @@ class StartUpIT {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
       assertThat(loaded(child, AgentJar.hooksPrefix() + "Hooks")).hasSize(1);
-      assertThat(loaded(child, "dev.holdup.export.otlp|dev.holdup.shaded|io.micrometer|picocli"))
+      assertThat(loaded(child, "dev.holdup.export.otlp|dev.holdup.shaded|io.prometheus|picocli"))
           .isEmpty();
       assertThat(loaded(child, "sun.security.jca.Providers")).isEmpty();
     }

@@ -55,6 +55,6 @@ class LibraryLoggerIT {
     assertThat(called).isNotEmpty().isSubsetOf(declared);
     assertThat(types.stream().filter(type -> type.startsWith("java/util/logging/")))
         .as("types that leave the log manager alone")
-        .isSubsetOf("java/util/logging/Level", "java/util/logging/LogRecord");
+        .isSubsetOf("java/util/logging/Level");
   }
 }
