@@ -94,7 +94,7 @@ public final class HoldupMetrics implements MeterBinder, AutoCloseable {
           .filter(registry -> !paths.containsKey(registry))
           .forEach(this::unbind);
       paths.forEach((registry, path) -> bindings.computeIfAbsent(registry, any -> bind(path)));
-      bindings.values().forEach(Binding::update);
+      bindings.values().forEach(binding -> binding.update().run());
     } catch (RuntimeException | LinkageError e) {
       Log.failed("Holdup's meters could not be updated", e);
     }
@@ -132,19 +132,19 @@ public final class HoldupMetrics implements MeterBinder, AutoCloseable {
       binding = SimpleclientSeries.in(registry, new Scrapes(source, registry, new Filters(path)));
     } else {
       Filters composites = new Filters(path.subList(0, path.size() - 1));
-      binding = new Meters(registry, is(registry, STATSD), composites, readings, nanos);
+      binding = new Meters(registry, is(registry, STATSD), composites, readings, nanos).binding();
     }
     if (!TAKEN.add(binding.target())) {
       return null;
     }
-    binding.add();
+    binding.add().run();
     return binding;
   }
 
   private void unbind(MeterRegistry registry) {
     Binding binding = Objects.requireNonNull(bindings.remove(registry));
     try {
-      binding.remove();
+      binding.remove().run();
     } finally {
       TAKEN.remove(binding.target());
     }

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The series as ordinary meters, for any registry. A histogram keeps its count and its sum. */
-final class Meters implements Binding {
+final class Meters {
   /**
    * Meters that show a total and work out no increase from it. Their subclasses do not qualify:
    * StatsD's send increases, and OTLP's say that the total began at their registration.
@@ -111,13 +111,11 @@ final class Meters implements Binding {
     counted = Counted.in(registry);
   }
 
-  @Override
-  public Object target() {
-    return registry;
+  Binding binding() {
+    return new Binding(registry, () -> {}, this::update, this::remove);
   }
 
-  @Override
-  public void update() {
+  private void update() {
     Map<Readings.Key, Readings.Series> now = readings.current();
     known.retainAll(now.keySet());
     now.forEach(
@@ -139,8 +137,7 @@ final class Meters implements Binding {
     }
   }
 
-  @Override
-  public void remove() {
+  private void remove() {
     cells.values().forEach(cell -> registry.remove(cell.meter));
   }
 

@@ -7,37 +7,13 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 
 /** The series in Micrometer's Prometheus registry, from 1.13 on. */
-final class PrometheusSeries implements Binding, MultiCollector {
-  private final PrometheusRegistry registry;
-  private final Scrapes scrapes;
-
-  private PrometheusSeries(PrometheusRegistry registry, Scrapes scrapes) {
-    this.registry = registry;
-    this.scrapes = scrapes;
-  }
+final class PrometheusSeries {
+  private PrometheusSeries() {}
 
   static Binding in(MeterRegistry meters, Scrapes scrapes) {
-    return new PrometheusSeries(
-        ((PrometheusMeterRegistry) meters).getPrometheusRegistry(), scrapes);
-  }
-
-  @Override
-  public Object target() {
-    return registry;
-  }
-
-  @Override
-  public void add() {
-    registry.register(this);
-  }
-
-  @Override
-  public void remove() {
-    registry.unregister(this);
-  }
-
-  @Override
-  public MetricSnapshots collect() {
-    return new MetricSnapshots(scrapes.next(PrometheusModel::of));
+    PrometheusRegistry registry = ((PrometheusMeterRegistry) meters).getPrometheusRegistry();
+    MultiCollector collector = () -> new MetricSnapshots(scrapes.next(PrometheusModel::of));
+    return Binding.of(
+        registry, () -> registry.register(collector), () -> registry.unregister(collector));
   }
 }

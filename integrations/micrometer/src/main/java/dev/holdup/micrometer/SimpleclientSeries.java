@@ -15,35 +15,20 @@ import org.jspecify.annotations.Nullable;
  * The series in the Prometheus registry of Micrometer 1.12 and before, which later releases keep as
  * {@code micrometer-registry-prometheus-simpleclient}.
  */
-final class SimpleclientSeries extends Collector implements Binding {
-  private final CollectorRegistry registry;
+final class SimpleclientSeries extends Collector {
   private final Scrapes scrapes;
 
-  private SimpleclientSeries(CollectorRegistry registry, Scrapes scrapes) {
-    this.registry = registry;
+  private SimpleclientSeries(Scrapes scrapes) {
     this.scrapes = scrapes;
   }
 
   @SuppressWarnings("deprecation") // Applications still use it.
   static Binding in(MeterRegistry meters, Scrapes scrapes) {
-    return new SimpleclientSeries(
-        ((io.micrometer.prometheus.PrometheusMeterRegistry) meters).getPrometheusRegistry(),
-        scrapes);
-  }
-
-  @Override
-  public Object target() {
-    return registry;
-  }
-
-  @Override
-  public void add() {
-    registry.register(this);
-  }
-
-  @Override
-  public void remove() {
-    registry.unregister(this);
+    CollectorRegistry registry =
+        ((io.micrometer.prometheus.PrometheusMeterRegistry) meters).getPrometheusRegistry();
+    Collector collector = new SimpleclientSeries(scrapes);
+    return Binding.of(
+        registry, () -> registry.register(collector), () -> registry.unregister(collector));
   }
 
   @Override
