@@ -1,15 +1,12 @@
 package programs.lifecycle;
 
 import java.io.IOException;
-import java.io.StringReader;
-import programs.Stage;
 
-/** Sets whatever system properties its argument says. */
+/** Sets whatever system properties its input says. */
 public final class SettingsLoader {
   private SettingsLoader() {}
 
   public static void main(String[] arguments) throws IOException {
-    System.getProperties().load(new StringReader(arguments[0]));
-    Stage.reach("loaded");
+    System.getProperties().load(System.in);
   }
 }

@@ -1,7 +1,6 @@
 package dev.holdup.lifecycle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.holdup.library.KnownLibraries;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,8 +13,15 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
-/** The application's main class, whose class file is read but never loaded. */
+/** Reads the class files that an application starts with, and loads none of them. */
 final class MainClass {
+  /** Room for {@code main} and what it calls to set things up; each class costs a look-up. */
+  private static final int MOST_CLASSES = 48;
+
+  /** Arrays, and the JDK's packages. */
+  private static final List<String> NOT_FOLLOWED =
+      List.of("[", "java/", "javax/", "jdk/", "sun/", "com/sun/");
+
   private final ClassLoader loader;
   private final String folder;
   private final String name;
@@ -27,10 +33,7 @@ final class MainClass {
     this.name = className.replace('.', '/');
   }
 
-  /**
-   * This JVM's main class. Its name is empty if its jar cannot be read, which the launcher will
-   * report.
-   */
+  /** This JVM's. It has no name if its jar cannot be read, which the launcher will report. */
   static MainClass ofThisJvm() {
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     try {
@@ -47,52 +50,53 @@ final class MainClass {
     return name.replace('/', '.');
   }
 
-  /** The main class that the launcher was given: by name, in a module, or as a jar. */
+  /** The one that the launcher was given: by name, in a module, or as a jar. */
   static MainClass of(String command, String classPath, ClassLoader loader) throws IOException {
     if (!(command + ' ').startsWith(classPath + ' ') || !new File(classPath).isFile()) {
       String word = command.split(" ", 2)[0];
       return new MainClass(loader, "", word.substring(word.indexOf('/') + 1));
     }
     try (JarFile jar = new JarFile(classPath, false)) {
-      Attributes manifest =
+      Attributes said =
           Objects.requireNonNullElse(jar.getManifest(), new Manifest()).getMainAttributes();
-      String bootFolder = manifest.getValue("Spring-Boot-Classes");
-      String main = manifest.getValue(bootFolder == null ? "Main-Class" : "Start-Class");
+      String bootFolder = said.getValue("Spring-Boot-Classes");
+      String main = said.getValue(bootFolder == null ? "Main-Class" : "Start-Class");
       return new MainClass(
           loader, bootFolder == null ? "" : bootFolder, main == null ? "" : main.strip());
     }
   }
 
   /**
-   * Returns those of the properties that this class, or one nested in it, names beside a call that
-   * sets properties. Scala, and a Kotlin companion, put the body of {@code main} in a nested class.
+   * Those of these properties that the application may set as it starts. The search goes from this
+   * class through those that it names, nearest first, in libraries too.
    */
-  List<String> sets(List<String> properties) {
-    String own = text(name);
-    Set<String> nested = new HashSet<>();
-    for (int at = own.indexOf(name + '$'); at >= 0; at = own.indexOf(name + '$', at + 1)) {
-      int end = at;
-      // In a class file, a name ends at a descriptor's semicolon or at the next constant's tag.
-      while (end < own.length() && own.charAt(end) > ' ' && own.charAt(end) != ';') {
-        end++;
+  List<String> maySet(List<String> properties) throws IOException {
+    Set<String> strings = new HashSet<>();
+    boolean setsAny = false;
+    List<String> nearestFirst = new ArrayList<>(List.of(name));
+    for (int i = 0; i < nearestFirst.size(); i++) {
+      try (InputStream in = loader.getResourceAsStream(folder + nearestFirst.get(i) + ".class")) {
+        if (in != null) {
+          Mentions mentions = Mentions.in(in.readAllBytes());
+          if (mentions.copiesProperties()) {
+            return properties;
+          }
+          setsAny |= mentions.setsProperties();
+          strings.addAll(mentions.strings());
+          addUnseen(mentions.classes(), nearestFirst);
+        }
       }
-      nested.add(own.substring(at, end));
     }
-    StringBuilder all = new StringBuilder(own);
-    nested.forEach(type -> all.append(text(type)));
-    List<String> set = new ArrayList<>(properties);
-    boolean setsAny = all.indexOf("setPropert") >= 0 || all.indexOf("getProperties") >= 0;
-    set.removeIf(property -> !setsAny || all.indexOf(property) < 0);
-    return set;
+    return setsAny ? properties.stream().filter(strings::contains).toList() : List.of();
   }
 
-  /** A class file as text, in which its names and string constants can be searched for. */
-  private String text(String type) {
-    try (InputStream in = loader.getResourceAsStream(folder + type + ".class")) {
-      return in == null ? "" : new String(in.readAllBytes(), UTF_8);
-    } catch (IOException | RuntimeException unreadable) {
-      // The launcher will say what is wrong with it.
-      return "";
+  private static void addUnseen(Set<String> named, List<String> classes) {
+    for (String other : named) {
+      if (classes.size() < MOST_CLASSES
+          && !classes.contains(other)
+          && !KnownLibraries.startsWithAny(other, NOT_FOLLOWED)) {
+        classes.add(other);
+      }
     }
   }
 }

@@ -12,14 +12,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the HTTP endpoint, at once or when {@code main} has set its {@link ReadOnceProperties}. */
+/** Opens the HTTP endpoint, at once or when {@code main} has made its {@link MainSettings}. */
 final class Port implements AutoCloseable {
   /** Short, since a client may already be trying to connect. */
   private static final long POLL_NANOS = 5_000_000;
 
   private final Options options;
   private final Source source;
-  private final ReadOnceProperties properties;
+  private final MainSettings settings;
   private final Log log;
   private final Health health;
   private @Nullable HttpEndpoint endpoint;
@@ -28,8 +28,8 @@ final class Port implements AutoCloseable {
   private volatile boolean closed;
 
   /** The options must have a port. */
-  Port(Options options, Source source, ReadOnceProperties properties, Log log, Health health) {
-    this.properties = properties;
+  Port(Options options, Source source, MainSettings settings, Log log, Health health) {
+    this.settings = settings;
     this.options = options;
     this.source = source;
     this.log = log;
@@ -38,7 +38,7 @@ final class Port implements AutoCloseable {
 
   /** Returns false if the port cannot be bound. {@link #status} then says why. */
   boolean open() {
-    if (!properties.pending()) {
+    if (!settings.pending()) {
       return bind();
     }
     int port = options.port().orElseThrow();
@@ -54,7 +54,7 @@ final class Port implements AutoCloseable {
    */
   private void bindLater(String expected) {
     try {
-      while (!closed && properties.pending()) {
+      while (!closed && settings.pending()) {
         LockSupport.parkNanos(POLL_NANOS);
       }
       if ((!bind() || !isAt(expected)) && !closed) {
@@ -73,7 +73,7 @@ final class Port implements AutoCloseable {
     if (closed) {
       return false;
     }
-    properties.aboutToUseNetwork();
+    settings.aboutToUseNetwork();
     try {
       HttpEndpoint opened = HttpEndpoint.open(options, source, log, health);
       endpoint = opened;

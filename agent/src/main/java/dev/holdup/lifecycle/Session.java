@@ -47,7 +47,7 @@ final class Session implements Source {
   private final Health health;
   private final Listeners listeners;
   private final MiscasedNames miscased;
-  private final ReadOnceProperties properties;
+  private final MainSettings mainSettings;
   private final Teardown exports = new Teardown();
   private final Teardown recording = new Teardown();
   private final CountDownLatch settled = new CountDownLatch(1);
@@ -62,7 +62,7 @@ final class Session implements Source {
     this.health = new Health(version);
     this.listeners = new Listeners(health);
     this.miscased = new MiscasedNames(options.tuning(), log::line);
-    this.properties = new ReadOnceProperties(log::line);
+    this.mainSettings = new MainSettings(log::line);
   }
 
   /**
@@ -75,11 +75,11 @@ final class Session implements Source {
     MainClass main = MainClass.ofThisJvm();
     Application.define(options.app(), main.name());
     if (!attached) {
-      properties.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
+      mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
     }
     Errand binding = null;
     if (options.port().isPresent()) {
-      Port opening = new Port(options, this, properties, log, health);
+      Port opening = new Port(options, this, mainSettings, log, health);
       port = opening;
       exports.add(opening);
       if (!needsPort) {
@@ -92,7 +92,7 @@ final class Session implements Source {
     if (binding != null) {
       binding.finish();
     }
-    properties.mainMayRun();
+    mainSettings.mainMayRun();
     settled.countDown();
   }
 
@@ -161,7 +161,7 @@ final class Session implements Source {
     if (options.otlp().isPresent()) {
       export(
           OtlpExport.start(
-              options.otlp().get(), properties::pending, Map.of(), this::snapshot, log, health));
+              options.otlp().get(), mainSettings::pending, Map.of(), this::snapshot, log, health));
     }
     // Last, so that at exit it comes before any wait for a collector. Either way a last snapshot is
     // taken, which finds and logs what a short program did just before its end.
@@ -179,7 +179,7 @@ final class Session implements Source {
     if (started().hasSeenLocks()) {
       snapshot();
     } else {
-      properties.reportLate();
+      mainSettings.reportLate();
     }
   }
 
@@ -222,7 +222,7 @@ final class Session implements Source {
    */
   private Snapshot checked(Snapshot snapshot) {
     miscased.check(snapshot.locks().stream().map(LockSnapshot::lock).collect(Collectors.toSet()));
-    properties.reportLate();
+    mainSettings.reportLate();
     return snapshot;
   }
 

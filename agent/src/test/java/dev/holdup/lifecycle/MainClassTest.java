@@ -22,11 +22,11 @@ class MainClassTest {
 
   private static List<String> sets(String command, String classPath) throws IOException {
     return MainClass.of(command, classPath, MainClassTest.class.getClassLoader())
-        .sets(List.of(STACK, "java.net.preferIPv6Addresses"));
+        .maySet(List.of(STACK, "java.net.prefer", "java.net.preferIPv6Addresses"));
   }
 
   @Test
-  void findsASettingInAClassNestedInTheMainClass() throws IOException {
+  void findsASettingInAClassThatMainCalls() throws IOException {
     assertThat(sets(MAIN + " a/b", "classes")).containsExactly(STACK);
     assertThat(sets("a.module/" + MAIN, "")).containsExactly(STACK);
     assertThat(sets("no.Such", "classes")).isEmpty();
@@ -39,8 +39,8 @@ class MainClassTest {
   }
 
   @Test
-  void aFileOfSettingsNamesNone() throws IOException {
-    assertThat(sets(SettingsLoader.class.getName(), "classes")).isEmpty();
+  void aFileOfSettingsMayHoldAny() throws IOException {
+    assertThat(sets(SettingsLoader.class.getName(), "classes")).hasSize(3);
   }
 
   @Test

@@ -14,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.lifecycle.OwnDefaults;
 import programs.lifecycle.OwnNetwork;
-import programs.lifecycle.SettingsLoader;
 
 /** What {@code main} sets takes effect, although the port and the export are there before it. */
 class LateSettingsIT {
@@ -42,16 +41,6 @@ class LateSettingsIT {
           .singleElement()
           .asString()
           .contains(child.port() + "/ once main has made its network settings");
-    }
-  }
-
-  @Test
-  void aSettingThatTheMainClassDoesNotNameIsNotWaitedForButIsNamed() throws Exception {
-    try (Child child =
-        Launch.brief(SettingsLoader.class, "java.net.preferIPv4Stack=true").start()) {
-      child.runTo("loaded");
-      assertThat(child.metrics().sum("holdup_agent_build_info")).isEqualTo(1);
-      eventually(() -> assertThat(child.stderr()).contains("-Djava.net.preferIPv4Stack=VALUE"));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.holdup.lifecycle;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,14 +11,15 @@ import java.util.function.Consumer;
 import jdk.internal.misc.Unsafe;
 
 /**
- * The system properties that the JDK reads only once, and that the agent could make it read before
- * {@code main} has set them.
+ * The settings that the JDK reads once, and that the agent could make it read before {@code main}
+ * has made them. The agent's sockets wait for theirs, and one that still comes too late gets a
+ * line.
  *
- * <p>No socket can be opened without fixing some of them, and a port that always opened late would
- * fail the clients that connect at once. So the agent's sockets wait only for a property that the
- * main class itself sets. One that other code sets too late gets a line on stderr.
+ * <p>Nothing tells when an application has finished setting itself up, and a port that always
+ * opened late would fail those who connect at once. So the agent holds back only where the class
+ * files show such a setting. A wrong guess costs a few seconds without a port, and nothing else.
  */
-final class ReadOnceProperties {
+final class MainSettings {
   private static final List<String> OF_SOCKETS =
       List.of(
           "java.net.preferIPv4Stack",
@@ -26,7 +28,7 @@ final class ReadOnceProperties {
           "jdk.net.hosts.file",
           "jdk.nio.maxCachedBufferSize");
 
-  /** Read for the first name lookup or outgoing connection, such as a push to a collector. */
+  /** Read for the first connection that goes out, which is the first push to a collector. */
   private static final List<String> OF_CLIENTS =
       List.of(
           "java.net.useSystemProxies",
@@ -36,7 +38,7 @@ final class ReadOnceProperties {
           "sun.net.inetaddr.ttl",
           "sun.net.inetaddr.negative.ttl");
 
-  /** Read when the agent sorts, draws a random number, or lists processes or threads. */
+  /** Read for a sort, a random number, or a look at processes or at threads. */
   private static final List<String> UNAVOIDABLE =
       List.of(
           "java.security.properties",
@@ -45,20 +47,20 @@ final class ReadOnceProperties {
           "jdk.lang.Process.launchMechanism",
           "jdk.trackAllThreads");
 
-  /** Ends the wait where {@code main} sets a property only in a branch that it did not take. */
+  /** Such lines come first in {@code main}. One that has not run by now is on a path not taken. */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Consumer<String> log;
 
-  /** The properties that had no value when the agent made the JDK read them. */
+  /** Those that had no value when the agent made the JDK read them. */
   private final Set<String> readUnset = ConcurrentHashMap.newKeySet();
 
-  private volatile List<String> awaited = List.of();
+  private volatile List<String> expected = List.of();
   private volatile boolean startedBeforeMain;
   private volatile long deadline;
   private volatile boolean mainMayRun;
 
-  ReadOnceProperties(Consumer<String> log) {
+  MainSettings(Consumer<String> log) {
     this.log = log;
   }
 
@@ -67,47 +69,60 @@ final class ReadOnceProperties {
     startedBeforeMain = true;
     readUnset.addAll(unset(UNAVOIDABLE));
     if (usesNetwork) {
-      List<String> all = new ArrayList<>(OF_SOCKETS);
-      all.addAll(OF_CLIENTS);
-      awaited = main.sets(all);
+      expected = unset(setBy(main));
+    }
+  }
+
+  private static List<String> setBy(MainClass main) {
+    List<String> all = new ArrayList<>(OF_SOCKETS);
+    all.addAll(OF_CLIENTS);
+    try {
+      return main.maySet(all);
+    } catch (IOException | RuntimeException unreadable) {
+      // The launcher will say what is wrong with it, or it is newer than the agent.
+      return List.of();
     }
   }
 
   private static List<String> unset(List<String> names) {
-    List<String> unset = new ArrayList<>(names);
-    unset.removeIf(name -> System.getProperty(name) != null);
+    List<String> unset = new ArrayList<>();
+    for (String name : names) {
+      if (System.getProperty(name) == null) {
+        unset.add(name);
+      }
+    }
     return unset;
   }
 
-  /** Starts the timeout. Needs {@link JavaBase} to be prepared. */
+  /** Starts the clock. Needs {@link JavaBase} to be prepared. */
   void mainMayRun() {
     deadline = System.nanoTime() + PATIENCE_NANOS;
     mainMayRun = true;
   }
 
   /**
-   * Whether the agent must still keep off the network. That ends when the properties are set, when
-   * the application uses the network itself, or at the timeout. A security property never shows as
-   * set, because reading it would make the JDK read the others too.
+   * Whether the agent should still leave the network alone: not once the settings are made, the
+   * application has used the network itself, or time is up. A security property never shows as
+   * made, since to look would fix others.
    */
   boolean pending() {
-    return !unset(awaited).isEmpty()
-        && !applicationUsesNetwork()
+    return !unset(expected).isEmpty()
+        && !usedByApplication()
         && (!mainMayRun || System.nanoTime() - deadline < 0);
   }
 
-  private boolean applicationUsesNetwork() {
+  private boolean usedByApplication() {
     return mainMayRun && !Unsafe.getUnsafe().shouldBeInitialized(InetAddress.class);
   }
 
   /** Called before the port is opened. */
   void aboutToUseNetwork() {
-    if (startedBeforeMain && !applicationUsesNetwork()) {
+    if (startedBeforeMain && !usedByApplication()) {
       readUnset.addAll(unset(OF_SOCKETS));
     }
   }
 
-  /** Logs one line for each property that has been set too late since the last call. */
+  /** One line for each setting that has been made too late since the last call. */
   void reportLate() {
     for (String name : List.copyOf(readUnset)) {
       if (System.getProperty(name) != null && readUnset.remove(name)) {
