@@ -1,7 +1,6 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.export.instruments.Instrument.Point;
-import dev.holdup.export.instruments.Instrument.Value;
+import dev.holdup.export.instruments.Family.Point;
 import dev.holdup.model.Budget;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,12 +11,12 @@ import java.util.Set;
 /**
  * The series of gauges whose last value at the collector may be other than zero.
  *
- * <p>A scrape tells Prometheus that a series has gone. A push cannot, and the last value would
- * stand as true. So a series that leaves the snapshot is sent as zero until that has arrived, and
- * is then forgotten.
+ * <p>A scrape tells Prometheus that a series has gone. A push cannot, so the collector would keep
+ * showing the last value. So a series that leaves the snapshot is sent as zero until that has
+ * arrived, and is then forgotten.
  */
 final class RaisedGauges {
-  /** Bounds what piles up while no push arrives. An entry keeps its labels alive. */
+  /** The most series to remember from pushes that failed. Each keeps its labels in memory. */
   static final int MOST_UNCONFIRMED = Budget.RAISED_GAUGES.entries();
 
   private record Series(String instrument, Map<String, String> labels) {}
@@ -41,14 +40,14 @@ final class RaisedGauges {
     Set<Map<String, String>> present = new HashSet<>();
     for (Point point : points) {
       present.add(point.labels());
-      if (point instanceof Value gauge && gauge.value() != 0) {
+      if (point.value() != 0) {
         raisedInPush.add(new Series(instrument, point.labels()));
       }
     }
     List<Point> all = new ArrayList<>(points);
     for (Series series : raised) {
       if (series.instrument().equals(instrument) && !present.contains(series.labels())) {
-        all.add(new Value(series.labels(), 0));
+        all.add(new Point(series.labels(), series, 0));
       }
     }
     return all;

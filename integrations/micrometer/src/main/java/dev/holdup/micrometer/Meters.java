@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The series as ordinary meters, for any registry. A histogram keeps its count and its sum. */
-final class Meters implements Binding {
+final class Meters {
   /**
    * Meters that show a total and work out no increase from it. Their subclasses do not qualify:
    * StatsD's send increases, and OTLP's say that the total began at their registration.
@@ -44,7 +44,7 @@ final class Meters implements Binding {
       level = first.point().value();
       if (id.getType() == Meter.Type.GAUGE) {
         tally = null;
-        meter = gauge(id, first.family().timed(), this);
+        meter = gauge(id, first.family().inSeconds(), this);
       } else {
         Counted.Totals earlier = counted.soFar(first);
         tally = new Tally(this::series, counted, nanos);
@@ -111,13 +111,11 @@ final class Meters implements Binding {
     counted = Counted.in(registry);
   }
 
-  @Override
-  public Object target() {
-    return registry;
+  Binding binding() {
+    return new Binding(registry, () -> {}, this::update, this::remove);
   }
 
-  @Override
-  public void update() {
+  private void update() {
     Map<Readings.Key, Readings.Series> now = readings.current();
     known.retainAll(now.keySet());
     now.forEach(
@@ -139,15 +137,14 @@ final class Meters implements Binding {
     }
   }
 
-  @Override
-  public void remove() {
+  private void remove() {
     cells.values().forEach(cell -> registry.remove(cell.meter));
   }
 
   /** Gives a new series to its meter, unless a filter denies it. */
   private void place(Readings.Series series) {
     try {
-      Meter.Id id = composites.apply(series.family().id(series.point())).orElse(null);
+      Meter.Id id = composites.apply(Filters.id(series.family(), series.point())).orElse(null);
       Meter.Id filtered = id == null ? null : own.apply(id).orElse(null);
       if (id != null && filtered != null) {
         // The registry applies its own filters again as it registers.
