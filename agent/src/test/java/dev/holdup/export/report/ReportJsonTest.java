@@ -1,6 +1,5 @@
 package dev.holdup.export.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -10,7 +9,6 @@ import com.google.gson.JsonParser;
 import dev.holdup.export.Snapshots;
 import dev.holdup.model.Snapshot;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,11 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReportJsonTest {
-  /** A report as format 1 was first written. Users have such files, so it is never edited. */
+  /** A report as format 1 was first written. */
   private static String stored() throws IOException {
-    try (InputStream file = ReportJsonTest.class.getResourceAsStream("format-1.json")) {
-      return new String(file.readAllBytes(), UTF_8);
-    }
+    return RichReport.stored("format-1.json");
   }
 
   private static Snapshot read(String text) throws IOException {
@@ -35,6 +31,28 @@ class ReportJsonTest {
         .usingRecursiveComparison()
         .ignoringFields("series")
         .isEqualTo(Snapshots.full());
+  }
+
+  @Test
+  void writesExactlyTheStoredFields() throws IOException {
+    assertThat(comparable(ReportJson.write(RichReport.snapshot())))
+        .isEqualTo(comparable(RichReport.stored("rich.json")));
+  }
+
+  @Test
+  void everyFieldSurvivesReading() throws IOException {
+    String stored = RichReport.stored("rich.json");
+    assertThat(comparable(ReportJson.write(read(stored)))).isEqualTo(comparable(stored));
+  }
+
+  /** Drops what differs from run to run, and the counts of zero, since releases add counts. */
+  private static JsonObject comparable(String text) {
+    JsonObject report = JsonParser.parseString(text).getAsJsonObject();
+    report.remove("pid");
+    report.remove("jvm");
+    JsonObject counts = report.getAsJsonObject("agent").getAsJsonObject("counts");
+    counts.entrySet().removeIf(count -> count.getValue().getAsLong() == 0);
+    return report;
   }
 
   @Test
@@ -55,13 +73,15 @@ class ReportJsonTest {
         .isEqualTo(Snapshots.full().findings());
   }
 
-  @Test
-  void everyStoredFieldIsStillWritten() throws IOException {
-    JsonObject stored = JsonParser.parseString(stored()).getAsJsonObject();
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1.json", "format-1-last-minute.json", "rich.json"})
+  void everyStoredFieldIsStillWritten(String file) throws IOException {
+    String text = RichReport.stored(file);
+    JsonObject stored = JsonParser.parseString(text).getAsJsonObject();
     stored.addProperty("pid", ProcessHandle.current().pid());
     stored.getAsJsonObject("jvm").addProperty("name", System.getProperty("java.vm.name"));
     stored.getAsJsonObject("jvm").addProperty("version", System.getProperty("java.version"));
-    assertContains(JsonParser.parseString(ReportJson.write(read(stored()))), stored, "report");
+    assertContains(JsonParser.parseString(ReportJson.write(read(text))), stored, "report");
   }
 
   private static void assertContains(JsonElement written, JsonElement stored, String path) {
