@@ -2,6 +2,7 @@ package dev.holdup.cli;
 
 import dev.holdup.config.Arguments;
 import dev.holdup.control.Wire;
+import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
@@ -76,7 +77,7 @@ final class AttachCommand implements Callable<Integer> {
     return Exit.OK.code;
   }
 
-  /** The first, the last, and two a second between them. */
+  /** Prints the first and the last progress message, and at most two a second between them. */
   private void progress(String fraction) {
     Instant now = Instant.now();
     if (fraction.matches("(\\d+)/\\1") || now.isAfter(lastProgress.plus(Duration.ofMillis(500)))) {
@@ -85,7 +86,10 @@ final class AttachCommand implements Callable<Integer> {
     }
   }
 
-  /** Waits count from the attach, and a queue is a stall only once it has stood for a second. */
+  /**
+   * Takes a snapshot. If threads are queueing it takes a later one, because waits count from the
+   * attach and a queue becomes a stall only after a second.
+   */
   private static Snapshot settled(RemoteAgent agent)
       throws Failure, IOException, InterruptedException {
     Snapshot first = agent.snapshot();
@@ -110,10 +114,10 @@ final class AttachCommand implements Callable<Integer> {
                 snapshot.locks().stream().mapToInt(LockSnapshot::waiters).sum(),
                 findings.size()));
     for (Stall stall : snapshot.stalls()) {
-      say("  " + Overview.headline(stall) + ". " + stall.message());
+      say("  " + StallReport.summary(stall));
     }
     for (Finding finding : findings) {
-      say("  " + Overview.headline(finding) + " at " + finding.site());
+      say("  " + FindingText.headline(finding) + " at " + finding.site());
     }
     for (Row row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
       say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());

@@ -1,12 +1,13 @@
 package dev.holdup.cli;
 
+import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
+import dev.holdup.model.Prose;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,10 @@ record Overview(int width, int height, boolean colour) {
   private static final int FIGURES_WIDTH = 50;
   private static final int NARROWEST_NAME = 12;
 
-  /** With the figures it makes 80 columns. */
+  /** The width of the name column that, with the figures, makes a line of 80 columns. */
   private static final int USUAL_NAME = 30;
 
-  /** One longer name in a pipe pushes its own figures aside, rather than those of every row. */
+  /** The name column grows no wider than this. In a pipe, a longer name shifts only its own row. */
   private static final int WIDEST_PADDING = 100;
 
   private static final String CUT = "..";
@@ -65,8 +66,7 @@ record Overview(int width, int height, boolean colour) {
     lines.addAll(findings);
     List<String> allClear =
         findings.isEmpty() ? List.of("", line(Style.FAINT, "No active findings.")) : List.of();
-    List<Row> shown =
-        Row.stalledFirst(all ? rows : Row.notable(rows, now.findings()), now.stalls());
+    List<Row> shown = Row.shown(rows, now, all);
     lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - allClear.size()));
     lines.addAll(allClear);
     return lines.subList(0, Math.max(0, Math.min(lines.size(), height)));
@@ -99,7 +99,7 @@ record Overview(int width, int height, boolean colour) {
       lines.addAll(entry);
     }
     if (quiet > 0 && lines.size() < room) {
-      String locks = quiet == 1 ? "1 lock" : quiet + " locks";
+      String locks = Prose.counted(quiet, "lock");
       lines.add(line(Style.FAINT, "Left out: " + locks + " with no waiting, which --all lists."));
     }
     return lines;
@@ -138,7 +138,8 @@ record Overview(int width, int height, boolean colour) {
   private List<String> stalls(List<Stall> stalls, int room) {
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < stalls.size(); i++) {
-      List<String> entry = new ArrayList<>(List.of(line(Style.CONFIRMED, headline(stalls.get(i)))));
+      List<String> entry =
+          new ArrayList<>(List.of(line(Style.CONFIRMED, StallReport.headline(stalls.get(i)))));
       wrapped(Log.printable(stalls.get(i).message()))
           .forEach(part -> entry.add(line(Style.PLAIN, part)));
       if (i > 0 && lines.size() + entry.size() >= room) {
@@ -166,14 +167,9 @@ record Overview(int width, int height, boolean colour) {
     return lines;
   }
 
-  static String headline(Stall stall) {
-    boolean queue = stall.chain().stream().limit(1).anyMatch(head -> head.waiters() > 0);
-    String who = queue ? stall.waiters() + " waiting" : "callers refused";
-    return "STALL: " + who + " for " + Figures.time(stall.seconds());
-  }
-
   private List<String> findings(List<Finding> all, int room) {
-    List<Finding> active = inOrder(all).stream().filter(Finding::active).toList();
+    List<Finding> active =
+        all.stream().filter(Finding::active).sorted(Finding.mostUrgentFirst()).toList();
     if (active.isEmpty()) {
       return List.of();
     }
@@ -189,24 +185,11 @@ record Overview(int width, int height, boolean colour) {
                 shown < active.size() ? ", " + shown + " shown" : "")));
     for (Finding finding : active.subList(0, shown)) {
       boolean confirmed = finding.confidence() == Confidence.CONFIRMED;
-      lines.add(line(confirmed ? Style.CONFIRMED : Style.SUSPECTED, headline(finding)));
+      lines.add(line(confirmed ? Style.CONFIRMED : Style.SUSPECTED, FindingText.headline(finding)));
       lines.add(line(Style.PLAIN, "  at " + tail(Log.printable(finding.site()), width - 5)));
     }
     lines.add("");
     return lines;
-  }
-
-  /** Active before inactive, and confirmed before suspected. */
-  static List<Finding> inOrder(List<Finding> findings) {
-    return findings.stream()
-        .sorted(
-            Comparator.comparing((Finding finding) -> !finding.active())
-                .thenComparing(Finding::confidence))
-        .toList();
-  }
-
-  static String headline(Finding finding) {
-    return finding.type().label() + " (" + finding.confidence().label() + ") on " + finding.lock();
   }
 
   private int nameRoom() {

@@ -16,9 +16,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +63,7 @@ final class ReportCommand implements Callable<Integer> {
       names = "--fail-on",
       paramLabel = "TYPE",
       split = ",",
-      completionCandidates = Types.class,
+      completionCandidates = FailOnChoices.class,
       description =
           "Exit with 5 if a finding of this type is active or was ever confirmed, or if such a thing was still out at exit: ${COMPLETION-CANDIDATES}.")
   List<String> failOn = new ArrayList<>();
@@ -76,18 +75,20 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   /** What {@code --fail-on} accepts. */
-  static final class Types implements Iterable<String> {
+  static final class FailOnChoices implements Iterable<String> {
+    static final List<String> WORDS =
+        Stream.concat(Stream.of(FindingType.values()).map(FindingType::label), Stream.of(ANY))
+            .toList();
+
     @Override
     public Iterator<String> iterator() {
-      return Stream.concat(
-              Arrays.stream(FindingType.values()).map(FindingType::label), Stream.of(ANY))
-          .iterator();
+      return WORDS.iterator();
     }
   }
 
   @Override
   public Integer call() throws Failure, IOException, InterruptedException {
-    Set<FindingType> failing = failing();
+    Set<String> failing = failing();
     String source = target;
     Map<String, String> answers = new HashMap<>();
     if (html != null) {
@@ -129,7 +130,8 @@ final class ReportCommand implements Callable<Integer> {
     boolean fails =
         Stream.concat(snapshot.findings().stream(), snapshot.outAtExit().stream())
             .filter(finding -> finding.active() || finding.everConfirmed())
-            .anyMatch(finding -> failing.contains(finding.type()));
+            .anyMatch(
+                finding -> failing.contains(ANY) || failing.contains(finding.anyType().label()));
     return fails ? Exit.FINDING.code : Exit.OK.code;
   }
 
@@ -142,22 +144,22 @@ final class ReportCommand implements Callable<Integer> {
     }
   }
 
-  private Set<FindingType> failing() throws Failure {
-    Set<FindingType> types = EnumSet.noneOf(FindingType.class);
+  /** The words of {@code --fail-on}, each as one of {@link FailOnChoices}. */
+  private Set<String> failing() throws Failure {
+    Set<String> words = new HashSet<>();
     for (String given : failOn) {
       String word = given.strip().toLowerCase(Locale.ROOT).replace('-', '_');
-      List<FindingType> named =
-          Arrays.stream(FindingType.values())
-              .filter(type -> word.equals(ANY) || word.equals(type.label()))
-              .toList();
-      if (named.isEmpty()) {
+      if (!FailOnChoices.WORDS.contains(word)) {
         throw new Failure(
             Exit.USAGE,
-            "--fail-on " + given + " is no type; expected " + String.join(", ", new Types()));
+            "--fail-on "
+                + given
+                + " is no type; expected "
+                + String.join(", ", FailOnChoices.WORDS));
       }
-      types.addAll(named);
+      words.add(word);
     }
-    return types;
+    return words;
   }
 
   private boolean isFile() {

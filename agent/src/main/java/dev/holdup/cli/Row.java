@@ -6,8 +6,8 @@ import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
+import dev.holdup.model.OpenEnum;
 import dev.holdup.model.Snapshot;
-import dev.holdup.model.Stall;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param attempts acquisitions and failures
  * @param refused timeouts and rejections
  * @param waits counts by bucket of {@link Histogram#BOUNDS}, as are the holds
- * @param instead empty, unless the period's own figures are unknown. It then gives those of a
- *     longer time, and {@code waitingPerSecond} and {@code refused} are upper bounds that only rank
- *     the row
+ * @param instead a note that is shown in place of the period's figures when those are unknown, and
+ *     otherwise empty. With a note, {@code waitingPerSecond} and {@code refused} are upper bounds
+ *     that only rank the row
  */
 record Row(
     LockSnapshot lock,
@@ -53,11 +53,15 @@ record Row(
           .thenComparing(row -> row.lock.lock());
 
   private static final Comparator<Row> WORST_LATELY_FIRST =
-      Comparator.comparingDouble((Row row) -> -row.lock.present().minuteWaitSeconds())
-          .thenComparingLong(row -> -row.lock.present().minuteRefused())
+      Comparator.comparingDouble((Row row) -> -row.lock.present().lastMinute().waitSeconds())
+          .thenComparingLong(row -> -row.lock.present().lastMinute().refused())
           .thenComparing(WORST_FIRST);
 
-  private record Key(String lock, Kind kind) {}
+  private record LockId(String lock, OpenEnum<Kind> kind) {
+    LockId(LockSnapshot lock) {
+      this(lock.lock(), lock.anyKind());
+    }
+  }
 
   /** The rows for the time since the agent started, the one with the worst last minute first. */
   static List<Row> since(Snapshot now) {
@@ -70,13 +74,13 @@ record Row(
 
   /** The rows for the time between two snapshots, worst first. */
   static List<Row> between(Snapshot before, Snapshot now) {
-    Map<Key, LockSnapshot> earlier = new HashMap<>();
-    before.locks().forEach(lock -> earlier.put(new Key(lock.lock(), lock.kind()), lock));
+    Map<LockId, LockSnapshot> earlier = new HashMap<>();
+    before.locks().forEach(lock -> earlier.put(new LockId(lock), lock));
     double seconds = seconds(before.time(), now.time());
     return now.locks().stream()
         .map(
             lock -> {
-              LockSnapshot then = earlier.get(new Key(lock.lock(), lock.kind()));
+              LockSnapshot then = earlier.get(new LockId(lock));
               return then == null ? newlyListed(lock, seconds) : of(then, lock, seconds);
             })
         .sorted(WORST_FIRST)
@@ -90,7 +94,7 @@ record Row(
   private static Row of(@Nullable LockSnapshot before, LockSnapshot now, double seconds) {
     return new Row(
         now,
-        growth(before, now, Row::secondsWaited) / seconds,
+        growth(before, now, LockSnapshot::secondsWaited) / seconds,
         (long)
             growth(before, now, lock -> lock.acquisitions() + lock.refused() + lock.interrupted()),
         (long) growth(before, now, LockSnapshot::refused),
@@ -105,8 +109,8 @@ record Row(
    */
   private static Row newlyListed(LockSnapshot lock, double seconds) {
     boolean minute = seconds <= LAST_MINUTE_SECONDS;
-    double waited = minute ? lock.present().minuteWaitSeconds() : secondsWaited(lock);
-    long refused = minute ? lock.present().minuteRefused() : lock.refused();
+    double waited = minute ? lock.present().lastMinute().waitSeconds() : lock.secondsWaited();
+    long refused = minute ? lock.present().lastMinute().refused() : lock.refused();
     String instead =
         "just listed: %s waited%s %s"
             .formatted(
@@ -132,34 +136,28 @@ record Row(
         .toList();
   }
 
-  private static double secondsWaited(LockSnapshot lock) {
-    return lock.waits().sumSeconds() + lock.present().waitingSeconds();
-  }
-
-  /** Those in a stall come first, and then the application's. All keep their order otherwise. */
-  static List<Row> stalledFirst(List<Row> rows, List<Stall> stalls) {
-    Set<Key> stalled =
-        stalls.stream()
-            .flatMap(stall -> stall.chain().stream())
-            .map(link -> new Key(link.lock(), link.kind()))
-            .collect(Collectors.toSet());
-    return rows.stream()
-        .sorted(
-            Comparator.comparing(
-                    (Row row) -> !stalled.contains(new Key(row.lock.lock(), row.lock.kind())))
-                .thenComparing(row -> row.lock.library()))
-        .toList();
-  }
-
-  /** Those where a thread waited or was refused, or that a finding is about. */
-  static List<Row> notable(List<Row> rows, List<Finding> findings) {
-    Set<Key> found =
-        findings.stream()
+  /**
+   * Chooses and orders the rows of a table: locks in a stall first, then the application's, and
+   * otherwise as given.
+   *
+   * @param all whether to keep the locks that made nobody wait and have no active finding
+   */
+  static List<Row> shown(List<Row> rows, Snapshot now, boolean all) {
+    Set<LockId> found =
+        now.findings().stream()
             .filter(Finding::active)
-            .map(finding -> new Key(finding.lock(), finding.kind()))
+            .map(finding -> new LockId(finding.lock(), finding.anyKind()))
+            .collect(Collectors.toSet());
+    Set<LockId> stalled =
+        now.stalls().stream()
+            .flatMap(stall -> stall.chain().stream())
+            .map(link -> new LockId(link.lock(), link.anyKind()))
             .collect(Collectors.toSet());
     return rows.stream()
-        .filter(row -> row.madeWait() || found.contains(new Key(row.lock.lock(), row.lock.kind())))
+        .filter(row -> all || row.madeWait() || found.contains(new LockId(row.lock)))
+        .sorted(
+            Comparator.comparing((Row row) -> !stalled.contains(new LockId(row.lock)))
+                .thenComparing(row -> row.lock.library()))
         .toList();
   }
 
@@ -169,11 +167,9 @@ record Row(
 
   /** The name, with the side of a read-write lock, whose two sides share one. */
   String name() {
-    return switch (lock.kind()) {
-      case READ_LOCK -> lock.lock() + " (read)";
-      case WRITE_LOCK -> lock.lock() + " (write)";
-      default -> lock.lock();
-    };
+    OpenEnum<Kind> kind = lock.anyKind();
+    return lock.lock()
+        + (kind == Kind.READ_LOCK ? " (read)" : kind == Kind.WRITE_LOCK ? " (write)" : "");
   }
 
   /** Who is in the way, as far as is known. Empty if nobody holds the lock or waits for it. */
@@ -195,7 +191,7 @@ record Row(
     if (permits != null && permits.available() <= 0 && (unknown || lock.waiters() > 0)) {
       return "empty, holders unknown";
     }
-    if (lock.waiters() > 0 && lock.kind() == Kind.SEMAPHORE && permits == null) {
+    if (lock.waiters() > 0 && lock.anyKind() == Kind.SEMAPHORE && permits == null) {
       return "a signal, which nobody holds";
     }
     return unknown || lock.waiters() > 0 ? "holder unknown" : "";

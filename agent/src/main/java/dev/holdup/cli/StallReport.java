@@ -14,9 +14,18 @@ final class StallReport {
 
   private StallReport() {}
 
+  static String headline(Stall stall) {
+    boolean queue = stall.chain().stream().limit(1).anyMatch(head -> head.waiters() > 0);
+    String who = queue ? stall.waiters() + " waiting" : "callers refused";
+    return "STALL: " + who + " for " + Figures.time(stall.seconds());
+  }
+
+  static String summary(Stall stall) {
+    return headline(stall) + ". " + stall.message();
+  }
+
   static List<String> of(Stall stall) {
-    List<String> lines =
-        new ArrayList<>(List.of(Overview.headline(stall) + ". " + stall.message()));
+    List<String> lines = new ArrayList<>(List.of(summary(stall)));
     for (Stall.Link link : stall.chain()) {
       lines.add("  -> " + describe(link));
       link.groups().forEach(group -> lines.addAll(group(group)));
@@ -34,7 +43,7 @@ final class StallReport {
   private static String describe(Stall.Link link) {
     return link.lock()
         + " ("
-        + link.kind().label()
+        + link.anyKind().label()
         + "): "
         + link.waiters()
         + " waiting"

@@ -3,7 +3,6 @@ package dev.holdup.cli;
 import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
-import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
@@ -14,8 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The report as plain text for a ticket. No name or frame is cut short. */
 final class TextReport {
@@ -39,12 +36,11 @@ final class TextReport {
     report.findings(snapshot.findings());
     report.outAtExit(snapshot.outAtExit());
     List<Row> every = Row.since(snapshot);
-    List<Row> rows =
-        Row.stalledFirst(all ? every : Row.notable(every, snapshot.findings()), snapshot.stalls());
+    List<Row> rows = Row.shown(every, snapshot, all);
     report.add("");
     report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
-    report.unwatched(snapshot.unwatched());
+    report.unwatched(snapshot.unwatchedLabels());
     report.skipped(snapshot.health().skipped());
     return report.lines;
   }
@@ -56,12 +52,10 @@ final class TextReport {
     }
   }
 
-  private void unwatched(Set<Kind> kinds) {
+  private void unwatched(List<String> kinds) {
     if (!kinds.isEmpty()) {
       add("");
-      add(
-          "Left out by the option kinds: "
-              + kinds.stream().sorted().map(Kind::label).collect(Collectors.joining(", ")));
+      add("Left out by the option kinds: " + String.join(", ", kinds));
     }
   }
 
@@ -84,7 +78,7 @@ final class TextReport {
   }
 
   private void describe(List<Finding> findings) {
-    for (Finding finding : Overview.inOrder(findings)) {
+    for (Finding finding : findings.stream().sorted(Finding.mostUrgentFirst()).toList()) {
       add("");
       lines.addAll(FindingText.of(finding, FRAMES).lines().toList());
       if (!finding.message().contains(finding.silence())) {
@@ -104,7 +98,7 @@ final class TextReport {
   private void details(Row row) {
     LockSnapshot lock = row.lock();
     add("");
-    add(lock.lock() + " (" + lock.kind().label() + ")");
+    add(lock.lock() + " (" + lock.anyKind().label() + ")");
     add(
         String.format(
             Locale.ROOT,
@@ -142,7 +136,7 @@ final class TextReport {
     }
   }
 
-  /** By site, since a pool's threads mostly stand at the same one. */
+  /** Lists the threads grouped by site, since most of a pool's threads are at the same one. */
   private void parties(String doing, List<Party> parties) {
     for (String site : parties.stream().map(Party::site).distinct().toList()) {
       add("  " + doing + (site.isEmpty() ? "" : " at " + site) + ":");

@@ -6,6 +6,7 @@ import dev.holdup.model.Budget;
 import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.FindingType.Trait;
 import dev.holdup.model.Health;
 import dev.holdup.model.Listener;
 import dev.holdup.site.Where;
@@ -136,7 +137,7 @@ public final class Findings {
     if (known.confidence() != other.confidence()) {
       return known.confidence() == Confidence.CONFIRMED ? known : other;
     }
-    boolean event = other.type() == FindingType.UNMATCHED_RELEASE;
+    boolean event = other.type().traits.contains(Trait.PAST_EVENT);
     int longer =
         Integer.compare(
             Math.min(other.where().stack().size(), 2), Math.min(known.where().stack().size(), 2));
@@ -160,7 +161,7 @@ public final class Findings {
       entries.put(key, entry);
       unannounced.add(entry);
       stats.markNotable();
-      if (fault.type() != FindingType.LOCK_ORDER) {
+      if (!fault.type().traits.contains(Trait.RISK_ONLY)) {
         stats.markSuspected();
       }
     }
@@ -178,7 +179,7 @@ public final class Findings {
     return entries.entrySet().stream()
         .filter(
             one ->
-                one.getKey().type == FindingType.LOCK_ORDER
+                one.getKey().type.traits.contains(Trait.RISK_ONLY)
                     || (!one.getValue().active
                         && now - one.getValue().lastSeen > 10 * Clock.SECONDS))
         .min(
@@ -192,11 +193,7 @@ public final class Findings {
 
   /** Active ones first, then confirmed ones, then the oldest. */
   public List<Finding> list() {
-    return entries.values().stream()
-        .map(this::finding)
-        .sorted(
-            Comparator.comparing((Finding one) -> !one.active()).thenComparing(Finding::confidence))
-        .toList();
+    return entries.values().stream().map(this::finding).sorted(Finding.mostUrgentFirst()).toList();
   }
 
   /** The locks that have findings, and whether any of a lock's is active. */

@@ -1,6 +1,6 @@
 package dev.holdup.model;
 
-/** Whether a finding's evidence admits an innocent reading. */
+/** A finding is confirmed if no correct program could have caused it, and otherwise suspected. */
 public enum Confidence implements Labelled {
   CONFIRMED,
   SUSPECTED

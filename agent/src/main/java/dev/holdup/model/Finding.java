@@ -1,11 +1,18 @@
 package dev.holdup.model;
 
+import static dev.holdup.model.InReport.Presence.INLINE;
+import static dev.holdup.model.InReport.Presence.OPTIONAL;
+import static dev.holdup.model.InReport.Presence.UNLESS_EMPTY;
+
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 
 /**
  * A fault and the line to fix. Frames read {@code com.acme.Client.call(Client.java:60)}, innermost
  * first.
+ *
+ * <p>The components are the published fields of the report, and so are those of the nested records.
  *
  * @param id stable for the life of the agent
  * @param everConfirmed whether it has been confirmed at any time, and not withdrawn since
@@ -17,12 +24,12 @@ import java.util.List;
  */
 public record Finding(
     long id,
-    FindingType type,
+    @InReport(name = "type") OpenEnum<FindingType> anyType,
     String lock,
-    Kind kind,
+    @InReport(name = "kind") OpenEnum<Kind> anyKind,
     boolean active,
     Confidence confidence,
-    boolean everConfirmed,
+    @InReport(OPTIONAL) boolean everConfirmed,
     long count,
     String message,
     String site,
@@ -32,10 +39,30 @@ public record Finding(
     String silence,
     Instant firstSeen,
     Instant lastSeen,
-    Evidence evidence) {
+    @InReport(INLINE) Evidence evidence) {
+
+  /** For the agent's own findings. Code that reads a report must use {@link #anyType}. */
+  public FindingType type() {
+    return (FindingType) anyType;
+  }
+
+  /** For the agent's own findings. Code that reads a report must use {@link #anyKind}. */
+  public Kind kind() {
+    return (Kind) anyKind;
+  }
+
+  /** Whether its type has this trait. An unknown type has none. */
+  public boolean has(FindingType.Trait trait) {
+    return anyType instanceof FindingType type && type.traits.contains(trait);
+  }
+
+  /** Active before inactive, and then confirmed before suspected. */
+  public static Comparator<Finding> mostUrgentFirst() {
+    return Comparator.comparing((Finding one) -> !one.active).thenComparing(Finding::confidence);
+  }
 
   /**
-   * What only some types have; the rest is empty or zero.
+   * The details that only some types of finding have. Those that do not apply are empty or zero.
    *
    * @param threads the holders, or the threads of a cycle
    * @param locks the locks of a cycle; in a deadlock thread i waits for lock i, which thread i + 1
@@ -48,13 +75,13 @@ public record Finding(
    * @param holdCount how many times the holder has entered the lock
    */
   public record Evidence(
-      List<String> threads,
-      List<String> locks,
-      List<Link> links,
-      List<List<String>> stacks,
-      List<Candidate> candidates,
-      List<String> holderStack,
-      int holdCount) {
+      @InReport(UNLESS_EMPTY) List<String> threads,
+      @InReport(UNLESS_EMPTY) List<String> locks,
+      @InReport(UNLESS_EMPTY) List<Link> links,
+      @InReport(UNLESS_EMPTY) List<List<String>> stacks,
+      @InReport(UNLESS_EMPTY) List<Candidate> candidates,
+      @InReport(UNLESS_EMPTY) List<String> holderStack,
+      @InReport(UNLESS_EMPTY) int holdCount) {
     public static final Evidence NONE =
         new Evidence(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), 0);
   }
@@ -62,9 +89,9 @@ public record Finding(
   /**
    * What one thread of a deadlock waits for.
    *
-   * @param instance from one, if the cycle has several instances of that name; else zero
+   * @param instance tells apart, as 1, 2 and so on, the cycle's locks that share a name; else zero
    */
-  public record Link(Kind kind, int instance) {
+  public record Link(OpenEnum<Kind> kind, int instance) {
     public String numbered(String lock) {
       return instance == 0 ? lock : lock + " #" + instance;
     }

@@ -3,8 +3,8 @@ package dev.holdup.model;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The kinds of thing that is waited for. All are called locks. */
-public enum Kind implements Labelled {
+/** The kinds of thing that a thread can wait for. Metrics and reports call them all locks. */
+public enum Kind implements OpenEnum<Kind> {
   SEMAPHORE,
   REENTRANT_LOCK,
   MONITOR,
@@ -23,7 +23,7 @@ public enum Kind implements Labelled {
   /** The kinds whose waits and holds are recorded. */
   public static final Set<Kind> RECORDED = Set.copyOf(EnumSet.range(SEMAPHORE, EXECUTOR));
 
-  /** Whether it lets a limited number through. */
+  /** Whether it admits a limited number of threads or tasks at once. */
   public boolean hasPermits() {
     return this == SEMAPHORE || this == POOL || this == EXECUTOR;
   }

@@ -1,6 +1,8 @@
 package dev.holdup.model;
 
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An enum whose constants appear, in lower case, in labels, reports and options. */
 public interface Labelled {
@@ -8,5 +10,10 @@ public interface Labelled {
 
   default String label() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns the choice that has exactly this label. */
+  static <E extends Labelled> Optional<E> find(E[] choices, String label) {
+    return Stream.of(choices).filter(one -> one.label().equals(label)).findFirst();
   }
 }

@@ -1,5 +1,10 @@
 package dev.holdup.model;
 
+import static dev.holdup.model.InReport.Presence.INLINE;
+import static dev.holdup.model.InReport.Presence.NEVER;
+import static dev.holdup.model.InReport.Presence.OPTIONAL;
+import static dev.holdup.model.InReport.Presence.UNLESS_EMPTY;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * All instances that share a name and a kind, at one moment.
  *
- * @param generation the same object for as long as the totals go on from earlier ones, even across
- *     a time without series. Totals with another have begun again from zero. An exporter of
- *     increases keeps what it has sent under this as a weak key, which goes when the agent forgets
- *     the totals.
+ * <p>The components are the published fields of the report, and so are those of the nested records.
+ *
+ * @param generation identifies one unbroken run of totals, even across a time without a series. A
+ *     different object means that the totals began again from zero. An exporter that sends
+ *     increases uses it as a weak key for what it last sent, so that its entry goes when the agent
+ *     forgets the lock.
  * @param library whether only a library or the JDK takes it, for itself
  * @param failures one entry for each outcome but {@link Outcome#ACQUIRED}
  * @param holds null for a signal and for a lock of the JDK's own, which have no holds
@@ -22,23 +29,33 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the oldest waiters, up to a bound
  */
 public record LockSnapshot(
-    Object generation,
+    @InReport(NEVER) Object generation,
     String lock,
-    Kind kind,
-    boolean library,
+    @InReport(name = "kind") OpenEnum<Kind> anyKind,
+    @InReport(OPTIONAL) boolean library,
     long acquisitions,
     Map<Outcome, Long> failures,
     long unmatchedReleases,
     Histogram waits,
-    @Nullable Histogram holds,
+    @InReport(OPTIONAL) @Nullable Histogram holds,
     int waiters,
     double oldestWaitSeconds,
     double oldestHoldSeconds,
     Map<String, Double> blamedSeconds,
-    @Nullable Permits permits,
+    @InReport(OPTIONAL) @Nullable Permits permits,
     List<Party> holding,
     List<Party> waiting,
-    Present present) {
+    @InReport(INLINE) Present present) {
+
+  /** For the agent's own locks. Code that reads a report must use {@link #anyKind}. */
+  public Kind kind() {
+    return (Kind) anyKind;
+  }
+
+  /** All the waiting since the start, including the waits that have not ended. */
+  public double secondsWaited() {
+    return waits.sumSeconds() + present.waitingSeconds();
+  }
 
   /**
    * Timeouts and rejections. An interrupted caller was cancelled, and the lock did not refuse it.
@@ -52,17 +69,24 @@ public record LockSnapshot(
   }
 
   /**
-   * What says how it stands now, where the totals cannot.
+   * The lock's current and recent state, which totals since the start do not show.
    *
    * @param holders how many holds are known, listed or not
    * @param waitingSeconds the ages of the waits that are not over, summed
-   * @param minuteWaitSeconds the waiting in the last minute, over or not
-   * @param minuteRefused the timeouts and rejections in the last minute
    */
   public record Present(
-      int holders, double waitingSeconds, double minuteWaitSeconds, long minuteRefused) {
+      @InReport(OPTIONAL) int holders,
+      @InReport(OPTIONAL) double waitingSeconds,
+      @InReport(OPTIONAL) LastMinute lastMinute) {
     public static final Present QUIET = new Present(0, 0, 0, 0);
+
+    public Present(int holders, double waitingSeconds, double minuteWait, long minuteRefused) {
+      this(holders, waitingSeconds, new LastMinute(minuteWait, minuteRefused));
+    }
   }
+
+  /** The last minute's waiting, ended or not, and its timeouts and rejections. */
+  public record LastMinute(double waitSeconds, long refused) {}
 
   /**
    * The permit gauges, summed over instances.
@@ -79,7 +103,7 @@ public record LockSnapshot(
       long exhausted,
       long excess,
       long leaked,
-      long overdue,
+      @InReport(OPTIONAL) long overdue,
       boolean estimated,
       boolean holdersUnknown) {}
 
@@ -88,9 +112,14 @@ public record LockSnapshot(
    *
    * @param caller the application's frame, if the site is a library's; else empty
    */
-  public record Party(String thread, double seconds, String site, String caller, long permits) {}
+  public record Party(
+      String thread,
+      double seconds,
+      String site,
+      @InReport(UNLESS_EMPTY) String caller,
+      long permits) {}
 
-  /** For totals that no later ones go on from, such as those of a stored report. */
+  /** Makes one with no generation, for totals that no exporter will follow over time. */
   public LockSnapshot(
       String lock,
       Kind kind,
@@ -109,7 +138,7 @@ public record LockSnapshot(
       List<Party> waiting,
       Present present) {
     this(
-        "none",
+        "",
         lock,
         kind,
         library,
@@ -129,16 +158,18 @@ public record LockSnapshot(
   }
 
   /**
-   * The counters and histograms alone. They do not keep the generation alive.
+   * Returns a copy with only the counters and histograms. It has no generation, so it can be the
+   * value in a map whose weak key is the generation.
    *
-   * @param earlier totals of the same generation, whose holders may get their labels back
+   * @param earlier totals of the same generation. Their blame is kept for the holders that have no
+   *     label now, since those may get one again
    */
   public LockSnapshot totals(@Nullable LockSnapshot earlier) {
     Map<String, Double> holders = new HashMap<>(earlier == null ? Map.of() : earlier.blamedSeconds);
     holders.putAll(blamedSeconds);
     return new LockSnapshot(
         lock,
-        kind,
+        kind(),
         library,
         acquisitions,
         failures,

@@ -2,9 +2,9 @@ package dev.holdup.model;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Waiting time by call path.
@@ -12,13 +12,13 @@ import java.util.stream.Stream;
  * @param micros each path has its outermost frame first, and the lock last
  */
 public record Profile(Map<List<String>, Long> micros) {
-  /** Whose call paths they are. */
+  /** Whether the paths are those of the threads that waited, or of those that made them wait. */
   public enum View implements Labelled {
     WAITERS,
     HOLDERS;
 
     public static Optional<View> named(String label) {
-      return Stream.of(values()).filter(view -> view.label().equalsIgnoreCase(label)).findFirst();
+      return Labelled.find(values(), label.toLowerCase(Locale.ROOT));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.holdup.model;
 
 import java.util.Locale;
 
-/** Numbers as the agent's sentences have them. */
+/** Formats numbers for messages, as in {@code 3 permits} and {@code 2.5 s}. */
 public final class Prose {
   private Prose() {}
 

@@ -1,6 +1,7 @@
 package dev.holdup.model;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
@@ -12,8 +13,9 @@ import java.util.Set;
  *     longest total wait first
  * @param stalls most waiters first
  * @param unwatched the kinds that the options leave out
- * @param outAtExit in the last one before the JVM ends, what was never given back. These have the
- *     form of findings and are none, since a correct program may end that way too.
+ * @param outAtExit what was never released; only the last snapshot before the JVM ends has any.
+ *     They have the form of findings but do not count as such, since a correct program may end that
+ *     way too.
  */
 public record Snapshot(
     Instant time,
@@ -22,7 +24,7 @@ public record Snapshot(
     List<LockSnapshot> locks,
     List<Stall> stalls,
     List<Finding> findings,
-    Set<Kind> unwatched,
+    Set<? extends OpenEnum<Kind>> unwatched,
     Health.Reading health,
     List<Finding> outAtExit) {
   public Snapshot(
@@ -35,6 +37,18 @@ public record Snapshot(
       Set<Kind> unwatched,
       Health.Reading health) {
     this(time, started, series, locks, stalls, findings, unwatched, health, List.of());
+  }
+
+  /** The labels of {@link #unwatched}, in the order of {@link Kind} and then the unknown ones. */
+  public List<String> unwatchedLabels() {
+    return unwatched.stream()
+        .sorted(
+            Comparator.comparing(
+                    (OpenEnum<Kind> one) ->
+                        one instanceof Kind kind ? kind.ordinal() : Integer.MAX_VALUE)
+                .thenComparing(OpenEnum::label))
+        .map(OpenEnum::label)
+        .toList();
   }
 
   public Snapshot withOutAtExit(List<Finding> out) {

@@ -103,6 +103,15 @@ class HoldupTest {
     assertThat(run.out()).isEqualTo(json);
   }
 
+  @ParameterizedTest
+  @CsvSource({"any, 5", "permit_leak, 0"})
+  void onlyAnyFailsOnAnUnknownType(String types, int status) throws IOException {
+    String json =
+        ReportJson.write(Snapshots.of(List.of(), List.of(Snapshots.leak(1, true))))
+            .replace("permit_leak", "starvation");
+    assertThat(run("report", saved(json), "--fail-on", types).status()).isEqualTo(status);
+  }
+
   /** Null stands for a report of a release that did not have the field. */
   @ParameterizedTest
   @CsvSource({

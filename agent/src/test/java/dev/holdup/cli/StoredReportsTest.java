@@ -2,6 +2,7 @@ package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.export.http.History;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.export.report.RichReport;
 import dev.holdup.model.Snapshot;
@@ -19,6 +20,25 @@ class StoredReportsTest {
   void reportPrintsTheStoredText() throws IOException {
     assertThat(TextReport.of("rich.json", read(RichReport.stored("rich.json")), true))
         .isEqualTo(RichReport.stored("rich.txt").lines().toList());
+  }
+
+  @Test
+  void unknownTypesAndKindsAreShownAsText() throws IOException {
+    Snapshot later = read(RichReport.fromALaterRelease());
+    assertThat(String.join("\n", TextReport.of("later.json", later, true)))
+        .containsSubsequence(
+            "-> com.acme.Client.bulkhead (latch): 6 waiting",
+            "Starved<b> (suspected) on com.acme.Cache",
+            "  stack 1:",
+            "  candidate call (7 seen):",
+            "\ncom.acme.Client.bulkhead (latch)\n",
+            "Left out by the option kinds: write_lock, phaser");
+    assertThat(Overview.PLAIN.of("later.json", later, later, false))
+        .contains("Starved<b> (suspected) on com.acme.Cache")
+        .anyMatch(line -> line.startsWith("com.acme.Client.bulkhead "));
+    History history = new History();
+    history.add(later);
+    assertThat(history.json()).contains("\"kind\":\"latch\"");
   }
 
   @Test

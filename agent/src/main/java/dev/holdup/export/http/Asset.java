@@ -1,5 +1,9 @@
 package dev.holdup.export.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdup.export.report.JsonText;
+import dev.holdup.model.FindingType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -26,8 +30,30 @@ record Asset(String type, byte[] content) {
     if (type == null || !isPath('/' + path)) {
       return null;
     }
+    if (path.equals("page/types.js")) {
+      return new Asset(type, findingTypes().getBytes(UTF_8));
+    }
     try (InputStream content = Asset.class.getResourceAsStream(path)) {
       return content == null ? null : new Asset(type, content.readAllBytes());
     }
+  }
+
+  /** {@link FindingType} as a script, so that the page needs no list of its own. */
+  private static String findingTypes() {
+    return "export const TYPES = new Map(Object.entries(%s));\n"
+        .formatted(
+            JsonText.of(
+                json -> {
+                  json.beginObject();
+                  for (FindingType type : FindingType.values()) {
+                    json.name(type.label()).beginObject().name("rank").value(type.rank);
+                    json.name("title").value(type.title).name("pastTense").value(type.pastTense);
+                    for (FindingType.Trait trait : type.traits) {
+                      json.name(trait.label()).value(true);
+                    }
+                    json.endObject();
+                  }
+                  json.endObject();
+                }));
   }
 }

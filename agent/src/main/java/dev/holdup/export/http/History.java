@@ -6,6 +6,7 @@ import dev.holdup.model.Budget;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Permits;
+import dev.holdup.model.OpenEnum;
 import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,7 +32,7 @@ public final class History {
   /** The limit is negative where there are no permits. */
   private record Reading(
       String lock,
-      Kind kind,
+      OpenEnum<Kind> kind,
       long acquisitions,
       long refused,
       double waitSeconds,
@@ -62,10 +63,10 @@ public final class History {
     Permits permits = lock.permits();
     return new Reading(
         lock.lock(),
-        lock.kind(),
+        lock.anyKind(),
         lock.acquisitions(),
         lock.refused(),
-        lock.waits().sumSeconds() + lock.present().waitingSeconds(),
+        lock.secondsWaited(),
         lock.waiters(),
         permits == null ? -1 : permits.limit(),
         permits == null ? 0 : permits.used());

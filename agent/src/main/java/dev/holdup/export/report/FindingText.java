@@ -5,13 +5,16 @@ import dev.holdup.model.Finding;
 import dev.holdup.model.Finding.Candidate;
 import dev.holdup.model.Finding.Evidence;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.FindingType.Trait;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A finding for a person at a terminal: one line that says it all, then its stacks. */
+/**
+ * A finding for a person at a terminal: a line with its type, site and message, then its stacks.
+ */
 public final class FindingText {
   private final List<String> lines = new ArrayList<>();
   private final int frames;
@@ -32,14 +35,15 @@ public final class FindingText {
         .collect(Collectors.joining(System.lineSeparator()));
   }
 
+  /** As in {@code permit_leak (confirmed) on com.acme.Client.bulkhead}. */
+  public static String headline(Finding finding) {
+    String state = finding.confidence().label() + (finding.active() ? "" : ", inactive");
+    return finding.anyType().label() + " (" + state + ") on " + finding.lock();
+  }
+
   private void describe(Finding finding) {
     lines.add(
-        finding.type().label()
-            + " ("
-            + finding.confidence().label()
-            + (finding.active() ? "" : ", inactive")
-            + ") on "
-            + finding.lock()
+        headline(finding)
             + " at "
             + finding.site()
             + (finding.active()
@@ -49,7 +53,7 @@ public final class FindingText {
                     + ", when it read: ")
             + finding.message());
     Evidence evidence = finding.evidence();
-    boolean waiters = finding.type() == FindingType.LONG_HOLD;
+    boolean waiters = finding.has(Trait.STACKS_ARE_WAITERS);
     if ((waiters || evidence.stacks().isEmpty()) && evidence.candidates().isEmpty()) {
       stack(finding.stack(), finding.site());
     }
@@ -58,7 +62,10 @@ public final class FindingText {
       stack(evidence.stacks().get(i), finding.site());
     }
     for (Candidate candidate : evidence.candidates()) {
-      String call = finding.type() == FindingType.PERMIT_LEAK ? "acquire" : "release";
+      String call =
+          finding.has(Trait.CANDIDATES_ARE_ACQUIRES)
+              ? "acquire"
+              : isKnown(finding) ? "release" : "call";
       lines.add("  candidate " + call + " (" + candidate.count() + " seen):");
       stack(candidate.stack(), candidate.site());
     }
@@ -68,11 +75,16 @@ public final class FindingText {
     }
   }
 
+  /** What the stacks and candidates of a later release's type mean is not known here. */
+  private static boolean isKnown(Finding finding) {
+    return finding.anyType() instanceof FindingType;
+  }
+
   private static String title(Finding finding, int index) {
     Evidence evidence = finding.evidence();
-    if (finding.type() != FindingType.DEADLOCK
+    if (!finding.has(Trait.CYCLE)
         || index >= Math.min(evidence.threads().size(), evidence.locks().size())) {
-      return "order " + (index + 1);
+      return (isKnown(finding) ? "order " : "stack ") + (index + 1);
     }
     String lock = evidence.locks().get(index);
     return '"'

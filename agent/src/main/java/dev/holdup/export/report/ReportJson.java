@@ -1,88 +1,40 @@
 package dev.holdup.export.report;
 
+import static dev.holdup.export.report.Report.FORMAT;
+import static dev.holdup.export.report.ReportAdapters.GSON;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonIOException;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonSyntaxException;
-import com.google.gson.stream.JsonWriter;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Histogram;
-import dev.holdup.model.Kind;
-import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.Snapshot;
-import dev.holdup.model.Stall;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The report document, both ways. Fields are spelled out rather than reflected from the model, so
- * that a rename in the code cannot change a published name. Readers skip fields they do not know;
- * only a change of meaning raises the format.
+ * Writes and reads the JSON report. Its fields are the components of {@link Report} and of the
+ * records in it, so renaming a component changes the published format, which the stored reports in
+ * the tests prevent.
  */
 public final class ReportJson {
-  private static final int FORMAT = 1;
+
+  /** Read first, since any other field may differ in another format. */
+  record FormatOnly(long format) {}
 
   private ReportJson() {}
 
   /** The report of this JVM, in ASCII, with a final line break. */
   public static String write(Snapshot snapshot) {
-    return JsonText.of(json -> write(snapshot, json)) + '\n';
-  }
-
-  private static void write(Snapshot snapshot, JsonWriter json) throws IOException {
-    json.setIndent("  ");
-    json.beginObject().name("format").value(FORMAT);
-    json.name("time").value(snapshot.time().toString());
-    json.name("started").value(snapshot.started().toString());
-    json.name("pid").value(ProcessHandle.current().pid());
-    json.name("jvm").beginObject();
-    json.name("name").value(System.getProperty("java.vm.name", ""));
-    json.name("version").value(System.getProperty("java.version", "")).endObject();
-    json.name("stalls").beginArray();
-    for (Stall stall : snapshot.stalls()) {
-      StallJson.write(stall, json);
-    }
-    write(snapshot.findings(), json.endArray().name("findings"));
-    if (!snapshot.outAtExit().isEmpty()) {
-      write(snapshot.outAtExit(), json.name("outAtExit"));
-    }
-    json.name("locks").beginArray();
-    for (LockSnapshot lock : snapshot.locks()) {
-      LockJson.write(lock, json.beginObject());
-      json.endObject();
-    }
-    json.endArray().name("bucketSeconds").jsonValue(Histogram.BOUNDS.toString());
-    json.name("agent").beginObject().name("version").value(snapshot.health().version());
-    FindingJson.texts(
-        json.name("unwatched"), snapshot.unwatched().stream().sorted().map(Kind::label).toList());
-    json.name("counts").beginObject();
-    for (Health.Count count : Health.Count.values()) {
-      json.name(key(count)).value(snapshot.health().counts().getOrDefault(count, 0L));
-    }
-    json.endObject().name("skipped").beginArray();
-    for (String line : snapshot.health().skipped()) {
-      json.value(line);
-    }
-    json.endArray().endObject().endObject();
-  }
-
-  private static void write(List<Finding> findings, JsonWriter json) throws IOException {
-    json.beginArray();
-    for (Finding finding : findings) {
-      FindingJson.write(finding, json.beginObject());
-      json.endObject();
-    }
-    json.endArray();
+    return JsonText.of(
+            json -> {
+              json.setIndent("  ");
+              GSON.getAdapter(Report.class).write(json, Report.of(snapshot));
+            })
+        + '\n';
   }
 
   /**
@@ -101,13 +53,18 @@ public final class ReportJson {
       throw new IOException("not a Holdup report: it is empty");
     }
     try {
-      return read(new Fields(document, "report"));
+      checkFormat(GSON.getAdapter(FormatOnly.class).fromJsonTree(document).format());
+      return GSON.getAdapter(Report.class).fromJsonTree(document).snapshot();
     } catch (JsonParseException e) {
-      throw new IOException("not a Holdup report: " + e.getMessage(), e);
+      throw new IOException(
+          "not a Holdup report: " + String.valueOf(e.getMessage()).replaceFirst("^\\$", "report"),
+          e);
     }
   }
 
-  /** Of Gson's message only the place is of use: the rest is advice for a programmer. */
+  /**
+   * Describes broken JSON by its line and column. The rest of Gson's message is for programmers.
+   */
   private static String damage(JsonParseException failure) {
     String place =
         Pattern.compile(" at line \\d+ column \\d+")
@@ -120,8 +77,7 @@ public final class ReportJson {
         + place;
   }
 
-  private static Snapshot read(Fields report) throws IOException {
-    long format = report.get("format").whole();
+  private static void checkFormat(long format) throws IOException {
     if (format > FORMAT) {
       throw new IOException(
           "the report has format "
@@ -130,27 +86,6 @@ public final class ReportJson {
               + FORMAT
               + "; use the jar that wrote it, or a newer one");
     }
-    report.get("format").expect(format == FORMAT, String.valueOf(FORMAT));
-    Fields agent = report.get("agent");
-    Fields counted = agent.get("counts");
-    Map<Health.Count, Long> counts = new EnumMap<>(Health.Count.class);
-    for (Health.Count count : Health.Count.values()) {
-      counts.put(count, counted.has(key(count)) ? counted.get(key(count)).whole() : 0);
-    }
-    return new Snapshot(
-        report.get("time").time(),
-        report.get("started").time(),
-        List.of(),
-        report.get("locks").items(LockJson::read),
-        report.list("stalls", StallJson::read),
-        report.get("findings").items(FindingJson::read),
-        Set.copyOf(agent.list("unwatched", kind -> kind.choice(Kind.values()))),
-        new Health.Reading(
-            agent.get("version").text(), counts, agent.list("skipped", Fields::text)),
-        report.list("outAtExit", FindingJson::read));
-  }
-
-  private static String key(Health.Count count) {
-    return count.name().toLowerCase(Locale.ROOT);
+    ReportAdapters.expect(format == FORMAT, "$.format", String.valueOf(FORMAT));
   }
 }

@@ -126,6 +126,7 @@ class HttpEndpointTest {
   @CsvSource({
     "/, text/html, <title>",
     "/page/main.js, text/javascript, import",
+    "/page/types.js, text/javascript, Opposite lock orders",
     "/page/page.css, text/css, :root",
     "/metrics?x=1, text/plain; version=0.0.4, holdup_waiters{",
     "/api/report, application/json, permit_leak",

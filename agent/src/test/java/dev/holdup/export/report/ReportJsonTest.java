@@ -64,7 +64,7 @@ class ReportJsonTest {
     assertThat(snapshot.locks())
         .usingRecursiveFieldByFieldElementComparatorIgnoringFields("present", "waiting.caller")
         .isEqualTo(Snapshots.full().locks());
-    assertThat(snapshot.locks().get(0).present().minuteRefused())
+    assertThat(snapshot.locks().get(0).present().lastMinute().refused())
         .as("totals stand in for the minute that it lacks")
         .isEqualTo(35);
     assertThat(snapshot.stalls()).isEmpty();
@@ -103,6 +103,25 @@ class ReportJsonTest {
   }
 
   @Test
+  void typesAndKindsOfALaterReleaseKeepTheirLabels() throws IOException {
+    String later = RichReport.fromALaterRelease();
+    assertThat(comparable(ReportJson.write(read(later)))).isEqualTo(comparable(later));
+  }
+
+  @Test
+  void aLaterFormatIsNamedWhateverElseHasChanged() {
+    assertThatIOException()
+        .isThrownBy(() -> read("{\"findings\": 3, \"format\": 2}"))
+        .withMessageContaining("has format 2");
+  }
+
+  @Test
+  void aHistogramTakesOneLine() {
+    assertThat(ReportJson.write(Snapshots.full()))
+        .contains("\"buckets\": [0, 0, 0, 0, 40, 0, 0, 0, 0, 0, 0, 0]\n");
+  }
+
+  @Test
   void reportIsSafeToPrint() {
     assertThat(ReportJson.write(Snapshots.full()).chars())
         .allMatch(c -> c == '\n' || (c >= ' ' && c <= '~'));
@@ -114,9 +133,21 @@ class ReportJsonTest {
       value = {
         "\"format\": 1|\"format\": 2|has format 2 and this Holdup reads format 1",
         "\"format\": 1|\"format\": 0|report.format should be 1",
-        "\"site\"|\"sight\"|report.locks[0].holding[0].site is missing",
+        "\"site\"|\"sight\"|report.findings[0].site is missing",
+        "\"thread\"|\"task\"|report.locks[0].holding[0].thread is missing",
         "\"active\": true|\"active\": 1|report.findings[0].active should be true or false",
-        "\"monitor\"|\"latch\"|report.locks[1].kind is \"latch\"",
+        "\"monitor\"|7|report.locks[1].kind should be text",
+        "\"suspected\"|\"likely\"|report.findings[3].confidence is \"likely\"",
+        "\"waiters\": 6|\"waiters\": \"6\"|report.locks[0].waiters should be a number",
+        "\"waiters\": 6|\"waiters\": 6.5|report.locks[0].waiters should be a whole number",
+        "\"waiters\": 6|\"waiters\": null|report.locks[0].waiters is missing",
+        "61.5|1e999|report.locks[0].oldestHoldSeconds should be a finite number",
+        "\"batch\"|null|report.findings[3].threads[0] should be text",
+        "\"holding\": []|\"holding\": {}|report.locks[1].holding should be a list",
+        "\"holding\": []|\"holding\": [1]|report.locks[1].holding[0] should be an object",
+        "3.25|true|report.locks[0].blamedSeconds.com.acme.Client.call should be a number",
+        "\"timeout\"|\"late\"|report.locks[0].failures.timeout is missing",
+        "\"findings\"|\"faults\"|report.findings is missing",
         "\"buckets\": [0,|\"buckets\": [|should be a list of 12 counts",
         "2026-03-01T12:00:00Z|noon|report.started should be a time"
       })

@@ -36,6 +36,15 @@ public final class RichReport {
     }
   }
 
+  /** {@code rich.json} with a finding type and some kinds that this release does not have. */
+  public static String fromALaterRelease() throws IOException {
+    return stored("rich.json")
+        .replace("\"lock_order\"", "\"Starved<b>\"")
+        .replace("\"semaphore\"", "\"latch\"")
+        .replace("\"class_init\"", "\"barrier\"")
+        .replace("\"executor\"", "\"phaser\"");
+  }
+
   /** What {@code rich.json} and {@code rich.txt} were written from. */
   public static Snapshot snapshot() {
     List<LockSnapshot> locks = new ArrayList<>(Snapshots.full().locks());

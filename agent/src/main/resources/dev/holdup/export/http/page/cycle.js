@@ -1,10 +1,10 @@
 // A deadlock as its cycle: threads and locks take turns, clockwise around a grid of two columns.
 import { html } from './dom.js';
-import { KINDS, heldBy, name } from './format.js';
+import { heldBy, kindName, name } from './format.js';
 
 export function cycle({ threads, locks, links = [] }) {
   const rows = threads.length;
-  const kind = (i) => KINDS[links[i]?.kind] ?? 'lock';
+  const kind = (i) => kindName(links[i]?.kind ?? 'lock');
   const instance = (i) => (links[i]?.instance > 0 ? ` #${links[i].instance}` : '');
   const holds = (i) => heldBy(links[i]?.kind);
   const node = (i) => (i % 2 === 0

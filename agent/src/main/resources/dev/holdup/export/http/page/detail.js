@@ -1,7 +1,7 @@
 // One lock: its last minutes, who holds it, who waits, and whose fault the waiting was.
 import { chart } from './chart.js';
 import { html, table } from './dom.js';
-import { KINDS, count, duration, keyOf, name, plural } from './format.js';
+import { count, duration, keyOf, kindName, name, plural } from './format.js';
 import { axis, levels, rates } from './history.js';
 import { bar } from './locks.js';
 
@@ -18,7 +18,7 @@ export function detail(lock, now, when) {
   const line = (label, style, points) => ({ label, style, points });
   const { permits } = lock;
   return [
-    html('div.heading', {}, html('h2', {}, name(lock.lock), ' ', html('span.quiet', {}, KINDS[lock.kind] ?? lock.kind))),
+    html('div.heading', {}, html('h2', {}, name(lock.lock), ' ', html('span.quiet', {}, kindName(lock.kind)))),
     html('div.card', { 'data-key': key },
       totals(lock),
       html('div.charts', {},

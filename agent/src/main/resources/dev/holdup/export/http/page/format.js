@@ -4,19 +4,18 @@ import { html } from './dom.js';
 const whole = new Intl.NumberFormat('en');
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-export const KINDS = {
-  semaphore: 'semaphore',
-  reentrant_lock: 'reentrant lock',
-  monitor: 'monitor',
-  read_lock: 'read lock',
-  write_lock: 'write lock',
-  pool: 'pool',
-  executor: 'executor',
-  future: 'future',
-  thread: 'thread',
-  class_init: 'class initialiser',
-  carrier: 'carriers',
-};
+const KINDS = new Map([
+  ['reentrant_lock', 'reentrant lock'],
+  ['read_lock', 'read lock'],
+  ['write_lock', 'write lock'],
+  ['class_init', 'class initialiser'],
+  ['carrier', 'carriers'],
+]);
+
+/** A kind in words. Most are shown by their label, and so is one from a later release. */
+export function kindName(kind) {
+  return KINDS.get(kind) ?? kind;
+}
 
 /** The words on an arrow from something that is waited for to the threads in the way. */
 export function heldBy(kind) {

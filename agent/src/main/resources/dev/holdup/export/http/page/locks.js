@@ -1,7 +1,7 @@
 // The locks, with those that are in the way now first.
 import { html, svg, table } from './dom.js';
 import { activeFindings } from './findings.js';
-import { KINDS, count, duration, keyOf, linkTo, packageOf, refusals, short, waited } from './format.js';
+import { count, duration, keyOf, kindName, linkTo, packageOf, refusals, short, waited } from './format.js';
 
 const ROWS = 12;
 const COLUMNS = [['Lock', 'wide'], ['Waited', 'number'], ['Waiters', 'number'], ['In use', 'number'], ['Refused', 'number optional']];
@@ -78,7 +78,7 @@ function title(lock, chosen, trouble, refused) {
   const prefix = packageOf(lock.lock);
   return [
     html('a', { href: linkTo(lock), 'aria-current': chosen && 'true' }, short(lock.lock)),
-    html('small', {}, trouble && [html('span.alarm', {}, trouble), ' · '], KINDS[lock.kind] ?? lock.kind, prefix && ` · ${prefix.slice(0, -1)}`),
+    html('small', {}, trouble && [html('span.alarm', {}, trouble), ' · '], kindName(lock.kind), prefix && ` · ${prefix.slice(0, -1)}`),
     refused > 0 && html('small.narrow', {}, `${count(refused)} refused`),
   ];
 }

@@ -5,7 +5,7 @@ import { detail, missing } from './detail.js';
 import { html, show } from './dom.js';
 import { activeFindings, findings } from './findings.js';
 import { refreshFlames } from './flames.js';
-import { KINDS, between, clock, count, keyOf } from './format.js';
+import { between, clock, count, keyOf, kindName } from './format.js';
 import { remember, restart } from './history.js';
 import { locks, ranked } from './locks.js';
 import { headline, stalls } from './stalls.js';
@@ -105,7 +105,7 @@ function health({ version, counts, unwatched }) {
   return [
     `Holdup ${version} · classes rewritten: ${count(counts.classes_rewritten)}`,
     gaps.filter(([, amount]) => amount > 0).map(([what, amount]) => ` · ${what}: ${count(amount)}`),
-    ` · not watched: ${[...unwatched.map((kind) => KINDS[kind]), 'latches, fork-join pools, event loops'].join(', ')}`,
+    ` · not watched: ${[...unwatched.map(kindName), 'latches, fork-join pools, event loops'].join(', ')}`,
   ];
 }
 

@@ -1,6 +1,6 @@
 // The stalls: each as its sentence, its chain from the waiters to the root, and the threads' stacks.
 import { html } from './dom.js';
-import { KINDS, count, duration, heldBy, keyOf, linkTo, method, name, plural, short } from './format.js';
+import { count, duration, heldBy, keyOf, kindName, linkTo, method, name, plural, short } from './format.js';
 import { stack } from './stack.js';
 
 const DATED_SECONDS = 2;
@@ -42,7 +42,7 @@ function step(link, label) {
   const holders = link.holders > 0 ? `${link.guessed ? 'likely ' : ''}${heldBy(link.kind)} ${count(link.holders)}` : 'held by';
   return html('li', {},
     html('div.link', {},
-      html('small', {}, `${KINDS[link.kind] ?? link.kind} · `, html('b', {}, demand(link))),
+      html('small', {}, `${kindName(link.kind)} · `, html('b', {}, demand(link))),
       label,
       link.site !== 'unknown' && html('small', {}, 'in ', method(link.site))),
     html('div.lead', {}, html('span', {}, holders)));
