@@ -59,7 +59,7 @@ final class AttachCommand implements Callable<Integer> {
         Arguments.forAttach(String.join(",", options), Path.of("").toAbsolutePath(), problems::add);
     if (!problems.isEmpty()) {
       problems.forEach(new Log(err::println)::line);
-      throw new Failure(Exit.USAGE, "nothing was attached; correct the options and try again");
+      throw new Failure(ExitCode.USAGE, "nothing was attached; correct the options and try again");
     }
     Jvm jvm = Jvms.find(target);
     RemoteAgent agent = new RemoteAgent(jvm);
@@ -74,7 +74,7 @@ final class AttachCommand implements Callable<Integer> {
       summarise(settled(agent));
       say("Next: top %d, report %<d or detach %<d".formatted(jvm.pid()));
     }
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 
   /** Prints the first and the last progress message, and at most two a second between them. */
@@ -105,8 +105,8 @@ final class AttachCommand implements Callable<Integer> {
 
   private void summarise(Snapshot snapshot) {
     List<Finding> findings = snapshot.findings().stream().filter(Finding::active).toList();
-    List<Row> awaited =
-        Row.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
+    List<LockRow> awaited =
+        LockRow.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
     say(
         "Classes rewritten: %d. Threads waiting: %d. Findings: %d."
             .formatted(
@@ -119,7 +119,7 @@ final class AttachCommand implements Callable<Integer> {
     for (Finding finding : findings) {
       say("  " + FindingText.headline(finding) + " at " + finding.site());
     }
-    for (Row row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
+    for (LockRow row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
       say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());
     }
   }

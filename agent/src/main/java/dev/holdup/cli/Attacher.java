@@ -86,7 +86,9 @@ final class Attacher {
     return "restart it with -javaagent:" + jar;
   }
 
-  /** Apart, so that the rest can be loaded by a java that has no {@code jdk.attach}. */
+  /**
+   * A class of its own, so that {@link Attacher} loads on a java that has no {@code jdk.attach}.
+   */
   private static final class Api {
     static void load(Jvm jvm, Path jar) throws Failure {
       try {
@@ -110,7 +112,10 @@ final class Attacher {
     }
   }
 
-  /** For what could not be seen from outside, such as a flag in a file. */
+  /**
+   * Turns the JDK's error into advice, for causes that the checks before the attach cannot see,
+   * such as a flag in an options file.
+   */
   private static Failure explain(String message, Jvm jvm, Path jar) {
     if (message.contains("does not support the attach mechanism")) {
       return attachDisabled(jvm, jar);

@@ -27,6 +27,6 @@ final class DetachCommand implements Callable<Integer> {
     Jvm jvm = Jvms.find(target);
     new RemoteAgent(jvm).detach();
     out.println(Log.printable("Detached from " + jvm.describe() + "."));
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 }

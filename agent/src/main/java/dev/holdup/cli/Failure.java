@@ -4,18 +4,18 @@ package dev.holdup.cli;
 final class Failure extends Exception {
   private static final long serialVersionUID = 1;
 
-  private final Exit exit;
+  private final ExitCode exit;
 
-  Failure(Exit exit, String message) {
+  Failure(ExitCode exit, String message) {
     super(message);
     this.exit = exit;
   }
 
   Failure(String message) {
-    this(Exit.FAILED, message);
+    this(ExitCode.FAILED, message);
   }
 
-  Exit exit() {
+  ExitCode exit() {
     return exit;
   }
 }

@@ -76,13 +76,13 @@ public final class Holdup {
             .setParameterExceptionHandler((problem, given) -> misuse(problem, log))
             .setExecutionExceptionHandler((problem, command, parsed) -> fail(problem, log));
     Map<String, String> codes = new LinkedHashMap<>();
-    for (Exit exit : Exit.values()) {
+    for (ExitCode exit : ExitCode.values()) {
       codes.put(Integer.toString(exit.code), exit.meaning);
     }
     line.getCommandSpec().version("Holdup " + version).usageMessage().exitCodeList(codes);
     if (arguments.length == 0) {
       line.usage(err);
-      return Exit.USAGE.code;
+      return ExitCode.USAGE.code;
     }
     return line.execute(arguments);
   }
@@ -93,7 +93,7 @@ public final class Holdup {
             + "; see "
             + problem.getCommandLine().getCommandSpec().qualifiedName()
             + " --help");
-    return Exit.USAGE.code;
+    return ExitCode.USAGE.code;
   }
 
   private static int fail(Exception problem, Log log) throws Exception {
@@ -106,7 +106,7 @@ public final class Holdup {
           "could not read from the target: "
               + problem
               + "; the list command shows if it still runs");
-      return Exit.FAILED.code;
+      return ExitCode.FAILED.code;
     }
     throw problem;
   }

@@ -55,7 +55,7 @@ final class Jvms {
   /** A whole name wins over those that contain it. Case is ignored. */
   static Jvm named(String part, List<Jvm> jvms) throws Failure {
     if (part.isBlank()) {
-      throw new Failure(Exit.USAGE, "the target is empty; give a pid, or part of a JVM's name");
+      throw new Failure(ExitCode.USAGE, "the target is empty; give a pid, or part of a JVM's name");
     }
     String wanted = part.toLowerCase(Locale.ROOT);
     List<Jvm> found =
@@ -70,24 +70,26 @@ final class Jvms {
     }
     if (found.isEmpty()) {
       throw new Failure(
-          Exit.NO_TARGET,
+          ExitCode.NO_TARGET,
           "no JVM has \"" + part + "\" in its main class or jar name; the list command shows them");
     }
     if (found.size() > 1) {
       String all = found.stream().map(Jvm::describe).collect(Collectors.joining(", "));
       throw new Failure(
-          Exit.NO_TARGET, "\"" + part + "\" matches more than one JVM: " + all + "; give a pid");
+          ExitCode.NO_TARGET,
+          "\"" + part + "\" matches more than one JVM: " + all + "; give a pid");
     }
     return found.get(0);
   }
 
   static Failure noProcess(long pid) {
     return new Failure(
-        Exit.NO_TARGET, "there is no process " + pid + "; the list command shows the JVMs");
+        ExitCode.NO_TARGET, "there is no process " + pid + "; the list command shows the JVMs");
   }
 
   static Failure notAJvm(long pid) {
     return new Failure(
-        Exit.NO_TARGET, "process " + pid + " is not a JVM; the list command shows those that are");
+        ExitCode.NO_TARGET,
+        "process " + pid + " is not a JVM; the list command shows those that are");
   }
 }

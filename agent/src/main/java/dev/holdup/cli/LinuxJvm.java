@@ -33,7 +33,8 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     }
     String process = proc.status("Tgid").get(0);
     if (!process.equals(Long.toString(pid))) {
-      throw new Failure(Exit.NO_TARGET, pid + " is a thread of process " + process + "; give that");
+      throw new Failure(
+          ExitCode.NO_TARGET, pid + " is a thread of process " + process + "; give that");
     }
     Path library;
     try {
@@ -43,7 +44,7 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     }
 
     Address address = Address.of(proc.entry(), proc.view(Path.of("/")));
-    return new LinuxJvm(pid, proc, command(proc), Release.of(proc.view(library)), address);
+    return new LinuxJvm(pid, proc, command(proc), JavaRelease.of(proc.view(library)), address);
   }
 
   private static Failure inaccessible(long pid, Proc proc) throws IOException {
@@ -148,7 +149,7 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
   @Override
   public void prepareAttach() throws Failure, IOException {
     if (pid == address.pid() && Runtime.version().feature() < AttachDetour.NEEDLESS_FROM) {
-      // Not sooner: a second command may be on the same way.
+      // Removed only at exit, since a second command may be attaching through the same files.
       AttachDetour.lay(proc, pid, TEMPORARY).forEach(file -> file.toFile().deleteOnExit());
     }
   }

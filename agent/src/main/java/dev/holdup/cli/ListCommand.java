@@ -46,10 +46,13 @@ final class ListCommand implements Callable<Integer> {
       log.line(
           "this user can reach no JVM; run the command as the JVM's user or as root, and in its container or on the host");
     }
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 
-  /** After the other columns, which scripts read by their places. */
+  /**
+   * The live page's URL, if there is one. It comes last, since scripts read the columns by
+   * position.
+   */
   private static String page(Jvm jvm) {
     Path file = jvm.address().page();
     if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {

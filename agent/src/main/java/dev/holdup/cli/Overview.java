@@ -52,13 +52,13 @@ record Overview(int width, int height, boolean colour) {
   /** Without an earlier snapshot of the same agent, the figures are those since its start. */
   List<String> of(String source, @Nullable Snapshot before, Snapshot now, boolean all) {
     String period = "since the start";
-    List<Row> rows = Row.since(now);
+    List<LockRow> rows = LockRow.since(now);
     if (before != null && before.started().equals(now.started())) {
-      period = "last " + Figures.time(Row.seconds(before.time(), now.time()));
-      rows = Row.between(before, now);
+      period = "last " + Figures.time(LockRow.seconds(before.time(), now.time()));
+      rows = LockRow.between(before, now);
     }
     List<String> lines = new ArrayList<>();
-    String watched = Figures.time(Row.seconds(now.started(), now.time()));
+    String watched = Figures.time(LockRow.seconds(now.started(), now.time()));
     String times = "  watched for " + watched + ", showing " + period;
     lines.add(line(Style.BOLD, tail(Log.printable(source), width - times.length()) + times));
     lines.addAll(stalls(now.stalls(), Math.max(3, height / 3)));
@@ -66,7 +66,7 @@ record Overview(int width, int height, boolean colour) {
     lines.addAll(findings);
     List<String> allClear =
         findings.isEmpty() ? List.of("", line(Style.FAINT, "No active findings.")) : List.of();
-    List<Row> shown = Row.shown(rows, now, all);
+    List<LockRow> shown = LockRow.shown(rows, now, all);
     lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - allClear.size()));
     lines.addAll(allClear);
     return lines.subList(0, Math.max(0, Math.min(lines.size(), height)));
@@ -77,7 +77,7 @@ record Overview(int width, int height, boolean colour) {
    *
    * @param quiet how many locks were left out because nobody waited for them
    */
-  List<String> table(List<Row> rows, int quiet, int room) {
+  List<String> table(List<LockRow> rows, int quiet, int room) {
     int longest = rows.stream().mapToInt(row -> columns(Log.printable(row.name()))).max().orElse(0);
     int column = Math.min(Math.max(USUAL_NAME, longest), Math.min(WIDEST_PADDING, nameRoom()));
     List<String> lines = new ArrayList<>();
@@ -105,7 +105,7 @@ record Overview(int width, int height, boolean colour) {
     return lines;
   }
 
-  private List<String> entry(Row row, int column) {
+  private List<String> entry(LockRow row, int column) {
     double waiting = row.waitingPerSecond();
     String rate = waiting >= 10 ? Figures.count(Math.round(waiting)) + "s" : Figures.time(waiting);
     String figures =

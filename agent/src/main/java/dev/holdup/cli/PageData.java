@@ -13,7 +13,9 @@ final class PageData {
 
   private PageData() {}
 
-  /** By the addresses that the page would ask. */
+  /**
+   * Returns the history and the profiles, each under the path from which the live page fetches it.
+   */
   static Map<String, String> of(RemoteAgent agent)
       throws Failure, IOException, InterruptedException {
     String history = agent.history();

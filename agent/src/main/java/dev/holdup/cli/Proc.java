@@ -21,7 +21,7 @@ record Proc(Path entry) {
   private static final int FILE_TYPE = 0xF000;
   private static final int PIPE = 0x1000;
 
-  /** A reader that is merely busy takes something in this time. */
+  /** If nothing is read from a full pipe for this long, its reader is stuck and not just busy. */
   private static final long STALL_NANOS = 500_000_000;
 
   static Proc of(long pid) {

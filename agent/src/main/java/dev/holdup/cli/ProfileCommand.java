@@ -68,9 +68,10 @@ final class ProfileCommand implements Callable<Integer> {
     boolean saved = after != null || UserFiles.isMeant(target, "html?|txt|collapsed|pprof|pb|gz");
     if (saved && (view != null || seconds != null)) {
       throw new Failure(
-          Exit.USAGE, "--view and --seconds are for a running JVM, not a saved profile");
+          ExitCode.USAGE, "--view and --seconds are for a running JVM, not a saved profile");
     } else if (after != null && output != null) {
-      throw new Failure(Exit.USAGE, "a comparison is printed; redirect it instead of giving -o");
+      throw new Failure(
+          ExitCode.USAGE, "a comparison is printed; redirect it instead of giving -o");
     } else if (output != null) {
       UserFiles.checkWritable(output);
     }
@@ -79,7 +80,7 @@ final class ProfileCommand implements Callable<Integer> {
     } else {
       write(saved ? read(target) : record());
     }
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 
   private void write(Profile profile) throws Failure, IOException {
@@ -100,9 +101,12 @@ final class ProfileCommand implements Callable<Integer> {
     Profile.View whose =
         Profile.View.named(Objects.requireNonNullElse(view, "waiters"))
             .orElseThrow(
-                () -> new Failure(Exit.USAGE, "--view " + view + ": expected waiters or holders"));
+                () ->
+                    new Failure(
+                        ExitCode.USAGE, "--view " + view + ": expected waiters or holders"));
     if (seconds != null && (seconds < 1 || seconds > Profile.LONGEST)) {
-      throw new Failure(Exit.USAGE, "--seconds " + seconds + ": expected 1 to " + Profile.LONGEST);
+      throw new Failure(
+          ExitCode.USAGE, "--seconds " + seconds + ": expected 1 to " + Profile.LONGEST);
     }
     RemoteAgent agent = new RemoteAgent(Jvms.find(target));
     Profile first = Collapsed.read(agent.profile(whose));

@@ -9,8 +9,8 @@ import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -83,11 +83,11 @@ final class RemoteAgent {
       case Wire.DONE, Wire.UNCHANGED -> answer;
       case Wire.IDLE ->
           throw new Failure(
-              Exit.NOT_ATTACHED,
+              ExitCode.NOT_ATTACHED,
               "Holdup is not running in JVM %d; start it with: attach %d"
                   .formatted(jvm.pid(), jvm.pid()));
       case Wire.BAD_OPTION ->
-          throw new Failure(Exit.USAGE, "JVM " + jvm.pid() + ": " + answer.text());
+          throw new Failure(ExitCode.USAGE, "JVM " + jvm.pid() + ": " + answer.text());
       default -> throw new Failure("JVM " + jvm.pid() + ": " + answer.text());
     };
   }
@@ -96,16 +96,10 @@ final class RemoteAgent {
       throws Failure {
     boolean report = !request.equals(Wire.ATTACH) && !request.equals(Wire.DETACH);
     int patience = report ? REPORT_PATIENCE_SECONDS : CHANGE_PATIENCE_SECONDS;
-    Timer timer = new Timer(true);
-    Thread waiting = Thread.currentThread();
-    timer.schedule(
-        new TimerTask() {
-          @Override
-          public void run() {
-            waiting.interrupt();
-          }
-        },
-        TimeUnit.SECONDS.toMillis(patience));
+    Future<?> timer =
+        CompletableFuture.runAsync(
+            Thread.currentThread()::interrupt,
+            CompletableFuture.delayedExecutor(patience, TimeUnit.SECONDS));
     try (wire) {
       wire.send(request, text);
       Wire.Message message = wire.receive();
@@ -124,7 +118,7 @@ final class RemoteAgent {
       }
       throw brokeOff();
     } finally {
-      timer.cancel();
+      timer.cancel(false);
     }
   }
 

@@ -132,7 +132,7 @@ final class ReportCommand implements Callable<Integer> {
             .filter(finding -> finding.active() || finding.everConfirmed())
             .anyMatch(
                 finding -> failing.contains(ANY) || failing.contains(finding.anyType().label()));
-    return fails ? Exit.FINDING.code : Exit.OK.code;
+    return fails ? ExitCode.FINDING.code : ExitCode.OK.code;
   }
 
   private void checkPage(Path page) throws Failure, IOException {
@@ -140,7 +140,8 @@ final class ReportCommand implements Callable<Integer> {
     if (Files.exists(page)
         && new File(target).exists()
         && Files.isSameFile(page, Path.of(target))) {
-      throw new Failure(Exit.USAGE, "--html would replace the report itself; give another name");
+      throw new Failure(
+          ExitCode.USAGE, "--html would replace the report itself; give another name");
     }
   }
 
@@ -151,7 +152,7 @@ final class ReportCommand implements Callable<Integer> {
       String word = given.strip().toLowerCase(Locale.ROOT).replace('-', '_');
       if (!FailOnChoices.WORDS.contains(word)) {
         throw new Failure(
-            Exit.USAGE,
+            ExitCode.USAGE,
             "--fail-on "
                 + given
                 + " is no type; expected "

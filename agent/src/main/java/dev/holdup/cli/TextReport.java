@@ -31,12 +31,12 @@ final class TextReport {
                 snapshot.health().version(),
                 source,
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
-                Figures.time(Row.seconds(snapshot.started(), snapshot.time()))));
+                Figures.time(LockRow.seconds(snapshot.started(), snapshot.time()))));
     report.stalls(snapshot.stalls());
     report.findings(snapshot.findings());
     report.outAtExit(snapshot.outAtExit());
-    List<Row> every = Row.since(snapshot);
-    List<Row> rows = Row.shown(every, snapshot, all);
+    List<LockRow> every = LockRow.since(snapshot);
+    List<LockRow> rows = LockRow.shown(every, snapshot, all);
     report.add("");
     report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
@@ -95,7 +95,7 @@ final class TextReport {
     }
   }
 
-  private void details(Row row) {
+  private void details(LockRow row) {
     LockSnapshot lock = row.lock();
     add("");
     add(lock.lock() + " (" + lock.anyKind().label() + ")");

@@ -45,7 +45,7 @@ final class TopCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Failure, IOException, InterruptedException {
     if (!(seconds >= SHORTEST_SECONDS && seconds <= LONGEST_SECONDS)) {
-      throw new Failure(Exit.USAGE, "--interval " + seconds + ": expected 0.1 to 3600 seconds");
+      throw new Failure(ExitCode.USAGE, "--interval " + seconds + ": expected 0.1 to 3600 seconds");
     }
     Duration interval = Duration.ofMillis(Math.round(seconds * 1000));
     Jvm jvm = Jvms.find(target);
@@ -55,7 +55,7 @@ final class TopCommand implements Callable<Integer> {
       Thread.sleep(interval.toMillis());
       Snapshot now = agent.snapshot();
       Overview.PLAIN.of(jvm.describe(), before, now, all).forEach(out::println);
-      return Exit.OK.code;
+      return ExitCode.OK.code;
     }
     try (Terminal terminal = new Terminal(out)) {
       terminal.draw(terminal.overview().of(jvm.describe(), null, before, all));
@@ -65,6 +65,6 @@ final class TopCommand implements Callable<Integer> {
         before = now;
       }
     }
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 }

@@ -27,7 +27,7 @@ final class UserFiles {
     try {
       return Files.readAllBytes(Path.of(name));
     } catch (NoSuchFileException e) {
-      throw new Failure(Exit.NO_TARGET, "there is no file " + name);
+      throw new Failure(ExitCode.NO_TARGET, "there is no file " + name);
     } catch (AccessDeniedException e) {
       throw new Failure("this user may not read " + name + "; run the command as its owner");
     } catch (IOException e) {
@@ -39,9 +39,9 @@ final class UserFiles {
   static void checkWritable(Path file) throws Failure {
     Path folder = file.toAbsolutePath().getParent();
     if (folder == null || Files.isDirectory(file)) {
-      throw new Failure(Exit.USAGE, file + " is a folder; give the name of a file");
+      throw new Failure(ExitCode.USAGE, file + " is a folder; give the name of a file");
     } else if (!Files.isDirectory(folder)) {
-      throw new Failure(Exit.USAGE, "cannot write " + file + ": there is no folder " + folder);
+      throw new Failure(ExitCode.USAGE, "cannot write " + file + ": there is no folder " + folder);
     } else if (!Files.isWritable(Files.exists(file) ? file : folder)) {
       throw new Failure("this user may not write " + file);
     }

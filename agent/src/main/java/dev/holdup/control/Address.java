@@ -38,9 +38,13 @@ public record Address(Path temporary, String namespace, long pid) {
     return new Address(root.resolve("tmp"), namespace, innerPid(entry));
   }
 
-  /** The last id of the last such line. Kernels before 4.1 have only the first. */
+  /**
+   * Reads the pid as the process itself sees it: the last number on the NSpid line of its status.
+   * Kernels before 4.1 have only the Pid line.
+   */
   private static long innerPid(Path entry) throws IOException {
-    // Not Files.readAllLines: the first channel fixes java.net.preferIPv4Stack.
+    // Not Files.readAllLines: the first NIO channel makes the JDK read
+    // java.net.preferIPv4Stack for good, and the application may not have set it yet.
     try (BufferedReader status =
         new BufferedReader(new FileReader(entry.resolve("status").toFile(), ISO_8859_1))) {
       String ids = "";
@@ -51,7 +55,10 @@ public record Address(Path temporary, String namespace, long pid) {
     }
   }
 
-  /** The first {@link ProcessHandle} makes an executor, which would take 30 ms of the start. */
+  /**
+   * This JVM's address. It avoids {@link ProcessHandle} where it can, since the first use of that
+   * makes an executor and would add 30 ms to the start.
+   */
   public static Address own() throws IOException {
     return hasProc() ? of(OWN_ENTRY, Path.of("/")) : of(ProcessHandle.current().pid());
   }
@@ -73,12 +80,15 @@ public record Address(Path temporary, String namespace, long pid) {
     return folder().resolve("holdup.sock");
   }
 
-  /** Has the live page's address, for a command that must not touch the JVM. */
+  /** The file with the live page's URL, which {@code list} reads without touching the JVM. */
   public Path page() {
     return folder().resolve("holdup.url");
   }
 
-  /** There until the socket is first wanted. Removing it wakes the agent. */
+  /**
+   * A marker file that exists until the socket is bound. A command removes it to ask for the
+   * socket.
+   */
   Path asleep() {
     return folder().resolve("holdup.asleep");
   }

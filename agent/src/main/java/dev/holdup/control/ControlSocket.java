@@ -66,7 +66,7 @@ public final class ControlSocket implements Closeable {
         socket.bound();
       } else {
         socket.makeFolder();
-        // Not Files.createFile: the first channel fixes java.net.preferIPv4Stack.
+        // Not Files.createFile: see Address.innerPid.
         new FileOutputStream(address.asleep().toFile()).close();
       }
       socket.listener.start();
@@ -95,7 +95,7 @@ public final class ControlSocket implements Closeable {
     try (FileOutputStream out = new FileOutputStream(address.page().toFile())) {
       out.write(page.getBytes(UTF_8));
     } catch (IOException e) {
-      // Only the list command misses it.
+      // The list command then shows no URL. Nothing else reads the file.
     }
   }
 
@@ -135,7 +135,7 @@ public final class ControlSocket implements Closeable {
           continue;
         }
       } catch (IOException | RuntimeException | Error e) {
-        // Closed, or short of files, threads or memory, which may pass.
+        // The socket was closed, or the JVM is short of files, threads or memory. Try again later.
       }
       LockSupport.parkNanos(PAUSE_NANOS);
     }

@@ -26,12 +26,17 @@ record Fault(
     @Nullable TraceContext trace,
     LongFunction<String> message) {
 
-  /** What the site rests on. */
+  /** How certain the site is. */
   enum Basis {
     KNOWN_LINE,
-    /** It is only the likeliest candidate, so all such sightings of a lock make one finding. */
+    /**
+     * The line is only the likeliest candidate, so all such sightings of a lock make one finding.
+     */
     GUESSED_LINE,
-    /** The same, and no single permit is known to be overdue either. */
+    /**
+     * The line is guessed, and the leak is inferred from rising use: no permit is known to be
+     * overdue.
+     */
     TREND
   }
 

@@ -33,16 +33,16 @@ public final class Findings {
   /** How long a finding about a past event stays active. */
   public static final long REMEMBERED = 3600 * Clock.SECONDS;
 
-  private record Key(FindingType type, LockStats stats, String site) {
-    static Key of(Fault fault) {
-      return new Key(
+  private record FindingKey(FindingType type, LockStats stats, String site) {
+    static FindingKey of(Fault fault) {
+      return new FindingKey(
           fault.type(),
           fault.stats(),
           fault.basis() == Fault.Basis.KNOWN_LINE ? fault.where().site() : "");
     }
   }
 
-  private static final class Entry {
+  private static final class TrackedFinding {
     final long id;
     final long firstSeen;
     Fault fault;
@@ -54,7 +54,7 @@ public final class Findings {
     /** Whether it is about something that happened, and not about how things stand. */
     boolean event;
 
-    Entry(long id, Fault fault, long now) {
+    TrackedFinding(long id, Fault fault, long now) {
       this.id = id;
       this.fault = fault;
       this.firstSeen = now;
@@ -64,8 +64,8 @@ public final class Findings {
   private final Clock clock;
   private final Health health;
   private final Listener listener;
-  private final Map<Key, Entry> entries = new LinkedHashMap<>();
-  private final Queue<Entry> unannounced = new ArrayDeque<>();
+  private final Map<FindingKey, TrackedFinding> entries = new LinkedHashMap<>();
+  private final Queue<TrackedFinding> unannounced = new ArrayDeque<>();
   private long ids;
 
   public Findings(Clock clock, Health health, Listener listener) {
@@ -74,22 +74,22 @@ public final class Findings {
     this.listener = listener;
   }
 
-  /** Something happened once more. */
+  /** Records one more occurrence of an event, such as an unmatched release. */
   void happened(Fault fault) {
-    Entry entry = entry(fault);
+    TrackedFinding entry = entry(fault);
     if (entry != null) {
-      // A later guess knows more than an earlier one.
+      // If the line is guessed, the latest guess wins, since it rests on more evidence.
       entry.fault = fault.basis() == Fault.Basis.KNOWN_LINE ? better(entry.fault, fault) : fault;
       entry.count = (entry.event ? entry.count : 0) + fault.count();
       entry.event = true;
     }
   }
 
-  /** So many of the events that were reported for this lock have turned out not to be proven. */
-  @SuppressWarnings("ReferenceEquality") // Totals are identities.
+  /** Takes back {@code count} of this lock's events, which have turned out not to be proven. */
+  @SuppressWarnings("ReferenceEquality") // There is one LockStats for each lock name.
   void withdraw(FindingType type, LockStats stats, long count) {
     long left = count;
-    for (Entry entry : entries.values()) {
+    for (TrackedFinding entry : entries.values()) {
       if (entry.event && entry.fault.type() == type && entry.fault.stats() == stats) {
         long part = Math.min(left, entry.count);
         left -= part;
@@ -101,13 +101,15 @@ public final class Findings {
   }
 
   /**
-   * These faults are true now, and no other of their sort is.
+   * Records the faults that one round of the detectors has found, and announces the new findings.
+   * Any other finding turns inactive, unless it is about an event that is recent or still has its
+   * effect.
    *
    * @param lasting the locks whose past events of a type still have their effect
    */
   void stand(List<Fault> faults, Map<FindingType, Set<LockStats>> lasting) {
     long now = clock.now();
-    for (Entry entry : entries.values()) {
+    for (TrackedFinding entry : entries.values()) {
       entry.active =
           entry.event
               && (now - entry.lastSeen < REMEMBERED
@@ -115,11 +117,11 @@ public final class Findings {
                       .getOrDefault(entry.fault.type(), Set.of())
                       .contains(entry.fault.stats()));
     }
-    Map<Key, Entry> seen = new HashMap<>();
+    Map<FindingKey, TrackedFinding> seen = new HashMap<>();
     for (Fault fault : faults) {
-      Entry entry = entry(fault);
+      TrackedFinding entry = entry(fault);
       if (entry != null && !entry.event) {
-        boolean first = seen.put(Key.of(fault), entry) == null;
+        boolean first = seen.put(FindingKey.of(fault), entry) == null;
         entry.fault = first ? fault : better(entry.fault, fault);
         entry.count = (first ? 0 : entry.count) + fault.count();
       } else if (entry != null) {
@@ -128,11 +130,12 @@ public final class Findings {
     }
     while (!unannounced.isEmpty()) {
       // Taken off first: a listener that throws must not hear of it again and again.
-      Entry entry = unannounced.remove();
+      TrackedFinding entry = unannounced.remove();
       listener.found(finding(entry), entry.fault.trace());
     }
   }
 
+  /** Chooses the sighting to show: a confirmed one, and then one that has a stack. */
   private static Fault better(Fault known, Fault other) {
     if (known.confidence() != other.confidence()) {
       return known.confidence() == Confidence.CONFIRMED ? known : other;
@@ -144,20 +147,20 @@ public final class Findings {
     return longer > 0 || (longer == 0 && event) ? other : known;
   }
 
-  private @Nullable Entry entry(Fault fault) {
+  private @Nullable TrackedFinding entry(Fault fault) {
     LockStats stats = fault.stats();
     if (stats.options.silences(fault.type())) {
       return null;
     }
-    Key key = Key.of(fault);
-    Entry entry = entries.get(key);
+    FindingKey key = FindingKey.of(fault);
+    TrackedFinding entry = entries.get(key);
     long now = clock.now();
     if (entry == null) {
       if (entries.size() >= MOST && !evict()) {
         health.add(Health.Count.UNTRACKED_FINDINGS, 1);
         return null;
       }
-      entry = new Entry(++ids, fault, now);
+      entry = new TrackedFinding(++ids, fault, now);
       entries.put(key, entry);
       unannounced.add(entry);
       stats.markNotable();
@@ -172,7 +175,8 @@ public final class Findings {
   }
 
   /**
-   * Makes room by dropping the stalest finding that is over or never pages; a confirmed one last.
+   * Makes room by dropping a finding that is inactive or only a risk: one that was never confirmed
+   * if there is one, and then the one seen longest ago. Returns false if there is none.
    */
   private boolean evict() {
     long now = clock.now();
@@ -184,7 +188,7 @@ public final class Findings {
                         && now - one.getValue().lastSeen > 10 * Clock.SECONDS))
         .min(
             Map.Entry.comparingByValue(
-                Comparator.comparing((Entry one) -> one.everConfirmed)
+                Comparator.comparing((TrackedFinding one) -> one.everConfirmed)
                     .thenComparingLong(one -> one.lastSeen)))
         .map(Map.Entry::getKey)
         .map(entries::remove)
@@ -205,25 +209,25 @@ public final class Findings {
 
   /** The permits in this lock's active leak findings. */
   public long leaked(LockStats stats) {
-    return leaked(stats, true);
+    return activeLeaks(stats).mapToLong(one -> one.count).sum();
   }
 
-  /** Those of them that are known to have been out for too long, and not only from a trend. */
+  /**
+   * The leaked permits that are known to have been out too long, and not just inferred from a
+   * trend.
+   */
   public long overdue(LockStats stats) {
-    return leaked(stats, false);
+    return overdueLeaks(stats).mapToLong(one -> one.count).sum();
   }
 
-  private long leaked(LockStats stats, boolean withTrends) {
-    long permits = 0;
-    for (Entry entry : entries.values()) {
-      if (entry.active
-          && entry.fault.stats() == stats
-          && entry.fault.type() == FindingType.PERMIT_LEAK
-          && (withTrends || entry.fault.basis() != Fault.Basis.TREND)) {
-        permits += entry.count;
-      }
-    }
-    return permits;
+  private Stream<TrackedFinding> activeLeaks(LockStats stats) {
+    return entries.values().stream()
+        .filter(one -> one.active && one.fault.stats().equals(stats))
+        .filter(one -> one.fault.type() == FindingType.PERMIT_LEAK);
+  }
+
+  private Stream<TrackedFinding> overdueLeaks(LockStats stats) {
+    return activeLeaks(stats).filter(one -> one.fault.basis() != Fault.Basis.TREND);
   }
 
   /** A leak's line, and whether that is only the likeliest candidate. */
@@ -231,10 +235,7 @@ public final class Findings {
 
   /** The largest of this lock's active leaks that are more than a trend. */
   public Optional<Leak> largestLeak(LockStats stats) {
-    return entries.values().stream()
-        .filter(one -> one.active && one.fault.stats().equals(stats))
-        .filter(one -> one.fault.type() == FindingType.PERMIT_LEAK)
-        .filter(one -> one.fault.basis() != Fault.Basis.TREND)
+    return overdueLeaks(stats)
         .max(Comparator.comparingLong(one -> one.count))
         .map(
             one ->
@@ -244,14 +245,14 @@ public final class Findings {
 
   /** A fault in the form of a finding, which is neither listed nor announced. */
   Finding unlisted(Fault fault) {
-    Entry entry = new Entry(++ids, fault, clock.now());
+    TrackedFinding entry = new TrackedFinding(++ids, fault, clock.now());
     entry.active = true;
     entry.count = fault.count();
     entry.lastSeen = entry.firstSeen;
     return finding(entry);
   }
 
-  private Finding finding(Entry entry) {
+  private Finding finding(TrackedFinding entry) {
     Fault fault = entry.fault;
     LockStats stats = fault.stats();
     String silence = LockOptions.line(stats.key, "mute", fault.type().label());

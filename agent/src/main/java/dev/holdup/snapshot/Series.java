@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class Series {
   private static final int MOST_LISTED = 32;
 
-  /** For each name, its counters as far as they are in the totals of this series or of another. */
-  private final Map<LockStats, Totals> counted = new LinkedHashMap<>();
+  /**
+   * For each name, its counters when they were last added to a series. The next reading adds only
+   * the growth since then.
+   */
+  private final Map<LockStats, SeriesTotals> counted = new LinkedHashMap<>();
 
   private final Set<LockStats> names = counted.keySet();
 
@@ -41,7 +44,7 @@ final class Series {
   private final Kind kind;
   private final BlameLabels blame = new BlameLabels();
 
-  private Totals totals = Totals.ZERO;
+  private SeriesTotals totals = SeriesTotals.ZERO;
 
   /** Stays true when the names that had holds have left, so that their histogram stays too. */
   private boolean held;
@@ -56,10 +59,10 @@ final class Series {
 
   /** A name's own series, with all its totals since the start. */
   static Series of(LockStats stats) {
-    return of(stats, Totals.ZERO);
+    return of(stats, SeriesTotals.ZERO);
   }
 
-  private static Series of(LockStats stats, Totals countedElsewhere) {
+  private static Series of(LockStats stats, SeriesTotals countedElsewhere) {
     Series series = new Series(stats.name, stats.kind);
     series.counted.put(stats, countedElsewhere);
     return series;
@@ -68,7 +71,7 @@ final class Series {
   /** Takes over the other's names and totals. */
   void absorb(Series other) {
     counted.putAll(other.counted);
-    totals = totals.plus(Totals.ZERO, other.totals);
+    totals = totals.plus(SeriesTotals.ZERO, other.totals);
     blame.absorb(other.blame);
     held |= other.held;
   }
@@ -84,15 +87,15 @@ final class Series {
     return partial;
   }
 
-  /** Counts the name for the last time. */
+  /** Adds the name's last growth to the totals, and stops following it. */
   void retire(LockStats stats) {
     count(stats, stats.waits.read(), stats.holds.read());
     counted.remove(stats);
   }
 
   private void count(LockStats stats, Histogram waits, Histogram holds) {
-    Totals now = Totals.of(stats, waits, holds);
-    Totals before = Objects.requireNonNull(counted.put(stats, now));
+    SeriesTotals now = SeriesTotals.of(stats, waits, holds);
+    SeriesTotals before = Objects.requireNonNull(counted.put(stats, now));
     totals = totals.plus(before, now);
     blame.add(Blame.growth(before.blamed(), now.blamed()));
     held |= stats.hasHolds();
@@ -171,7 +174,10 @@ final class Series {
             sum(names, stats -> stats.lately.refused())));
   }
 
-  /** The oldest. Of a crowd that cannot all be listed, the oldest whose lines are known. */
+  /**
+   * Chooses the holders or waiters to list, oldest first. If there are too many, only those whose
+   * line is known are listed, provided that there are any.
+   */
   private static <T> Stream<T> listed(List<T> all, Predicate<T> known) {
     boolean choose = all.size() > MOST_LISTED && all.stream().anyMatch(known);
     return all.stream().filter(one -> !choose || known.test(one)).limit(MOST_LISTED);

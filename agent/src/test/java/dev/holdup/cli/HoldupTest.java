@@ -61,7 +61,7 @@ class HoldupTest {
   @Test
   void theDocsGiveEveryExitCode() throws IOException {
     String page = Files.readString(Path.of("../docs/attach.md"));
-    for (Exit exit : Exit.values()) {
+    for (ExitCode exit : ExitCode.values()) {
       assertThat(page.replace("`", "")).contains("| " + exit.code + " | " + exit.meaning + " |");
     }
   }

@@ -92,14 +92,14 @@ class OverviewTest {
   void aLongWaitIsNotCountedAgainWhenItEnds() {
     Snapshot before = at(100, lock("freed", 0, histogram(10, 0, 0), 1, 30));
     Snapshot now = at(101, lock("freed", 1, histogram(10, 1, 30.5), 0, 0));
-    assertThat(Row.between(before, now).get(0).waitingPerSecond()).isEqualTo(0.5);
+    assertThat(LockRow.between(before, now).get(0).waitingPerSecond()).isEqualTo(0.5);
   }
 
   @Test
   void interruptsAreAttemptsButNoRefusals() {
     LockSnapshot untouched = lock("permits", 0, histogram(0, 0, 0), 0, 0);
     Snapshot now = at(1, Snapshots.limit("permits"));
-    assertThat(Row.between(at(0, untouched), now).get(0).attempts()).isEqualTo(1200 + 35 + 1);
+    assertThat(LockRow.between(at(0, untouched), now).get(0).attempts()).isEqualTo(1200 + 35 + 1);
     assertThat(Overview.PLAIN.of("7", at(0, untouched), now, false).get(3))
         .startsWith("  35 refused; ");
     assertThat(TextReport.of("7", now, false))

@@ -35,9 +35,7 @@ final class Access {
     local = loopback && !options.tokenWanted() ? new LocalAccess(new SocketOwners(bound)) : null;
   }
 
-  /**
-   * What follows the port's first slash in a URL for anyone to use. Empty if there is no secret.
-   */
+  /** The secret path that admits any client, without its first slash. Empty if there is none. */
   String secretPath() {
     return local == null ? "" : local.secretPath();
   }
@@ -48,30 +46,30 @@ final class Access {
   }
 
   /** Refuses the request, or passes it on to the routes. */
-  Answer answer(Request request, Function<Request, Answer> routes) {
+  Answer answer(RequestHead request, Function<RequestHead, Answer> routes) {
     if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
-      return Reply.error("405 Method Not Allowed", "Holdup is read-only: use GET.")
+      return Response.error("405 Method Not Allowed", "Holdup is read-only: use GET.")
           .with("Allow", "GET, HEAD");
     }
     if (loopback && !isLocal(request.header("host"))) {
-      return Reply.error(
+      return Response.error(
           "403 Forbidden",
           "The Host header must be localhost or a loopback address. To serve other names, set the option host.");
     }
-    Request routed = local == null ? request : local.withoutSecret(request);
+    RequestHead routed = local == null ? request : local.withoutSecret(request);
     // The page's files hold nothing of this JVM, and a look-up for each would slow its loading.
     if (routed.path().equals(Routes.METRICS) || (local != null && Asset.isPath(routed.path()))) {
       return routes.apply(routed);
     }
-    Reply refusal = local == null ? tokenRefusal(request) : local.refusal(request);
+    Response refusal = local == null ? tokenRefusal(request) : local.refusal(request);
     return refusal == null ? routes.apply(routed) : refusal;
   }
 
   /** The refusal, or null if the request has the token. */
-  private @Nullable Reply tokenRefusal(Request request) {
+  private @Nullable Response tokenRefusal(RequestHead request) {
     String token = options.token().orElse(null);
     if (token == null) {
-      return Reply.error(
+      return Response.error(
           "403 Forbidden",
           "Only /metrics is open. For the page and the report, set the option token-file to a readable file with a secret.");
     }
@@ -81,7 +79,7 @@ final class Access {
     }
     // To the page's own script a browser must not answer with its dialog: the page asks for itself.
     String scheme = request.header("x-requested-with").isEmpty() ? "Basic" : "Bearer";
-    return Reply.error(
+    return Response.error(
             "401 Unauthorized",
             "Give the token as the password, with any user name, or as \"Authorization: Bearer TOKEN\".")
         .with(
@@ -101,7 +99,7 @@ final class Access {
         || (!name.contains(",") && name.matches(LOOPBACK_NAME));
   }
 
-  private static String offered(Request request) {
+  private static String offered(RequestHead request) {
     String[] words = request.header("authorization").split(" +", 2);
     if (words.length == 2 && words[0].equalsIgnoreCase("Bearer")) {
       return words[1];

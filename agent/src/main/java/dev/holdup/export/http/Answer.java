@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /** What a request gets: a reply, now or after a while. */
-sealed interface Answer permits Reply, Answer.Later {
+sealed interface Answer permits Response, Answer.Later {
   /**
    * A reply that is made once this time has passed. Others are served meanwhile.
    *
    * @param heldBytes about how much of the heap it keeps until then
    */
-  record Later(Duration delay, int heldBytes, Supplier<Reply> reply) implements Answer {}
+  record Later(Duration delay, int heldBytes, Supplier<Response> reply) implements Answer {}
 }

@@ -24,13 +24,13 @@ public final class History {
   static final Duration PERIOD = Duration.ofSeconds(5);
   static final int SAMPLES = 60;
 
-  /** So many limits and as many other locks, each with a reading of 72 bytes in every sample. */
+  /** A sample keeps this many locks with permits and as many without, at 72 bytes each. */
   static final int LOCKS = Budget.HISTORY_LOCKS.entries();
 
-  private record Sample(Instant time, List<Reading> locks) {}
+  private record ChartSample(Instant time, List<LockFigures> locks) {}
 
   /** The limit is negative where there are no permits. */
-  private record Reading(
+  private record LockFigures(
       String lock,
       OpenEnum<Kind> kind,
       long acquisitions,
@@ -40,28 +40,28 @@ public final class History {
       long limit,
       long used) {}
 
-  private final Deque<Sample> samples = new ArrayDeque<>();
+  private final Deque<ChartSample> samples = new ArrayDeque<>();
 
   public synchronized void add(Snapshot snapshot) {
-    List<Reading> readings = new ArrayList<>();
+    List<LockFigures> readings = new ArrayList<>();
     int others = 0;
     int limits = 0;
     for (LockSnapshot lock : snapshot.locks()) {
-      // A draining semaphore makes nobody wait until it is too late, so limits have their own
-      // share.
+      // A leaking semaphore makes nobody wait until it is empty, so it would rank too low to be
+      // kept. Locks with permits therefore have their own quota.
       if (lock.permits() == null ? ++others <= LOCKS : ++limits <= LOCKS) {
         readings.add(reading(lock));
       }
     }
-    samples.addLast(new Sample(snapshot.time(), readings));
+    samples.addLast(new ChartSample(snapshot.time(), readings));
     if (samples.size() > SAMPLES) {
       samples.removeFirst();
     }
   }
 
-  private static Reading reading(LockSnapshot lock) {
+  private static LockFigures reading(LockSnapshot lock) {
     Permits permits = lock.permits();
-    return new Reading(
+    return new LockFigures(
         lock.lock(),
         lock.anyKind(),
         lock.acquisitions(),
@@ -76,10 +76,10 @@ public final class History {
     return JsonText.of(
         json -> {
           json.beginArray();
-          for (Sample sample : samples) {
+          for (ChartSample sample : samples) {
             json.beginObject().name("time").value(sample.time().toString());
             json.name("locks").beginArray();
-            for (Reading reading : sample.locks()) {
+            for (LockFigures reading : sample.locks()) {
               write(reading, json);
             }
             json.endArray().endObject();
@@ -88,7 +88,7 @@ public final class History {
         });
   }
 
-  private static void write(Reading reading, JsonWriter json) throws IOException {
+  private static void write(LockFigures reading, JsonWriter json) throws IOException {
     json.beginObject().name("lock").value(reading.lock());
     json.name("kind").value(reading.kind().label());
     json.name("acquisitions").value(reading.acquisitions());

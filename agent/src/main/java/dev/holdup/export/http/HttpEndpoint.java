@@ -55,9 +55,9 @@ public final class HttpEndpoint implements AutoCloseable {
     this.health = health;
     loopback = address.getAddress().isLoopbackAddress();
     routes = new Routes(source, history, this::error);
-    Server.Chore sample =
-        new Server.Chore(History.PERIOD, () -> history.add(source.recentSnapshot()));
-    server = new Server(address, Server.Limits.USUAL, this::answer, sample, this::failed);
+    Server.PeriodicTask sample =
+        new Server.PeriodicTask(History.PERIOD, () -> history.add(source.recentSnapshot()));
+    server = new Server(address, Server.ClientLimits.USUAL, this::answer, sample, this::failed);
     url = url(options.host(), server.port());
     try {
       access = new Access(options, new InetSocketAddress(address.getAddress(), server.port()));
@@ -67,7 +67,7 @@ public final class HttpEndpoint implements AutoCloseable {
     }
   }
 
-  private Answer answer(Request request) {
+  private Answer answer(RequestHead request) {
     try {
       return access.answer(request, routes::answer);
     } catch (RuntimeException | Error e) {
@@ -75,9 +75,9 @@ public final class HttpEndpoint implements AutoCloseable {
     }
   }
 
-  private Reply error(Throwable cause) {
+  private Response error(Throwable cause) {
     failed(cause);
-    return Reply.error(
+    return Response.error(
         "500 Internal Server Error", "Holdup could not answer: " + cause.getClass().getName());
   }
 

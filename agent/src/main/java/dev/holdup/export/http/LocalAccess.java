@@ -56,15 +56,18 @@ final class LocalAccess {
     return !owners.knowsEveryUser();
   }
 
-  /** Also without a wrong secret, so that the owner's open page outlasts a restart. */
-  Request withoutSecret(Request request) {
+  /**
+   * Removes the secret from the path, even a wrong one, so that the owner's open page still works
+   * after a restart has changed the secret.
+   */
+  RequestHead withoutSecret(RequestHead request) {
     return request.path().matches(SECRET_AND_PATH)
         ? request.withPath(request.path().substring(secretPath().length()))
         : request;
   }
 
   /** The refusal, or null if the request may go on. */
-  @Nullable Reply refusal(Request request) {
+  @Nullable Response refusal(RequestHead request) {
     String offered = request.path().split("/", 3)[1];
     try {
       if (MessageDigest.isEqual(offered.getBytes(UTF_8), secret.getBytes(UTF_8))
@@ -72,11 +75,11 @@ final class LocalAccess {
         return null;
       }
     } catch (IOException e) {
-      return Reply.error(
+      return Response.error(
           "503 Service Unavailable",
           "Holdup cannot tell who connected: " + e.getMessage() + '.' + ADVICE);
     }
-    return Reply.error(
+    return Response.error(
         "403 Forbidden",
         "Stacks and thread names are only for the JVM's user and root, and this connection is not known to be theirs."
             + ADVICE);

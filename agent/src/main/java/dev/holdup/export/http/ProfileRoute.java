@@ -1,27 +1,26 @@
 package dev.holdup.export.http;
 
 import dev.holdup.export.profile.ProfileFormat;
+import dev.holdup.model.Labelled;
 import dev.holdup.model.Profile;
 import dev.holdup.model.Source;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.stream.Stream;
+import java.util.Locale;
 
 /** Answers {@code /api/profile}. */
 final class ProfileRoute {
-  /** What the paths of a reading cost, with some 64 frames to each. */
+  /** About how much heap one call path of 64 frames keeps while a request waits for its period. */
   private static final int BYTES_A_PATH = 400;
+
+  private static final ProfileFormat[] SERVED = {ProfileFormat.COLLAPSED, ProfileFormat.PPROF};
 
   private ProfileRoute() {}
 
-  static Answer answer(Request request, Source source, Routes.Finish finish) {
+  static Answer answer(RequestHead request, Source source, Routes.Finish finish) {
     Profile.View view = Profile.View.named(request.parameter("view", "waiters")).orElse(null);
     String label = request.parameter("format", "collapsed");
-    ProfileFormat format =
-        Stream.of(ProfileFormat.COLLAPSED, ProfileFormat.PPROF)
-            .filter(one -> one.label().equalsIgnoreCase(label))
-            .findFirst()
-            .orElse(null);
+    ProfileFormat format = Labelled.find(SERVED, label.toLowerCase(Locale.ROOT)).orElse(null);
     String seconds = request.parameter("seconds", "");
     int period = seconds.matches("\\d{1,9}") ? Integer.parseInt(seconds) : 0;
     if (view == null) {
@@ -41,11 +40,11 @@ final class ProfileRoute {
         () -> finish.of(() -> reply(source.profile(view).since(first), format)));
   }
 
-  private static Reply refusal(String advice) {
-    return Reply.error("400 Bad Request", advice);
+  private static Response refusal(String advice) {
+    return Response.error("400 Bad Request", advice);
   }
 
-  private static Reply reply(Profile profile, ProfileFormat format) throws IOException {
-    return Reply.ok(format.contentType, format.write(profile));
+  private static Response reply(Profile profile, ProfileFormat format) throws IOException {
+    return Response.ok(format.contentType, format.write(profile));
   }
 }

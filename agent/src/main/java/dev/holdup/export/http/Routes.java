@@ -12,59 +12,60 @@ import org.jspecify.annotations.Nullable;
 final class Routes {
   static final String METRICS = "/metrics";
 
-  /** Makes a reply, and packs it as its request asks. A failure becomes a reply too. */
+  /** Makes a response, and gzips it if the request accepts that. An exception becomes a 500. */
   interface Finish {
-    Reply of(Callable<Reply> content);
+    Response of(Callable<Response> content);
   }
 
   private final Source source;
   private final History history;
-  private final Function<Throwable, Reply> failure;
+  private final Function<Throwable, Response> failure;
 
   /** Made at the first scrape: a JVM that nobody scrapes never loads Micrometer. */
   private @Nullable PrometheusText metrics;
 
-  Routes(Source source, History history, Function<Throwable, Reply> failure) {
+  Routes(Source source, History history, Function<Throwable, Response> failure) {
     this.source = source;
     this.history = history;
     this.failure = failure;
   }
 
-  Answer answer(Request request) {
+  Answer answer(RequestHead request) {
     Finish finish = content -> finish(request, content);
     return switch (request.path()) {
       case METRICS -> finish.of(() -> scrape(request));
-      case "/api/report" -> finish.of(() -> Reply.json(ReportJson.write(source.snapshot())));
+      case "/api/report" -> finish.of(() -> Response.json(ReportJson.write(source.snapshot())));
       case "/api/profile" -> ProfileRoute.answer(request, source, finish);
-      case "/page/history" -> finish.of(() -> Reply.json(history.json()));
+      case "/page/history" -> finish.of(() -> Response.json(history.json()));
       case "/" -> finish.of(() -> asset("/page/index.html"));
       default -> finish.of(() -> asset(request.path()));
     };
   }
 
-  private Reply finish(Request request, Callable<Reply> content) {
+  private Response finish(RequestHead request, Callable<Response> content) {
     try {
-      Reply reply = content.call();
-      boolean gzip = new Preferences(request.header("accept-encoding")).gzip();
+      Response reply = content.call();
+      boolean gzip = new AcceptHeader(request.header("accept-encoding")).gzip();
       return (gzip ? reply.gzipped() : reply).with("Vary", "Accept, Accept-Encoding");
     } catch (Exception | Error e) {
       return failure.apply(e);
     }
   }
 
-  private Reply scrape(Request request) throws IOException {
+  private Response scrape(RequestHead request) throws IOException {
     if (metrics == null) {
       metrics = new PrometheusText(source::snapshot);
     }
     String type =
-        PrometheusText.contentType(new Preferences(request.header("accept")).openMetrics());
-    return Reply.ok(type, metrics.scrape(type));
+        PrometheusText.contentType(new AcceptHeader(request.header("accept")).openMetrics());
+    return Response.ok(type, metrics.scrape(type));
   }
 
-  private static Reply asset(String path) throws IOException {
+  private static Response asset(String path) throws IOException {
     Asset asset = Asset.at(path.substring(Math.min(1, path.length())));
     return asset != null
-        ? Reply.ok(asset.type(), asset.content())
-        : Reply.error("404 Not Found", "Holdup serves /, /metrics, /api/report and /api/profile.");
+        ? Response.ok(asset.type(), asset.content())
+        : Response.error(
+            "404 Not Found", "Holdup serves /, /metrics, /api/report and /api/profile.");
   }
 }

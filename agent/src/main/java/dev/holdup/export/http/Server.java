@@ -38,9 +38,9 @@ final class Server {
    * @param reply the time to read a whole reply
    * @param heldBytes the size of all unfinished replies but the newest
    */
-  record Limits(int connections, Duration request, Duration reply, long heldBytes) {
-    static final Limits USUAL =
-        new Limits(
+  record ClientLimits(int connections, Duration request, Duration reply, long heldBytes) {
+    static final ClientLimits USUAL =
+        new ClientLimits(
             Budget.CONNECTIONS.entries(),
             Duration.ofSeconds(5),
             Duration.ofSeconds(15),
@@ -48,29 +48,29 @@ final class Server {
   }
 
   /** Something to do at intervals on the server's thread, which saves it a thread of its own. */
-  record Chore(Duration period, Runnable work) {}
+  record PeriodicTask(Duration period, Runnable work) {}
 
-  private final List<Connection> oldestFirst = new ArrayList<>();
+  private final List<HttpConnection> oldestFirst = new ArrayList<>();
   private final ServerSocketChannel listener;
   private final Selector selector;
-  private final Limits limits;
-  private final Function<Request, Answer> routes;
-  private final Chore chore;
+  private final ClientLimits limits;
+  private final Function<RequestHead, Answer> routes;
+  private final PeriodicTask periodic;
   private final Consumer<Throwable> errors;
   private final Thread thread = AgentThreads.create("http", this::run);
-  private long choreDue;
+  private long periodicDue;
 
   /** Binds, and serves once started. */
   Server(
       InetSocketAddress address,
-      Limits limits,
-      Function<Request, Answer> routes,
-      Chore chore,
+      ClientLimits limits,
+      Function<RequestHead, Answer> routes,
+      PeriodicTask periodic,
       Consumer<Throwable> errors)
       throws IOException {
     this.limits = limits;
     this.routes = routes;
-    this.chore = chore;
+    this.periodic = periodic;
     this.errors = errors;
     selector = Selector.open();
     try {
@@ -110,7 +110,7 @@ final class Server {
   }
 
   private void run() {
-    choreDue = System.nanoTime() + chore.period().toNanos();
+    periodicDue = System.nanoTime() + periodic.period().toNanos();
     while (selector.isOpen()) {
       try {
         turn();
@@ -118,7 +118,7 @@ final class Server {
         recover(e);
       }
     }
-    oldestFirst.forEach(Connection::close);
+    oldestFirst.forEach(HttpConnection::close);
   }
 
   private void recover(Throwable cause) {
@@ -129,7 +129,7 @@ final class Server {
         errors.accept(cause);
       }
     } catch (Throwable ignored) {
-      // With the heap full, even telling of it fails. The thread must live to serve afterwards.
+      // With the heap full, even logging the error fails. The thread must live to serve afterwards.
     }
   }
 
@@ -137,25 +137,26 @@ final class Server {
     // An application that interrupts all threads would otherwise keep select from waiting.
     Thread.interrupted();
     long now = System.nanoTime();
-    if (now - choreDue >= 0) {
-      choreDue = now + chore.period().toNanos();
-      chore.work().run();
+    if (now - periodicDue >= 0) {
+      periodicDue = now + periodic.period().toNanos();
+      periodic.work().run();
     }
-    long nanos = choreDue - now;
-    for (Connection connection : oldestFirst) {
+    long nanos = periodicDue - now;
+    for (HttpConnection connection : oldestFirst) {
       nanos = Math.min(nanos, connection.nanosLeft(now));
     }
     selector.select(Math.max(1, TimeUnit.NANOSECONDS.toMillis(nanos) + 1));
-    // Judged by this moment, a client does not pay for the time spent on answering others.
+    // Deadlines are checked against this time, so that answering one client cannot time out
+    // another.
     long selected = System.nanoTime();
     List<SelectionKey> ready = List.copyOf(selector.selectedKeys());
     selector.selectedKeys().clear();
     for (SelectionKey key : ready) {
-      if (key.isValid() && key.attachment() instanceof Connection connection) {
+      if (key.isValid() && key.attachment() instanceof HttpConnection connection) {
         advance(connection, key);
       }
     }
-    for (Connection connection : List.copyOf(oldestFirst)) {
+    for (HttpConnection connection : List.copyOf(oldestFirst)) {
       if (connection.nanosLeft(selected) <= 0 && !connection.resume(selector)) {
         drop(connection);
       }
@@ -175,12 +176,12 @@ final class Server {
               .findFirst()
               .orElse(oldestFirst.get(0)));
     }
-    Connection connection = new Connection(channel, limits);
+    HttpConnection connection = new HttpConnection(channel, limits);
     oldestFirst.add(connection);
     channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, connection);
   }
 
-  private void advance(Connection connection, SelectionKey key) {
+  private void advance(HttpConnection connection, SelectionKey key) {
     try {
       if (!connection.advance(key, routes)) {
         drop(connection);
@@ -190,7 +191,7 @@ final class Server {
     }
     long held = 0;
     for (int i = oldestFirst.size() - 1; i >= 0; i--) {
-      Connection older = oldestFirst.get(i);
+      HttpConnection older = oldestFirst.get(i);
       held += older.heldBytes();
       if (held > limits.heldBytes() && older.heldBytes() > 0 && older != connection) {
         drop(older);
@@ -198,7 +199,7 @@ final class Server {
     }
   }
 
-  private void drop(Connection connection) {
+  private void drop(HttpConnection connection) {
     oldestFirst.remove(connection);
     connection.close();
   }

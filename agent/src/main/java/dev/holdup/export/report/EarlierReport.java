@@ -23,7 +23,8 @@ record EarlierReport(Path file, long pid, Instant time) {
   static final int MOST_KEPT = 5;
 
   /**
-   * Null if the file holds nothing to lose. Only its head is read, however large it is.
+   * Returns null unless the file is another run's report with findings. Only its head is read,
+   * however large it is.
    *
    * @param ownStart when this agent started
    */
@@ -31,7 +32,7 @@ record EarlierReport(Path file, long pid, Instant time) {
     Instant time = Instant.EPOCH;
     Instant started = Instant.EPOCH;
     long pid = 0;
-    // Not Files.newBufferedReader: the first channel fixes java.net.preferIPv4Stack.
+    // Not Files.newBufferedReader: see ReportFile.create.
     try (JsonReader json = new JsonReader(new FileReader(file.toFile(), UTF_8))) {
       json.beginObject();
       for (String name = json.nextName(); !name.equals("findings"); name = json.nextName()) {

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 
-/** Makes JSON in printable ASCII, which no terminal obeys and no default charset damages. */
+/**
+ * Makes JSON in printable ASCII, so that a name cannot send escape codes to a terminal or be
+ * damaged by the default charset.
+ */
 public final class JsonText {
   /** Writes one JSON value. */
   public interface Content {

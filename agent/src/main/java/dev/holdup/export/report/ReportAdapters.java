@@ -48,7 +48,7 @@ final class ReportAdapters implements TypeAdapterFactory {
   private static final int BUCKETS = Histogram.BOUNDS.size() + 1;
 
   /** The JSON form of a {@link Histogram}. */
-  record Durations(
+  record HistogramFields(
       @InReport(OPTIONAL) long count, double seconds, @InReport(REQUIRED) List<Long> buckets) {}
 
   /** The JSON form of {@link LockSnapshot#failures}. */
@@ -129,8 +129,8 @@ final class ReportAdapters implements TypeAdapterFactory {
 
   private static TypeAdapter<Histogram> histogram(Gson gson) {
     return via(
-        gson.getAdapter(Durations.class),
-        value -> new Durations(value.count(), value.sumSeconds(), value.counts()),
+        gson.getAdapter(HistogramFields.class),
+        value -> new HistogramFields(value.count(), value.sumSeconds(), value.counts()),
         (form, path) -> {
           expect(
               form.buckets.size() == BUCKETS,

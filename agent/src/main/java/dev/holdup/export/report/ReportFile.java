@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * this one has none, and are otherwise kept in a file beside it.
  */
 public final class ReportFile implements Listener, AutoCloseable {
-  private final Backlog backlog = new Backlog("report", 1);
+  private final BackgroundWriter writer = new BackgroundWriter("report", 1);
 
   private final AtomicBoolean failing = new AtomicBoolean();
   private final Path path;
@@ -42,19 +42,19 @@ public final class ReportFile implements Listener, AutoCloseable {
     this.snapshots = snapshots;
     this.log = log;
     this.health = health;
-    backlog.offer(this::check);
+    writer.offer(this::check);
   }
 
   @Override
   public void found(Finding finding, @Nullable TraceContext parent) {
-    backlog.offer(this::write);
+    writer.offer(this::write);
   }
 
   /** Writes the last report. The snapshots must still be available. */
   @Override
   public void close() {
-    backlog.offer(this::write);
-    backlog.close();
+    writer.offer(this::write);
+    writer.close();
   }
 
   private void check() {
@@ -85,7 +85,10 @@ public final class ReportFile implements Listener, AutoCloseable {
     }
   }
 
-  /** Not with Files.writeString: the first channel fixes java.net.preferIPv4Stack. */
+  /**
+   * Avoids Files.writeString: opening the first NIO channel makes the JDK read
+   * java.net.preferIPv4Stack for good, and the application may not have set it yet.
+   */
   private static void create(File file, String text) throws IOException {
     if (!file.createNewFile()) {
       throw new FileAlreadyExistsException(file.toString());
@@ -96,7 +99,7 @@ public final class ReportFile implements Listener, AutoCloseable {
     }
   }
 
-  /** Returns whether the file may be replaced. */
+  /** Saves another run's findings if the file has any, and returns whether it may be replaced. */
   private boolean makeWay(Path target, Snapshot snapshot) throws IOException {
     EarlierReport earlier = EarlierReport.in(target, snapshot.started());
     if (earlier == null) {

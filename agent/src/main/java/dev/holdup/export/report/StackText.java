@@ -10,8 +10,8 @@ public final class StackText {
   private StackText() {}
 
   /**
-   * Its lines, cut to this many frames. Where a site lies deeper, the libraries' frames before it
-   * are left out instead, and its nearest callers follow it.
+   * Returns the first {@code frames} frames as lines. A site that lies deeper is still shown, with
+   * the frame above it and its two callers, and each gap becomes "... N more".
    */
   public static List<String> of(List<String> stack, List<String> sites, int frames) {
     int site = sites.stream().mapToInt(stack::indexOf).max().orElse(-1);

@@ -204,7 +204,7 @@ class HttpEndpointTest {
   void repliesSayWhenTheyWereMadeAndWhatTheyDependOn() throws IOException {
     open("");
     assertThat(get("/metrics")).contains("\r\nDate: ", "\r\nVary: Accept, Accept-Encoding\r\n");
-    assertThat(Reply.date(Instant.parse("2026-09-06T08:00:00.5Z")))
+    assertThat(Response.date(Instant.parse("2026-09-06T08:00:00.5Z")))
         .isEqualTo("Sun, 06 Sep 2026 08:00:00 GMT");
   }
 

@@ -25,16 +25,16 @@ class ServerTest {
 
   private final List<Throwable> errors = new CopyOnWriteArrayList<>();
   private final List<Client> clients = new ArrayList<>();
-  private Server.Chore chore = new Server.Chore(NEVER, () -> {});
+  private Server.PeriodicTask periodic = new Server.PeriodicTask(NEVER, () -> {});
   private Server server;
 
-  private int start(Server.Limits limits) throws IOException {
+  private int start(Server.ClientLimits limits) throws IOException {
     server =
         new Server(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             limits,
-            request -> Reply.ok("text/plain", new byte[request.path().equals("/big") ? BIG : 1]),
-            chore,
+            request -> Response.ok("text/plain", new byte[request.path().equals("/big") ? BIG : 1]),
+            periodic,
             this::failed);
     server.start();
     return server.port();
@@ -62,7 +62,7 @@ class ServerTest {
 
   @Test
   void stalledClientsBeyondTheLimitDoNotKeepANewOneOut() throws IOException {
-    int port = start(new Server.Limits(4, NEVER, NEVER, Long.MAX_VALUE));
+    int port = start(new Server.ClientLimits(4, NEVER, NEVER, Long.MAX_VALUE));
     Client downloading = connect().send(BIG_REQUEST).firstByte();
     Client oldestIdle = connect();
     for (int i = 0; i < 20; i++) {
@@ -75,21 +75,21 @@ class ServerTest {
 
   @Test
   void drippingDoesNotExtendTheDeadline() throws Exception {
-    start(new Server.Limits(4, SOON, NEVER, Long.MAX_VALUE));
+    start(new Server.ClientLimits(4, SOON, NEVER, Long.MAX_VALUE));
     Client dripping = connect().send("GET /");
     eventually(() -> assertThatIOException().isThrownBy(() -> dripping.send("a")));
   }
 
   @Test
   void clientThatNeverReadsIsCutOffInTime() throws Exception {
-    start(new Server.Limits(4, NEVER, SOON, Long.MAX_VALUE));
+    start(new Server.ClientLimits(4, NEVER, SOON, Long.MAX_VALUE));
     Client deaf = connect().send(BIG_REQUEST).firstByte();
     eventually(() -> assertThatIOException().isThrownBy(() -> deaf.send("a")));
   }
 
   @Test
   void unreadRepliesCannotPileUp() throws IOException {
-    start(new Server.Limits(4, NEVER, NEVER, 1 << 20));
+    start(new Server.ClientLimits(4, NEVER, NEVER, 1 << 20));
     Client deaf = connect().send(BIG_REQUEST).firstByte();
     assertThat(connect().send(BIG_REQUEST).rest().length()).isGreaterThan(BIG);
     assertThat(deaf.rest().length()).isLessThan(BIG);
@@ -97,7 +97,7 @@ class ServerTest {
 
   @Test
   void requestMayArriveInPieces() throws Exception {
-    start(new Server.Limits(4, NEVER, NEVER, 0));
+    start(new Server.ClientLimits(4, NEVER, NEVER, 0));
     Client client = connect();
     for (char c : "\r\nGET /small?a=b HTTP/1.0\r\nA: b\r\n\r\n".toCharArray()) {
       client.send(String.valueOf(c));
@@ -108,9 +108,12 @@ class ServerTest {
 
   @Test
   void oversizedRequestIsRefused() throws IOException {
-    String request = "GET / HTTP/1.1\r\nA: " + "a".repeat(Connection.MOST_REQUEST_BYTES);
-    assertThat(Client.exchange(start(Server.Limits.USUAL), request)).startsWith("HTTP/1.1 431");
-    assertThat(Client.exchange(server.port(), "HEAD /" + "a".repeat(Connection.MOST_REQUEST_BYTES)))
+    String request = "GET / HTTP/1.1\r\nA: " + "a".repeat(HttpConnection.MOST_REQUEST_BYTES);
+    assertThat(Client.exchange(start(Server.ClientLimits.USUAL), request))
+        .startsWith("HTTP/1.1 431");
+    assertThat(
+            Client.exchange(
+                server.port(), "HEAD /" + "a".repeat(HttpConnection.MOST_REQUEST_BYTES)))
         .startsWith("HTTP/1.1 414")
         .endsWith("\r\n\r\n");
   }
@@ -133,18 +136,19 @@ class ServerTest {
         "GET http://me@localhost/ HTTP/1.1\r\n\r\n"
       })
   void nonsenseIsRefused(String request) throws IOException {
-    assertThat(Client.exchange(start(Server.Limits.USUAL), request)).startsWith("HTTP/1.1 400");
+    assertThat(Client.exchange(start(Server.ClientLimits.USUAL), request))
+        .startsWith("HTTP/1.1 400");
   }
 
   @Test
   void failingChoreIsRepeatedAndServingGoesOn() throws Exception {
-    chore =
-        new Server.Chore(
+    periodic =
+        new Server.PeriodicTask(
             SOON,
             () -> {
               throw new IllegalStateException();
             });
-    int port = start(Server.Limits.USUAL);
+    int port = start(Server.ClientLimits.USUAL);
     eventually(() -> assertThat(errors).hasSizeGreaterThan(1));
     assertThat(Client.exchange(port, SMALL_REQUEST)).startsWith("HTTP/1.1 200");
     server.close();

@@ -15,7 +15,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /** A whole response. Every one, errors too, carries the same protective headers. */
-final class Reply implements Answer {
+final class Response implements Answer {
   private static final String ALWAYS =
       """
       Connection: close\r
@@ -31,14 +31,17 @@ final class Reply implements Answer {
   private final StringBuilder head = new StringBuilder("HTTP/1.1 ");
   private byte[] body;
 
-  private Reply(String status, String type, byte[] body) {
+  private Response(String status, String type, byte[] body) {
     this.body = body;
     head.append(status).append("\r\n").append(ALWAYS);
     with("Date", date(Instant.now()));
     with("Content-Type", type);
   }
 
-  /** By hand, since a formatter's names of days and months would fix the JVM's locale providers. */
+  /**
+   * Formats the Date header by hand. A formatter that knows the names of days and months would load
+   * the locale providers before the application can choose them.
+   */
   static String date(Instant time) {
     OffsetDateTime utc = time.atOffset(ZoneOffset.UTC);
     String iso = time.truncatedTo(ChronoUnit.SECONDS).toString();
@@ -56,25 +59,25 @@ final class Reply implements Answer {
     return word.name().charAt(0) + word.name().substring(1, 3).toLowerCase(Locale.ROOT);
   }
 
-  static Reply ok(String type, byte[] body) {
-    return new Reply("200 OK", type, body);
+  static Response ok(String type, byte[] body) {
+    return new Response("200 OK", type, body);
   }
 
-  static Reply json(String document) {
+  static Response json(String document) {
     return ok("application/json", document.getBytes(UTF_8));
   }
 
   /** A refusal, with a sentence that says what to do about it. */
-  static Reply error(String status, String advice) {
-    return new Reply(status, "text/plain; charset=utf-8", (advice + '\n').getBytes(UTF_8));
+  static Response error(String status, String advice) {
+    return new Response(status, "text/plain; charset=utf-8", (advice + '\n').getBytes(UTF_8));
   }
 
-  Reply with(String header, String value) {
+  Response with(String header, String value) {
     head.append(header).append(": ").append(value).append("\r\n");
     return this;
   }
 
-  Reply gzipped() throws IOException {
+  Response gzipped() throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream gzip = new FastGzip(packed)) {
       gzip.write(body);

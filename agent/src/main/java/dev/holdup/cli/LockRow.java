@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     otherwise empty. With a note, {@code waitingPerSecond} and {@code refused} are upper bounds
  *     that only rank the row
  */
-record Row(
+record LockRow(
     LockSnapshot lock,
     double waitingPerSecond,
     long attempts,
@@ -44,16 +44,16 @@ record Row(
   /** The agent's last minute moves on in steps of 5 s, so it always covers this much. */
   private static final double LAST_MINUTE_SECONDS = 55;
 
-  private static final Comparator<Row> WORST_FIRST =
-      Comparator.comparingDouble(Row::waitingPerSecond)
+  private static final Comparator<LockRow> WORST_FIRST =
+      Comparator.comparingDouble(LockRow::waitingPerSecond)
           .thenComparingInt(row -> row.lock.waiters())
-          .thenComparingLong(Row::refused)
-          .thenComparingLong(Row::attempts)
+          .thenComparingLong(LockRow::refused)
+          .thenComparingLong(LockRow::attempts)
           .reversed()
           .thenComparing(row -> row.lock.lock());
 
-  private static final Comparator<Row> WORST_LATELY_FIRST =
-      Comparator.comparingDouble((Row row) -> -row.lock.present().lastMinute().waitSeconds())
+  private static final Comparator<LockRow> WORST_LATELY_FIRST =
+      Comparator.comparingDouble((LockRow row) -> -row.lock.present().lastMinute().waitSeconds())
           .thenComparingLong(row -> -row.lock.present().lastMinute().refused())
           .thenComparing(WORST_FIRST);
 
@@ -64,7 +64,7 @@ record Row(
   }
 
   /** The rows for the time since the agent started, the one with the worst last minute first. */
-  static List<Row> since(Snapshot now) {
+  static List<LockRow> since(Snapshot now) {
     double seconds = seconds(now.started(), now.time());
     return now.locks().stream()
         .map(lock -> of(null, lock, seconds))
@@ -73,7 +73,7 @@ record Row(
   }
 
   /** The rows for the time between two snapshots, worst first. */
-  static List<Row> between(Snapshot before, Snapshot now) {
+  static List<LockRow> between(Snapshot before, Snapshot now) {
     Map<LockId, LockSnapshot> earlier = new HashMap<>();
     before.locks().forEach(lock -> earlier.put(new LockId(lock), lock));
     double seconds = seconds(before.time(), now.time());
@@ -91,8 +91,8 @@ record Row(
     return Math.max(Duration.between(from, to).toMillis(), 1) / 1e3;
   }
 
-  private static Row of(@Nullable LockSnapshot before, LockSnapshot now, double seconds) {
-    return new Row(
+  private static LockRow of(@Nullable LockSnapshot before, LockSnapshot now, double seconds) {
+    return new LockRow(
         now,
         growth(before, now, LockSnapshot::secondsWaited) / seconds,
         (long)
@@ -107,7 +107,7 @@ record Row(
    * A lock that the earlier snapshot left out may be new, or may have come back with the totals of
    * hours. Nothing says which part of them fell into the period.
    */
-  private static Row newlyListed(LockSnapshot lock, double seconds) {
+  private static LockRow newlyListed(LockSnapshot lock, double seconds) {
     boolean minute = seconds <= LAST_MINUTE_SECONDS;
     double waited = minute ? lock.present().lastMinute().waitSeconds() : lock.secondsWaited();
     long refused = minute ? lock.present().lastMinute().refused() : lock.refused();
@@ -118,7 +118,8 @@ record Row(
                 refused > 0 ? " and " + Figures.count(refused) + " refused" : "",
                 minute ? "in the last minute" : "since the start");
     boolean quiet = waited == 0 && refused == 0;
-    return new Row(lock, waited / seconds, 0, refused, List.of(), List.of(), quiet ? "" : instead);
+    return new LockRow(
+        lock, waited / seconds, 0, refused, List.of(), List.of(), quiet ? "" : instead);
   }
 
   private static double growth(
@@ -142,7 +143,7 @@ record Row(
    *
    * @param all whether to keep the locks that made nobody wait and have no active finding
    */
-  static List<Row> shown(List<Row> rows, Snapshot now, boolean all) {
+  static List<LockRow> shown(List<LockRow> rows, Snapshot now, boolean all) {
     Set<LockId> found =
         now.findings().stream()
             .filter(Finding::active)
@@ -156,7 +157,7 @@ record Row(
     return rows.stream()
         .filter(row -> all || row.madeWait() || found.contains(new LockId(row.lock)))
         .sorted(
-            Comparator.comparing((Row row) -> !stalled.contains(new LockId(row.lock)))
+            Comparator.comparing((LockRow row) -> !stalled.contains(new LockId(row.lock)))
                 .thenComparing(row -> row.lock.library()))
         .toList();
   }

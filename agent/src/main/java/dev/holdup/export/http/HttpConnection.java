@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One client's one exchange: read the head, write the reply, wait for the client to hang up. The
  * last step keeps a reset, which unread input would cause, from destroying the reply in flight.
  */
-final class Connection {
+final class HttpConnection {
   static final int MOST_REQUEST_BYTES = 16 * 1024;
   private static final int MOST_IGNORED_BYTES = 64 * 1024;
 
@@ -23,7 +23,7 @@ final class Connection {
   private static final int WRITE_BYTES = 64 * 1024;
 
   private final SocketChannel channel;
-  private final Server.Limits limits;
+  private final Server.ClientLimits limits;
   private final ByteBuffer input = ByteBuffer.allocate(MOST_REQUEST_BYTES);
   private @Nullable ByteBuffer output;
   private Answer.@Nullable Later later;
@@ -32,14 +32,14 @@ final class Connection {
   private int ignored;
   private long deadline;
 
-  Connection(SocketChannel channel, Server.Limits limits) {
+  HttpConnection(SocketChannel channel, Server.ClientLimits limits) {
     this.channel = channel;
     this.limits = limits;
     deadline = System.nanoTime() + limits.request().toNanos();
   }
 
   /** Does what can be done without waiting. False when the exchange is over. */
-  boolean advance(SelectionKey key, Function<Request, Answer> routes) throws IOException {
+  boolean advance(SelectionKey key, Function<RequestHead, Answer> routes) throws IOException {
     if (!answered) {
       int known = input.position();
       if (channel.read(input) < 0) {
@@ -67,11 +67,14 @@ final class Connection {
 
   private void begin(Answer answer) {
     later = answer instanceof Answer.Later wait ? wait : null;
-    output = answer instanceof Reply reply ? reply.encode(withBody) : null;
+    output = answer instanceof Response reply ? reply.encode(withBody) : null;
     deadline = System.nanoTime() + (later == null ? limits.reply() : later.delay()).toNanos();
   }
 
-  /** Its time is up. Returns whether that is the time for its reply, and not the end of it. */
+  /**
+   * Called at the deadline. Starts a delayed reply if one is due, and returns false if instead the
+   * client has run out of time.
+   */
   boolean resume(Selector selector) {
     Answer.Later due = later;
     if (due != null) {
@@ -81,7 +84,8 @@ final class Connection {
     return due != null;
   }
 
-  private @Nullable Answer answer(int known, Function<Request, Answer> routes) throws IOException {
+  private @Nullable Answer answer(int known, Function<RequestHead, Answer> routes)
+      throws IOException {
     int end = endOfHead(known);
     if (end < 0 && input.hasRemaining()) {
       return null;
@@ -92,20 +96,20 @@ final class Connection {
     return end < 0 ? tooLong(head) : route(head, routes);
   }
 
-  private static Reply tooLong(String start) {
-    return Reply.error(
+  private static Response tooLong(String start) {
+    return Response.error(
         start.contains("\n") ? "431 Request Header Fields Too Large" : "414 URI Too Long",
         "A request may have 16 KB at most.");
   }
 
-  private Answer route(String head, Function<Request, Answer> routes) throws IOException {
-    Request request =
-        Request.parse(
+  private Answer route(String head, Function<RequestHead, Answer> routes) throws IOException {
+    RequestHead request =
+        RequestHead.parse(
             head,
             (InetSocketAddress) channel.getRemoteAddress(),
             (InetSocketAddress) channel.getLocalAddress());
     return request == null
-        ? Reply.error("400 Bad Request", "That is not an HTTP/1.1 request.")
+        ? Response.error("400 Bad Request", "That is not an HTTP/1.1 request.")
         : routes.apply(request);
   }
 

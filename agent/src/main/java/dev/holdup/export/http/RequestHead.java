@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param client the address that the connection came from
  * @param server the address that it was made to
  */
-record Request(
+record RequestHead(
     String method,
     String path,
     String query,
@@ -36,7 +36,8 @@ record Request(
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   /** Null if the text is not a request. */
-  static @Nullable Request parse(String head, InetSocketAddress client, InetSocketAddress server) {
+  static @Nullable RequestHead parse(
+      String head, InetSocketAddress client, InetSocketAddress server) {
     List<String> lines = List.of(head.strip().split("\r?\n", -1));
     Matcher first = FIRST_LINE.matcher(lines.get(0));
     Map<String, String> headers = fields(lines.subList(1, lines.size()));
@@ -47,13 +48,13 @@ record Request(
     Matcher target = TARGET.matcher(first.group(2));
     if (!target.matches()) {
       boolean needsNoPath = method.equals("OPTIONS") || method.equals("CONNECT");
-      return needsNoPath ? new Request(method, "", "", headers, client, server) : null;
+      return needsNoPath ? new RequestHead(method, "", "", headers, client, server) : null;
     }
     if (target.group(1) != null) {
       // RFC 9112, 3.2.2: the URL's host counts, and the header does not.
       headers.put("host", target.group(1));
     }
-    return new Request(
+    return new RequestHead(
         method,
         target.group(2) == null ? "/" : plain(target.group(2)),
         plain(Objects.requireNonNullElse(target.group(3), "")),
@@ -62,11 +63,14 @@ record Request(
         server);
   }
 
-  Request withPath(String other) {
-    return new Request(method, other, query, headers, client, server);
+  RequestHead withPath(String other) {
+    return new RequestHead(method, other, query, headers, client, server);
   }
 
-  /** Null for fields that a proxy in front might have read in another way. */
+  /**
+   * Parses the headers. Returns null if they are malformed or ambiguous, as two Host headers are,
+   * since a proxy in front might have read them differently.
+   */
   private static @Nullable Map<String, String> fields(List<String> lines) {
     Map<String, String> headers = new HashMap<>();
     for (String line : lines) {
@@ -86,7 +90,7 @@ record Request(
     return framed ? headers : null;
   }
 
-  /** Without the escapes that mean the same as their character. */
+  /** Decodes the escapes of letters, digits and {@code -._~}, which mean the same either way. */
   private static String plain(String path) {
     return ESCAPE
         .matcher(path)

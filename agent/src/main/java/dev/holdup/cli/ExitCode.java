@@ -1,7 +1,7 @@
 package dev.holdup.cli;
 
 /** The exit codes. Scripts rely on the numbers. */
-enum Exit {
+enum ExitCode {
   OK(0, "Done, or there was nothing to change"),
   FAILED(1, "Refused or failed; the message says why"),
   USAGE(2, "A bad argument or option"),
@@ -12,7 +12,7 @@ enum Exit {
   final int code;
   final String meaning;
 
-  Exit(int code, String meaning) {
+  ExitCode(int code, String meaning) {
     this.code = code;
     this.meaning = meaning;
   }

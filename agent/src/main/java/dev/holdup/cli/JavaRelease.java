@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a JVM's Java release from its library, since not every JDK has a {@code release} file. */
-final class Release {
+final class JavaRelease {
   private static final String MARK = " JRE (";
 
   /** In the text that HotSpot prints for {@code -Xinternalversion}. Zulu 8 has its own form. */
@@ -20,7 +20,7 @@ final class Release {
   private static final int CHUNK = 1 << 16;
   private static final int OVERLAP = 16;
 
-  private Release() {}
+  private JavaRelease() {}
 
   /** Empty if the library has been replaced since it was loaded, or is not HotSpot's. */
   static OptionalInt of(Path library) throws IOException {

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** What an {@code Accept} or {@code Accept-Encoding} header asks for (RFC 9110, 12.5). */
-final class Preferences {
+final class AcceptHeader {
   private static final String OPEN_METRICS = "application/openmetrics-text";
 
   /** One member of the list, in lower case. The version is empty if it names none. */
@@ -15,7 +15,7 @@ final class Preferences {
 
   private final List<Choice> choices = new ArrayList<>();
 
-  Preferences(String header) {
+  AcceptHeader(String header) {
     for (String member : split(header.toLowerCase(Locale.ROOT), ',')) {
       List<String> parts = split(member, ';');
       Map<String, String> parameters = new HashMap<>();

@@ -6,13 +6,13 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Output that may block, done in order on a thread that exists only while there is some. */
-final class Backlog {
+/** Runs writes that may block, in order, on a thread that exists only while there is work. */
+final class BackgroundWriter {
   private static final long PATIENCE_SECONDS = 2;
 
   private final ThreadPoolExecutor worker;
 
-  Backlog(String role, int capacity) {
+  BackgroundWriter(String role, int capacity) {
     worker =
         new ThreadPoolExecutor(
             1,
@@ -24,14 +24,17 @@ final class Backlog {
     worker.allowCoreThreadTimeOut(true);
   }
 
-  /** The pool replaces a thread that a full heap ends. The application's handler must not hear. */
+  /**
+   * An OutOfMemoryError may end the thread, and the pool then replaces it. The error must not reach
+   * the application's handler of uncaught exceptions.
+   */
   private static Thread thread(String role, Runnable work) {
     Thread thread = AgentThreads.create(role, work);
     thread.setUncaughtExceptionHandler((ended, cause) -> {});
     return thread;
   }
 
-  /** Returns at once: false if the backlog is full or closed. */
+  /** Returns at once: false if the queue is full or closed. */
   boolean offer(Runnable work) {
     try {
       worker.execute(work);

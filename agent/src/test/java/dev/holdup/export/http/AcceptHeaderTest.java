@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PreferencesTest {
+class AcceptHeaderTest {
   /** OM stands for OpenMetrics' type. */
   @ParameterizedTest
   @CsvSource(
@@ -32,7 +32,8 @@ class PreferencesTest {
           text/html;note="a\\", OM;b=", text/plain;q=0.1                     | false
           """)
   void theFormatWithTheHigherWeightWins(String accept, boolean openMetrics) {
-    Preferences preferences = new Preferences(accept.replace("OM", "application/openmetrics-text"));
+    AcceptHeader preferences =
+        new AcceptHeader(accept.replace("OM", "application/openmetrics-text"));
     assertThat(preferences.openMetrics()).isEqualTo(openMetrics);
   }
 
@@ -53,6 +54,6 @@ class PreferencesTest {
           gzip;q=0.5, identity      | false
           """)
   void gzipIsSentOnlyWhereItIsPreferred(String acceptEncoding, boolean gzip) {
-    assertThat(new Preferences(acceptEncoding).gzip()).isEqualTo(gzip);
+    assertThat(new AcceptHeader(acceptEncoding).gzip()).isEqualTo(gzip);
   }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
  * @param blamed empty in a sum, whose blame {@link BlameLabels} keeps
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and one is kept for each folded name.
-record Totals(long[] counts, double waited, double held, Map<String, Double> blamed) {
+record SeriesTotals(long[] counts, double waited, double held, Map<String, Double> blamed) {
   private static final List<Outcome> FAILURES =
       List.of(Outcome.TIMEOUT, Outcome.REJECTED, Outcome.INTERRUPTED);
   private static final int BUCKETS = Histogram.BOUNDS.size() + 1;
@@ -28,9 +28,9 @@ record Totals(long[] counts, double waited, double held, Map<String, Double> bla
   private static final int FIRST_WAIT = FIRST_FAILURE + FAILURES.size();
   private static final int FIRST_HOLD = FIRST_WAIT + BUCKETS;
 
-  static final Totals ZERO = new Totals(new long[FIRST_HOLD + BUCKETS], 0, 0, Map.of());
+  static final SeriesTotals ZERO = new SeriesTotals(new long[FIRST_HOLD + BUCKETS], 0, 0, Map.of());
 
-  static Totals of(LockStats stats, Histogram waits, Histogram holds) {
+  static SeriesTotals of(LockStats stats, Histogram waits, Histogram holds) {
     long[] counts = ZERO.counts.clone();
     counts[ACQUISITIONS] = stats.acquisitions.sum();
     counts[UNMATCHED] = stats.unmatched.get();
@@ -41,15 +41,15 @@ record Totals(long[] counts, double waited, double held, Map<String, Double> bla
       counts[FIRST_WAIT + i] = waits.counts().get(i);
       counts[FIRST_HOLD + i] = holds.counts().get(i);
     }
-    return new Totals(
+    return new SeriesTotals(
         counts, waits.sumSeconds(), holds.sumSeconds(), Map.copyOf(stats.blame.read()));
   }
 
-  /** These, and what was added between two readings of some others. */
-  Totals plus(Totals before, Totals after) {
+  /** Returns these totals plus the growth from {@code before} to {@code after}. */
+  SeriesTotals plus(SeriesTotals before, SeriesTotals after) {
     long[] sums = new long[counts.length];
     Arrays.setAll(sums, i -> counts[i] + after.counts[i] - before.counts[i]);
-    return new Totals(
+    return new SeriesTotals(
         sums, waited + (after.waited - before.waited), held + (after.held - before.held), Map.of());
   }
 
