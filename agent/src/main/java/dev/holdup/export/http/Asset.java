@@ -3,15 +3,26 @@ package dev.holdup.export.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.export.report.JsonText;
+import dev.holdup.export.report.RecordJson;
 import dev.holdup.model.FindingType;
+import dev.holdup.model.FindingType.Trait;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the page's files. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Asset(String type, byte[] content) {
+  private record TypeOnPage(
+      FindingType label, int rank, String title, String pastTense, List<Trait> traits) {
+    TypeOnPage(FindingType type) {
+      this(type, type.rank, type.title, type.pastTense, List.copyOf(type.traits));
+    }
+  }
+
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html; charset=utf-8",
@@ -40,20 +51,11 @@ record Asset(String type, byte[] content) {
 
   /** {@link FindingType} as a script, so that the page needs no list of its own. */
   private static String findingTypes() {
-    return "export const TYPES = new Map(Object.entries(%s));\n"
-        .formatted(
-            JsonText.of(
-                json -> {
-                  json.beginObject();
-                  for (FindingType type : FindingType.values()) {
-                    json.name(type.label()).beginObject().name("rank").value(type.rank);
-                    json.name("title").value(type.title).name("pastTense").value(type.pastTense);
-                    for (FindingType.Trait trait : type.traits) {
-                      json.name(trait.label()).value(true);
-                    }
-                    json.endObject();
-                  }
-                  json.endObject();
-                }));
+    String types =
+        JsonText.of(
+            json ->
+                RecordJson.write(
+                    json, Stream.of(FindingType.values()).map(TypeOnPage::new).toList()));
+    return "export const TYPES = " + types + ";\n";
   }
 }

@@ -3,6 +3,7 @@ package dev.holdup.export.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdup.export.report.JsonText;
+import dev.holdup.export.report.RecordJson;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -77,11 +78,7 @@ public final class SavedPage {
     return JsonText.of(
         json -> {
           json.setHtmlSafe(true);
-          json.beginObject();
-          for (Map.Entry<String, String> one : texts.entrySet()) {
-            json.name(one.getKey()).value(one.getValue());
-          }
-          json.endObject();
+          RecordJson.write(json, texts);
         });
   }
 

@@ -3,14 +3,21 @@ package dev.holdup.export.report;
 import static dev.holdup.model.InReport.Presence.OPTIONAL;
 import static dev.holdup.model.InReport.Presence.REQUIRED;
 import static dev.holdup.model.InReport.Presence.UNLESS_EMPTY;
+import static dev.holdup.model.Outcome.INTERRUPTED;
+import static dev.holdup.model.Outcome.REJECTED;
+import static dev.holdup.model.Outcome.TIMEOUT;
 
+import dev.holdup.model.Confidence;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
 import dev.holdup.model.Histogram;
 import dev.holdup.model.InReport;
 import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
+import dev.holdup.model.LockSnapshot.LastMinute;
+import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.OpenEnum;
+import dev.holdup.model.Outcome;
 import dev.holdup.model.Snapshot;
 import dev.holdup.model.Stall;
 import java.time.Instant;
@@ -20,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +53,27 @@ record Report(
 
   record AgentStatus(
       String version, List<String> unwatched, Map<String, Long> counts, List<String> skipped) {}
+
+  /** The JSON form of a {@link Histogram}. */
+  record HistogramFields(
+      @InReport(OPTIONAL) long count, double seconds, @InReport(REQUIRED) List<Long> buckets) {
+    static HistogramFields of(Histogram histogram) {
+      return new HistogramFields(histogram.count(), histogram.sumSeconds(), histogram.counts());
+    }
+
+    Histogram histogram(String path) {
+      int size = Histogram.BOUNDS.size() + 1;
+      RecordJson.expect(buckets.size() == size, path + ".buckets", "a list of " + size + " counts");
+      return new Histogram(buckets, seconds, List.of());
+    }
+  }
+
+  /** What is read into {@link LockSnapshot#failures}. Any other outcome is skipped. */
+  record FailureCounts(long timeout, long rejected, long interrupted) {
+    Map<Outcome, Long> byOutcome() {
+      return new EnumMap<>(Map.of(TIMEOUT, timeout, REJECTED, rejected, INTERRUPTED, interrupted));
+    }
+  }
 
   static Report of(Snapshot snapshot) {
     Health.Reading health = snapshot.health();
@@ -84,6 +113,28 @@ record Report(
             .collect(Collectors.toSet()),
         new Health.Reading(agent.version, counts, agent.skipped),
         outAtExit);
+  }
+
+  /**
+   * Works out, from the rest of a record that was just read, the fields that release 0.1 did not
+   * always write. Each is used only if the JSON lacks the field of that name.
+   */
+  static Map<String, Object> standIns(Object record) {
+    if (record instanceof Finding finding) {
+      return Map.of("everConfirmed", finding.confidence() == Confidence.CONFIRMED);
+    } else if (record instanceof LockSnapshot.Permits permits) {
+      return Map.of("overdue", permits.leaked());
+    } else if (record instanceof LockSnapshot lock) {
+      // Only the oldest waiters are listed. The others are taken to be as old as the last of those.
+      double[] ages = lock.waiting().stream().mapToDouble(Party::seconds).toArray();
+      double unlisted = Math.max(0, lock.waiters() - ages.length);
+      double waiting =
+          DoubleStream.of(ages).sum() + unlisted * DoubleStream.of(ages).min().orElse(0);
+      // With no figures for the last minute, the totals rank the locks.
+      LastMinute all = new LastMinute(lock.waits().sumSeconds() + waiting, lock.refused());
+      return Map.of("holders", lock.holding().size(), "waitingSeconds", waiting, "lastMinute", all);
+    }
+    return Map.of();
   }
 
   private static String key(Health.Count count) {

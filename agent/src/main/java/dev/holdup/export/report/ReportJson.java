@@ -1,7 +1,6 @@
 package dev.holdup.export.report;
 
 import static dev.holdup.export.report.Report.FORMAT;
-import static dev.holdup.export.report.ReportAdapters.GSON;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonIOException;
@@ -32,7 +31,7 @@ public final class ReportJson {
     return JsonText.of(
             json -> {
               json.setIndent("  ");
-              GSON.getAdapter(Report.class).write(json, Report.of(snapshot));
+              RecordJson.write(json, Report.of(snapshot));
             })
         + '\n';
   }
@@ -53,12 +52,10 @@ public final class ReportJson {
       throw new IOException("not a Holdup report: it is empty");
     }
     try {
-      checkFormat(GSON.getAdapter(FormatOnly.class).fromJsonTree(document).format());
-      return GSON.getAdapter(Report.class).fromJsonTree(document).snapshot();
+      checkFormat(RecordJson.readRecord(document, FormatOnly.class, "report").format());
+      return RecordJson.readRecord(document, Report.class, "report").snapshot();
     } catch (JsonParseException e) {
-      throw new IOException(
-          "not a Holdup report: " + String.valueOf(e.getMessage()).replaceFirst("^\\$", "report"),
-          e);
+      throw new IOException("not a Holdup report: " + e.getMessage(), e);
     }
   }
 
@@ -86,6 +83,6 @@ public final class ReportJson {
               + FORMAT
               + "; use the jar that wrote it, or a newer one");
     }
-    ReportAdapters.expect(format == FORMAT, "$.format", String.valueOf(FORMAT));
+    RecordJson.expect(format == FORMAT, "report.format", String.valueOf(FORMAT));
   }
 }

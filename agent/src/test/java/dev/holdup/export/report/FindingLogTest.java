@@ -71,7 +71,7 @@ class FindingLogTest {
     List<String> lines = log(LogFormat.JSON, Snapshots.deadlock());
     assertThat(lines).hasSize(1);
     JsonObject line = JsonParser.parseString(lines.get(0)).getAsJsonObject();
-    assertThat(ReportAdapters.GSON.fromJson(line, Finding.class)).isEqualTo(Snapshots.deadlock());
+    assertThat(RecordJson.readRecord(line, Finding.class, "line")).isEqualTo(Snapshots.deadlock());
     assertThat(line.get("logger").getAsString()).isEqualTo("holdup");
     assertThat(line.get("span_id").getAsString()).isEqualTo("cd");
     assertThat(line.get("trace_id").getAsString()).isEqualTo("ab");

@@ -9,7 +9,8 @@ const OPEN_CARDS = 2;
 
 /** A type from a later release is shown by its label, and first, since it may be serious. */
 function typeOf(finding) {
-  return TYPES.get(finding.type) ?? { rank: 0, title: finding.type, pastTense: 'It was active', unknown: true };
+  return TYPES.find(({ label }) => label === finding.type)
+    ?? { rank: 0, title: finding.type, pastTense: 'It was active', traits: [], unknown: true };
 }
 
 export function activeFindings(report) {
@@ -39,7 +40,7 @@ export function findings(report, when) {
 function card(finding, report, when, open) {
   const { active, threads = [], locks = [] } = finding;
   const type = typeOf(finding);
-  const drawn = Boolean(type.cycle) && threads.length > 0 && threads.length === locks.length;
+  const drawn = type.traits.includes('cycle') && threads.length > 0 && threads.length === locks.length;
   const listed = report.locks.some((lock) => keyOf(lock) === keyOf(finding));
   const state = active ? finding.confidence : 'inactive';
   const time = active ? finding.firstSeen : finding.lastSeen;
@@ -61,8 +62,9 @@ function card(finding, report, when, open) {
 
 function evidence(finding, drawn, present, open) {
   const { threads = [], stacks = [], candidates = [], holderStack = [], applicationFrames: own } = finding;
-  const { stacks_are_waiters: waiters, candidates_are_acquires: acquires, unknown } = typeOf(finding);
-  const call = acquires ? 'acquire' : unknown ? 'call' : 'release';
+  const { traits, unknown } = typeOf(finding);
+  const waiters = traits.includes('stacks_are_waiters');
+  const call = traits.includes('candidates_are_acquires') ? 'acquire' : unknown ? 'call' : 'release';
   const titleOfStack = (i) => {
     if (waiters) return present ? 'Where others wait' : 'Where others waited';
     return drawn ? ['Where ', html('bdi', {}, threads[i]), present ? ' waits' : ' waited'] : `${unknown ? 'Stack' : 'Order'} ${i + 1}`;
