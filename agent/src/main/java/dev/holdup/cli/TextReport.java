@@ -7,7 +7,6 @@ import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
 import dev.holdup.model.Snapshot;
-import dev.holdup.model.Stall;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,73 +31,50 @@ final class TextReport {
                 source,
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
                 Figures.time(LockRow.seconds(snapshot.started(), snapshot.time()))));
-    report.stalls(snapshot.stalls());
+    snapshot.stalls().forEach(stall -> report.paragraph(StallReport.of(stall)));
     report.findings(snapshot.findings());
-    report.outAtExit(snapshot.outAtExit());
+    if (!snapshot.outAtExit().isEmpty()) {
+      report.describe("STILL OUT AT EXIT: " + snapshot.outAtExit().size(), snapshot.outAtExit());
+    }
     List<LockRow> every = LockRow.since(snapshot);
     List<LockRow> rows = LockRow.shown(every, snapshot, all);
-    report.add("");
-    report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
+    report.paragraph(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
-    report.unwatched(snapshot.unwatchedLabels());
-    report.skipped(snapshot.health().skipped());
+    if (!snapshot.unwatched().isEmpty()) {
+      report.paragraph(
+          List.of(
+              "Left out by the option kinds: " + String.join(", ", snapshot.unwatchedLabels())));
+    }
+    if (!snapshot.health().skipped().isEmpty()) {
+      report.paragraph(
+          List.of("Code that runs unchanged, so that its locks may be missing above:"));
+      snapshot.health().skipped().forEach(line -> report.add("  " + line));
+    }
     return report.lines;
-  }
-
-  private void stalls(List<Stall> stalls) {
-    for (Stall stall : stalls) {
-      add("");
-      StallReport.of(stall).forEach(this::add);
-    }
-  }
-
-  private void unwatched(List<String> kinds) {
-    if (!kinds.isEmpty()) {
-      add("");
-      add("Left out by the option kinds: " + String.join(", ", kinds));
-    }
   }
 
   private void findings(List<Finding> findings) {
     long active = findings.stream().filter(Finding::active).count();
-    add("");
-    add(
+    describe(
         findings.isEmpty()
             ? "No findings."
-            : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive");
-    describe(findings);
+            : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive",
+        findings);
   }
 
-  private void outAtExit(List<Finding> out) {
-    if (!out.isEmpty()) {
-      add("");
-      add("STILL OUT AT EXIT: " + out.size());
-      describe(out);
-    }
-  }
-
-  private void describe(List<Finding> findings) {
+  private void describe(String heading, List<Finding> findings) {
+    paragraph(List.of(heading));
     for (Finding finding : findings.stream().sorted(Finding.mostUrgentFirst()).toList()) {
-      add("");
-      lines.addAll(FindingText.of(finding, FRAMES).lines().toList());
+      paragraph(FindingText.of(finding, FRAMES).lines().toList());
       if (!finding.message().contains(finding.silence())) {
         add("  if this is intended: " + finding.silence());
       }
     }
   }
 
-  private void skipped(List<String> code) {
-    if (!code.isEmpty()) {
-      add("");
-      add("Code that runs unchanged, so that its locks may be missing above:");
-      code.forEach(line -> add("  " + line));
-    }
-  }
-
   private void details(LockRow row) {
     LockSnapshot lock = row.lock();
-    add("");
-    add(lock.lock() + " (" + lock.anyKind().label() + ")");
+    paragraph(List.of(lock.lock() + " (" + lock.anyKind().label() + ")"));
     add(
         String.format(
             Locale.ROOT,
@@ -150,6 +126,11 @@ final class TextReport {
         add("    " + String.join(", ", threads.subList(from, to)));
       }
     }
+  }
+
+  private void paragraph(List<String> text) {
+    add("");
+    text.forEach(this::add);
   }
 
   private void add(String line) {
