@@ -59,6 +59,16 @@ class ReportIT {
   }
 
   @Test
+  void nothingIsReflectedBeforeTheFirstReport() throws Exception {
+    try (Child child = Launch.brief(Faulty.class).flags("-verbose:class").start()) {
+      child.runTo("done");
+      assertThat(child.stdout()).doesNotContain("RecordJson");
+      assertThat(child.get("/api/report")).contains("\"format\": 1");
+      eventually(() -> assertThat(child.stdout()).contains("RecordJson"));
+    }
+  }
+
+  @Test
   void missingFolderCostsOneLine() throws Exception {
     try (Child child =
         Launch.brief(Faulty.class)

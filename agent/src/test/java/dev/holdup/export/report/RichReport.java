@@ -29,7 +29,10 @@ import java.util.Set;
 public final class RichReport {
   private RichReport() {}
 
-  /** Reads one of the stored files. Users have files like them, so they are never edited. */
+  /**
+   * Reads a stored file. Users have reports like {@code format-1*.json}, so those are never edited.
+   * The {@code rich} files change only to gain a new field.
+   */
   public static String stored(String name) throws IOException {
     try (InputStream file = RichReport.class.getResourceAsStream(name)) {
       return new String(file.readAllBytes(), UTF_8);
