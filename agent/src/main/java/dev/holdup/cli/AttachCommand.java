@@ -2,6 +2,7 @@ package dev.holdup.cli;
 
 import dev.holdup.config.Arguments;
 import dev.holdup.control.Wire;
+import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
 import dev.holdup.model.Health;
@@ -58,7 +59,7 @@ final class AttachCommand implements Callable<Integer> {
         Arguments.forAttach(String.join(",", options), Path.of("").toAbsolutePath(), problems::add);
     if (!problems.isEmpty()) {
       problems.forEach(new Log(err::println)::line);
-      throw new Failure(Exit.USAGE, "nothing was attached; correct the options and try again");
+      throw new Failure(ExitCode.USAGE, "nothing was attached; correct the options and try again");
     }
     Jvm jvm = Jvms.find(target);
     RemoteAgent agent = new RemoteAgent(jvm);
@@ -73,10 +74,10 @@ final class AttachCommand implements Callable<Integer> {
       summarise(settled(agent));
       say("Next: top %d, report %<d or detach %<d".formatted(jvm.pid()));
     }
-    return Exit.OK.code;
+    return ExitCode.OK.code;
   }
 
-  /** The first, the last, and two a second between them. */
+  /** Prints the first and the last progress message, and at most two a second between them. */
   private void progress(String fraction) {
     Instant now = Instant.now();
     if (fraction.matches("(\\d+)/\\1") || now.isAfter(lastProgress.plus(Duration.ofMillis(500)))) {
@@ -85,7 +86,10 @@ final class AttachCommand implements Callable<Integer> {
     }
   }
 
-  /** Waits count from the attach, and a queue is a stall only once it has stood for a second. */
+  /**
+   * Takes a snapshot. If threads are queueing it takes a later one, because waits count from the
+   * attach and a queue becomes a stall only after a second.
+   */
   private static Snapshot settled(RemoteAgent agent)
       throws Failure, IOException, InterruptedException {
     Snapshot first = agent.snapshot();
@@ -101,8 +105,8 @@ final class AttachCommand implements Callable<Integer> {
 
   private void summarise(Snapshot snapshot) {
     List<Finding> findings = snapshot.findings().stream().filter(Finding::active).toList();
-    List<Row> awaited =
-        Row.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
+    List<LockRow> awaited =
+        LockRow.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
     say(
         "Classes rewritten: %d. Threads waiting: %d. Findings: %d."
             .formatted(
@@ -110,12 +114,12 @@ final class AttachCommand implements Callable<Integer> {
                 snapshot.locks().stream().mapToInt(LockSnapshot::waiters).sum(),
                 findings.size()));
     for (Stall stall : snapshot.stalls()) {
-      say("  " + Overview.headline(stall) + ". " + stall.message());
+      say("  " + StallReport.summary(stall));
     }
     for (Finding finding : findings) {
-      say("  " + Overview.headline(finding) + " at " + finding.site());
+      say("  " + FindingText.headline(finding) + " at " + finding.site());
     }
-    for (Row row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
+    for (LockRow row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
       say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());
     }
   }

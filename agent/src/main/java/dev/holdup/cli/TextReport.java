@@ -3,19 +3,15 @@ package dev.holdup.cli;
 import dev.holdup.export.report.FindingText;
 import dev.holdup.log.Log;
 import dev.holdup.model.Finding;
-import dev.holdup.model.Kind;
 import dev.holdup.model.LockSnapshot;
 import dev.holdup.model.LockSnapshot.Party;
 import dev.holdup.model.LockSnapshot.Permits;
 import dev.holdup.model.Snapshot;
-import dev.holdup.model.Stall;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The report as plain text for a ticket. No name or frame is cut short. */
 final class TextReport {
@@ -34,77 +30,51 @@ final class TextReport {
                 snapshot.health().version(),
                 source,
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
-                Figures.time(Row.seconds(snapshot.started(), snapshot.time()))));
-    report.stalls(snapshot.stalls());
+                Figures.time(LockRow.seconds(snapshot.started(), snapshot.time()))));
+    snapshot.stalls().forEach(stall -> report.paragraph(StallReport.of(stall)));
     report.findings(snapshot.findings());
-    report.outAtExit(snapshot.outAtExit());
-    List<Row> every = Row.since(snapshot);
-    List<Row> rows =
-        Row.stalledFirst(all ? every : Row.notable(every, snapshot.findings()), snapshot.stalls());
-    report.add("");
-    report.lines.addAll(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
+    if (!snapshot.outAtExit().isEmpty()) {
+      report.describe("STILL OUT AT EXIT: " + snapshot.outAtExit().size(), snapshot.outAtExit());
+    }
+    List<LockRow> every = LockRow.since(snapshot);
+    List<LockRow> rows = LockRow.shown(every, snapshot, all);
+    report.paragraph(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
     rows.forEach(report::details);
-    report.unwatched(snapshot.unwatched());
-    report.skipped(snapshot.health().skipped());
+    if (!snapshot.unwatched().isEmpty()) {
+      report.paragraph(
+          List.of(
+              "Left out by the option kinds: " + String.join(", ", snapshot.unwatchedLabels())));
+    }
+    if (!snapshot.health().skipped().isEmpty()) {
+      report.paragraph(
+          List.of("Code that runs unchanged, so that its locks may be missing above:"));
+      snapshot.health().skipped().forEach(line -> report.add("  " + line));
+    }
     return report.lines;
-  }
-
-  private void stalls(List<Stall> stalls) {
-    for (Stall stall : stalls) {
-      add("");
-      StallReport.of(stall).forEach(this::add);
-    }
-  }
-
-  private void unwatched(Set<Kind> kinds) {
-    if (!kinds.isEmpty()) {
-      add("");
-      add(
-          "Left out by the option kinds: "
-              + kinds.stream().sorted().map(Kind::label).collect(Collectors.joining(", ")));
-    }
   }
 
   private void findings(List<Finding> findings) {
     long active = findings.stream().filter(Finding::active).count();
-    add("");
-    add(
+    describe(
         findings.isEmpty()
             ? "No findings."
-            : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive");
-    describe(findings);
+            : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive",
+        findings);
   }
 
-  private void outAtExit(List<Finding> out) {
-    if (!out.isEmpty()) {
-      add("");
-      add("STILL OUT AT EXIT: " + out.size());
-      describe(out);
-    }
-  }
-
-  private void describe(List<Finding> findings) {
-    for (Finding finding : Overview.inOrder(findings)) {
-      add("");
-      lines.addAll(FindingText.of(finding, FRAMES).lines().toList());
+  private void describe(String heading, List<Finding> findings) {
+    paragraph(List.of(heading));
+    for (Finding finding : findings.stream().sorted(Finding.mostUrgentFirst()).toList()) {
+      paragraph(FindingText.of(finding, FRAMES).lines().toList());
       if (!finding.message().contains(finding.silence())) {
         add("  if this is intended: " + finding.silence());
       }
     }
   }
 
-  private void skipped(List<String> code) {
-    if (!code.isEmpty()) {
-      add("");
-      add("Code that runs unchanged, so that its locks may be missing above:");
-      code.forEach(line -> add("  " + line));
-    }
-  }
-
-  private void details(Row row) {
+  private void details(LockRow row) {
     LockSnapshot lock = row.lock();
-    add("");
-    add(lock.lock() + " (" + lock.kind().label() + ")");
+    paragraph(List.of(lock.lock() + " (" + lock.anyKind().label() + ")"));
     add(
         String.format(
             Locale.ROOT,
@@ -142,7 +112,7 @@ final class TextReport {
     }
   }
 
-  /** By site, since a pool's threads mostly stand at the same one. */
+  /** Lists the threads grouped by site, since most of a pool's threads are at the same one. */
   private void parties(String doing, List<Party> parties) {
     for (String site : parties.stream().map(Party::site).distinct().toList()) {
       add("  " + doing + (site.isEmpty() ? "" : " at " + site) + ":");
@@ -156,6 +126,11 @@ final class TextReport {
         add("    " + String.join(", ", threads.subList(from, to)));
       }
     }
+  }
+
+  private void paragraph(List<String> text) {
+    add("");
+    text.forEach(this::add);
   }
 
   private void add(String line) {

@@ -61,7 +61,7 @@ class HoldupTest {
   @Test
   void theDocsGiveEveryExitCode() throws IOException {
     String page = Files.readString(Path.of("../docs/attach.md"));
-    for (Exit exit : Exit.values()) {
+    for (ExitCode exit : ExitCode.values()) {
       assertThat(page.replace("`", "")).contains("| " + exit.code + " | " + exit.meaning + " |");
     }
   }
@@ -101,6 +101,15 @@ class HoldupTest {
     Cli run = run("report", saved(json), "--json", "--fail-on", types);
     assertThat(run.status()).isEqualTo(status);
     assertThat(run.out()).isEqualTo(json);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"any, 5", "permit_leak, 0"})
+  void onlyAnyFailsOnAnUnknownType(String types, int status) throws IOException {
+    String json =
+        ReportJson.write(Snapshots.of(List.of(), List.of(Snapshots.leak(1, true))))
+            .replace("permit_leak", "starvation");
+    assertThat(run("report", saved(json), "--fail-on", types).status()).isEqualTo(status);
   }
 
   /** Null stands for a report of a release that did not have the field. */

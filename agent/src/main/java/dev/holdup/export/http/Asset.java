@@ -1,13 +1,28 @@
 package dev.holdup.export.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdup.export.report.JsonText;
+import dev.holdup.export.report.RecordJson;
+import dev.holdup.model.FindingType;
+import dev.holdup.model.FindingType.Trait;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the page's files. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Asset(String type, byte[] content) {
+  private record TypeOnPage(
+      FindingType label, int rank, String title, String pastTense, List<Trait> traits) {
+    TypeOnPage(FindingType type) {
+      this(type, type.rank, type.title, type.pastTense, List.copyOf(type.traits));
+    }
+  }
+
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html; charset=utf-8",
@@ -26,8 +41,21 @@ record Asset(String type, byte[] content) {
     if (type == null || !isPath('/' + path)) {
       return null;
     }
+    if (path.equals("page/types.js")) {
+      return new Asset(type, findingTypes().getBytes(UTF_8));
+    }
     try (InputStream content = Asset.class.getResourceAsStream(path)) {
       return content == null ? null : new Asset(type, content.readAllBytes());
     }
+  }
+
+  /** {@link FindingType} as a script, so that the page needs no list of its own. */
+  private static String findingTypes() {
+    String types =
+        JsonText.of(
+            json ->
+                RecordJson.write(
+                    json, Stream.of(FindingType.values()).map(TypeOnPage::new).toList()));
+    return "export const TYPES = " + types + ";\n";
   }
 }

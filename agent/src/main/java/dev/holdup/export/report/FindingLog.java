@@ -32,7 +32,7 @@ public final class FindingLog implements Listener {
     return JsonText.of(
         json -> {
           json.beginObject().name("logger").value("holdup");
-          FindingJson.write(finding, json);
+          RecordJson.writeFields(json, finding);
           if (parent != null) {
             json.name("trace_id").value(parent.traceId()).name("span_id").value(parent.spanId());
           }

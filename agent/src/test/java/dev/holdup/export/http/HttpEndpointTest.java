@@ -126,6 +126,7 @@ class HttpEndpointTest {
   @CsvSource({
     "/, text/html, <title>",
     "/page/main.js, text/javascript, import",
+    "/page/types.js, text/javascript, Opposite lock orders",
     "/page/page.css, text/css, :root",
     "/metrics?x=1, text/plain; version=0.0.4, holdup_waiters{",
     "/api/report, application/json, permit_leak",
@@ -203,7 +204,7 @@ class HttpEndpointTest {
   void repliesSayWhenTheyWereMadeAndWhatTheyDependOn() throws IOException {
     open("");
     assertThat(get("/metrics")).contains("\r\nDate: ", "\r\nVary: Accept, Accept-Encoding\r\n");
-    assertThat(Reply.date(Instant.parse("2026-09-06T08:00:00.5Z")))
+    assertThat(Response.date(Instant.parse("2026-09-06T08:00:00.5Z")))
         .isEqualTo("Sun, 06 Sep 2026 08:00:00 GMT");
   }
 
