@@ -1,19 +1,23 @@
 package dev.holdup.adapters;
 
+import static dev.holdup.library.Fields.UNSAFE;
+
 import dev.holdup.library.Fields;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.model.Kind;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /** One library, or one declared pool, for as long as the agent is attached. */
 public abstract class Adapter {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   /** As a message names it. */
   public final String title;
+
+  /** The kind that the options must ask for; null if it is always wanted. */
+  final @Nullable Kind kind;
 
   public final List<Probe> probes;
 
@@ -21,7 +25,8 @@ public abstract class Adapter {
   private final AtomicReference<@Nullable String> problem = new AtomicReference<>();
 
   /** Takes how the names of the classes begin that its instances are made of. */
-  Adapter(String title, List<String> own, Probe... probes) {
+  protected Adapter(String title, @Nullable Kind kind, List<String> own, Probe... probes) {
+    this.kind = kind;
     this.title = title;
     this.own = own;
     this.probes = List.of(probes);

@@ -5,6 +5,8 @@ import dev.holdup.config.LockOptions;
 import dev.holdup.config.Tuning;
 import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
+import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Library;
 import dev.holdup.model.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,10 +41,9 @@ public final class Adapters {
     this.first = first;
     for (Adapter adapter : wanted(tuning)) {
       String className = adapter.probes.get(0).className();
-      if (adapter instanceof Declared
-          || adapter instanceof Resizer
-          || JdkCode.isClass(className)
-          || tuning.scope().covers(className)) {
+      boolean named = adapter instanceof Declared || adapter instanceof Resizer;
+      if ((adapter.kind == null || tuning.kinds().contains(adapter.kind))
+          && (named || JdkCode.isClass(className) || tuning.scope().covers(className))) {
         add(adapter);
       }
     }
@@ -63,37 +64,19 @@ public final class Adapters {
   }
 
   private List<Adapter> wanted(Tuning tuning) {
-    List<Adapter> wanted = new ArrayList<>(List.of(new AsyncMethods()));
-    if (tuning.kinds().contains(Kind.POOL)) {
-      wanted.add(new Hikari());
-      wanted.add(new CommonsPool());
-      wanted.add(HttpPool.version4());
-      wanted.add(HttpPool.version5());
-      wanted.add(new ReactorPool("Reactor Pool", "reactor.pool."));
-      wanted.add(
-          new ReactorPool("Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool."));
-      wanted.add(new SpringThrottle());
-      wanted.add(new TomcatConnections());
-      wanted.add(new Coroutines());
-      wanted.addAll(Owner.all());
-      Set<String> acquire = new HashSet<>();
-      Set<String> release = new HashSet<>();
-      for (DeclaredPool pool : tuning.pools()) {
-        wanted.add(new Declared(pool));
-        acquire.addAll(pool.acquire());
-        release.addAll(pool.release());
-      }
-      DeclaredMethods.set(acquire, release);
+    List<Adapter> wanted = new ArrayList<>(List.of(asyncTasks));
+    for (Library library : KnownLibraries.list()) {
+      wanted.addAll(library.adapters);
     }
-    if (tuning.kinds().contains(Kind.EXECUTOR)) {
-      wanted.add(ThreadPools.jdk());
-      wanted.add(ThreadPools.tomcat());
-      wanted.add(new Jetty());
-      wanted.add(asyncTasks);
+    Set<String> acquire = new HashSet<>();
+    Set<String> release = new HashSet<>();
+    for (DeclaredPool pool :
+        tuning.kinds().contains(Kind.POOL) ? tuning.pools() : List.<DeclaredPool>of()) {
+      wanted.add(new Declared(pool));
+      acquire.addAll(pool.acquire());
+      release.addAll(pool.release());
     }
-    if (tuning.kinds().contains(Kind.WRITE_LOCK)) {
-      wanted.add(new StampedViews());
-    }
+    DeclaredMethods.set(acquire, release);
     for (LockOptions options : tuning.locks().values()) {
       for (String method : options.resize()) {
         // A constructor cannot be hooked on every way out.

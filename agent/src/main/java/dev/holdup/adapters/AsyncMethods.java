@@ -1,6 +1,5 @@
 package dev.holdup.adapters;
 
-import dev.holdup.library.KnownLibraries;
 import java.util.List;
 
 /**
@@ -8,13 +7,7 @@ import java.util.List;
  * so when one of them borrows, no frame shows for which method.
  */
 public final class AsyncMethods extends Adapter {
-  AsyncMethods() {
-    super(
-        "Spring's @Async",
-        List.of(),
-        Probe.Role.RUN_ASYNC
-            .in(KnownLibraries.ASYNC_CLASS, KnownLibraries.ASYNC_TASK)
-            .given(1)
-            .optional());
+  public AsyncMethods(Probe running) {
+    super("Spring's @Async", null, List.of(), running);
   }
 }

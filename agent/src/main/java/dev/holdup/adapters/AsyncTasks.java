@@ -3,6 +3,7 @@ package dev.holdup.adapters;
 import static dev.holdup.adapters.Probe.Role.RUN_TASK;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Kind;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class AsyncTasks extends Adapter {
   AsyncTasks() {
     super(
         "CompletableFuture",
+        Kind.EXECUTOR,
         List.of(),
         RUN_TASK.in(FUTURE + "$AsyncSupply", "run"),
         RUN_TASK.in(FUTURE + "$AsyncRun", "run"),

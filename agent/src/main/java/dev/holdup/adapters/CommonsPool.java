@@ -7,7 +7,11 @@ import static dev.holdup.adapters.Probe.Role.REFUSE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
 import static dev.holdup.adapters.Probe.Role.UNWRAP;
 import static dev.holdup.adapters.Probe.Role.WRAP;
+import static dev.holdup.library.Library.Trait.LENDING_CALL;
+import static dev.holdup.library.Library.Trait.POOL_CLIENT;
 
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * commons-pool2, and so DBCP and Jedis. The pool keeps what it has lent, so only DBCP's wrapper can
  * show that the application has lost it.
  */
-final class CommonsPool extends PoolAdapter {
+public final class CommonsPool extends PoolAdapter {
   private static final String POOL = "org.apache.commons.pool2.impl.GenericObjectPool";
   private static final String KEYED = "org.apache.commons.pool2.impl.GenericKeyedObjectPool";
   private static final String DBCP =
@@ -35,6 +39,19 @@ final class CommonsPool extends PoolAdapter {
   private final Member idleObjects = new Member("idleObjects");
   private final Member count = new Member("count");
   private final Member connection = new Member("connection", "_conn");
+
+  public static Library library() {
+    return new Library(new CommonsPool())
+        .with(
+            POOL_CLIENT, "org.apache.commons.pool2.", "org.apache.commons.dbcp2.", "redis.clients.")
+        .with(
+            LENDING_CALL,
+            "org.apache.commons.pool2.borrowObject",
+            "org.apache.commons.dbcp2.getConnection",
+            "redis.clients.getResource")
+        .clientOf(Peer.DATABASE, DELEGATING)
+        .clientOf(Peer.REDIS, "redis.clients.");
+  }
 
   CommonsPool() {
     super(
@@ -97,7 +114,7 @@ final class CommonsPool extends PoolAdapter {
 
   /** The same exception says that a new object could not be activated or validated. */
   @Override
-  boolean meansExhausted(Throwable thrown) {
+  protected boolean meansExhausted(Throwable thrown) {
     return thrown instanceof NoSuchElementException
         && !String.valueOf(thrown.getMessage()).startsWith("Unable to");
   }

@@ -7,8 +7,11 @@ import static dev.holdup.adapters.Probe.Role.FAIL;
 import static dev.holdup.adapters.Probe.Role.GRANT;
 import static dev.holdup.adapters.Probe.Role.REFUSE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
+import static dev.holdup.library.Library.Trait.POOL_CLIENT;
+import static dev.holdup.library.Library.Trait.SIGNAL;
 
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Library;
 import dev.holdup.model.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Kotlin's coroutine {@code Semaphore} and {@code Mutex}. A caller that must wait is suspended, and
  * its continuation is later resumed with the permit, or cancelled.
  */
-final class Coroutines extends PoolAdapter {
+public final class Coroutines extends PoolAdapter {
   private static final String SEMAPHORE = "kotlinx.coroutines.sync.SemaphoreImpl";
 
   /** Has the semaphore's methods from version 1.9 on. */
@@ -29,6 +32,13 @@ final class Coroutines extends PoolAdapter {
 
   private final Member permits = new Member("permits");
   private final Member available = new Member("_availablePermits", "_availablePermits$volatile");
+
+  public static Library library() {
+    return new Library(new Coroutines())
+        .with(POOL_CLIENT, "kotlin.", "kotlinx.coroutines.")
+        // It only paces a flow, and a flow that fails drops it with permits still out.
+        .with(SIGNAL, "kotlinx.coroutines.flow.");
+  }
 
   Coroutines() {
     super(
@@ -51,6 +61,7 @@ final class Coroutines extends PoolAdapter {
         BIND.in(CONTINUATION + "Kt", "getOrCreateCancellableContinuation"),
         GRANT.in(CONTINUATION + "Impl", "completeResume"),
         FAIL.in(CONTINUATION + "Impl", "cancel").given(0));
+    note(Quirk.ONLY_COUNTS, Quirk.NEVER_PARKS, Quirk.NESTS_ATTEMPTS);
   }
 
   @Override
@@ -84,11 +95,6 @@ final class Coroutines extends PoolAdapter {
     return self != null && isMutex(self) == probe.className().equals(MUTEX) ? self : null;
   }
 
-  @Override
-  public @Nullable Object lent(Object result) {
-    return null;
-  }
-
   /** The marker of a suspended call is the only enum that these methods return. */
   @Override
   public boolean isPending(@Nullable Object result) {
@@ -101,15 +107,5 @@ final class Coroutines extends PoolAdapter {
       return Outcome.TIMEOUT;
     }
     return Outcome.INTERRUPTED;
-  }
-
-  @Override
-  public boolean nestsAttempts() {
-    return true;
-  }
-
-  @Override
-  public boolean waitsIn(StackTraceElement frame) {
-    return false;
   }
 }

@@ -22,6 +22,7 @@ final class Declared extends PoolAdapter {
 
   Declared(DeclaredPool pool) {
     super("pool " + UserText.cut(pool.name()), List.of(), probes(pool));
+    note(Quirk.DECLARED, Quirk.HIDES_ITS_QUEUE, Quirk.NESTS_ATTEMPTS);
     name = pool.name();
     lender = probes.get(0).className();
     boolean same = true;
@@ -101,22 +102,7 @@ final class Declared extends PoolAdapter {
   }
 
   @Override
-  boolean meansExhausted(Throwable thrown) {
-    return true;
-  }
-
-  @Override
-  public boolean hidesItsQueue() {
-    return true;
-  }
-
-  @Override
-  public boolean nestsAttempts() {
-    return true;
-  }
-
-  @Override
-  public boolean isDeclared() {
+  protected boolean meansExhausted(Throwable thrown) {
     return true;
   }
 

@@ -1,6 +1,7 @@
 package dev.holdup.adapters;
 
 import dev.holdup.library.JdkCode;
+import dev.holdup.model.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public abstract class ExecutorAdapter extends Adapter {
       long limit, long busy, long idle, long started, long queued, List<Worker> workers) {}
 
   ExecutorAdapter(String title, Probe... probes) {
-    super(title, List.of(), probes);
+    super(title, Kind.EXECUTOR, List.of(), probes);
   }
 
   /** How many threads it has, or {@link #ENDED}. A hook may ask. */

@@ -21,6 +21,7 @@ public final class Handovers extends Adapter {
   public Handovers() {
     super(
         "Work that tests give to other threads",
+        null,
         List.of(),
         HAND_OVER.in("java.lang.Thread", "start"),
         HAND_OVER.in("java.lang.VirtualThread", "start"),

@@ -5,12 +5,17 @@ import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.QUEUE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
 import static dev.holdup.adapters.Probe.Role.UNWRAP;
+import static dev.holdup.library.Library.Trait.LENDING_CALL;
+import static dev.holdup.library.Library.Trait.POOL_CLIENT;
+import static dev.holdup.library.Library.Trait.SIGNAL;
 
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** HikariCP. The item is its entry, and the application gets a new proxy of that each time. */
-final class Hikari extends PoolAdapter {
+public final class Hikari extends PoolAdapter {
   private static final String POOL = "com.zaxxer.hikari.pool.HikariPool";
   private static final String BAG = "com.zaxxer.hikari.util.ConcurrentBag";
   private static final String PROXY = "com.zaxxer.hikari.pool.Proxy";
@@ -27,6 +32,14 @@ final class Hikari extends PoolAdapter {
   private final Member poolEntry = new Member("poolEntry");
   private final Member connection = new Member("connection");
   private final Member state = new Member("state");
+
+  public static Library library() {
+    return new Library(new Hikari())
+        .with(POOL_CLIENT, "com.zaxxer.hikari.")
+        .with(LENDING_CALL, "com.zaxxer.hikari.getConnection")
+        .with(SIGNAL, "com.zaxxer.hikari.util.SuspendResumeLock.")
+        .clientOf(Peer.DATABASE, PROXY, "com.zaxxer.hikari.pool.HikariProxy");
+  }
 
   Hikari() {
     super(
@@ -92,7 +105,7 @@ final class Hikari extends PoolAdapter {
   }
 
   @Override
-  boolean meansExhausted(Throwable thrown) {
+  protected boolean meansExhausted(Throwable thrown) {
     return thrown.getClass().getName().equals("java.sql.SQLTransientConnectionException");
   }
 }

@@ -3,10 +3,13 @@ package dev.holdup.adapters;
 import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
 import static dev.holdup.adapters.Probe.Role.START_TASK;
+import static dev.holdup.library.Library.Trait.KEEPER;
 
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Jetty's thread pool. Its acceptors and selectors lease some of its threads for good. Those can
  * serve no request, so they count neither as busy nor towards the limit.
  */
-final class Jetty extends ExecutorAdapter {
+public final class Jetty extends ExecutorAdapter {
   private static final String POOL = "org.eclipse.jetty.util.thread.QueuedThreadPool";
   private static final String RESERVE = "org.eclipse.jetty.util.thread.ReservedThreadExecutor";
   private static final List<String> IDLE =
@@ -46,6 +49,16 @@ final class Jetty extends ExecutorAdapter {
   private final Member idle = new Member("_threadsIdle", "_size");
 
   private final TaskQueues queues = new TaskQueues();
+
+  public static Library library() {
+    return new Library(new Jetty())
+        // These tasks run until the server stops, each with a permit of its thread pool.
+        .with(
+            KEEPER,
+            "org.eclipse.jetty.server.AbstractConnector$Acceptor",
+            "org.eclipse.jetty.io.ManagedSelector$SelectorProducer")
+        .clientOf(Peer.HTTP, "org.eclipse.jetty.client.");
+  }
 
   Jetty() {
     super(

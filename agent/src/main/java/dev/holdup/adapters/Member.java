@@ -1,5 +1,7 @@
 package dev.holdup.adapters;
 
+import static dev.holdup.library.Fields.UNSAFE;
+
 import dev.holdup.library.Fields;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * none of its locks, so it works on a pool that is stuck. It keeps no class alive.
  */
 final class Member {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   private static final long ABSENT = -1;
   private static final int MOST_CLASSES = 32;
 

@@ -1,5 +1,6 @@
 package dev.holdup.adapters;
 
+import dev.holdup.model.Kind;
 import dev.holdup.model.Outcome;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -11,8 +12,37 @@ import org.jspecify.annotations.Nullable;
  * that only counts has none.
  */
 public abstract class PoolAdapter extends Adapter {
-  PoolAdapter(String title, List<String> own, Probe... probes) {
-    super(title, own, probes);
+  /** How a pool differs from the usual one, which lends objects to threads that queue for them. */
+  public enum Quirk {
+    /** It lends no object. */
+    ONLY_COUNTS,
+    /** No thread parks for it: a request or a coroutine waits instead. */
+    NEVER_PARKS,
+    /** Only the length of an attempt shows that it had to wait. */
+    HIDES_ITS_QUEUE,
+    /** An attempt inside another on the same pool is just a part of that one. */
+    NESTS_ATTEMPTS,
+    /** What it lends may stay out for any time with nothing wrong. */
+    LENDS_FOR_LONG,
+    /** It has no count of its own, and may be given what it has not lent. */
+    DECLARED
+  }
+
+  private int quirks;
+
+  protected PoolAdapter(String title, List<String> own, Probe... probes) {
+    super(title, Kind.POOL, own, probes);
+  }
+
+  /** For the constructor. */
+  protected final void note(Quirk... its) {
+    for (Quirk quirk : its) {
+      quirks |= 1 << quirk.ordinal();
+    }
+  }
+
+  public final boolean has(Quirk quirk) {
+    return (quirks & 1 << quirk.ordinal()) != 0;
   }
 
   /**
@@ -35,7 +65,7 @@ public abstract class PoolAdapter extends Adapter {
 
   /** The item in what a borrow has given; null if it has none. */
   public @Nullable Object lent(Object result) {
-    return result;
+    return has(Quirk.ONLY_COUNTS) ? null : result;
   }
 
   /** What the application needs to return that item, if the pool itself does not refer to it. */
@@ -92,23 +122,9 @@ public abstract class PoolAdapter extends Adapter {
     return Outcome.INTERRUPTED;
   }
 
-  boolean meansExhausted(Throwable thrown) {
+  /** Whether a borrow that threw this did so because nothing was left. */
+  protected boolean meansExhausted(Throwable thrown) {
     return thrown instanceof TimeoutException;
-  }
-
-  /** Whether only its length can tell that an attempt had to wait. */
-  public boolean hidesItsQueue() {
-    return false;
-  }
-
-  /** Whether an attempt inside another on the same pool is just a part of that one. */
-  public boolean nestsAttempts() {
-    return false;
-  }
-
-  /** Whether what it lends may stay out for any time with nothing wrong. */
-  public boolean lendsForLong() {
-    return false;
   }
 
   /** Whether a pool that has just been made is there to wake its callers, and not to limit them. */
@@ -116,14 +132,9 @@ public abstract class PoolAdapter extends Adapter {
     return false;
   }
 
-  /** Whether it has no count of its own, and may be given what it has not lent. */
-  public boolean isDeclared() {
-    return false;
-  }
-
   /** Whether a thread that is parked under this frame waits for such a pool. */
   public boolean waitsIn(StackTraceElement frame) {
-    for (Probe probe : probes) {
+    for (Probe probe : has(Quirk.NEVER_PARKS) ? List.<Probe>of() : probes) {
       if ((probe.role() == Probe.Role.BORROW || probe.role() == Probe.Role.ATTEMPT)
           && probe.className().equals(frame.getClassName())
           && probe.methods().contains(frame.getMethodName())) {

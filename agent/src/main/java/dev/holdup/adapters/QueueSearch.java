@@ -1,5 +1,7 @@
 package dev.holdup.adapters;
 
+import static dev.holdup.library.Fields.UNSAFE;
+
 import dev.holdup.library.Fields;
 import dev.holdup.library.JdkCode;
 import java.lang.reflect.Field;
@@ -17,7 +19,6 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Executor;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * only inside those.
  */
 final class QueueSearch {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   private static final Set<String> COLLECTIONS =
       Set.of("java.util", "java.util.concurrent", "java.util.concurrent.atomic");
   private static final int MOST_OBJECTS = 20_000;

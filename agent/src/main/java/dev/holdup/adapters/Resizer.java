@@ -13,7 +13,7 @@ public final class Resizer extends Adapter {
 
   /** Takes it as {@code Class.method}. */
   Resizer(String method) {
-    super(UserText.cut(method), List.of(), Probe.Role.RESIZE.of(method));
+    super(UserText.cut(method), null, List.of(), Probe.Role.RESIZE.of(method));
   }
 
   public void enter() {

@@ -4,6 +4,7 @@ import static dev.holdup.adapters.Probe.Role.LOCK_VIEW;
 import static dev.holdup.adapters.Probe.Role.UNLOCK_VIEW;
 
 import dev.holdup.hooks.Hooks;
+import dev.holdup.model.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class StampedViews extends Adapter {
   StampedViews() {
     super(
         "StampedLock as a Lock",
+        Kind.WRITE_LOCK,
         List.of(),
         LOCK_VIEW.in(READ, "lock", "lockInterruptibly"),
         LOCK_VIEW.in(READ, "tryLock").given(0),

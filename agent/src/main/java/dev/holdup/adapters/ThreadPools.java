@@ -1,10 +1,5 @@
 package dev.holdup.adapters;
 
-import static dev.holdup.adapters.Probe.Position.ENTRY;
-import static dev.holdup.adapters.Probe.Role.CREATE;
-import static dev.holdup.adapters.Probe.Role.GROW;
-import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
-
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import java.util.ArrayList;
@@ -15,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code ThreadPoolExecutor}, and Tomcat's, which was a subclass of it and is now a copy. */
 final class ThreadPools extends ExecutorAdapter {
-  private static final String JDK = "java.util.concurrent.ThreadPoolExecutor";
-  private static final String TOMCAT = "org.apache.tomcat.util.threads.ThreadPoolExecutor";
+  static final String JDK = "java.util.concurrent.ThreadPoolExecutor";
 
   /**
    * The control word is negative while the executor runs, and this much once its last task ends.
@@ -40,33 +34,14 @@ final class ThreadPools extends ExecutorAdapter {
   private final SpringExecutors spring = new SpringExecutors();
   private final boolean tomcat;
 
-  private ThreadPools(String title, boolean tomcat, Probe... probes) {
+  public ThreadPools(String title, Probe... probes) {
     super(title, probes);
-    this.tomcat = tomcat;
-  }
-
-  static ThreadPools jdk() {
-    return new ThreadPools(
-        "ThreadPoolExecutor",
-        false,
-        CREATE.in(JDK, "<init>"),
-        GROW.in(JDK, "addWorker"),
-        REJECT_TASK.in(JDK, "reject").at(ENTRY));
-  }
-
-  /** It rejects a task inside, and then queues it after all. Only an exception is final. */
-  static ThreadPools tomcat() {
-    return new ThreadPools(
-        "Tomcat's thread pool",
-        true,
-        CREATE.in(TOMCAT, "<init>"),
-        GROW.in(TOMCAT, "addWorker").optional(),
-        REJECT_TASK.in(TOMCAT, "execute"));
+    tomcat = probes[0].className().equals(Tomcat.THREADS);
   }
 
   @Override
   public boolean describes(Class<?> type) {
-    return isA(type, TOMCAT) ? tomcat : !tomcat && isA(type, JDK);
+    return isA(type, Tomcat.THREADS) ? tomcat : !tomcat && isA(type, JDK);
   }
 
   /** A connector's threads are named as in {@code http-nio-8080-exec-7}. */

@@ -1,6 +1,7 @@
 package dev.holdup.audit;
 
 import dev.holdup.adapters.Adapters;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
 import dev.holdup.jdk.SyncInternals;
@@ -192,7 +193,7 @@ final class Verdict {
     }
     Usage usage = pool.usageNow();
     return usage == null
-        || pool.adapter.isDeclared()
+        || pool.adapter.has(Quirk.DECLARED)
         || (usage.used() > 0 && pool.adapter.isOut(one.item()));
   }
 

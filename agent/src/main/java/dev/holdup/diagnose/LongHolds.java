@@ -1,9 +1,9 @@
 package dev.holdup.diagnose;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Need;
 import dev.holdup.config.LockOptions;
 import dev.holdup.graph.Activity;
-import dev.holdup.graph.Need;
 import dev.holdup.graph.Resource;
 import dev.holdup.graph.WaitGraph;
 import dev.holdup.graph.Waiter;

@@ -1,6 +1,6 @@
 package dev.holdup.diagnose;
 
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.graph.Waiter;
 import dev.holdup.observe.RecentStacks;
 import dev.holdup.site.CallStack;

@@ -1,7 +1,7 @@
 package dev.holdup.follow;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.graph.Reason;
 import dev.holdup.graph.Resource;
 import dev.holdup.graph.Tie;

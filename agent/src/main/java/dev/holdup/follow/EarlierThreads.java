@@ -2,7 +2,7 @@ package dev.holdup.follow;
 
 import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.graph.Resource;
 import dev.holdup.graph.Waiter;
 import dev.holdup.library.JdkCode;

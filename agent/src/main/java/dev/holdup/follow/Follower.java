@@ -4,7 +4,7 @@ import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.Futures;
 import dev.holdup.adapters.VirtualThreads;
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.graph.Reason;
 import dev.holdup.graph.Resource;
 import dev.holdup.graph.Tie;

@@ -114,7 +114,8 @@ public enum Activity {
   }
 
   private static boolean isNoMereHelper(StackTraceElement frame) {
-    return !KnownLibraries.isWrapper(frame.getClassName()) || Peer.of(frame.getClassName()) != null;
+    return !KnownLibraries.isWrapper(frame.getClassName())
+        || KnownLibraries.peer(frame.getClassName()) != null;
   }
 
   private static Stream<StackTraceElement> borrowedInThisCall(
@@ -128,6 +129,8 @@ public enum Activity {
   }
 
   private static Optional<Peer> peerIn(Stream<StackTraceElement> frames) {
-    return frames.flatMap(frame -> Stream.ofNullable(Peer.of(frame.getClassName()))).findFirst();
+    return frames
+        .flatMap(frame -> Stream.ofNullable(KnownLibraries.peer(frame.getClassName())))
+        .findFirst();
   }
 }

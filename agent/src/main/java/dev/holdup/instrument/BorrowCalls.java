@@ -2,6 +2,7 @@ package dev.holdup.instrument;
 
 import dev.holdup.config.DeclaredPool;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Library;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +31,7 @@ final class BorrowCalls {
   }
 
   static BorrowCalls of(List<DeclaredPool> pools) {
-    List<String> methods = new ArrayList<>(KnownLibraries.LENDING_CALLS);
+    List<String> methods = new ArrayList<>(KnownLibraries.with(Library.Trait.LENDING_CALL));
     for (DeclaredPool pool : pools) {
       methods.addAll(pool.acquire());
     }

@@ -4,6 +4,7 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.holdup.adapters.Adapters.Numbered;
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.Probe.Position;
 import dev.holdup.instrument.ParsedClass.Body;
@@ -62,7 +63,7 @@ final class ProbeHooks implements MethodEditor.Exit {
     boolean nests =
         probe.position() == Position.AROUND
             && one.adapter() instanceof PoolAdapter pool
-            && pool.nestsAttempts();
+            && pool.has(Quirk.NESTS_ATTEMPTS);
     return nests || probe.role() == Probe.Role.RESIZE || !callsAnOverload(type, method);
   }
 

@@ -3,7 +3,7 @@ package dev.holdup.instrument;
 import dev.holdup.instrument.MethodSites.Point;
 import dev.holdup.instrument.ParsedClass.Body;
 import dev.holdup.library.KnownLibraries;
-import dev.holdup.library.KnownLibraries.Owner;
+import dev.holdup.library.Library.SemaphoreOwner;
 import dev.holdup.site.Site;
 import dev.holdup.site.Site.Operation;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ final class SiteReader {
   private final LockNames locks;
   private final FunctionNames functions;
   private final String className;
-  private final @Nullable Owner owner;
+  private final @Nullable SemaphoreOwner owner;
   private boolean shrinksItself;
 
   private SiteReader(ParsedClass type, LockCalls calls, ClassFiles files) {

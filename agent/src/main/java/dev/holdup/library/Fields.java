@@ -4,9 +4,13 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.internal.misc.Unsafe;
 
 /** Lists the fields of other people's classes, also where some cannot be listed. */
 public final class Fields {
+  /** It is here and not in each adapter, since those are made before the agent may use it. */
+  public static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   private Fields() {}
 
   /** The fields that the class itself declares. None, if the type of one is missing. */

@@ -1,8 +1,8 @@
 package dev.holdup.names;
 
 import dev.holdup.adapters.Adapter;
+import dev.holdup.adapters.Spring;
 import dev.holdup.library.JdkCode;
-import dev.holdup.library.KnownLibraries;
 import java.lang.StackWalker.StackFrame;
 import java.lang.ref.WeakReference;
 import java.util.Iterator;
@@ -60,7 +60,7 @@ public final class Creator {
         StackFrame frame = frames.next();
         String name = frame.getClassName();
         if (callee != null && !JdkCode.isClass(name) && !isConstructor(frame)) {
-          if (nearest != null && KnownLibraries.makesBeans(name)) {
+          if (nearest != null && Spring.makesBeans(name)) {
             nearest.bean = bean;
             return nearest;
           } else if (!adapter.isBetween(name)) {

@@ -3,7 +3,7 @@ package dev.holdup.observe;
 import dev.holdup.adapters.ExecutorAdapter.Load;
 import dev.holdup.adapters.ExecutorAdapter.Worker;
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.model.Kind;
 import dev.holdup.observe.RecentStacks.Wanted;
 import dev.holdup.pools.WatchedExecutor;

@@ -63,7 +63,8 @@ final class ExecutorMeter {
     long queuedBefore = backlog.tasks();
     started += fresh;
     stats.acquisitions.add(fresh);
-    ages.update(fresh, load.queued(), now, this::waited);
+    // A task that an idle thread is about to take is not waiting for one.
+    ages.update(fresh, Math.max(0, load.queued() - Math.max(0, load.idle())), now, this::waited);
     backlog = ages.read(now);
     saturated |=
         load.idle() <= 0 && backlog.tasks() > 0 && clock.age(backlog.since(), now) >= slowNanos;

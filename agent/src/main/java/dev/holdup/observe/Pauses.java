@@ -1,7 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.model.Health;
 import java.util.EnumMap;
 import java.util.Map;
@@ -13,8 +13,6 @@ import java.util.function.Supplier;
  * to a bound, and the less pressing needs must leave some of it to the others.
  */
 final class Pauses {
-  /** One part in so many of the time, which is half of the 0.5% that the agent promises. */
-  private static final int PARTS = 400;
 
   private static final long MOST_SAVED = 200 * Clock.MILLIS;
   private static final long LEAST_SAVED = 15 * Clock.MILLIS;
@@ -48,17 +46,7 @@ final class Pauses {
     earn();
     Long last = served.get(need);
     boolean turn = last == null || clock.now() - last >= TURN;
-    // A root may overdraw, and the others then wait until that is earned back.
-    int sixthsLeft =
-        switch (need) {
-          case PROFILE -> 5;
-          case DETAIL -> 4;
-          case SAMPLE, WAITER -> turn ? 1 : 4;
-          case NAME, STALL -> 2;
-          case EVIDENCE -> 0;
-          case ROOT -> -1;
-        };
-    boolean affordable = saved > ceiling * sixthsLeft / 6;
+    boolean affordable = saved > ceiling * need.sixthsLeft(turn) / 6;
     if (affordable) {
       served.put(need, clock.now());
     }
@@ -66,8 +54,8 @@ final class Pauses {
   }
 
   private void earn() {
-    long earned = (clock.now() - reckoned) / PARTS;
-    reckoned += earned * PARTS;
+    long earned = (clock.now() - reckoned) / Need.PAUSE_SHARE;
+    reckoned += earned * Need.PAUSE_SHARE;
     saved = Math.min(ceiling, saved + earned);
   }
 

@@ -3,8 +3,8 @@ package dev.holdup.observe;
 import dev.holdup.adapters.Adapter;
 import dev.holdup.adapters.Adapters;
 import dev.holdup.adapters.ExecutorAdapter;
-import dev.holdup.adapters.Owner;
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolOwner;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Budget;
@@ -93,7 +93,7 @@ public final class PreAttachPools {
     IdentityHashMap<Object, String> given = new IdentityHashMap<>();
     ObjectSearch beans = new ObjectSearch(MOST_OBJECTS / 4, INSIDE_A_BEAN);
     for (Found one : found) {
-      if (one.adapter instanceof Owner owner) {
+      if (one.adapter instanceof PoolOwner owner) {
         owner.forEachPart(
             one.object, owner.isBean() ? beans::fromBean : (name, pool) -> given.put(pool, name));
       }

@@ -1,7 +1,7 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.jdk.SyncInternals;
 import dev.holdup.model.Kind;
 import dev.holdup.site.Place;

@@ -1,8 +1,8 @@
 package dev.holdup.observe;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Need;
 import dev.holdup.clock.RateLimit;
-import dev.holdup.graph.Need;
 import dev.holdup.jdk.ThreadInternals;
 import dev.holdup.model.Health;
 import dev.holdup.site.CallStack;
@@ -12,10 +12,10 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -35,24 +35,7 @@ public final class ThreadStacks {
 
   private final Clock clock;
   private final Pauses pauses;
-  private final Map<Need, RateLimit> rations =
-      Map.of(
-          Need.DETAIL,
-          new RateLimit(10, 100),
-          Need.SAMPLE,
-          new RateLimit(20, 100),
-          Need.WAITER,
-          new RateLimit(50, 300),
-          Need.ROOT,
-          new RateLimit(30, 300),
-          Need.PROFILE,
-          new RateLimit(20, 100),
-          Need.STALL,
-          new RateLimit(30, 300),
-          Need.NAME,
-          new RateLimit(20, 200),
-          Need.EVIDENCE,
-          new RateLimit(10, 200));
+  private final Map<Need, RateLimit> rations = new EnumMap<>(Need.class);
 
   public ThreadStacks(Clock clock, Health health) {
     this.clock = clock;
@@ -83,7 +66,7 @@ public final class ThreadStacks {
     if (threads.isEmpty() || (pausing && !pauses.affords(need))) {
       return List.of();
     }
-    RateLimit ration = Objects.requireNonNull(rations.get(need));
+    RateLimit ration = rations.computeIfAbsent(need, Need::limit);
     long now = clock.now();
     List<ThreadState> allowed = new ArrayList<>();
     for (ThreadState thread : threads) {

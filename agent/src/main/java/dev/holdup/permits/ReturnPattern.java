@@ -1,5 +1,6 @@
 package dev.holdup.permits;
 
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.site.CallStack;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public final class ReturnPattern {
   private static final int MOST_CALLERS = 64;
   private static final int KNOWN_PAIRS = 256;
 
-  private final RateLimit comparisons = new RateLimit(20, 200);
+  private final RateLimit comparisons = Rate.COMPARISONS_OF_A_NAME.limit();
 
   /** The pairs of stacks that have been compared. A newer one may replace another. */
   private long @Nullable [] knownPairs;

@@ -5,6 +5,7 @@ import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.hooks.Untracked;
 import dev.holdup.library.KnownLibraries;
+import dev.holdup.library.Library;
 import dev.holdup.model.Budget;
 import dev.holdup.model.Health;
 import dev.holdup.model.Kind;
@@ -174,7 +175,7 @@ public final class SemaphoreTable {
     if (label == null) {
       return null;
     }
-    KnownLibraries.Owner owner = KnownLibraries.owner(place.site.className());
+    Library.SemaphoreOwner owner = KnownLibraries.owner(place.site.className());
     return owner == null ? null : UserText.cut(owner.prefix() + UserText.cut(label));
   }
 

@@ -1,5 +1,6 @@
 package dev.holdup.pools;
 
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.clock.Clock;
 import dev.holdup.model.Kind;
 import dev.holdup.permits.Limit;
@@ -69,7 +70,7 @@ public final class Attempt extends Wait {
   public boolean isWait(long now) {
     return queued
         || (limit instanceof WatchedPool pool
-            && pool.adapter.hidesItsQueue()
+            && pool.adapter.has(Quirk.HIDES_ITS_QUEUE)
             && now - since >= SHORTEST_UNSEEN);
   }
 

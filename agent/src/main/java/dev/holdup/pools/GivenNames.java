@@ -1,6 +1,6 @@
 package dev.holdup.pools;
 
-import dev.holdup.adapters.Owner;
+import dev.holdup.adapters.PoolOwner;
 import dev.holdup.jdk.PerThread;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class GivenNames {
   /** An owner's name for its pools, which it may not have been given yet. */
   static final class Given {
-    private final Owner kind;
+    private final PoolOwner kind;
     private final WeakReference<Object> owner;
     private final @Nullable String atOnce;
 
-    Given(Owner kind, Object owner) {
+    Given(PoolOwner kind, Object owner) {
       this.kind = kind;
       this.owner = new WeakReference<>(owner);
       atOnce = kind.name(owner);
@@ -32,7 +32,7 @@ public final class GivenNames {
   private final PerThread<Given> owners = new PerThread<>();
   private final PerThread<String> beans = new PerThread<>();
 
-  public void enter(Owner kind, Object owner) {
+  public void enter(PoolOwner kind, Object owner) {
     if (kind.isBean()) {
       beans.enter(owner instanceof String name ? name : "");
     } else {
@@ -40,7 +40,7 @@ public final class GivenNames {
     }
   }
 
-  public void leave(Owner kind) {
+  public void leave(PoolOwner kind) {
     (kind.isBean() ? beans : owners).leave();
   }
 

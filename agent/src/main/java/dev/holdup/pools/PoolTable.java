@@ -1,9 +1,11 @@
 package dev.holdup.pools;
 
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.UnknownShape;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.config.LockOptions;
 import dev.holdup.hooks.Hooks;
@@ -42,7 +44,7 @@ public final class PoolTable {
   private final Registry<WatchedPool> pools = new Registry<>(Budget.POOLS, 4);
   private final WeakTable<Object, Unnamed> unnamed = new WeakTable<>(new Room(Budget.POOLS));
 
-  private final RateLimit walks = new RateLimit(2000, 4000);
+  private final RateLimit walks = Rate.WALKS_FOR_POOLS.limit();
   private final StatsTable stats;
   private final Names resolver;
   private volatile boolean attached;
@@ -107,7 +109,7 @@ public final class PoolTable {
   public void found(PoolAdapter adapter, Object pool, String field) {
     Usage usage = read(adapter, pool, null);
     if (usage != null
-        && (usage.limit() != Usage.UNLIMITED || usage.used() > 0 || adapter.isDeclared())) {
+        && (usage.limit() != Usage.UNLIMITED || usage.used() > 0 || adapter.has(Quirk.DECLARED))) {
       String own = adapter.name(pool);
       add(adapter, pool, own != null ? own : field, false);
     }

@@ -2,6 +2,7 @@ package dev.holdup.pools;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.Usage;
 import dev.holdup.clock.Clock;
 import dev.holdup.jdk.WeakTable;
@@ -119,12 +120,12 @@ public final class WatchedPool extends Limit {
 
   @Override
   public boolean canLeak() {
-    return super.canLeak() && !adapter.lendsForLong() && !adapter.isLeftAlone();
+    return super.canLeak() && !adapter.has(Quirk.LENDS_FOR_LONG) && !adapter.isLeftAlone();
   }
 
   @Override
   public long used(Kind kind) {
-    Usage fresh = adapter.isDeclared() ? null : usageNow();
+    Usage fresh = adapter.has(Quirk.DECLARED) ? null : usageNow();
     return fresh == null ? Long.MAX_VALUE : fresh.used();
   }
 
@@ -231,7 +232,7 @@ public final class WatchedPool extends Limit {
         return null;
       }
       usage = fresh;
-      if (!adapter.isDeclared()) {
+      if (!adapter.has(Quirk.DECLARED)) {
         counted.trimTo(fresh.used(), now);
         dropOldestStarts();
       }
@@ -247,7 +248,8 @@ public final class WatchedPool extends Limit {
     // What may stay out for good has leaked only if nothing at all comes back to those who wait.
     boolean stuck =
         gauges.exhausted() > 0 && isWanted(now) && clock.age(lastCounted, now) >= stats().leakNanos;
-    long least = counts && !adapter.lendsForLong() ? Math.min(leastOut, counted.out()) : 0;
+    long least =
+        counts && !adapter.has(Quirk.LENDS_FOR_LONG) ? Math.min(leastOut, counted.out()) : 0;
     leastOut = Long.MAX_VALUE;
     if (counts) {
       forgetTakersIfNoneOut();
@@ -256,7 +258,7 @@ public final class WatchedPool extends Limit {
         this,
         stats(),
         gauges,
-        stuck || !adapter.lendsForLong(),
+        stuck || !adapter.has(Quirk.LENDS_FOR_LONG),
         ReturnPattern.Reading.UNKNOWN,
         least,
         returned,
@@ -272,7 +274,7 @@ public final class WatchedPool extends Limit {
 
   /** With no limit to be read or stated, the most that was ever in use stands for it. */
   private PermitCounts gauges(long booked, long now) {
-    long used = adapter.isDeclared() ? booked : usage.used();
+    long used = adapter.has(Quirk.DECLARED) ? booked : usage.used();
     Long stated = stats().options.limit();
     Usage known =
         usage.limit() == Usage.UNLIMITED && stated != null ? Usage.of(stated, used) : usage;
@@ -282,7 +284,7 @@ public final class WatchedPool extends Limit {
           known.limit(), known.available(), used, known.exhausted(), 0, false, unknown);
     }
     mostUsed = Math.max(mostUsed, used);
-    boolean exhausted = adapter.isDeclared() && isWanted(now);
+    boolean exhausted = adapter.has(Quirk.DECLARED) && isWanted(now);
     return new PermitCounts(mostUsed, mostUsed - used, used, exhausted ? 1 : 0, 0, true, unknown);
   }
 }

@@ -1,5 +1,6 @@
 package dev.holdup.record;
 
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
@@ -62,8 +63,8 @@ public final class KnownLocks {
   private final Names names;
   private final Health health;
   private final WeakTable<Object, Known> table = new WeakTable<>(MOST);
-  private final RateLimit probes = new RateLimit(10, 300);
-  private final RateLimit contendedWalks = new RateLimit(100, 1000);
+  private final RateLimit probes = Rate.WALKS_FOR_NEW_LOCKS.limit();
+  private final RateLimit contendedWalks = Rate.WALKS_FOR_CONTENDED_LOCKS.limit();
   private final AtomicInteger watched = new AtomicInteger();
   private final AtomicBoolean probing = new AtomicBoolean();
 

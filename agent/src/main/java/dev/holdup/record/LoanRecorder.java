@@ -1,8 +1,10 @@
 package dev.holdup.record;
 
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.Probe;
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Health;
@@ -26,7 +28,7 @@ final class LoanRecorder {
   /** A thread that borrows no more often than this has a stack each time, however busy the pool. */
   private static final long SELDOM = 500 * Clock.MILLIS;
 
-  private final RateLimit seldomStacks = new RateLimit(500, 1000);
+  private final RateLimit seldomStacks = Rate.STACKS_OF_RARE_BORROWERS.limit();
   private final ThreadTable threads;
   private final Places places;
   private final PoolTable pools;
@@ -132,7 +134,7 @@ final class LoanRecorder {
         long now = clock.now();
         timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
       }
-    } else if ((lent == null || adapter.isDeclared())
+    } else if ((lent == null || adapter.has(Quirk.DECLARED))
         && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
       returningAny(adapter, adapter.pool(probe, self));
     }

@@ -1,6 +1,7 @@
 package dev.holdup.record;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.model.Budget;
@@ -51,7 +52,7 @@ final class Nestings {
   private final Timings timings;
   private final Events events;
   private final @Nullable Sighting[] seen = new Sighting[SEEN];
-  private final RateLimit stacks = new RateLimit(100, 1000);
+  private final RateLimit stacks = Rate.STACKS_OF_NESTINGS.limit();
 
   Nestings(Clock clock, Timings timings, Events events) {
     this.clock = clock;

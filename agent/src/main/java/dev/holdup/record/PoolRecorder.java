@@ -1,6 +1,7 @@
 package dev.holdup.record;
 
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolAdapter.Quirk;
 import dev.holdup.adapters.Probe;
 import dev.holdup.clock.Clock;
 import dev.holdup.hooks.Hooks;
@@ -167,11 +168,11 @@ final class PoolRecorder {
     WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread == null
         || pool == null
-        || (adapter.nestsAttempts() && current(thread, pool) != null)) {
+        || (adapter.has(Quirk.NESTS_ATTEMPTS) && current(thread, pool) != null)) {
       return false;
     }
     begin(thread, pool, key, true);
-    if (adapter.hidesItsQueue()) {
+    if (adapter.has(Quirk.HIDES_ITS_QUEUE)) {
       threads.markQueued();
     }
     return true;

@@ -6,8 +6,8 @@ import dev.holdup.adapters.AsyncMethods;
 import dev.holdup.adapters.AsyncTasks;
 import dev.holdup.adapters.ExecutorAdapter;
 import dev.holdup.adapters.Handovers;
-import dev.holdup.adapters.Owner;
 import dev.holdup.adapters.PoolAdapter;
+import dev.holdup.adapters.PoolOwner;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.Probe.Role;
 import dev.holdup.adapters.Resizer;
@@ -127,7 +127,7 @@ public final class ProbeRecorder implements ProbeListener {
       resizer.enter();
       limits.semaphores.forEach(SHUT_SLOTS_IF_RESIZABLE);
       return true;
-    } else if (adapter instanceof Owner owner && self != null) {
+    } else if (adapter instanceof PoolOwner owner && self != null) {
       limits.pools.names.enter(owner, argument != null ? argument : self);
       return true;
     } else if (adapter instanceof AsyncMethods && argument instanceof Method method) {
@@ -195,7 +195,7 @@ public final class ProbeRecorder implements ProbeListener {
       tasks.finish();
     } else if (adapter instanceof Resizer resizer) {
       resizer.leave();
-    } else if (adapter instanceof Owner owner) {
+    } else if (adapter instanceof PoolOwner owner) {
       limits.pools.names.leave(owner);
     } else if (adapter instanceof AsyncMethods) {
       CallStack.leaveAsync();

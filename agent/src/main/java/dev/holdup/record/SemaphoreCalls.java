@@ -2,6 +2,7 @@ package dev.holdup.record;
 
 import dev.holdup.adapters.Adapters;
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
@@ -31,7 +32,7 @@ final class SemaphoreCalls {
   private final SemaphoreTable semaphores;
   private final Adapters adapters;
   private final Clock clock;
-  private final RateLimit walks = new RateLimit(2000, 4000);
+  private final RateLimit walks = Rate.WALKS_FOR_SEMAPHORES.limit();
 
   SemaphoreCalls(
       Places places, Names names, SemaphoreTable semaphores, Adapters adapters, Clock clock) {

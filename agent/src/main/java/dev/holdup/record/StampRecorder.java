@@ -3,6 +3,7 @@ package dev.holdup.record;
 import dev.holdup.adapters.Probe;
 import dev.holdup.adapters.StampedViews;
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
@@ -35,7 +36,7 @@ final class StampRecorder {
   private final Timings timings;
   private final Events events;
   private final PendingTable pending;
-  private final RateLimit walks = new RateLimit(1100, 2000);
+  private final RateLimit walks = Rate.WALKS_FOR_STAMPED_VIEWS.limit();
 
   StampRecorder(
       ThreadTable threads,

@@ -1,6 +1,7 @@
 package dev.holdup.record;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.model.Health;
@@ -50,8 +51,8 @@ public final class Timings implements HoldListener {
   private final Events events;
   private final Health health;
   private final TraceSource traces;
-  private final RateLimit waitersStacks = new RateLimit(25, 1000);
-  private final RateLimit allSpans = new RateLimit(100, 500);
+  private final RateLimit waitersStacks = Rate.STACKS_OF_WAITERS.limit();
+  private final RateLimit allSpans = Rate.SPANS.limit();
 
   public Timings(
       Clock clock, Events events, Health health, TraceSource traces, Duration slow, boolean spans) {

@@ -1,6 +1,7 @@
 package dev.holdup.record;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.site.Call;
 import dev.holdup.site.CallStack;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class WaitSamples {
   private static final long LOWEST = Clock.MILLIS;
 
-  private final RateLimit stacks = new RateLimit(50, 100);
+  private final RateLimit stacks = Rate.STACKS_FOR_THE_PROFILE.limit();
   private final Events events;
 
   /** It doubles whenever stacks run short. */

@@ -1,5 +1,6 @@
 package dev.holdup.site;
 
+import dev.holdup.adapters.Spring;
 import dev.holdup.library.Application;
 import dev.holdup.library.DeclaredMethods;
 import dev.holdup.library.JdkCode;
@@ -29,7 +30,7 @@ record Landmarks(int taker, int own, @Nullable StackTraceElement guarded) {
       String guarded = Application.guardedBy(frame);
       if (guarded != null) {
         return new Landmarks(taker, i, method(guarded, frame.getMethodName()));
-      } else if (async != null && KnownLibraries.runsAsyncMethod(frame)) {
+      } else if (async != null && Spring.runsAsyncMethod(frame)) {
         return new Landmarks(taker, i, async);
       } else if (Application.contains(frame.getClassName())) {
         return new Landmarks(taker, i, null);

@@ -1,5 +1,6 @@
 package dev.holdup.site;
 
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.hooks.Hooks;
@@ -41,7 +42,7 @@ public final class Place {
 
   private volatile boolean forgotten;
 
-  private final RateLimit ownStacks = new RateLimit(2, 100);
+  private final RateLimit ownStacks = Rate.STACKS_OF_A_PLACE.limit();
 
   /** By kind: one line can take several, through the {@code Lock} interface. */
   private final @Nullable Totals[] byKind = new Totals[Kind.RECORDED.size()];

@@ -1,9 +1,9 @@
 package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
+import dev.holdup.clock.Need;
 import dev.holdup.diagnose.Findings;
 import dev.holdup.graph.Activity;
-import dev.holdup.graph.Need;
 import dev.holdup.graph.WaitGraph;
 import dev.holdup.model.Kind;
 import dev.holdup.model.Stall;

@@ -1,7 +1,7 @@
 package dev.holdup.stall;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.graph.Waiter;
 import dev.holdup.model.Stall;
 import dev.holdup.observe.RecentStacks;

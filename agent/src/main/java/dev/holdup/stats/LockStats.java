@@ -1,5 +1,6 @@
 package dev.holdup.stats;
 
+import dev.holdup.clock.Rate;
 import dev.holdup.clock.RateLimit;
 import dev.holdup.clock.Sampler;
 import dev.holdup.clock.Spell;
@@ -41,8 +42,8 @@ public final class LockStats {
   /** The waiting time that the profile has not been given yet. */
   public final AtomicLong unprofiled = new AtomicLong();
 
-  public final RateLimit waitSpans = new RateLimit(10, 50);
-  public final RateLimit holdSpans = new RateLimit(10, 50);
+  public final RateLimit waitSpans = Rate.SPANS_OF_A_NAME.limit();
+  public final RateLimit holdSpans = Rate.SPANS_OF_A_NAME.limit();
 
   /** For monitors, semaphores and pools. A lock has one for each site instead. */
   public final Sampler sampler = new Sampler();
@@ -50,9 +51,9 @@ public final class LockStats {
   private final AtomicLongArray failures = new AtomicLongArray(Outcome.values().length);
   private final Queue<Sampler> siteSamplers = new ConcurrentLinkedQueue<>();
   private final Traffic traffic = new Traffic();
-  private final RateLimit everyStack = new RateLimit(1100, 2000);
-  private final RateLimit someStacks = new RateLimit(50, 100);
-  private final RateLimit fewStacks = new RateLimit(20, 200);
+  private final RateLimit everyStack = Rate.NEEDED_STACKS_OF_A_NAME.limit();
+  private final RateLimit someStacks = Rate.NEEDED_STACKS_OF_A_HOT_NAME.limit();
+  private final RateLimit fewStacks = Rate.OTHER_STACKS_OF_A_NAME.limit();
 
   /** How many places and semaphores may add to it. Negative once it is forgotten. */
   private final AtomicInteger users = new AtomicInteger();

@@ -46,7 +46,7 @@ class TaskQueuesTest {
 
   record Ring(Runnable[] slots, int count) {}
 
-  record Owner(List<Runnable> others) implements Executor {
+  record PoolOwner(List<Runnable> others) implements Executor {
     @Override
     public void execute(Runnable task) {}
   }
@@ -92,7 +92,7 @@ class TaskQueuesTest {
   void otherRunnablesAreNoTasks() {
     assertThat(queues.due(withExtras(new ArrayDeque<>()), 0)).isZero();
     assertThat(queues.due(wrap(new ArrayList<>()), 0)).isZero();
-    assertThat(queues.due(wrap(List.of(new Owner(THREE), Thread.currentThread())), 0)).isZero();
+    assertThat(queues.due(wrap(List.of(new PoolOwner(THREE), Thread.currentThread())), 0)).isZero();
   }
 
   @Test

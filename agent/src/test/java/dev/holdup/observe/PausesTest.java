@@ -3,7 +3,7 @@ package dev.holdup.observe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.clock.Clock;
-import dev.holdup.graph.Need;
+import dev.holdup.clock.Need;
 import dev.holdup.model.Health;
 import org.junit.jupiter.api.Test;
 

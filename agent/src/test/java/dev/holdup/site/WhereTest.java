@@ -2,7 +2,7 @@ package dev.holdup.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.library.KnownLibraries;
+import dev.holdup.adapters.Spring;
 import dev.holdup.record.Simulation;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,7 @@ class WhereTest {
   void anAsyncMethodIsNamedAlthoughNoFrameShowsIt() throws NoSuchMethodException {
     StackTraceElement[] frames = {
       frame("org.hibernate.Session", 1),
-      new StackTraceElement(KnownLibraries.ASYNC_CLASS, KnownLibraries.ASYNC_TASK, null, 2)
+      new StackTraceElement(Spring.ASYNC_CLASS, Spring.ASYNC_TASK, null, 2)
     };
     assertThat(CallStack.enterAsync(WhereTest.class.getDeclaredMethod("inHelper"))).isTrue();
     CallStack inside = CallStack.of(Thread.currentThread(), frames);

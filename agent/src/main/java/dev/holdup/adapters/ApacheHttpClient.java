@@ -10,7 +10,11 @@ import static dev.holdup.adapters.Probe.Role.GRANT;
 import static dev.holdup.adapters.Probe.Role.QUEUE;
 import static dev.holdup.adapters.Probe.Role.RETURN;
 import static dev.holdup.adapters.Probe.Role.WRAP;
+import static dev.holdup.library.Library.Trait.LENDING_CALL;
+import static dev.holdup.library.Library.Trait.POOL_CLIENT;
 
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +24,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The connection pools of Apache HttpClient, which have a limit for each route. */
-final class HttpPool extends PoolAdapter {
+public final class ApacheHttpClient extends PoolAdapter {
   private static final String POOL_4 = "org.apache.http.pool.AbstractConnPool";
   private static final String STRICT = "org.apache.hc.core5.pool.StrictConnPool";
   private static final String LAX = "org.apache.hc.core5.pool.LaxConnPool";
@@ -40,13 +44,24 @@ final class HttpPool extends PoolAdapter {
   private final Member leased = new Member("leased");
   private final Member poolEntry = new Member("poolEntry", "poolEntryRef");
 
-  private HttpPool(String title, List<String> own, Probe... probes) {
+  public static Library library() {
+    return new Library(version4(), version5())
+        .with(POOL_CLIENT, "org.apache.http.", "org.apache.hc.")
+        .with(
+            LENDING_CALL,
+            "org.apache.http.execute",
+            "org.apache.hc.execute",
+            "org.apache.hc.executeOpen")
+        .clientOf(Peer.HTTP, "org.apache.http.", "org.apache.hc.");
+  }
+
+  private ApacheHttpClient(String title, List<String> own, Probe... probes) {
     super(title, own, probes);
   }
 
   /** The caller's own thread waits for a connection. */
-  static HttpPool version4() {
-    return new HttpPool(
+  private static ApacheHttpClient version4() {
+    return new ApacheHttpClient(
         "Apache HttpClient 4",
         List.of("org.apache.http.pool.", "org.apache.http.impl.conn."),
         CREATE.in(POOL_4, "<init>"),
@@ -57,8 +72,8 @@ final class HttpPool extends PoolAdapter {
   }
 
   /** A lease is a future, which whoever returns a connection completes. */
-  static HttpPool version5() {
-    return new HttpPool(
+  private static ApacheHttpClient version5() {
+    return new ApacheHttpClient(
         "Apache HttpClient 5",
         List.of("org.apache.hc.core5.pool.", MANAGER, ASYNC_MANAGER),
         CREATE.in(STRICT, "<init>"),

@@ -6,15 +6,22 @@ import static dev.holdup.adapters.Probe.Role.BIND;
 import static dev.holdup.adapters.Probe.Role.CREATE;
 import static dev.holdup.adapters.Probe.Role.FAIL;
 import static dev.holdup.adapters.Probe.Role.GRANT;
+import static dev.holdup.adapters.Probe.Role.OWN;
 import static dev.holdup.adapters.Probe.Role.RETURN;
+import static dev.holdup.library.Library.Trait.DISPATCHER;
+import static dev.holdup.library.Library.Trait.KEEPER;
+import static dev.holdup.library.Library.Trait.POOL_CLIENT;
+import static dev.holdup.library.Library.Trait.TIMER;
 
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
 import dev.holdup.model.Outcome;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
-final class ReactorPool extends PoolAdapter {
+public final class Reactor extends PoolAdapter {
   private static final String BORROWER = "AbstractPool$Borrower";
   private static final String TIMEOUT = "reactor.core.publisher.FluxTimeout$TimeoutMainSubscriber";
   private static final int MOST_FRAMES = 256;
@@ -35,8 +42,30 @@ final class ReactorPool extends PoolAdapter {
   private final Member inbound = new Member("inbound");
   private final Member receiver = new Member("receiver");
 
+  public static Library library() {
+    return new Library(
+            new Reactor("Reactor Pool", "reactor.pool."),
+            new Reactor("Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool."),
+            new PoolOwner(
+                    "The name of Reactor Netty's pools",
+                    "reactor-netty:",
+                    OWN.in("reactor.netty.resources.DefaultPooledConnectionProvider", "createPool"))
+                .keeping("reactor.netty.resources.PooledConnectionProvider", "channelPools"),
+            new PoolOwner(
+                "The name of R2DBC's pools",
+                "r2dbc:",
+                OWN.in("io.r2dbc.pool.ConnectionPool", "createConnectionPool").given(0)))
+        .with(DISPATCHER, "reactor.")
+        .with(POOL_CLIENT, "io.r2dbc.")
+        // HTTP/2 and HTTP/3 take each connection once, and run all their streams over it.
+        .with(KEEPER, "reactor.netty.http.client.Http2", "reactor.netty.http.client.Http3")
+        .with(TIMER, "reactor.core.scheduler.Periodic")
+        .clientOf(Peer.DATABASE, "io.r2dbc.")
+        .clientOf(Peer.HTTP, "reactor.netty.http.client.");
+  }
+
   /** Takes the package, since Reactor Netty has a copy under another. */
-  ReactorPool(String title, String in) {
+  Reactor(String title, String in) {
     super(
         title,
         List.of(in),
@@ -55,6 +84,7 @@ final class ReactorPool extends PoolAdapter {
             "markInvalidate",
             "markSoftInvalidate",
             "markDestroy"));
+    note(Quirk.NEVER_PARKS);
   }
 
   @Override
@@ -127,16 +157,11 @@ final class ReactorPool extends PoolAdapter {
   public Outcome cancellation() {
     boolean timedOut =
         StackWalker.getInstance()
-            .walk(frames -> frames.limit(MOST_FRAMES).anyMatch(ReactorPool::isTimingOut));
+            .walk(frames -> frames.limit(MOST_FRAMES).anyMatch(Reactor::isTimingOut));
     return timedOut ? Outcome.TIMEOUT : Outcome.INTERRUPTED;
   }
 
   private static boolean isTimingOut(StackWalker.StackFrame frame) {
     return frame.getClassName().equals(TIMEOUT) && frame.getMethodName().equals("handleTimeout");
-  }
-
-  @Override
-  public boolean waitsIn(StackTraceElement frame) {
-    return false;
   }
 }

@@ -1,0 +1,32 @@
+package dev.holdup.adapters;
+
+import static dev.holdup.adapters.Probe.Role.CREATE;
+import static dev.holdup.adapters.Probe.Role.GROW;
+import static dev.holdup.adapters.Probe.Role.REJECT_TASK;
+import static dev.holdup.library.Library.Trait.DISPATCHER;
+import static dev.holdup.library.Library.Trait.LENDING_CALL;
+import static dev.holdup.library.Library.Trait.TIMER;
+
+import dev.holdup.library.Library;
+import dev.holdup.library.Peer;
+
+/** The JDK, apart from the locks and the semaphore that are woven at the build. */
+public final class Jdk {
+  private Jdk() {}
+
+  public static Library library() {
+    String pool = ThreadPools.JDK;
+    return new Library(
+            new ThreadPools(
+                "ThreadPoolExecutor",
+                CREATE.in(pool, "<init>"),
+                GROW.in(pool, "addWorker"),
+                REJECT_TASK.in(pool, "reject").at(Probe.Position.ENTRY)),
+            new StampedViews())
+        .with(DISPATCHER, "java.util.concurrent.")
+        .with(LENDING_CALL, "javax.sql.getConnection")
+        .with(
+            TIMER, "java.util.concurrent.FutureTask.runAndReset", "java.util.TimerThread.mainLoop")
+        .clientOf(Peer.HTTP, "jdk.internal.net.http.", "sun.net.www.protocol.http");
+  }
+}
