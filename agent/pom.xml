@@ -17,7 +17,7 @@
     <unpublished>false</unpublished>
     <notices>${project.build.directory}/notices</notices>
     <!-- The entries that a start reads, which are therefore not compressed. -->
-    <at.start>holdup/dev/holdup/*/*,holdup/java/**,holdup/org/objectweb/**</at.start>
+    <at.start>holdup/dev/holdup/base/**,holdup/dev/holdup/libraries/**,holdup/dev/holdup/state/**,holdup/dev/holdup/instrument/**,holdup/dev/holdup/record/**,holdup/dev/holdup/scan/**,holdup/dev/holdup/analysis/**,holdup/dev/holdup/lifecycle/**,holdup/java/**,holdup/org/objectweb/**</at.start>
     <asm.version>9.11.1</asm.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <test.libs>${project.build.directory}/test-libs</test.libs>
@@ -408,7 +408,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>dev.holdup.build.Prepare</mainClass>
+              <mainClass>dev.holdup.instrument.build.Prepare</mainClass>
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
@@ -693,11 +693,11 @@
                 <!-- The first Logger fixes the JVM's LogManager, which is the application's to choose. -->
                 <relocation>
                   <pattern>java.util.logging.Logger</pattern>
-                  <shadedPattern>dev.holdup.log.LibraryLogger</shadedPattern>
+                  <shadedPattern>dev.holdup.base.log.LibraryLogger</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>java.util.logging.Level</pattern>
-                  <shadedPattern>dev.holdup.log.LibraryLevel</shadedPattern>
+                  <shadedPattern>dev.holdup.base.log.LibraryLevel</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>
@@ -720,7 +720,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>dev/holdup/build/**</exclude>
+                    <exclude>dev/holdup/instrument/build/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -778,7 +778,7 @@
                 <unzip src="${project.build.directory}/holdup-shaded.jar" dest="${project.build.directory}/hidden">
                   <regexpmapper from="^(.*[^/])$" to="holdup/\1.hidden"/>
                 </unzip>
-                <java classname="dev.holdup.build.Rework" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                <java classname="dev.holdup.instrument.build.Rework" classpathref="maven.compile.classpath" fork="true" failonerror="true">
                   <arg file="${project.build.directory}/hidden/holdup"/>
                 </java>
                 <!-- Removed once read, so that no later build can pack an old one. -->

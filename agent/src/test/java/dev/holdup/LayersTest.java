@@ -1,5 +1,6 @@
 package dev.holdup;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
@@ -9,10 +10,11 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Keeps the packages' dependencies as docs/architecture.md draws them. */
 class LayersTest {
@@ -21,48 +23,79 @@ class LayersTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.holdup");
 
+  /** Each uses only those before it. */
+  private static final List<String> PACKAGES =
+      List.of(
+          "hooks",
+          "base",
+          "libraries",
+          "state",
+          "instrument",
+          "record",
+          "scan",
+          "analysis",
+          "audit",
+          "export",
+          "lifecycle",
+          "cli");
+
   @Test
-  void noPackagesFormACycle() {
-    slices().matching("dev.holdup.(**)").should().beFreeOfCycles().check(AGENT);
+  void thereAreNoOtherPackages() {
+    classes()
+        .should()
+        .resideInAnyPackage(within(Stream.concat(PACKAGES.stream(), Stream.of("entry"))))
+        .check(AGENT);
   }
 
-  /** Packages are given without {@code dev.holdup}, and libraries in full. */
+  private static String[] within(Stream<String> packages) {
+    return packages.map(name -> "dev.holdup." + name + "..").toArray(String[]::new);
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "hooks, ''",
-    "model, ''",
-    "library, model",
-    "clock, hooks",
-    "jdk, hooks model",
-    "stats, clock model config",
-    "site, stats clock jdk library hooks model config",
-    "state, site stats clock jdk library hooks model thread",
-    "permits, state site stats clock jdk library hooks model config com.google.errorprone",
-    "adapters, jdk library hooks model config",
-    "pools, adapters permits state site stats clock jdk library hooks model config com.google.errorprone",
-    "record, pools adapters permits state site stats clock jdk library hooks model config",
-    "trace, model thread",
-    "instrument, adapters site library hooks model config log thread org.objectweb.asm",
-    "observe, record pools adapters permits state site stats clock jdk library hooks model config thread",
-    "follow, observe record pools adapters permits state site stats clock jdk library hooks model thread",
-    "profile, observe record state site stats clock model config",
-    "stall, diagnose follow observe record permits state site stats clock library model config",
-    "diagnose, follow observe record permits state site stats clock library model config",
-    "snapshot, diagnose follow observe record permits state site stats clock library model config",
-    "audit, diagnose record pools adapters permits state site stats clock jdk library hooks model config log com.google.errorprone",
-    "cli, control export model config log picocli com.sun.tools.attach"
-  })
-  void aPackageUsesOnlyWhatComesBeforeIt(String name, String allowed) {
-    String[] packages =
-        Stream.of((name + " java jdk org.jspecify " + allowed).trim().split(" ", -1))
-            .flatMap(one -> Stream.of(one + "..", "dev.holdup." + one + ".."))
-            .toArray(String[]::new);
-    classes()
+  @FieldSource("PACKAGES")
+  void aPackageUsesNoLaterOne(String name) {
+    // The build prepares the classes of all packages, and is not in the jar.
+    noClasses()
         .that()
         .resideInAPackage("dev.holdup." + name + "..")
+        .and()
+        .resideOutsideOfPackage("dev.holdup.instrument.build")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(within(PACKAGES.stream().skip(PACKAGES.indexOf(name) + 1L)))
+        .check(AGENT);
+  }
+
+  /** In {@code libraries}, each library's file uses the list that it is in. */
+  @Test
+  void noSubpackagesFormACycle() {
+    slices()
+        .matching("dev.holdup.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            resideInAPackage("dev.holdup.libraries.."), resideInAPackage("dev.holdup.libraries.."))
+        .check(AGENT);
+  }
+
+  /** Other people's code may lock, log or load classes, which no hook can afford. */
+  @Test
+  void whatRunsInAHookUsesOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAnyPackage(
+            within(Stream.of("hooks", "base", "libraries", "state", "record", "audit")))
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(packages)
+        .resideInAnyPackage(
+            "dev.holdup..", "java..", "jdk..", "org.jspecify..", "com.google.errorprone..")
+        .check(AGENT);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.holdup.record..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(within(Stream.of("instrument", "base.log")))
         .check(AGENT);
   }
 
@@ -81,14 +114,39 @@ class LayersTest {
   }
 
   @Test
-  void detectorsSeeNothingThatTheApplicationsThreadsChange() {
+  void analysisSeesTheGraphAndCachedStacksButAsksTheJvmNothing() {
     noClasses()
         .that()
-        .resideInAPackage("dev.holdup.diagnose")
+        .resideInAPackage("dev.holdup.analysis..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "dev.holdup.(state.(\\w*Wait|Hold|FoundHold|HoldList)|permits.(WatchedSemaphore|PermitHold)|record.Recording)")
+            "dev.holdup.(scan.(?!graph|jvm.StackCache).*|record.(pools|permits).*|base.jdk.*)|java.lang.management.*")
+        .check(AGENT);
+  }
+
+  /** Blame and the profile are the exception: they note on a live wait what it has been charged. */
+  @Test
+  void detectorsSeeNothingThatTheApplicationsThreadsChange() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.holdup.analysis..")
+        .and()
+        .resideOutsideOfPackage("dev.holdup.analysis.profile")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev.holdup.state.threads.(\\w*Wait|Hold|HoldList)")
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyTheWatchSeesAllTheParts() {
+    classes()
+        .that()
+        .haveSimpleName("Wiring")
+        .should()
+        .onlyHaveDependentClassesThat()
+        .resideInAPackage("dev.holdup.lifecycle.watch")
         .check(AGENT);
   }
 
@@ -99,44 +157,31 @@ class LayersTest {
         .haveSimpleName("Diagnosis")
         .should()
         .onlyHaveDependentClassesThat()
-        .haveNameMatching("dev.holdup.(watch.Rounds|diagnose.Diagnosis)")
+        .haveNameMatching("dev.holdup.(lifecycle.watch.Rounds|analysis.Diagnosis)")
         .check(AGENT);
     methods()
         .that()
-        .areDeclaredIn("dev.holdup.watch.Rounds")
+        .areDeclaredIn("dev.holdup.lifecycle.watch.Rounds")
         .and()
         .haveNameMatching("inspect|snapshot|glance")
         .should()
         .onlyBeCalled()
         .byClassesThat()
-        .haveNameMatching("dev.holdup.watch.(Watchdog|Rounds)")
+        .haveNameMatching("dev.holdup.lifecycle.watch.(Watchdog|Rounds)")
         .check(AGENT);
   }
 
   @Test
-  void exportersKnowNothingOfTheRecorder() {
-    classes()
+  void exportersAndCommandsKnowOnlyThePublishedValues() {
+    noClasses()
         .that()
-        .resideInAnyPackage(
-            "..hooks",
-            "..site",
-            "..stats",
-            "..state",
-            "..permits",
-            "..pools",
-            "..adapters",
-            "..record",
-            "..observe",
-            "..follow",
-            "..stall",
-            "dev.holdup.profile",
-            "..diagnose",
-            "..audit",
-            "..snapshot",
-            "..watch")
+        .resideInAnyPackage(within(Stream.of("export", "cli")))
         .should()
-        .onlyHaveDependentClassesThat()
-        .resideOutsideOfPackage("dev.holdup.export..")
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            within(
+                PACKAGES.subList(0, PACKAGES.indexOf("export")).stream()
+                    .filter(name -> !name.equals("base"))))
         .check(AGENT);
   }
 }

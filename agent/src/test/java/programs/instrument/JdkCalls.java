@@ -2,17 +2,17 @@ package programs.instrument;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.holdup.adapters.Adapters;
-import dev.holdup.config.Scope;
-import dev.holdup.config.Tuning;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.config.Tuning;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Recorder;
 import dev.holdup.instrument.Instrumenter;
-import dev.holdup.log.Log;
-import dev.holdup.model.Health;
-import dev.holdup.model.Kind;
-import dev.holdup.site.Sites;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.state.site.Sites;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.time.Duration;

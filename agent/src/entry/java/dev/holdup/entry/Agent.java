@@ -59,6 +59,7 @@ public final class Agent {
                 boolean.class,
                 String.class,
                 AtomicReference.class);
+        // A JVM keeps this class after a detach, and enters a later release's jar by this name.
         MethodHandles.publicLookup()
             .findStatic(loader.loadClass("dev.holdup.lifecycle.Lifecycle"), "enter", signature)
             .invokeExact(arguments, instrumentation, attached, loader.version(), RUNNING);

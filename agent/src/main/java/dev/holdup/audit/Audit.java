@@ -1,19 +1,19 @@
 package dev.holdup.audit;
 
-import dev.holdup.adapters.Adapters;
-import dev.holdup.clock.Clock;
-import dev.holdup.diagnose.Cycle;
-import dev.holdup.diagnose.LockOrders;
-import dev.holdup.jdk.ThreadInternals;
-import dev.holdup.model.Health;
-import dev.holdup.pools.Limits;
-import dev.holdup.record.Events;
-import dev.holdup.site.Places;
-import dev.holdup.site.ReturnFinder;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.state.Wait;
-import dev.holdup.stats.LockStats;
+import dev.holdup.analysis.cycles.Cycle;
+import dev.holdup.analysis.cycles.LockOrders;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.jdk.ThreadInternals;
+import dev.holdup.base.model.Health;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.pools.Limits;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.ReturnFinder;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
+import dev.holdup.state.threads.Wait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +37,8 @@ public final class Audit {
   private final Adapters adapters;
   private final Runnable inspection;
   private final Supplier<ReturnFinder> finders;
-  private final Links links;
-  private final Books books;
+  private final TestLinks links;
+  private final TestRecorder books;
 
   /**
    * Starts to keep books.
@@ -61,14 +61,14 @@ public final class Audit {
     this.adapters = adapters;
     this.inspection = inspection;
     this.finders = finders;
-    links = new Links(health);
-    books = new Books(links, health);
+    links = new TestLinks(health);
+    books = new TestRecorder(links, health);
     limits.semaphores.forEach(books::open);
     events.auditWith(books);
   }
 
   /** The current thread begins a test. It ends it by asking the result for the test's failures. */
-  public Supplier<List<AssertionError>> begin(Terms terms) {
+  public Supplier<List<AssertionError>> begin(TestRules terms) {
     TestRun test = new TestRun(terms);
     links.begin(test);
     return () -> end(test);
@@ -77,7 +77,7 @@ public final class Audit {
   private List<AssertionError> end(TestRun test) {
     test.end();
     long ended = System.nanoTime();
-    Verdict verdict = null;
+    TestVerdict verdict = null;
     boolean postponed = false;
     try {
       verdict = settled(test, ended, ended);
@@ -96,7 +96,7 @@ public final class Audit {
     }
   }
 
-  private List<AssertionError> failures(TestRun test, Verdict verdict) {
+  private List<AssertionError> failures(TestRun test, TestVerdict verdict) {
     AssertionError deadlock = test.deadlock;
     if (deadlock != null) {
       // What its threads hold is no fault of its own.
@@ -111,7 +111,7 @@ public final class Audit {
   }
 
   private List<AssertionError> lastVerdict(TestRun test, long ended, long allEnded) {
-    Verdict verdict = null;
+    TestVerdict verdict = null;
     try {
       verdict = settled(test, ended, allEnded);
       return verdict.failures();
@@ -120,7 +120,7 @@ public final class Audit {
     }
   }
 
-  private static void close(TestRun test, @Nullable Verdict verdict) {
+  private static void close(TestRun test, @Nullable TestVerdict verdict) {
     for (Balance balance : test.close()) {
       balance.tally.close(balance, verdict == null ? 0 : verdict.leaked(balance));
     }
@@ -132,7 +132,7 @@ public final class Audit {
    * @param ended when the test ended
    * @param start when the grace began
    */
-  private Verdict settled(TestRun test, long ended, long start) {
+  private TestVerdict settled(TestRun test, long ended, long start) {
     ReturnFinder finder = finders.get();
     boolean interrupted = false;
     boolean failedBefore = false;
@@ -140,12 +140,13 @@ public final class Audit {
     for (long pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
       long waited = System.nanoTime() - start;
       boolean late = waited >= test.terms.grace().toNanos();
-      List<Strand> strands = links.strands();
-      Prospects prospects =
+      List<TestThread> strands = links.strands();
+      ReturnChances prospects =
           late
-              ? new Prospects(Work.unfinished(test, links, limits.executors, adapters), finder)
+              ? new ReturnChances(
+                  TestWork.unfinished(test, links, limits.executors, adapters), finder)
               : null;
-      Verdict verdict = new Verdict(test, strands, adapters, prospects);
+      TestVerdict verdict = new TestVerdict(test, strands, adapters, prospects);
       // A thread may give something back and leave its call between the count and the look at its
       // stack. The next count then shows it.
       boolean failed = late && !verdict.failures().isEmpty();
@@ -170,7 +171,7 @@ public final class Audit {
   }
 
   private boolean mayBeStuck(@Nullable Thread thread, TestRun test) {
-    Link link = thread == null ? null : links.given(thread);
+    TestLink link = thread == null ? null : links.given(thread);
     if (thread == null || link == null || !link.test().equals(test)) {
       return false;
     }
@@ -184,7 +185,7 @@ public final class Audit {
   private static boolean counts(Cycle cycle, TestRun test) {
     return cycle.steps().stream()
         .map(Cycle.Step::stats)
-        .noneMatch(stats -> stats != null && Verdict.isExcused(test, cycle.type(), stats));
+        .noneMatch(stats -> stats != null && TestVerdict.isExcused(test, cycle.type(), stats));
   }
 
   /** The watchdog's turn, with the deadlocks that it has found. */
@@ -197,8 +198,8 @@ public final class Audit {
   private void tell(Cycle deadlock) {
     Map<TestRun, List<Thread>> byTest = new HashMap<>();
     for (Thread thread : deadlock.threads()) {
-      Link link = links.given(thread);
-      if (link != null && !Proof.isFixtures(link.origin())) {
+      TestLink link = links.given(thread);
+      if (link != null && !CallOwnership.isFixtures(link.origin())) {
         byTest.computeIfAbsent(link.test(), any -> new ArrayList<>()).add(thread);
       }
     }

@@ -1,13 +1,13 @@
 package dev.holdup.audit;
 
-import dev.holdup.permits.Limit;
+import dev.holdup.record.limit.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one test has taken of one limit, less what it has given back, on the threads that are linked
- * to it on one basis. Its {@link Tally}'s monitor guards it.
+ * to it on one basis. Its {@link LimitBalances}'s monitor guards it.
  */
 final class Balance {
   private static final int MOST_TAKEN = 4096;
@@ -16,18 +16,18 @@ final class Balance {
   /** How far back the taking is looked for that a release ends. */
   private static final int SEARCHED = 256;
 
-  final Tally tally;
+  final LimitBalances tally;
   final TestRun test;
-  final Link.Basis basis;
+  final TestLink.Basis basis;
 
   /** Its tally refers to it only weakly. */
   final Limit limit;
 
   /** Oldest first. */
-  final List<Deed> taken = new ArrayList<>(2);
+  final List<TestCall> taken = new ArrayList<>(2);
 
   /** The releases that may have had no acquire. */
-  final List<Deed> releases = new ArrayList<>(0);
+  final List<TestCall> releases = new ArrayList<>(0);
 
   /** The synchronizer, so that a collected semaphore hides nothing. */
   @Nullable Object kept;
@@ -44,7 +44,7 @@ final class Balance {
   /** The most permits that it is proven to have released too many. */
   long surplus;
 
-  Balance(Tally tally, Link link, Limit limit) {
+  Balance(LimitBalances tally, TestLink link, Limit limit) {
     this.tally = tally;
     this.test = link.test();
     this.basis = link.basis();
@@ -55,7 +55,7 @@ final class Balance {
     return Math.max(0, -net);
   }
 
-  void take(Deed deed) {
+  void take(TestCall deed) {
     if (taken.size() == MOST_TAKEN) {
       // From the middle: the oldest are likeliest to be leaks, and the newest to come back next.
       unpaired = Math.max(0, unpaired - taken.remove(MOST_TAKEN / 2).left);
@@ -72,7 +72,7 @@ final class Balance {
   long endOwn(@Nullable Object key, long permits) {
     long wanted = permits;
     for (int i = taken.size() - 1, last = Math.max(0, i - SEARCHED); i >= last && wanted > 0; i--) {
-      Deed deed = taken.get(i);
+      TestCall deed = taken.get(i);
       if (deed.thread == Thread.currentThread() && (key == null || deed.key == key)) {
         long part = Math.min(wanted, deed.left);
         wanted -= part;
@@ -87,7 +87,7 @@ final class Balance {
   }
 
   /** A release from outside the call that acquired. It is given only if it can be one too many. */
-  void giveBack(Link link, @Nullable Deed release, long permits) {
+  void giveBack(TestLink link, @Nullable TestCall release, long permits) {
     long rest = permits - endOwn(null, permits);
     if (rest > 0) {
       acquit(link.since());
@@ -106,7 +106,7 @@ final class Balance {
   /** A task is likeliest to return what was taken just before it was handed over. */
   private void acquit(long handedOver) {
     for (int i = taken.size() - 1, last = Math.max(0, i - SEARCHED); i >= last; i--) {
-      Deed deed = taken.get(i);
+      TestCall deed = taken.get(i);
       if (deed.suspicion == 0 && deed.time - handedOver <= 0) {
         deed.suspicion--;
         return;

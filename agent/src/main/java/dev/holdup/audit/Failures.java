@@ -1,16 +1,16 @@
 package dev.holdup.audit;
 
-import dev.holdup.diagnose.Cycle;
-import dev.holdup.library.KnownLibraries;
-import dev.holdup.log.Log;
-import dev.holdup.model.FindingType;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Prose;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Where;
-import dev.holdup.state.ThreadState;
-import dev.holdup.stats.LockStats;
+import dev.holdup.analysis.cycles.Cycle;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.FindingType;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Prose;
+import dev.holdup.libraries.KnownLibraries;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Where;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.ThreadState;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,8 @@ final class Failures {
    * @param candidates the acquires that may be the ones still out
    * @param busy whether some of the test's work may still be going on
    */
-  static AssertionError leak(FindingType type, long count, List<Deed> candidates, boolean busy) {
+  static AssertionError leak(
+      FindingType type, long count, List<TestCall> candidates, boolean busy) {
     TestRun test = candidates.get(0).link.test();
     LockStats stats = candidates.get(0).stats;
     boolean guessed = candidates.stream().mapToLong(one -> one.left).sum() > count;
@@ -54,7 +55,7 @@ final class Failures {
     return failure(type, fact, advice + doubt, guessed, candidates);
   }
 
-  static AssertionError surplus(long permits, List<Deed> candidates) {
+  static AssertionError surplus(long permits, List<TestCall> candidates) {
     return failure(
         FindingType.UNMATCHED_RELEASE,
         "the test released " + Prose.counted(permits, "permit") + " that it had not acquired.",
@@ -63,7 +64,7 @@ final class Failures {
         candidates);
   }
 
-  static AssertionError refused(List<Deed> releases) {
+  static AssertionError refused(List<TestCall> releases) {
     String fact =
         releases.get(0).stats.kind == Kind.POOL
             ? "the test gave back what the pool had not lent, or had back already."
@@ -77,15 +78,15 @@ final class Failures {
   }
 
   private static AssertionError failure(
-      FindingType type, String fact, String advice, boolean guessed, List<Deed> deeds) {
-    Map<StackTraceElement, Deed> lines = new LinkedHashMap<>();
+      FindingType type, String fact, String advice, boolean guessed, List<TestCall> deeds) {
+    Map<StackTraceElement, TestCall> lines = new LinkedHashMap<>();
     deeds.stream()
         .sorted(
-            Comparator.comparingInt((Deed one) -> -one.suspicion)
+            Comparator.comparingInt((TestCall one) -> -one.suspicion)
                 .thenComparing(one -> one.stack == null))
         .forEach(one -> lines.putIfAbsent(frames(one).get(0), one));
-    List<Deed> ranked = List.copyOf(lines.values());
-    Deed first = ranked.get(0);
+    List<TestCall> ranked = List.copyOf(lines.values());
+    TestCall first = ranked.get(0);
     boolean choice = guessed && ranked.size() > 1;
     AssertionError failure =
         error(
@@ -126,7 +127,7 @@ final class Failures {
   }
 
   /** A task may run a library's code alone. The line that handed it over then stands for it. */
-  static List<StackTraceElement> frames(Deed deed) {
+  static List<StackTraceElement> frames(TestCall deed) {
     List<StackTraceElement> own = frames(deed.place, deed.stack);
     Throwable origin = deed.link.origin();
     return origin == null

@@ -1,9 +1,9 @@
 package dev.holdup.audit;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.holdup.pools.WatchedPool;
-import dev.holdup.record.Event;
-import dev.holdup.state.Hold;
+import dev.holdup.record.events.Event;
+import dev.holdup.record.pools.PoolLimit;
+import dev.holdup.state.threads.Hold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,11 +22,11 @@ final class TestRun {
   private static final int MOST_LISTED = 4096;
 
   /** An item that a pool has lent. */
-  record Borrowed(Deed deed, WatchedPool pool, Hold loan, Object item) {}
+  record Borrowed(TestCall deed, PoolLimit pool, Hold loan, Object item) {}
 
-  final Terms terms;
-  final Link own = new Link(this, Link.Basis.OWN, null, null, 0, true);
-  final Link meanwhile = new Link(this, Link.Basis.MEANWHILE, null, null, 0, false);
+  final TestRules terms;
+  final TestLink own = new TestLink(this, TestLink.Basis.OWN, null, null, 0, true);
+  final TestLink meanwhile = new TestLink(this, TestLink.Basis.MEANWHILE, null, null, 0, false);
 
   /** Threads race for these counts, which lets a few more stacks pass. */
   private final byte[] stacks = new byte[LINES];
@@ -38,7 +38,7 @@ final class TestRun {
   private final List<Borrowed> borrowed = new ArrayList<>();
 
   @GuardedBy("this")
-  private final List<Deed> refused = new ArrayList<>();
+  private final List<TestCall> refused = new ArrayList<>();
 
   @GuardedBy("this")
   private final List<Event.Nesting> nestings = new ArrayList<>();
@@ -53,7 +53,7 @@ final class TestRun {
   private volatile boolean judged;
   private volatile boolean closed;
 
-  TestRun(Terms terms) {
+  TestRun(TestRules terms) {
     this.terms = terms;
   }
 
@@ -112,7 +112,7 @@ final class TestRun {
     }
   }
 
-  synchronized void addRefused(Deed release) {
+  synchronized void addRefused(TestCall release) {
     if (refused.size() < MOST_LISTED) {
       refused.add(release);
     }
@@ -126,7 +126,7 @@ final class TestRun {
     return List.copyOf(borrowed);
   }
 
-  synchronized List<Deed> refused() {
+  synchronized List<TestCall> refused() {
     return List.copyOf(refused);
   }
 

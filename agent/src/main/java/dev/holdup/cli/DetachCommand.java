@@ -1,6 +1,11 @@
 package dev.holdup.cli;
 
-import dev.holdup.log.Log;
+import dev.holdup.base.log.Log;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvm;
+import dev.holdup.cli.jvm.Jvms;
+import dev.holdup.cli.jvm.RemoteAgent;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

@@ -2,7 +2,9 @@ package dev.holdup.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.log.Log;
+import dev.holdup.base.log.Log;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;

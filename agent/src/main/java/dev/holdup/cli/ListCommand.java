@@ -2,8 +2,12 @@ package dev.holdup.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.UserText;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.UserText;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvm;
+import dev.holdup.cli.jvm.Jvms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -1,7 +1,9 @@
 package dev.holdup.cli;
 
+import dev.holdup.base.model.Profile;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.RemoteAgent;
 import dev.holdup.export.http.History;
-import dev.holdup.model.Profile;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

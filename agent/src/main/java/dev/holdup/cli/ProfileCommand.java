@@ -1,9 +1,15 @@
 package dev.holdup.cli;
 
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Profile;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvms;
+import dev.holdup.cli.jvm.RemoteAgent;
+import dev.holdup.cli.text.Comparison;
+import dev.holdup.cli.text.Figures;
 import dev.holdup.export.profile.Collapsed;
 import dev.holdup.export.profile.ProfileFormat;
-import dev.holdup.log.Log;
-import dev.holdup.model.Profile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -2,11 +2,17 @@ package dev.holdup.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.FindingType;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvm;
+import dev.holdup.cli.jvm.Jvms;
+import dev.holdup.cli.jvm.RemoteAgent;
+import dev.holdup.cli.text.TextReport;
 import dev.holdup.export.http.SavedPage;
 import dev.holdup.export.report.ReportJson;
-import dev.holdup.log.Log;
-import dev.holdup.model.FindingType;
-import dev.holdup.model.Snapshot;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;

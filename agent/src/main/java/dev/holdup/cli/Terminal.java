@@ -2,6 +2,8 @@ package dev.holdup.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdup.cli.jvm.Proc;
+import dev.holdup.cli.text.Overview;
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,6 +1,12 @@
 package dev.holdup.cli;
 
-import dev.holdup.model.Snapshot;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvm;
+import dev.holdup.cli.jvm.Jvms;
+import dev.holdup.cli.jvm.RemoteAgent;
+import dev.holdup.cli.text.Overview;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -1,5 +1,8 @@
 package dev.holdup.cli;
 
+import dev.holdup.cli.jvm.ExitCode;
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.Jvms;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

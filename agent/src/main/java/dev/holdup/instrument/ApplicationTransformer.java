@@ -1,12 +1,13 @@
 package dev.holdup.instrument;
 
-import dev.holdup.config.Scope;
-import dev.holdup.library.Application;
-import dev.holdup.library.JdkCode;
-import dev.holdup.model.Health;
-import dev.holdup.model.Health.Count;
-import dev.holdup.site.Definer;
-import dev.holdup.site.Sites;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.libraries.Application;
+import dev.holdup.libraries.JdkCode;
+import dev.holdup.state.site.LoaderSites;
+import dev.holdup.state.site.Sites;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ final class ApplicationTransformer implements ClassFileTransformer {
       // A loader may define a class without saying its name.
       String name = reader.getClassName().replace('/', '.');
       byte[] result = covers(name) ? rewriter.rewrite(reader, bytes, loader, domain) : null;
-      Definer definer = result == null ? null : sites.definer(loader);
+      LoaderSites definer = result == null ? null : sites.definer(loader);
       if (definer != null && (definer.markRewritten(name) || redefined == null)) {
         health.add(Count.CLASSES_REWRITTEN, 1);
       }

@@ -1,16 +1,19 @@
 package dev.holdup.instrument;
 
-import dev.holdup.adapters.Adapter;
-import dev.holdup.adapters.Adapters;
-import dev.holdup.adapters.Probe;
-import dev.holdup.config.Tuning;
-import dev.holdup.library.Application;
-import dev.holdup.log.Log;
-import dev.holdup.model.Health;
-import dev.holdup.model.Health.Count;
-import dev.holdup.site.SiteFinder;
-import dev.holdup.site.Sites;
-import dev.holdup.thread.Errand;
+import dev.holdup.base.config.Tuning;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.base.thread.BackgroundTask;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.sites.ClassFileSiteFinder;
+import dev.holdup.instrument.sites.LockCalls;
+import dev.holdup.libraries.Application;
+import dev.holdup.libraries.adapter.Adapter;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.state.site.SiteFinder;
+import dev.holdup.state.site.Sites;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Proxy;
@@ -40,7 +43,7 @@ public final class Instrumenter {
   private final ApplicationTransformer application;
   private final ProbeTransformer probes;
   private final SiteFinder finder;
-  private final Errand warmUp;
+  private final BackgroundTask warmUp;
 
   public Instrumenter(
       Instrumentation instrumentation,
@@ -54,7 +57,7 @@ public final class Instrumenter {
     this.log = log;
     this.calls = LockCalls.of(tuning.kinds(), tuning.pools());
     this.jdk = new JdkTransformer(tuning.kinds(), health);
-    this.warmUp = Errand.start(this::warmUp);
+    this.warmUp = BackgroundTask.start(this::warmUp);
     this.rewriter = new ClassRewriter(calls, sites, health);
     this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
     this.probes = new ProbeTransformer(adapters, calls);

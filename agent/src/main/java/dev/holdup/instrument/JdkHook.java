@@ -1,6 +1,6 @@
 package dev.holdup.instrument;
 
-import dev.holdup.model.Kind;
+import dev.holdup.base.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

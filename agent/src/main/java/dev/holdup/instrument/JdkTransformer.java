@@ -1,9 +1,10 @@
 package dev.holdup.instrument;
 
-import dev.holdup.library.ClassVersions;
-import dev.holdup.model.Health;
-import dev.holdup.model.Health.Count;
-import dev.holdup.model.Kind;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.base.model.Kind;
+import dev.holdup.instrument.sites.LockCalls;
+import dev.holdup.libraries.ClassVersions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

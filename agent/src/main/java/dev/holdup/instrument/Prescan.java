@@ -1,5 +1,9 @@
 package dev.holdup.instrument;
 
+import dev.holdup.instrument.code.ClassFiles;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.instrument.sites.LockCalls;
 import java.lang.reflect.Proxy;
 import java.security.ProtectionDomain;
 import java.util.IdentityHashMap;

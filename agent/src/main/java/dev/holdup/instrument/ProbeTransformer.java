@@ -1,10 +1,17 @@
 package dev.holdup.instrument;
 
-import dev.holdup.adapters.Adapters;
-import dev.holdup.adapters.Adapters.Numbered;
-import dev.holdup.adapters.Probe;
-import dev.holdup.instrument.ParsedClass.Body;
-import dev.holdup.library.ClassVersions;
+import dev.holdup.instrument.code.LockNames;
+import dev.holdup.instrument.code.ParsedClass;
+import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.UnsupportedShape;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.edit.ProbeHooks;
+import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.instrument.sites.LockCalls;
+import dev.holdup.libraries.ClassVersions;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.adapter.Adapters.Numbered;
+import dev.holdup.libraries.adapter.Probe;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.holdup.instrument;
 
+import dev.holdup.instrument.code.Flow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,19 @@
 package dev.holdup.instrument;
 
-import dev.holdup.config.Scope;
-import dev.holdup.model.Health;
-import dev.holdup.site.Sites;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.UserText;
+import dev.holdup.instrument.code.ClassFiles;
+import dev.holdup.instrument.code.ParsedClass;
+import dev.holdup.instrument.code.UnsupportedShape;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.edit.ProbeHooks;
+import dev.holdup.instrument.sites.BorrowCalls;
+import dev.holdup.instrument.sites.LockCalls;
+import dev.holdup.libraries.Application;
+import dev.holdup.libraries.KnownLibraries;
+import dev.holdup.libraries.Proxies;
+import dev.holdup.state.site.Sites;
 import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -16,13 +27,13 @@ import java.util.concurrent.locks.Lock;
 final class WarmUp {
   /** What the sample does not reach: rare instructions and attributes, failures, and contention. */
   private static final String[] RARE = {
-    "dev.holdup.instrument.ParsedClass$Named",
-    "dev.holdup.instrument.ProbeHooks",
-    "dev.holdup.instrument.UnsupportedShape",
-    "dev.holdup.library.Application",
-    "dev.holdup.library.Peer",
-    "dev.holdup.library.Proxies",
-    "dev.holdup.model.UserText",
+    ParsedClass.Named.class.getName(),
+    ProbeHooks.class.getName(),
+    UnsupportedShape.class.getName(),
+    Application.class.getName(),
+    KnownLibraries.class.getName(),
+    Proxies.class.getName(),
+    UserText.class.getName(),
     "java.io.FileNotFoundException",
     "java.net.URI",
     "java.net.URISyntaxException",

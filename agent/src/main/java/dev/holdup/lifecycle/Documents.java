@@ -2,10 +2,10 @@ package dev.holdup.lifecycle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.control.Wire;
+import dev.holdup.base.model.Profile;
 import dev.holdup.export.profile.Collapsed;
 import dev.holdup.export.report.ReportJson;
-import dev.holdup.model.Profile;
+import dev.holdup.lifecycle.control.Wire;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

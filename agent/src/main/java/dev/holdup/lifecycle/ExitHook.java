@@ -1,6 +1,6 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.thread.AgentThreads;
+import dev.holdup.base.thread.AgentThreads;
 import java.lang.reflect.Field;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.misc.Unsafe;

@@ -2,12 +2,12 @@ package dev.holdup.lifecycle;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.audit.Audit;
-import dev.holdup.audit.Terms;
-import dev.holdup.config.Values;
+import dev.holdup.audit.TestRules;
+import dev.holdup.base.config.Values;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Source;
 import dev.holdup.export.bridge.Bridge1;
 import dev.holdup.export.bridge.Families;
-import dev.holdup.log.Log;
-import dev.holdup.model.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ final class Integrations implements AutoCloseable {
     Bridge1.TESTS.set(terms -> begin(read(terms)));
   }
 
-  private synchronized Supplier<List<AssertionError>> begin(Terms terms) {
+  private synchronized Supplier<List<AssertionError>> begin(TestRules terms) {
     if (audit == null) {
       audit = starter.get();
     }
@@ -45,8 +45,8 @@ final class Integrations implements AutoCloseable {
   }
 
   @SuppressWarnings("unchecked") // The bridge's version fixes these types.
-  private static Terms read(Map<String, Object> terms) {
-    return new Terms(
+  private static TestRules read(Map<String, Object> terms) {
+    return new TestRules(
         (String) term(terms, "name"),
         grace((String) term(terms, "grace")),
         (Boolean) term(terms, "lockOrder"),

@@ -1,12 +1,12 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.config.Options;
-import dev.holdup.control.Address;
-import dev.holdup.control.ControlSocket;
-import dev.holdup.control.Wire;
+import dev.holdup.base.config.Options;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.log.Stderr;
 import dev.holdup.instrument.Instrumenter;
-import dev.holdup.log.Log;
-import dev.holdup.log.Stderr;
+import dev.holdup.lifecycle.control.Address;
+import dev.holdup.lifecycle.control.ControlSocket;
+import dev.holdup.lifecycle.control.Wire;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.model.Episode;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Listener;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.TraceContext;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;

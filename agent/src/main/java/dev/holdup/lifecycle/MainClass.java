@@ -1,6 +1,6 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.library.KnownLibraries;
+import dev.holdup.libraries.KnownLibraries;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,11 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.config.Options;
+import dev.holdup.base.config.Options;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Source;
+import dev.holdup.base.thread.AgentThreads;
 import dev.holdup.export.http.HttpEndpoint;
-import dev.holdup.log.Log;
-import dev.holdup.model.Health;
-import dev.holdup.model.Source;
-import dev.holdup.thread.AgentThreads;
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;

@@ -1,31 +1,31 @@
 package dev.holdup.lifecycle;
 
-import dev.holdup.adapters.Adapters;
-import dev.holdup.adapters.Handovers;
 import dev.holdup.audit.Audit;
-import dev.holdup.config.MiscasedNames;
-import dev.holdup.config.Options;
+import dev.holdup.base.config.MiscasedNames;
+import dev.holdup.base.config.Options;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.LockSnapshot;
+import dev.holdup.base.model.Profile;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.Source;
+import dev.holdup.base.model.TraceContext;
+import dev.holdup.base.model.TraceSource;
+import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.export.otlp.OtlpExport;
 import dev.holdup.export.report.FindingLog;
 import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Probes;
 import dev.holdup.instrument.Instrumenter;
-import dev.holdup.library.Application;
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Listener;
-import dev.holdup.model.LockSnapshot;
-import dev.holdup.model.Profile;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.Source;
-import dev.holdup.model.TraceContext;
-import dev.holdup.model.TraceSource;
-import dev.holdup.site.Sites;
-import dev.holdup.thread.Errand;
-import dev.holdup.trace.ApplicationTraces;
-import dev.holdup.watch.Watch;
+import dev.holdup.libraries.Application;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.jdk.Handovers;
+import dev.holdup.libraries.trace.ApplicationTraces;
+import dev.holdup.lifecycle.watch.Watch;
+import dev.holdup.state.site.Sites;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
@@ -77,13 +77,13 @@ final class Session implements Source {
     if (!attached) {
       mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
     }
-    Errand binding = null;
+    BackgroundTask binding = null;
     if (options.port().isPresent()) {
       Port opening = new Port(options, this, mainSettings, log, health);
       port = opening;
       exports.add(opening);
       if (!needsPort) {
-        binding = Errand.start(opening::open);
+        binding = BackgroundTask.start(opening::open);
       } else if (!opening.open()) {
         throw new Refusal(opening.status());
       }

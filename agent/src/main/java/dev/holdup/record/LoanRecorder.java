@@ -1,26 +1,29 @@
 package dev.holdup.record;
 
-import dev.holdup.adapters.PoolAdapter;
-import dev.holdup.adapters.PoolAdapter.Quirk;
-import dev.holdup.adapters.Probe;
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.Rate;
-import dev.holdup.clock.RateLimit;
+import dev.holdup.base.budget.Rate;
+import dev.holdup.base.budget.RateLimit;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.Health;
-import dev.holdup.model.Kind;
-import dev.holdup.permits.PermitHold;
-import dev.holdup.pools.Item;
-import dev.holdup.pools.PoolTable;
-import dev.holdup.pools.WatchedPool;
-import dev.holdup.site.Call;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.state.Hold;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.stats.LockStats;
+import dev.holdup.libraries.adapter.PoolAdapter;
+import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.permits.PermitHold;
+import dev.holdup.record.pools.LentItem;
+import dev.holdup.record.pools.PoolLimit;
+import dev.holdup.record.pools.PoolTable;
+import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a pool's loan once a borrow has succeeded, and closes it at the return. */
@@ -59,7 +62,7 @@ final class LoanRecorder {
   }
 
   /** The current thread's call. Only a stack shows its line for sure, so it has one if it can. */
-  Call ask(ThreadState thread, WatchedPool pool, int site) {
+  Call ask(ThreadState thread, PoolLimit pool, int site) {
     Place place = places.get(site);
     boolean seldom = borrowsSeldom(thread);
     if (seldom) {
@@ -77,13 +80,7 @@ final class LoanRecorder {
   }
 
   void lend(
-      WatchedPool pool,
-      ThreadState thread,
-      int site,
-      Call call,
-      int key,
-      int drawn,
-      Object result) {
+      PoolLimit pool, ThreadState thread, int site, Call call, int key, int drawn, Object result) {
     LockStats stats = pool.stats();
     stats.acquisitions.increment();
     if (call.stack() == null) {
@@ -111,7 +108,7 @@ final class LoanRecorder {
   }
 
   void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
-    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    LentItem item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
     if (item != null) {
       item.heldThrough(wrapper);
     }
@@ -119,7 +116,7 @@ final class LoanRecorder {
 
   /** The application may use what is behind the wrapper, long after it has dropped that. */
   void unwrapped(PoolAdapter adapter, @Nullable Object wrapper) {
-    Item item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
+    LentItem item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
     if (item != null) {
       item.heldThrough(null);
     }
@@ -128,7 +125,7 @@ final class LoanRecorder {
   void returning(
       PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object argument) {
     Object lent = adapter.returned(probe, self, argument);
-    Item item = pools.item(adapter, lent);
+    LentItem item = pools.item(adapter, lent);
     if (item != null) {
       if (!item.returnQuietly()) {
         long now = clock.now();
@@ -141,7 +138,7 @@ final class LoanRecorder {
   }
 
   private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
-    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
+    PoolLimit pool = instance == null ? null : pools.find(adapter, instance);
     if (pool != null) {
       long now = clock.now();
       Hold loan = pool.takeBackAny(threads.currentIfAny());

@@ -1,25 +1,29 @@
 package dev.holdup.record;
 
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.Sampler;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.clock.Sampler;
+import dev.holdup.base.jdk.SyncInternals;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Outcome;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Syncs;
-import dev.holdup.jdk.SyncInternals;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Outcome;
-import dev.holdup.names.Names;
-import dev.holdup.site.Call;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.state.BlockingHold;
-import dev.holdup.state.Hold;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.state.Wait;
-import dev.holdup.stats.LockStats;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Event;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.state.names.Names;
+import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.BlockingHold;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
+import dev.holdup.state.threads.Wait;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,20 +1,21 @@
 package dev.holdup.record;
 
-import dev.holdup.clock.Clock;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.jdk.SyncInternals;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Outcome;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.jdk.SyncInternals;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Outcome;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.state.BlockingHold;
-import dev.holdup.state.Hold;
-import dev.holdup.state.PolledWait;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.state.Wait;
-import dev.holdup.stats.LockStats;
+import dev.holdup.record.events.Timings;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.BlockingHold;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.PolledWait;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
+import dev.holdup.state.threads.Wait;
 import org.jspecify.annotations.Nullable;
 
 /**

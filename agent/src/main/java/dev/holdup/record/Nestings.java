@@ -1,19 +1,23 @@
 package dev.holdup.record;
 
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.Rate;
-import dev.holdup.clock.RateLimit;
+import dev.holdup.base.budget.Budget;
+import dev.holdup.base.budget.Rate;
+import dev.holdup.base.budget.RateLimit;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.Budget;
-import dev.holdup.model.Kind;
-import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.site.Call;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.state.Hold;
-import dev.holdup.state.HoldList;
-import dev.holdup.state.ThreadState;
-import dev.holdup.stats.LockStats;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Event;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.permits.SemaphoreLimit;
+import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.HoldList;
+import dev.holdup.state.threads.ThreadState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -121,7 +125,7 @@ final class Nestings {
       Object lock = hold == null ? null : hold.lock();
       if (hold != null
           && lock != null
-          && (!(lock instanceof WatchedSemaphore semaphore) || semaphore.isMutex())) {
+          && (!(lock instanceof SemaphoreLimit semaphore) || semaphore.isMutex())) {
         locks.add(new Event.Held(lock, hold.stats));
       }
     }

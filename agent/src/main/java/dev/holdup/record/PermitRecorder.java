@@ -1,28 +1,31 @@
 package dev.holdup.record;
 
-import dev.holdup.clock.Clock;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Outcome;
-import dev.holdup.model.TraceContext;
-import dev.holdup.permits.PermitHold;
-import dev.holdup.permits.Release;
-import dev.holdup.permits.RunningCall;
-import dev.holdup.permits.SemaphoreTable;
-import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.site.Call;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.state.Hold;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.state.Wait;
-import dev.holdup.stats.LockStats;
-import dev.holdup.stats.Role;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.permits.PermitHold;
+import dev.holdup.record.permits.Release;
+import dev.holdup.record.permits.RunningCall;
+import dev.holdup.record.permits.SemaphoreLimit;
+import dev.holdup.record.permits.SemaphoreTable;
+import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.stats.Role;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
+import dev.holdup.state.threads.Wait;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of semaphores that a thread's {@link Slot} has not dealt with. */
@@ -67,7 +70,7 @@ final class PermitRecorder {
   }
 
   private void taken(SemaphoreCall call, Object sync, int permits, int drawn) {
-    WatchedSemaphore semaphore = call.semaphore();
+    SemaphoreLimit semaphore = call.semaphore();
     if (semaphore.filler() != null) {
       semaphore.filler(null);
     }
@@ -122,7 +125,7 @@ final class PermitRecorder {
   }
 
   void resized(Object sync, long by) {
-    WatchedSemaphore semaphore = semaphores.find(sync);
+    SemaphoreLimit semaphore = semaphores.find(sync);
     if (semaphore != null && semaphore.isLimit()) {
       semaphore.resize(by);
       begin(sync, Operation.RELEASE, false);
@@ -141,7 +144,7 @@ final class PermitRecorder {
         || Syncs.count(sync, Hooks.PERMITS) > Integer.MAX_VALUE - permits) {
       return;
     }
-    WatchedSemaphore semaphore = call.semaphore();
+    SemaphoreLimit semaphore = call.semaphore();
     if (SemaphoreCalls.isFilling(semaphore)) {
       semaphore.fill(permits);
     } else if (semaphore.isLimit() && calls.resizes(call)) {
@@ -153,7 +156,7 @@ final class PermitRecorder {
 
   private void release(SemaphoreCall call, Object sync, int permits, long now) {
     ThreadState thread = call.thread();
-    WatchedSemaphore semaphore = call.semaphore();
+    SemaphoreLimit semaphore = call.semaphore();
     boolean own = Release.isAllOwn(thread, call.token(), semaphore, permits);
     Hold newest = thread.holds.find(semaphore, Kind.SEMAPHORE);
     if (own
@@ -193,7 +196,7 @@ final class PermitRecorder {
   void kept(CallToken token, boolean thrown) {
     ThreadState thread = threads.current();
     Object sync = token instanceof Slot slot ? slot.sync : null;
-    WatchedSemaphore semaphore = sync == null ? null : semaphores.find(sync);
+    SemaphoreLimit semaphore = sync == null ? null : semaphores.find(sync);
     if (semaphore != null && token instanceof Slot slot) {
       semaphore.spill(slot, clock.now());
     }
@@ -207,7 +210,7 @@ final class PermitRecorder {
     if (call == null || call.semaphore().role() == Role.IGNORED) {
       return;
     }
-    WatchedSemaphore semaphore = call.semaphore();
+    SemaphoreLimit semaphore = call.semaphore();
     Wait wait = new Wait(new Wait.Request(sync, Kind.SEMAPHORE, permits, timed), clock.now());
     if (semaphore.role().isCounted()) {
       PermitHold newest = semaphore.isLimit() ? semaphore.newestHold() : null;
@@ -252,7 +255,7 @@ final class PermitRecorder {
   /** A thread that there is no room for still counts. */
   void countWithoutState(Object sync, Outcome outcome) {
     boolean stateless = threads.peek(Thread.currentThread()) == null;
-    WatchedSemaphore semaphore = stateless ? semaphores.find(sync) : null;
+    SemaphoreLimit semaphore = stateless ? semaphores.find(sync) : null;
     if (semaphore != null && outcome == Outcome.ACQUIRED) {
       semaphore.stats().acquisitions.increment();
     } else if (semaphore != null) {

@@ -1,23 +1,27 @@
 package dev.holdup.record;
 
-import dev.holdup.adapters.PoolAdapter;
-import dev.holdup.adapters.PoolAdapter.Quirk;
-import dev.holdup.adapters.Probe;
-import dev.holdup.clock.Clock;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Outcome;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Outcome;
-import dev.holdup.pools.Attempt;
-import dev.holdup.pools.Item;
-import dev.holdup.pools.PoolTable;
-import dev.holdup.pools.WatchedPool;
-import dev.holdup.site.Call;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.state.Hold;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
+import dev.holdup.libraries.adapter.PoolAdapter;
+import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Event;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.pools.BorrowAttempt;
+import dev.holdup.record.pools.LentItem;
+import dev.holdup.record.pools.PoolLimit;
+import dev.holdup.record.pools.PoolTable;
+import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +63,11 @@ final class PoolRecorder {
   }
 
   /** Meets the pool if need be. Null if it is not watched. */
-  private @Nullable WatchedPool watched(
+  private @Nullable PoolLimit watched(
       ThreadState thread, PoolAdapter adapter, Probe probe, @Nullable Object self) {
     Object instance =
         adapter.isLeftAlone() || !places.areComplete() ? null : adapter.pool(probe, self);
-    WatchedPool pool = instance == null ? null : pools.find(adapter, instance);
+    PoolLimit pool = instance == null ? null : pools.find(adapter, instance);
     if (instance != null && pool == null) {
       thread.inAgent(true);
       try {
@@ -80,16 +84,18 @@ final class PoolRecorder {
     return key == null ? 0 : key.hashCode();
   }
 
-  private Attempt begin(ThreadState thread, WatchedPool pool, @Nullable Object key, boolean timed) {
-    Attempt attempt = new Attempt(pool, Kind.POOL, thread, hash(key), timed, clock.now());
+  private BorrowAttempt begin(
+      ThreadState thread, PoolLimit pool, @Nullable Object key, boolean timed) {
+    BorrowAttempt attempt =
+        new BorrowAttempt(pool, Kind.POOL, thread, hash(key), timed, clock.now());
     Hold newest = pool.newest();
     attempt.name(pool.stats(), null).firstBehind(newest == null ? null : newest.thread, newest);
     attempt.enter();
     return attempt;
   }
 
-  private static @Nullable Attempt current(ThreadState thread, WatchedPool pool) {
-    Attempt attempt = Attempt.of(thread);
+  private static @Nullable BorrowAttempt current(ThreadState thread, PoolLimit pool) {
+    BorrowAttempt attempt = BorrowAttempt.of(thread);
     return attempt != null && attempt.limit == pool && !attempt.isOver() ? attempt : null;
   }
 
@@ -104,9 +110,9 @@ final class PoolRecorder {
             ? time <= 0
             : timeout instanceof Duration left && left.compareTo(Duration.ZERO) <= 0;
     ThreadState thread = none ? null : threads.current();
-    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    PoolLimit pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null && current(thread, pool) == null) {
-      Attempt attempt = begin(thread, pool, key, timeout != null && !isEndless(timeout));
+      BorrowAttempt attempt = begin(thread, pool, key, timeout != null && !isEndless(timeout));
       timings.queueing(attempt);
       attempt.markQueued();
       timings.demand.note(pool, attempt.since);
@@ -133,7 +139,7 @@ final class PoolRecorder {
       return;
     }
     int site = thread.takeBorrowSite();
-    Item item = result == null ? null : pools.item(adapter, adapter.lent(result));
+    LentItem item = result == null ? null : pools.item(adapter, adapter.lent(result));
     int drawn = Hooks.UNDRAWN;
     if (item != null && thread.borrowing() == null && item.pool.refersTo(self)) {
       drawn = item.sampler.weigh(drawn);
@@ -141,7 +147,7 @@ final class PoolRecorder {
         return;
       }
     }
-    WatchedPool pool = watched(thread, adapter, probe, self);
+    PoolLimit pool = watched(thread, adapter, probe, self);
     if (pool != null && !endQueued(thread, pool, result, thrown)) {
       if (thrown != null) {
         refused(pool, adapter.failure(thrown, false));
@@ -153,8 +159,8 @@ final class PoolRecorder {
 
   /** Returns false if the borrow has not queued. */
   private boolean endQueued(
-      ThreadState thread, WatchedPool pool, @Nullable Object result, @Nullable Throwable thrown) {
-    Attempt attempt = current(thread, pool);
+      ThreadState thread, PoolLimit pool, @Nullable Object result, @Nullable Throwable thrown) {
+    BorrowAttempt attempt = current(thread, pool);
     if (attempt != null) {
       attempt.leave();
       answer(attempt, result, thrown);
@@ -165,7 +171,7 @@ final class PoolRecorder {
   boolean attempting(
       PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Object key) {
     ThreadState thread = threads.current();
-    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    PoolLimit pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread == null
         || pool == null
         || (adapter.has(Quirk.NESTS_ATTEMPTS) && current(thread, pool) != null)) {
@@ -180,7 +186,7 @@ final class PoolRecorder {
 
   void attempted(@Nullable Object result, @Nullable Throwable thrown) {
     ThreadState thread = threads.currentIfAny();
-    Attempt attempt = thread == null ? null : Attempt.of(thread);
+    BorrowAttempt attempt = thread == null ? null : BorrowAttempt.of(thread);
     if (attempt == null) {
       return;
     }
@@ -194,13 +200,13 @@ final class PoolRecorder {
     }
   }
 
-  private static WatchedPool pool(Attempt attempt) {
-    return (WatchedPool) attempt.limit;
+  private static PoolLimit pool(BorrowAttempt attempt) {
+    return (PoolLimit) attempt.limit;
   }
 
   void bind(PoolAdapter adapter, @Nullable Object request) {
     ThreadState thread = threads.currentIfAny();
-    Attempt attempt = thread == null ? null : Attempt.of(thread);
+    BorrowAttempt attempt = thread == null ? null : BorrowAttempt.of(thread);
     if (attempt != null
         && request != null
         && attempt.call() == null
@@ -214,14 +220,14 @@ final class PoolRecorder {
   }
 
   void granted(@Nullable Object request, @Nullable Object result) {
-    Attempt attempt = request == null ? null : pools.pending.find(request);
+    BorrowAttempt attempt = request == null ? null : pools.pending.find(request);
     if (attempt != null) {
       answer(attempt, Objects.requireNonNullElse(result, true), null);
     }
   }
 
   void failed(Probe probe, @Nullable Object request, @Nullable Throwable thrown) {
-    Attempt attempt = request == null ? null : pools.pending.find(request);
+    BorrowAttempt attempt = request == null ? null : pools.pending.find(request);
     if (attempt != null && probe.outcome() == null && thrown != null) {
       answer(attempt, null, thrown);
     } else if (attempt != null && pools.pending.end(attempt)) {
@@ -231,12 +237,12 @@ final class PoolRecorder {
   }
 
   /** Ends the attempt, unless another thread has. */
-  private void answer(Attempt attempt, @Nullable Object result, @Nullable Throwable thrown) {
+  private void answer(BorrowAttempt attempt, @Nullable Object result, @Nullable Throwable thrown) {
     if (!pools.pending.end(attempt)) {
       return;
     }
     long now = clock.now();
-    WatchedPool pool = pool(attempt);
+    PoolLimit pool = pool(attempt);
     if (thrown != null) {
       close(attempt, pool.adapter.failure(thrown, attempt.isWait(now)), now);
     } else if (result == null || pool.adapter.isRefusal(result)) {
@@ -252,7 +258,7 @@ final class PoolRecorder {
   /**
    * An attempt with no outcome has failed for a reason other than the limit, and does not count.
    */
-  private void close(Attempt attempt, @Nullable Outcome outcome, long now) {
+  private void close(BorrowAttempt attempt, @Nullable Outcome outcome, long now) {
     if (outcome != Outcome.ACQUIRED) {
       refused(pool(attempt), outcome);
     }
@@ -262,7 +268,7 @@ final class PoolRecorder {
     }
   }
 
-  private void refused(WatchedPool pool, @Nullable Outcome outcome) {
+  private void refused(PoolLimit pool, @Nullable Outcome outcome) {
     if (outcome != null) {
       pool.stats().failed(outcome);
       timings.demand.note(pool, clock.now());
@@ -272,7 +278,7 @@ final class PoolRecorder {
   void refusedReturn(
       PoolAdapter adapter, Probe probe, @Nullable Object self, @Nullable Throwable thrown) {
     ThreadState thread = thrown instanceof IllegalStateException ? threads.current() : null;
-    WatchedPool pool = thread == null ? null : watched(thread, adapter, probe, self);
+    PoolLimit pool = thread == null ? null : watched(thread, adapter, probe, self);
     if (thread != null && pool != null) {
       pool.stats().unmatched.incrementAndGet();
       Auditor auditor = events.auditor();

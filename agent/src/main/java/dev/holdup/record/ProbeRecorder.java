@@ -1,29 +1,32 @@
 package dev.holdup.record;
 
-import dev.holdup.adapters.Adapter;
-import dev.holdup.adapters.Adapters;
-import dev.holdup.adapters.AsyncMethods;
-import dev.holdup.adapters.AsyncTasks;
-import dev.holdup.adapters.ExecutorAdapter;
-import dev.holdup.adapters.Handovers;
-import dev.holdup.adapters.PoolAdapter;
-import dev.holdup.adapters.PoolOwner;
-import dev.holdup.adapters.Probe;
-import dev.holdup.adapters.Probe.Role;
-import dev.holdup.adapters.Resizer;
-import dev.holdup.adapters.StampedViews;
-import dev.holdup.adapters.UnknownShape;
-import dev.holdup.clock.Clock;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Health;
 import dev.holdup.hooks.ProbeListener;
-import dev.holdup.model.Health;
-import dev.holdup.names.Names;
-import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.pools.Limits;
-import dev.holdup.pools.WatchedExecutor;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Places;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
+import dev.holdup.libraries.adapter.Adapter;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.adapter.AsyncMethods;
+import dev.holdup.libraries.adapter.ExecutorAdapter;
+import dev.holdup.libraries.adapter.PoolAdapter;
+import dev.holdup.libraries.adapter.PoolOwner;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.libraries.adapter.Probe.Role;
+import dev.holdup.libraries.adapter.Resizer;
+import dev.holdup.libraries.adapter.UnknownShape;
+import dev.holdup.libraries.jdk.AsyncTasks;
+import dev.holdup.libraries.jdk.Handovers;
+import dev.holdup.libraries.jdk.StampedViews;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.permits.SemaphoreLimit;
+import dev.holdup.record.pools.ExecutorLimit;
+import dev.holdup.record.pools.Limits;
+import dev.holdup.state.names.Names;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
 import java.lang.reflect.Method;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Passes each probe's call on to the recorder of pools, executors or stamped locks. */
 public final class ProbeRecorder implements ProbeListener {
   /** Linked before any hook runs. */
-  private static final Consumer<WatchedSemaphore> SHUT_SLOTS_IF_RESIZABLE =
-      WatchedSemaphore::shutSlotsIfResizable;
+  private static final Consumer<SemaphoreLimit> SHUT_SLOTS_IF_RESIZABLE =
+      SemaphoreLimit::shutSlotsIfResizable;
 
   private final ThreadTable threads;
   private final Places places;
@@ -221,7 +224,7 @@ public final class ProbeRecorder implements ProbeListener {
       limits.executors.created(adapter, executor);
       return;
     }
-    WatchedExecutor watched = limits.executors.of(adapter, executor);
+    ExecutorLimit watched = limits.executors.of(adapter, executor);
     if (watched != null && probe.role() == Role.START_TASK) {
       watched.started.increment();
     } else if (watched != null

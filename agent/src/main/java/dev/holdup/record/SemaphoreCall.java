@@ -1,9 +1,9 @@
 package dev.holdup.record;
 
 import dev.holdup.hooks.CallToken;
-import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.site.Place;
-import dev.holdup.state.ThreadState;
+import dev.holdup.record.permits.SemaphoreLimit;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.threads.ThreadState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SemaphoreCall(
     ThreadState thread,
-    WatchedSemaphore semaphore,
+    SemaphoreLimit semaphore,
     @Nullable Place place,
     @Nullable CallToken token,
     int site) {}

@@ -1,27 +1,27 @@
 package dev.holdup.record;
 
-import dev.holdup.adapters.Adapters;
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.Rate;
-import dev.holdup.clock.RateLimit;
+import dev.holdup.base.budget.Rate;
+import dev.holdup.base.budget.RateLimit;
+import dev.holdup.base.clock.Clock;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
 import dev.holdup.hooks.Untracked;
-import dev.holdup.library.KnownLibraries;
-import dev.holdup.names.Caller;
-import dev.holdup.names.Names;
-import dev.holdup.permits.SemaphoreTable;
-import dev.holdup.permits.WatchedSemaphore;
-import dev.holdup.site.CallStack;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.site.Site;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.state.Announcement;
-import dev.holdup.state.ThreadState;
-import dev.holdup.stats.Role;
+import dev.holdup.libraries.KnownLibraries;
+import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.record.permits.SemaphoreLimit;
+import dev.holdup.record.permits.SemaphoreTable;
+import dev.holdup.state.names.Caller;
+import dev.holdup.state.names.Names;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Site;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.stats.Role;
+import dev.holdup.state.threads.Announcement;
+import dev.holdup.state.threads.ThreadState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,7 @@ final class SemaphoreCalls {
     Object owner = site == 0 ? null : announcement.owner();
     announcement.clear();
     site = site == 0 ? passed : site;
-    WatchedSemaphore semaphore = semaphores.find(sync);
+    SemaphoreLimit semaphore = semaphores.find(sync);
     Slot slot = Slot.of(sync);
     if (slot != null && semaphore != null) {
       if (slot.site != Slot.ANNOUNCED) {
@@ -123,7 +123,7 @@ final class SemaphoreCalls {
   }
 
   private @Nullable Place fromStack(
-      ThreadState thread, @Nullable WatchedSemaphore semaphore, Operation operation) {
+      ThreadState thread, @Nullable SemaphoreLimit semaphore, Operation operation) {
     long now = Hooks.tick;
     boolean wanted =
         semaphore == null
@@ -135,7 +135,7 @@ final class SemaphoreCalls {
   }
 
   /** Whether the constructor that created the semaphore empty is making this release. */
-  static boolean isFilling(WatchedSemaphore semaphore) {
+  static boolean isFilling(SemaphoreLimit semaphore) {
     Place creator = semaphore.filler();
     if (creator == null) {
       return false;
@@ -165,7 +165,7 @@ final class SemaphoreCalls {
   }
 
   /** Whether any thread is inside a method that an option names as resizing this semaphore. */
-  boolean mayBeResizing(WatchedSemaphore semaphore) {
+  boolean mayBeResizing(SemaphoreLimit semaphore) {
     return adapters.isResizing(semaphore.options.resize(), false);
   }
 }

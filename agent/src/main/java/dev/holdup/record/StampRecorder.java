@@ -1,29 +1,32 @@
 package dev.holdup.record;
 
-import dev.holdup.adapters.Probe;
-import dev.holdup.adapters.StampedViews;
-import dev.holdup.clock.Clock;
-import dev.holdup.clock.Rate;
-import dev.holdup.clock.RateLimit;
-import dev.holdup.clock.Sampler;
+import dev.holdup.base.budget.Rate;
+import dev.holdup.base.budget.RateLimit;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.clock.Sampler;
+import dev.holdup.base.jdk.SyncInternals;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Outcome;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Stamps;
-import dev.holdup.jdk.SyncInternals;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Outcome;
-import dev.holdup.names.Names;
-import dev.holdup.permits.PermitHold;
-import dev.holdup.pools.Attempt;
-import dev.holdup.pools.Limits;
-import dev.holdup.pools.PendingTable;
-import dev.holdup.pools.WatchedStamps;
-import dev.holdup.site.Place;
-import dev.holdup.site.Places;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.state.Hold;
-import dev.holdup.state.ThreadState;
-import dev.holdup.state.ThreadTable;
-import dev.holdup.stats.LockStats;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.libraries.jdk.StampedViews;
+import dev.holdup.record.events.Auditor;
+import dev.holdup.record.events.Events;
+import dev.holdup.record.events.Timings;
+import dev.holdup.record.permits.PermitHold;
+import dev.holdup.record.pools.BorrowAttempt;
+import dev.holdup.record.pools.Limits;
+import dev.holdup.record.pools.PendingBorrows;
+import dev.holdup.record.pools.StampedLimit;
+import dev.holdup.state.names.Names;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.Hold;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of stamped locks. As with other locks, the name comes with each call. */
@@ -35,7 +38,7 @@ final class StampRecorder {
   private final Clock clock;
   private final Timings timings;
   private final Events events;
-  private final PendingTable pending;
+  private final PendingBorrows pending;
   private final RateLimit walks = Rate.WALKS_FOR_STAMPED_VIEWS.limit();
 
   StampRecorder(
@@ -65,10 +68,10 @@ final class StampRecorder {
     Kind kind = SyncInternals.kind(mode);
     Place place = watched(site, kind);
     ThreadState thread = place == null ? null : threads.current();
-    WatchedStamps stamps = thread == null ? null : limits.stampsOf(lock);
+    StampedLimit stamps = thread == null ? null : limits.stampsOf(lock);
     if (place != null && thread != null && stamps != null) {
       endWait(thread, null, Outcome.INTERRUPTED);
-      Attempt attempt = new Attempt(stamps, kind, thread, 0, timed, clock.now());
+      BorrowAttempt attempt = new BorrowAttempt(stamps, kind, thread, 0, timed, clock.now());
       place.stats(kind).use(true);
       attempt.name(place.stats(kind), place);
       timings.demand.note(stamps, attempt.since);
@@ -81,8 +84,8 @@ final class StampRecorder {
    * exception, after which no hook runs; the watchdog times that one better, if it comes first.
    */
   private boolean endWait(
-      @Nullable ThreadState thread, @Nullable WatchedStamps stamps, Outcome outcome) {
-    Attempt attempt = thread == null ? null : pending.find(thread);
+      @Nullable ThreadState thread, @Nullable StampedLimit stamps, Outcome outcome) {
+    BorrowAttempt attempt = thread == null ? null : pending.find(thread);
     LockStats stats = attempt == null ? null : attempt.stats();
     if (attempt == null || stats == null || !pending.end(attempt)) {
       return false;
@@ -91,7 +94,7 @@ final class StampRecorder {
     if (same) {
       timings.waited(attempt.thread, attempt, null, attempt.since, clock.now(), outcome);
     }
-    if (attempt.limit instanceof WatchedStamps && (!same || outcome != Outcome.ACQUIRED)) {
+    if (attempt.limit instanceof StampedLimit && (!same || outcome != Outcome.ACQUIRED)) {
       stats.failed(same ? outcome : Outcome.INTERRUPTED);
     }
     return same;
@@ -107,7 +110,7 @@ final class StampRecorder {
     if (place == null) {
       return;
     }
-    WatchedStamps stamps = limits.stampsOf(lock);
+    StampedLimit stamps = limits.stampsOf(lock);
     boolean waited = !pending.isEmpty() && endWait(threads.currentIfAny(), stamps, outcome);
     int weight = outcome == Outcome.ACQUIRED ? place.sampler(kind).weigh(Hooks.UNDRAWN) : 0;
     if (weight > 0) {
@@ -121,7 +124,7 @@ final class StampRecorder {
     }
   }
 
-  private void taken(@Nullable WatchedStamps stamps, int mode, Place place, int weight) {
+  private void taken(@Nullable StampedLimit stamps, int mode, Place place, int weight) {
     Kind kind = SyncInternals.kind(mode);
     LockStats stats = place.stats(kind);
     stats.use(true);
@@ -144,7 +147,7 @@ final class StampRecorder {
   }
 
   void returned(Object lock, int mode) {
-    WatchedStamps stamps = limits.stamps.find(lock);
+    StampedLimit stamps = limits.stamps.find(lock);
     Auditor auditor = events.auditor();
     if (auditor != null && stamps != null) {
       auditor.returned(stamps, SyncInternals.kind(mode));
@@ -166,7 +169,7 @@ final class StampRecorder {
       Stamps.unlocking(lock, mode);
       return false;
     }
-    WatchedStamps stamps = limits.stampsOf(lock);
+    StampedLimit stamps = limits.stampsOf(lock);
     Place place = stamps == null ? null : viewedAt(stamps, SyncInternals.kind(mode));
     if (place != null) {
       Stamps.locking(lock, mode, place.id, StampedViews.timeout(probe, argument));
@@ -175,7 +178,7 @@ final class StampRecorder {
   }
 
   /** From the stack, unless the place that was found last is hot. */
-  private @Nullable Place viewedAt(WatchedStamps stamps, Kind kind) {
+  private @Nullable Place viewedAt(StampedLimit stamps, Kind kind) {
     Place last = stamps.viewedAt();
     Sampler sampler = last == null ? null : last.sampler(kind);
     ThreadState thread =
@@ -188,7 +191,7 @@ final class StampRecorder {
   }
 
   void afterView(Object lock, Probe probe, boolean taken, @Nullable Throwable thrown) {
-    WatchedStamps stamps = limits.stamps.find(lock);
+    StampedLimit stamps = limits.stamps.find(lock);
     Place place = stamps == null ? null : stamps.viewedAt();
     if (place != null) {
       Outcome failure = thrown != null ? Outcome.INTERRUPTED : Outcome.TIMEOUT;

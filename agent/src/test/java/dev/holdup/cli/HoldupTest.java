@@ -2,6 +2,7 @@ package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.cli.jvm.ExitCode;
 import dev.holdup.export.Snapshots;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.testkit.Cli;

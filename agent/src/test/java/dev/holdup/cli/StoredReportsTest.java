@@ -2,10 +2,12 @@ package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.cli.text.Overview;
+import dev.holdup.cli.text.TextReport;
 import dev.holdup.export.http.History;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.export.report.RichReport;
-import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.io.StringReader;
 import org.junit.jupiter.api.Test;

@@ -3,6 +3,11 @@ package dev.holdup.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdup.cli.jvm.Failure;
+import dev.holdup.cli.jvm.JavaCommand;
+import dev.holdup.cli.jvm.Jvm;
+import dev.holdup.cli.jvm.Jvms;
+import dev.holdup.cli.jvm.ListedJvm;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -4,7 +4,7 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** The mistake that is planted in a program. */
-enum Fault {
+public enum Fault {
   NONE(""),
   /** An exception that the code does not expect skips the release. */
   EXCEPTION(Fault.LEAK),

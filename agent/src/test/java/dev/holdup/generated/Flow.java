@@ -1,7 +1,7 @@
 package dev.holdup.generated;
 
 /** Where one path's permits go between the acquire and the release. */
-enum Flow {
+public enum Flow {
   SAME_CALL,
   /** A call that holds a permit calls another method that takes one. */
   NESTED,

@@ -2,12 +2,15 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.config.Scope;
-import dev.holdup.model.Health;
-import dev.holdup.model.Health.Count;
-import dev.holdup.model.Kind;
-import dev.holdup.site.Site;
-import dev.holdup.site.Sites;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.base.model.Kind;
+import dev.holdup.instrument.code.Code;
+import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.sites.LockCalls;
+import dev.holdup.state.site.Site;
+import dev.holdup.state.site.Sites;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -2,8 +2,8 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.model.Kind;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;

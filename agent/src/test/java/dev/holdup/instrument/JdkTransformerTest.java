@@ -3,10 +3,12 @@ package dev.holdup.instrument;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.holdup.library.ClassVersions;
-import dev.holdup.model.Health;
-import dev.holdup.model.Health.Count;
-import dev.holdup.model.Kind;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.base.model.Kind;
+import dev.holdup.instrument.code.ClassFiles;
+import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.libraries.ClassVersions;
 import java.util.EnumSet;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeEach;

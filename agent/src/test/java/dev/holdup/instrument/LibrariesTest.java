@@ -2,8 +2,8 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.model.Health.Count;
-import dev.holdup.site.Site;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.state.site.Site;
 import dev.holdup.testkit.Launch;
 import java.io.PrintWriter;
 import java.io.StringWriter;

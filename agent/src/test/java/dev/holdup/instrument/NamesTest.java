@@ -2,9 +2,10 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.site.Site;
-import dev.holdup.site.Site.Operation;
-import dev.holdup.site.SiteFinder;
+import dev.holdup.instrument.sites.ClassFileSiteFinder;
+import dev.holdup.state.site.Site;
+import dev.holdup.state.site.Site.Operation;
+import dev.holdup.state.site.SiteFinder;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

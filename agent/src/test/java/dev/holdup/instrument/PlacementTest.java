@@ -2,9 +2,9 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.config.Scope;
-import dev.holdup.model.Kind;
-import dev.holdup.site.Site;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.model.Kind;
+import dev.holdup.state.site.Site;
 import dev.holdup.testkit.Launch;
 import io.github.resilience4j.bulkhead.internal.SemaphoreBulkhead;
 import java.io.IOException;

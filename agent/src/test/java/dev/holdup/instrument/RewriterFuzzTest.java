@@ -2,7 +2,7 @@ package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.model.Health.Count;
+import dev.holdup.base.model.Health.Count;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.ArrayList;

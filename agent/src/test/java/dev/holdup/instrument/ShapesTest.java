@@ -13,11 +13,12 @@ import static org.objectweb.asm.Opcodes.NOP;
 import static org.objectweb.asm.Opcodes.V17;
 import static org.objectweb.asm.Opcodes.V1_1;
 
-import dev.holdup.config.Scope;
-import dev.holdup.model.Health.Count;
-import dev.holdup.model.Kind;
-import dev.holdup.site.Site;
-import dev.holdup.site.Sites;
+import dev.holdup.base.config.Scope;
+import dev.holdup.base.model.Health.Count;
+import dev.holdup.base.model.Kind;
+import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.state.site.Site;
+import dev.holdup.state.site.Sites;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.sun.tools.attach.VirtualMachine;
-import dev.holdup.control.Address;
-import dev.holdup.control.Wire;
+import dev.holdup.lifecycle.control.Address;
+import dev.holdup.lifecycle.control.Wire;
 import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;

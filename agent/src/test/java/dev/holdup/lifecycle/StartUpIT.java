@@ -4,7 +4,7 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.holdup.control.Address;
+import dev.holdup.lifecycle.control.Address;
 import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
@@ -74,7 +74,7 @@ class StartUpIT {
   void disabledItReadsItsOptionsAndNoMore() throws Exception {
     try (Child child = faulty().options("enabled=false").flags("-verbose:class").start()) {
       child.runTo("done");
-      assertThat(loaded(child, "dev.holdup.config.Options ")).hasSize(1);
+      assertThat(loaded(child, "dev.holdup.base.config.Options ")).hasSize(1);
       assertThat(loaded(child, "java.lang.Holdup|dev.holdup.thread|org.objectweb")).isEmpty();
       assertThat(child.stderr()).isEmpty();
     }
@@ -120,7 +120,7 @@ class StartUpIT {
   void aFailureHalfWayUndoesTheStartAndTheApplicationRuns() throws Exception {
     Path broken = Files.copy(Launch.AGENT, folder.resolve("broken.jar"));
     try (var jar = FileSystems.newFileSystem(broken)) {
-      Files.delete(jar.getPath("holdup/dev/holdup/watch/Watch.class.hidden"));
+      Files.delete(jar.getPath("holdup/dev/holdup/lifecycle/watch/Watch.class.hidden"));
     }
     int port = Launch.freePort();
     try (Child child =

@@ -133,7 +133,7 @@ class SurroundingsIT {
     }
     assertThat(Files.readString(coverage, ISO_8859_1))
         .contains("programs/lifecycle/Faulty")
-        .doesNotContain("dev/holdup/watch");
+        .doesNotContain("dev/holdup/lifecycle/watch");
   }
 
   @ParameterizedTest

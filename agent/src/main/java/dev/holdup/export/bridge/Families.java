@@ -1,7 +1,7 @@
 package dev.holdup.export.bridge;
 
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.instruments.Instruments;
-import dev.holdup.model.Snapshot;
 import java.util.List;
 import java.util.Map;
 

@@ -2,7 +2,7 @@ package dev.holdup.export.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.config.Options;
+import dev.holdup.base.config.Options;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;

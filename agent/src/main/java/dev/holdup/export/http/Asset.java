@@ -2,10 +2,10 @@ package dev.holdup.export.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdup.base.model.FindingType;
+import dev.holdup.base.model.FindingType.Trait;
 import dev.holdup.export.report.JsonText;
 import dev.holdup.export.report.RecordJson;
-import dev.holdup.model.FindingType;
-import dev.holdup.model.FindingType.Trait;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

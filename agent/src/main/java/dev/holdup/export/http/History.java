@@ -1,13 +1,13 @@
 package dev.holdup.export.http;
 
 import com.google.gson.stream.JsonWriter;
+import dev.holdup.base.budget.Budget;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.LockSnapshot;
+import dev.holdup.base.model.LockSnapshot.Permits;
+import dev.holdup.base.model.OpenEnum;
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.report.JsonText;
-import dev.holdup.model.Budget;
-import dev.holdup.model.Kind;
-import dev.holdup.model.LockSnapshot;
-import dev.holdup.model.LockSnapshot.Permits;
-import dev.holdup.model.OpenEnum;
-import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

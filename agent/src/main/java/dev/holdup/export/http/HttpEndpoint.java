@@ -1,9 +1,9 @@
 package dev.holdup.export.http;
 
-import dev.holdup.config.Options;
-import dev.holdup.log.Log;
-import dev.holdup.model.Health;
-import dev.holdup.model.Source;
+import dev.holdup.base.config.Options;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Source;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

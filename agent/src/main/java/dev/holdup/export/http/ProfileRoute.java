@@ -1,9 +1,9 @@
 package dev.holdup.export.http;
 
+import dev.holdup.base.model.Labelled;
+import dev.holdup.base.model.Profile;
+import dev.holdup.base.model.Source;
 import dev.holdup.export.profile.ProfileFormat;
-import dev.holdup.model.Labelled;
-import dev.holdup.model.Profile;
-import dev.holdup.model.Source;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.holdup.export.http;
 
+import dev.holdup.base.model.Source;
 import dev.holdup.export.prometheus.PrometheusText;
 import dev.holdup.export.report.ReportJson;
-import dev.holdup.model.Source;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.function.Function;

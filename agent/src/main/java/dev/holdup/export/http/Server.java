@@ -1,7 +1,7 @@
 package dev.holdup.export.http;
 
-import dev.holdup.model.Budget;
-import dev.holdup.thread.AgentThreads;
+import dev.holdup.base.budget.Budget;
+import dev.holdup.base.thread.AgentThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Inet4Address;

@@ -2,7 +2,7 @@ package dev.holdup.export.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.holdup.clock.RateLimit;
+import dev.holdup.base.budget.RateLimit;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;

@@ -1,7 +1,7 @@
 package dev.holdup.export.instruments;
 
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.instruments.Family.Point;
-import dev.holdup.model.Snapshot;
 import java.util.List;
 import java.util.function.Function;
 

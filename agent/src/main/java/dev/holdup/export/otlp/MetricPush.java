@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.model.Health;
-import dev.holdup.model.Snapshot;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Snapshot;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.metrics.InstrumentType;
 import io.opentelemetry.sdk.metrics.export.MetricExporter;

@@ -1,13 +1,13 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Episode;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Listener;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.TraceContext;
-import dev.holdup.thread.AgentThreads;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
+import dev.holdup.base.thread.AgentThreads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

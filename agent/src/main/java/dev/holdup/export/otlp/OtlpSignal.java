@@ -1,6 +1,6 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.model.Labelled;
+import dev.holdup.base.model.Labelled;
 
 /** What is sent, by the name that OpenTelemetry's settings and paths use. */
 enum OtlpSignal implements Labelled {

@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.UserText;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.UserText;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.base.budget.Budget;
 import dev.holdup.export.instruments.Family.Point;
-import dev.holdup.model.Budget;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

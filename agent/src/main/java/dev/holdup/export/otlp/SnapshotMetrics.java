@@ -1,12 +1,12 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.base.model.LockSnapshot;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.export.instruments.Family;
 import dev.holdup.export.instruments.Family.Point;
 import dev.holdup.export.instruments.Instrument;
 import dev.holdup.export.instruments.Instruments;
-import dev.holdup.model.LockSnapshot;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.TraceContext;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.sdk.common.InstrumentationScopeInfo;

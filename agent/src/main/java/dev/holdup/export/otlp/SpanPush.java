@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.model.Budget;
-import dev.holdup.model.Health;
+import dev.holdup.base.budget.Budget;
+import dev.holdup.base.model.Health;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.time.Duration;

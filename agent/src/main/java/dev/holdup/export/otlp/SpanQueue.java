@@ -1,10 +1,10 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.model.Budget;
-import dev.holdup.model.Episode;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.budget.Budget;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.TraceContext;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.holdup.export.otlp;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.holdup.model.Episode;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Kind;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.TraceContext;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.SpanContext;

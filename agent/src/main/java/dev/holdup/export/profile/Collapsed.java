@@ -1,7 +1,7 @@
 package dev.holdup.export.profile;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Profile;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Profile;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

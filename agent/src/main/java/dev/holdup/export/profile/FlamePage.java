@@ -2,7 +2,7 @@ package dev.holdup.export.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.model.Profile;
+import dev.holdup.base.model.Profile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -2,8 +2,8 @@ package dev.holdup.export.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Profile;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Profile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.holdup.export.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.model.Labelled;
-import dev.holdup.model.Profile;
+import dev.holdup.base.model.Labelled;
+import dev.holdup.base.model.Profile;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;

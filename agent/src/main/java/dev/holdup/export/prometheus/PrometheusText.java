@@ -1,7 +1,7 @@
 package dev.holdup.export.prometheus;
 
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.instruments.Instruments;
-import dev.holdup.model.Snapshot;
 import io.prometheus.metrics.expositionformats.ExpositionFormatWriter;
 import io.prometheus.metrics.expositionformats.OpenMetricsTextFormatWriter;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

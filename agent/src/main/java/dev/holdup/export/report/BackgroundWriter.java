@@ -1,6 +1,6 @@
 package dev.holdup.export.report;
 
-import dev.holdup.thread.AgentThreads;
+import dev.holdup.base.thread.AgentThreads;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;

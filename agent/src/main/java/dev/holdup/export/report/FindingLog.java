@@ -1,10 +1,10 @@
 package dev.holdup.export.report;
 
-import dev.holdup.config.LogFormat;
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Listener;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.config.LogFormat;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.TraceContext;
 import org.jspecify.annotations.Nullable;
 
 /** Logs each new finding once. */

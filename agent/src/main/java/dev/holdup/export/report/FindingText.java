@@ -1,11 +1,11 @@
 package dev.holdup.export.report;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Finding.Candidate;
-import dev.holdup.model.Finding.Evidence;
-import dev.holdup.model.FindingType;
-import dev.holdup.model.FindingType.Trait;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Finding.Candidate;
+import dev.holdup.base.model.Finding.Evidence;
+import dev.holdup.base.model.FindingType;
+import dev.holdup.base.model.FindingType.Trait;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.holdup.export.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Listener;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;

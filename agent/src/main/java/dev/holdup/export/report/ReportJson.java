@@ -7,7 +7,7 @@ import com.google.gson.JsonIOException;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonSyntaxException;
-import dev.holdup.model.Snapshot;
+import dev.holdup.base.model.Snapshot;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonParser;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.export.Snapshots;
-import dev.holdup.model.Kind;
-import dev.holdup.model.LockSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

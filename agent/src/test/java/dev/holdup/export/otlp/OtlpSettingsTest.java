@@ -3,8 +3,8 @@ package dev.holdup.export.otlp;
 import static dev.holdup.export.otlp.Collector.attributes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Health.Count;
 import dev.holdup.export.otlp.Collector.Mood;
-import dev.holdup.model.Health.Count;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

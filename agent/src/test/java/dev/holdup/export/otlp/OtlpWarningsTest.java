@@ -2,7 +2,7 @@ package dev.holdup.export.otlp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.log.Log;
+import dev.holdup.base.log.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

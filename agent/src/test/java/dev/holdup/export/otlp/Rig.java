@@ -1,7 +1,7 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.log.Log;
-import dev.holdup.model.Health;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Health;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -99,7 +99,7 @@ class RoutesIT {
     }
     assertThat(collector.requests).isEmpty();
     assertThat(Files.readAllLines(classes))
-        .anyMatch(line -> line.contains("dev.holdup.trace.SpanReader"))
+        .anyMatch(line -> line.contains("dev.holdup.libraries.trace.SpanReader"))
         .noneMatch(line -> line.matches(".*dev\\.holdup\\.(export\\.otlp|shaded\\.otel).*"));
   }
 

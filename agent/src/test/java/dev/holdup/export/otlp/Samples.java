@@ -1,16 +1,16 @@
 package dev.holdup.export.otlp;
 
-import dev.holdup.model.Confidence;
-import dev.holdup.model.Episode;
-import dev.holdup.model.Finding;
-import dev.holdup.model.FindingType;
-import dev.holdup.model.Health;
-import dev.holdup.model.Histogram;
-import dev.holdup.model.Kind;
-import dev.holdup.model.LockSnapshot;
-import dev.holdup.model.Outcome;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.model.Confidence;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.FindingType;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Histogram;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.LockSnapshot;
+import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,8 +4,8 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Health.Count;
 import dev.holdup.export.otlp.Collector.Mood;
-import dev.holdup.model.Health.Count;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

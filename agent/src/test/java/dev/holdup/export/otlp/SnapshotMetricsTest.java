@@ -7,11 +7,11 @@ import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.CUMULATIV
 import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.DELTA;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Confidence;
+import dev.holdup.base.model.Histogram.Exemplar;
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.Snapshots;
 import dev.holdup.export.instruments.Family;
-import dev.holdup.model.Confidence;
-import dev.holdup.model.Histogram.Exemplar;
-import dev.holdup.model.Snapshot;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.sdk.metrics.data.AggregationTemporality;
 import io.opentelemetry.sdk.metrics.data.DoublePointData;

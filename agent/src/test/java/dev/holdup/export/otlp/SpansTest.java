@@ -6,10 +6,10 @@ import static dev.holdup.export.otlp.Samples.JOB;
 import static dev.holdup.export.otlp.Samples.REQUEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdup.model.Episode;
-import dev.holdup.model.Listener;
-import dev.holdup.model.Outcome;
-import dev.holdup.model.TraceContext;
+import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.TraceContext;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
 import java.util.List;

@@ -5,12 +5,12 @@ import static dev.holdup.export.Snapshots.CACHE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Histogram;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.export.Snapshots;
-import dev.holdup.model.Health;
-import dev.holdup.model.Histogram;
-import dev.holdup.model.Kind;
-import dev.holdup.model.Snapshot;
-import dev.holdup.model.TraceContext;
 import dev.holdup.testkit.Scrape;
 import java.io.IOException;
 import java.util.List;

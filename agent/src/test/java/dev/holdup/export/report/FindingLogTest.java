@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.holdup.config.LogFormat;
+import dev.holdup.base.config.LogFormat;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.export.Snapshots;
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.TraceContext;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;

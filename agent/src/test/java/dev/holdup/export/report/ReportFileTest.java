@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.Snapshots;
-import dev.holdup.log.Log;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Health;
-import dev.holdup.model.Snapshot;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

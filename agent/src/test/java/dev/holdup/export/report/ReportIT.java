@@ -4,8 +4,8 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
-import dev.holdup.model.Finding;
-import dev.holdup.model.Snapshot;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;

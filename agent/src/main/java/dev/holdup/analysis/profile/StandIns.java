@@ -1,0 +1,43 @@
+package dev.holdup.analysis.profile;
+
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Site;
+import dev.holdup.state.stats.LockStats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The latest paths that have waited at each line, for the waiters whose own is not known. */
+final class StandIns {
+  private static final int MOST_LINES = 256;
+  private static final int EACH = 16;
+
+  private record Line(String lock, @Nullable Site site) {
+    static Line of(LockStats stats, @Nullable Place place) {
+      return new Line(stats.name, place == null ? null : place.site);
+    }
+  }
+
+  private final Map<Line, List<List<String>>> latest = new HashMap<>();
+  private int turn;
+
+  void offer(LockStats stats, @Nullable Place place, List<String> path) {
+    if (latest.size() > MOST_LINES) {
+      latest.clear();
+    }
+    List<List<String>> paths =
+        latest.computeIfAbsent(Line.of(stats, place), any -> new ArrayList<>());
+    if (paths.size() == EACH) {
+      paths.remove(0);
+    }
+    paths.add(path);
+  }
+
+  /** They take turns, so that each has about the share that it had. */
+  @Nullable List<String> next(LockStats stats, @Nullable Place place) {
+    List<List<String>> paths = latest.get(Line.of(stats, place));
+    return paths == null ? null : paths.get(Math.floorMod(turn++, paths.size()));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.holdup.analysis.stall;
+
+import dev.holdup.scan.graph.Waiter;
+import dev.holdup.state.threads.ThreadState;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The way from one line of waiters to its root.
+ *
+ * @param root the threads at the end, all of them in the way of the last link
+ */
+record Chain(List<Link> links, List<ThreadState> root, End end) {
+
+  /**
+   * One line on the way.
+   *
+   * @param through those of its waiters that are in the way of the link before
+   */
+  record Link(WaitQueue line, List<Waiter> through, Blockers blockers) {}
+
+  /** Why the chain goes no further. */
+  enum End {
+    /** The threads run, or wait for something that has no owner. */
+    ROOT,
+    /** They wait for a link further up. */
+    CYCLE,
+    /** A finding says that most of the permits have leaked. */
+    LEAKED,
+    /** The threads that took the permits have left the code that did, or have ended. */
+    LEFT_BEHIND,
+    /** The threads that took the permits have given them to other code to release. */
+    HANDED_ON,
+    /** Reactive pipelines have the permits, and wait for what no stack shows. */
+    PIPELINES,
+    UNKNOWN
+  }
+
+  Link last() {
+    return links.get(links.size() - 1);
+  }
+
+  Stream<WaitQueue> lines() {
+    return links.stream().map(Link::line);
+  }
+}

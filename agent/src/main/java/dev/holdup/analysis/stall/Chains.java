@@ -1,0 +1,177 @@
+package dev.holdup.analysis.stall;
+
+import dev.holdup.analysis.findings.Findings;
+import dev.holdup.base.model.Kind;
+import dev.holdup.libraries.Application;
+import dev.holdup.scan.graph.Waiter;
+import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Divergence;
+import dev.holdup.state.site.Divergence.Point;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Where;
+import dev.holdup.state.threads.Holder;
+import dev.holdup.state.threads.ThreadState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a line's holders, at each step the largest group of them that waits for one name. */
+final class Chains {
+  private static final int LONGEST = 12;
+
+  /** So many holders are checked for having moved on, and stand for the rest. */
+  private static final int CHECKED = 8;
+
+  private final WaitQueues lines;
+  private final StallStacks sights;
+  private final Findings findings;
+
+  Chains(WaitQueues lines, StallStacks sights, Findings findings) {
+    this.findings = findings;
+    this.lines = lines;
+    this.sights = sights;
+  }
+
+  Chain from(WaitQueue head) {
+    List<Chain.Link> links = new ArrayList<>();
+    Set<ThreadState> passed = new HashSet<>();
+    Chain.Link link = new Chain.Link(head, head.waiters, head.blockers);
+    while (true) {
+      links.add(link);
+      List<ThreadState> holders = List.copyOf(link.blockers().threads);
+      int left = link.blockers().abandoned.size();
+      long leaked = findings.overdue(link.line().stats);
+      if (leaked > 0 && 2 * leaked >= holders.size() + left) {
+        return new Chain(links, List.of(), Chain.End.LEAKED);
+      } else if (left > 0 && left >= holders.size()) {
+        return new Chain(links, List.of(), leftOrHandedOn(link));
+      } else if (haveHandedOn(link, holders) || haveMovedOn(link, holders)) {
+        return new Chain(links, holders, leftOrHandedOn(link));
+      } else if (holders.isEmpty()) {
+        return new Chain(links, holders, Chain.End.UNKNOWN);
+      }
+      List<ThreadState> group = largestGroup(holders);
+      WaitQueues.Step step = lines.of(group.get(0));
+      if (step == null || links.size() == LONGEST) {
+        return new Chain(links, group, Chain.End.ROOT);
+      } else if (!passed.addAll(group)) {
+        return new Chain(links, group, Chain.End.CYCLE);
+      }
+      Chain.Link next = link(step.line(), group);
+      if (links.stream().anyMatch(one -> isSame(one, next))) {
+        return new Chain(links, group, Chain.End.CYCLE);
+      }
+      link = next;
+    }
+  }
+
+  private static Chain.End leftOrHandedOn(Chain.Link link) {
+    List<Holder> left = link.blockers().abandoned;
+    if (2 * left.stream().filter(Holder::isPipelines).count() > left.size()) {
+      return Chain.End.PIPELINES;
+    }
+    return link.line().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
+  }
+
+  private static boolean isSame(Chain.Link one, Chain.Link other) {
+    return one.line().equals(other.line())
+        && one.blockers().threads.equals(other.blockers().threads);
+  }
+
+  /** Those that wait for nothing known are one group, which loses a tie. */
+  private List<ThreadState> largestGroup(List<ThreadState> holders) {
+    Map<Optional<WaitQueue>, List<ThreadState>> groups = new LinkedHashMap<>();
+    for (ThreadState thread : holders) {
+      Optional<WaitQueue> line = Optional.ofNullable(lines.of(thread)).map(WaitQueues.Step::line);
+      groups.computeIfAbsent(line, any -> new ArrayList<>()).add(thread);
+    }
+    return groups.entrySet().stream()
+        .max(
+            Comparator.comparingInt(
+                one -> 2 * one.getValue().size() + (one.getKey().isEmpty() ? 0 : 1)))
+        .orElseThrow()
+        .getValue();
+  }
+
+  private Chain.Link link(WaitQueue line, List<ThreadState> group) {
+    List<WaitQueues.Step> steps =
+        group.stream().map(lines::of).map(Objects::requireNonNull).toList();
+    Blockers blockers = new Blockers();
+    steps.stream().map(WaitQueues.Step::blockers).distinct().forEach(blockers::add);
+    return new Chain.Link(line, steps.stream().map(WaitQueues.Step::waiter).toList(), blockers);
+  }
+
+  /**
+   * A thread that takes a permit for each task and asks for the next is not waiting for itself. So
+   * where permits may change hands, a waiting taker is followed only if its stack shows that it has
+   * gone on inside the method that took the permit.
+   */
+  private boolean haveHandedOn(Chain.Link link, List<ThreadState> holders) {
+    WaitQueue line = link.line();
+    List<ThreadState> checked =
+        line.mayHandOn ? holders.stream().limit(CHECKED).toList() : List.of();
+    Map<ThreadState, Waiter> doubted = new LinkedHashMap<>();
+    for (ThreadState thread : checked) {
+      WaitQueues.Step step = lines.of(thread);
+      if (step != null && (line.handsOn || step.line().equals(line))) {
+        doubted.put(thread, step.waiter());
+      }
+    }
+    sights.lookAtWaiters(doubted.values().stream());
+    doubted
+        .values()
+        .removeIf(
+            waiter ->
+                hasGoneOn(link.blockers().holds.get(waiter.thread()), sights.seen(waiter).stack()));
+    return 2 * doubted.size() > checked.size();
+  }
+
+  /** Whether the stack is further on in a method that led to the acquire. */
+  private static boolean hasGoneOn(@Nullable Holder holder, @Nullable CallStack now) {
+    if (holder == null || now == null) {
+      return false;
+    }
+    List<Point> calls = Point.of(now.frames());
+    List<Divergence> shared =
+        holder.stack() != null
+            ? Divergence.shared(holder.stack(), calls, now.isWhole())
+            : Divergence.from(holder.place(), calls);
+    return shared.stream().anyMatch(Divergence::hasGoneOn);
+  }
+
+  /** A lock can outlive its call, and what its thread does afterwards holds nobody up. */
+  private boolean haveMovedOn(Chain.Link link, List<ThreadState> holders) {
+    List<Holder> checked =
+        holders.stream()
+            .limit(CHECKED)
+            .flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread)))
+            .filter(holder -> !holder.kind().hasPermits() && holder.kind() != Kind.MONITOR)
+            .toList();
+    sights.lookAtHolders(checked.stream());
+    return 2 * checked.stream().filter(this::hasMovedOn).count() > checked.size();
+  }
+
+  /** With no stack of the acquire, any of the application's methods may have been its caller. */
+  private boolean hasMovedOn(Holder holder) {
+    CallStack now = sights.within(holder);
+    Place place = holder.place();
+    StackTraceElement own = Where.own(place, holder.stack());
+    return now != null
+        && place != null
+        && own != null
+        && (now.isWhole()
+            || (now.hasAllOfTheApplication() && Application.contains(own.getClassName())))
+        && Arrays.stream(now.frames())
+            .noneMatch(frame -> place.isIn(frame) || CallStack.isSameMethod(frame, own))
+        && (holder.stack() != null ? !hasGoneOn(holder, now) : !now.hasAnyOfTheApplication());
+  }
+}

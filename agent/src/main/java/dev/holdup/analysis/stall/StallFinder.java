@@ -1,0 +1,45 @@
+package dev.holdup.analysis.stall;
+
+import dev.holdup.analysis.findings.Findings;
+import dev.holdup.analysis.findings.Verdicts;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Stall;
+import dev.holdup.scan.graph.WaitGraph;
+import dev.holdup.scan.jvm.StackCache;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.stats.StatsTable;
+import java.util.List;
+
+/** Finds stalls, and keeps what is known of their roots from one snapshot to the next. */
+public final class StallFinder {
+  private final StatsTable table;
+  private final Places places;
+  private final Clock clock;
+  private final StackCache stacks;
+  private final Findings findings;
+  private final Roots roots;
+
+  public StallFinder(
+      StatsTable table, Places places, Clock clock, StackCache stacks, Findings findings) {
+    this.table = table;
+    this.places = places;
+    this.clock = clock;
+    this.stacks = stacks;
+    this.findings = findings;
+    roots = new Roots(findings);
+  }
+
+  /** Most waiters first. */
+  public List<Stall> find(WaitGraph graph, Verdicts verdicts) {
+    List<LockStats> refusing =
+        table.all().stream().filter(stats -> stats.refusals.length(graph.now()) > 0).toList();
+    if (graph.quiet() && refusing.isEmpty()) {
+      return List.of();
+    }
+    StallStacks sights = new StallStacks(stacks, places, graph.now());
+    return new Stalls(
+            graph, new WaitQueues(graph, refusing, verdicts), sights, roots, findings, clock)
+        .find();
+  }
+}

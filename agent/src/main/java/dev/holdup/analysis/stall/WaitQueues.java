@@ -1,0 +1,124 @@
+package dev.holdup.analysis.stall;
+
+import dev.holdup.analysis.findings.Verdicts;
+import dev.holdup.base.model.Kind;
+import dev.holdup.record.limit.LimitReading;
+import dev.holdup.record.limit.ReturnPattern.Reach;
+import dev.holdup.scan.graph.Resource;
+import dev.holdup.scan.graph.WaitGraph;
+import dev.holdup.scan.graph.Waiter;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.HoldState;
+import dev.holdup.state.threads.Holder;
+import dev.holdup.state.threads.ThreadState;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One scan's waits, by name and by thread. */
+final class WaitQueues {
+  /** A thread's wait, and who is in the way at that very instance. */
+  record Step(WaitQueue line, Waiter waiter, Blockers blockers) {}
+
+  private final Verdicts verdicts;
+  private final Map<LockStats, WaitQueue> byName = new LinkedHashMap<>();
+  private final Map<ThreadState, Step> byThread = new HashMap<>();
+
+  WaitQueues(WaitGraph graph, List<LockStats> refusing, Verdicts verdicts) {
+    this.verdicts = verdicts;
+    graph.followed().forEach(this::add);
+    // A wait for a pool comes before the same thread's wait for one of that pool's own locks.
+    graph.contended().stream()
+        .sorted(Comparator.comparing(lock -> lock.limit() == null))
+        .forEach(this::add);
+    graph
+        .backlogs()
+        .forEach(
+            (stats, backlog) -> {
+              WaitQueue line = line(stats);
+              line.queued = Math.max(line.queued, backlog.tasks());
+              line.since = Math.min(line.since, backlog.since());
+            });
+
+    addRefusing(graph, refusing);
+    graph.limits().forEach(this::noteHandovers);
+  }
+
+  private void noteHandovers(LimitReading limit) {
+    WaitQueue line = byName.get(limit.stats());
+    if (line != null && !limit.holders().isEmpty()) {
+      boolean inCalls =
+          limit.holders().stream()
+              .allMatch(
+                  one ->
+                      one.state().hasIdentity()
+                          || (one.state() == HoldState.IN_CALL
+                              && limit.pattern().returnedInCall()));
+      line.mayHandOn |= !inCalls;
+      line.handsOn |=
+          !inCalls
+              && line.stats.kind == Kind.SEMAPHORE
+              && limit.pattern().reach() == Reach.ANYWHERE;
+    }
+  }
+
+  private WaitQueue line(LockStats stats) {
+    return byName.computeIfAbsent(stats, WaitQueue::new);
+  }
+
+  private void add(Resource resource) {
+    LockStats stats = resource.stats();
+    if (stats == null || resource.isSignal() || stats.mayBeSignal() || stats.options.ignore()) {
+      return;
+    }
+    WaitQueue line = line(stats);
+    Blockers blockers = new Blockers();
+    resource.holders().forEach(holder -> blockers.add(holder, verdicts));
+    resource.guesses().forEach(holder -> blockers.add(holder, verdicts));
+    line.blockers.add(blockers);
+    line.queued = Math.max(line.queued, resource.queued());
+    for (Waiter waiter : resource.waiters()) {
+      // A thread that only takes its lock back counts once somebody is known to be in its way.
+      if ((waiter.counted() || !blockers.threads.isEmpty())
+          && (!waiter.stopsItsThread()
+              || byThread.putIfAbsent(waiter.thread(), new Step(line, waiter, blockers)) == null)) {
+        line.add(waiter);
+      }
+    }
+  }
+
+  /** A name that only turns callers away has no waiter to lead to it. */
+  private void addRefusing(WaitGraph graph, List<LockStats> names) {
+    Set<LockStats> refusing = new HashSet<>();
+    for (LockStats stats : names) {
+      if (stats.hasHolds()
+          && !stats.mayBeSignal()
+          && (stats.kind != Kind.SEMAPHORE || graph.permits().containsKey(stats))
+          && !stats.options.ignore()
+          && line(stats).blockers.threads.isEmpty()
+          && line(stats).blockers.abandoned.isEmpty()) {
+        refusing.add(stats);
+      }
+    }
+    for (Holder holder : graph.holders()) {
+      LockStats stats = holder.stats();
+      if (stats != null && refusing.contains(stats)) {
+        line(stats).blockers.add(holder, verdicts);
+      }
+    }
+  }
+
+  Collection<WaitQueue> all() {
+    return byName.values();
+  }
+
+  @Nullable Step of(ThreadState thread) {
+    return byThread.get(thread);
+  }
+}

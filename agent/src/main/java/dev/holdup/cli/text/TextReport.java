@@ -1,0 +1,139 @@
+package dev.holdup.cli.text;
+
+import dev.holdup.base.log.Log;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.LockSnapshot;
+import dev.holdup.base.model.LockSnapshot.Party;
+import dev.holdup.base.model.LockSnapshot.Permits;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.export.report.FindingText;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The report as plain text for a ticket. No name or frame is cut short. */
+public final class TextReport {
+  private static final int FRAMES = 20;
+  private static final int THREADS_A_LINE = 3;
+
+  private final List<String> lines = new ArrayList<>();
+
+  private TextReport() {}
+
+  public static List<String> of(String source, Snapshot snapshot, boolean all) {
+    TextReport report = new TextReport();
+    report.add(
+        "Holdup %s report of %s at %s, watched for %s"
+            .formatted(
+                snapshot.health().version(),
+                source,
+                snapshot.time().truncatedTo(ChronoUnit.SECONDS),
+                Figures.time(LockRow.seconds(snapshot.started(), snapshot.time()))));
+    snapshot.stalls().forEach(stall -> report.paragraph(StallReport.of(stall)));
+    report.findings(snapshot.findings());
+    if (!snapshot.outAtExit().isEmpty()) {
+      report.describe("STILL OUT AT EXIT: " + snapshot.outAtExit().size(), snapshot.outAtExit());
+    }
+    List<LockRow> every = LockRow.since(snapshot);
+    List<LockRow> rows = LockRow.shown(every, snapshot, all);
+    report.paragraph(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
+    rows.forEach(report::details);
+    if (!snapshot.unwatched().isEmpty()) {
+      report.paragraph(
+          List.of(
+              "Left out by the option kinds: " + String.join(", ", snapshot.unwatchedLabels())));
+    }
+    if (!snapshot.health().skipped().isEmpty()) {
+      report.paragraph(
+          List.of("Code that runs unchanged, so that its locks may be missing above:"));
+      snapshot.health().skipped().forEach(line -> report.add("  " + line));
+    }
+    return report.lines;
+  }
+
+  private void findings(List<Finding> findings) {
+    long active = findings.stream().filter(Finding::active).count();
+    describe(
+        findings.isEmpty()
+            ? "No findings."
+            : "FINDINGS: " + active + " active, " + (findings.size() - active) + " inactive",
+        findings);
+  }
+
+  private void describe(String heading, List<Finding> findings) {
+    paragraph(List.of(heading));
+    for (Finding finding : findings.stream().sorted(Finding.mostUrgentFirst()).toList()) {
+      paragraph(FindingText.of(finding, FRAMES).lines().toList());
+      if (!finding.message().contains(finding.silence())) {
+        add("  if this is intended: " + finding.silence());
+      }
+    }
+  }
+
+  private void details(LockRow row) {
+    LockSnapshot lock = row.lock();
+    paragraph(List.of(lock.lock() + " (" + lock.anyKind().label() + ")"));
+    add(
+        String.format(
+            Locale.ROOT,
+            "  acquisitions %d, refused %d%s, waits ended %d, which took %s",
+            lock.acquisitions(),
+            row.refused(),
+            lock.interrupted() > 0 ? ", interrupted " + lock.interrupted() : "",
+            lock.waits().count(),
+            Figures.time(lock.waits().sumSeconds())));
+    Permits permits = lock.permits();
+    if (permits != null && Figures.isUnknown(permits)) {
+      add("  permits: none available, limit and holders unknown");
+    } else if (permits != null) {
+      add(
+          String.format(
+              Locale.ROOT,
+              "  permits: limit %d%s, available %d, in use %d%s",
+              permits.limit(),
+              permits.estimated() ? " (estimated)" : "",
+              permits.available(),
+              permits.used(),
+              permits.holdersUnknown() ? "; some were taken before the attach" : ""));
+    }
+    lock.blamedSeconds().entrySet().stream()
+        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+        .forEach(
+            blame -> add("  waited " + Figures.time(blame.getValue()) + " for " + blame.getKey()));
+    parties("holding", lock.holding());
+    if (lock.present().holders() > lock.holding().size()) {
+      add("  and " + (lock.present().holders() - lock.holding().size()) + " more holding");
+    }
+    parties("waiting", lock.waiting());
+    if (lock.waiters() > lock.waiting().size()) {
+      add("  and " + (lock.waiters() - lock.waiting().size()) + " more waiting");
+    }
+  }
+
+  /** Lists the threads grouped by site, since most of a pool's threads are at the same one. */
+  private void parties(String doing, List<Party> parties) {
+    for (String site : parties.stream().map(Party::site).distinct().toList()) {
+      add("  " + doing + (site.isEmpty() ? "" : " at " + site) + ":");
+      List<String> threads =
+          parties.stream()
+              .filter(party -> party.site().equals(site))
+              .map(party -> party.thread() + " (" + Figures.time(party.seconds()) + ")")
+              .toList();
+      for (int from = 0; from < threads.size(); from += THREADS_A_LINE) {
+        int to = Math.min(from + THREADS_A_LINE, threads.size());
+        add("    " + String.join(", ", threads.subList(from, to)));
+      }
+    }
+  }
+
+  private void paragraph(List<String> text) {
+    add("");
+    text.forEach(this::add);
+  }
+
+  private void add(String line) {
+    lines.add(Log.printable(line));
+  }
+}

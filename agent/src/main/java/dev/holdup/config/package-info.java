@@ -1,5 +1,0 @@
-/** The options: their definitions, their sources and their values. */
-@NullMarked
-package dev.holdup.config;
-
-import org.jspecify.annotations.NullMarked;

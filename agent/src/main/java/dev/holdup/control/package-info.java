@@ -1,5 +1,0 @@
-/** The socket over which the command line talks to the agent in another JVM. */
-@NullMarked
-package dev.holdup.control;
-
-import org.jspecify.annotations.NullMarked;

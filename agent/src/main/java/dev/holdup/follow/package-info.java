@@ -1,8 +1,0 @@
-/**
- * Follows the threads that are in somebody's way through the waits that no hook records: for a
- * future, another thread, a class's initialiser or a carrier.
- */
-@NullMarked
-package dev.holdup.follow;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package dev.holdup.instrument.code;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.analysis.BasicValue;
+
+/** A value about which more is known than its type: where it came from. */
+@SuppressWarnings("ReferenceEquality") // Instructions are identities.
+public final class TracedValue extends BasicValue {
+  /** The source of {@code this}. */
+  public static final AbstractInsnNode THIS = new InsnNode(-1);
+
+  /** The source of a value that takes the name of any that it meets, such as null. */
+  static final AbstractInsnNode ANY = new InsnNode(-1);
+
+  /** The field read, accessor call or constant that gave the value on every path, if one did. */
+  final @Nullable AbstractInsnNode source;
+
+  /** The {@code new} instructions of semaphores that gave the value on some path. */
+  final Set<AbstractInsnNode> creations;
+
+  TracedValue(Type type, @Nullable AbstractInsnNode source, Set<AbstractInsnNode> creations) {
+    super(type);
+    this.source = source;
+    this.creations = creations;
+  }
+
+  public static @Nullable AbstractInsnNode sourceOf(BasicValue value) {
+    return value instanceof TracedValue origin ? origin.source : null;
+  }
+
+  public static Set<AbstractInsnNode> creationsOf(BasicValue value) {
+    return value instanceof TracedValue origin ? origin.creations : Set.of();
+  }
+
+  /** What is known where two paths meet. Returns {@code old} itself if that says it all. */
+  static BasicValue merge(BasicValue old, BasicValue added) {
+    if (old == added || old == UNINITIALIZED_VALUE) {
+      return old;
+    }
+    if (!old.getType().equals(added.getType())) {
+      return UNINITIALIZED_VALUE;
+    }
+    AbstractInsnNode source = sourceOf(old);
+    if (source == ANY) {
+      source = sourceOf(added);
+    } else if (sourceOf(added) != ANY && !same(source, sourceOf(added))) {
+      source = null;
+    }
+    if (creationsOf(added).isEmpty() || creationsOf(old).containsAll(creationsOf(added))) {
+      return source == sourceOf(old)
+          ? old
+          : new TracedValue(old.getType(), source, creationsOf(old));
+    }
+    Set<AbstractInsnNode> creations = new HashSet<>(creationsOf(old));
+    creations.addAll(creationsOf(added));
+    return new TracedValue(old.getType(), source, creations);
+  }
+
+  private static boolean same(@Nullable AbstractInsnNode one, @Nullable AbstractInsnNode other) {
+    if (one instanceof FieldInsnNode a && other instanceof FieldInsnNode b) {
+      return a.owner.equals(b.owner) && a.name.equals(b.name);
+    }
+    if (one instanceof MethodInsnNode a && other instanceof MethodInsnNode b) {
+      return a.owner.equals(b.owner) && a.name.equals(b.name);
+    }
+    return one == other;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this
+        || (other instanceof TracedValue origin
+            && getType().equals(origin.getType())
+            && source == origin.source
+            && creations.equals(origin.creations));
+  }
+
+  @Override
+  public int hashCode() {
+    return creations.hashCode();
+  }
+}

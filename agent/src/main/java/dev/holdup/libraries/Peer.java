@@ -1,0 +1,17 @@
+package dev.holdup.libraries;
+
+/** What a thread waits for when it waits inside a client library. The first that fits counts. */
+public enum Peer {
+  DATABASE("the database"),
+  REDIS("Redis"),
+  KAFKA("Kafka"),
+  GRPC("a gRPC reply"),
+  HTTP("an HTTP reply");
+
+  /** As it follows "waiting for". */
+  public final String words;
+
+  Peer(String words) {
+    this.words = words;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.holdup.libraries.jdk;
+
+import dev.holdup.libraries.adapter.Member;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the fields of virtual threads and of their carriers. */
+public final class VirtualThreads {
+  private final Member carrierThread = new Member("carrierThread");
+  private final Member continuation = new Member("cont");
+  private final Member termination = new Member("termination");
+  private final Member sync = new Member("sync");
+
+  public boolean isMounted(Thread virtual) {
+    return carrierThread.orNothing(virtual) != null;
+  }
+
+  public boolean carriesAny(Thread carrier) {
+    return continuation.orNothing(carrier) != null;
+  }
+
+  /** What the threads that join this one park on, if any has. */
+  public @Nullable Object joinBlocker(Thread virtual) {
+    Object latch = termination.orNothing(virtual);
+    return latch == null ? null : sync.orNothing(latch);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.holdup.libraries.known;
+
+import static dev.holdup.libraries.Library.Trait.DISPATCHER;
+import static dev.holdup.libraries.Library.Trait.KEEPER;
+import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
+import static dev.holdup.libraries.Library.Trait.TIMER;
+import static dev.holdup.libraries.adapter.Probe.Position.ENTRY;
+import static dev.holdup.libraries.adapter.Probe.Role.ATTEMPT;
+import static dev.holdup.libraries.adapter.Probe.Role.BIND;
+import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Role.FAIL;
+import static dev.holdup.libraries.adapter.Probe.Role.GRANT;
+import static dev.holdup.libraries.adapter.Probe.Role.OWN;
+import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
+
+import dev.holdup.base.model.Outcome;
+import dev.holdup.libraries.Library;
+import dev.holdup.libraries.Peer;
+import dev.holdup.libraries.adapter.Member;
+import dev.holdup.libraries.adapter.PoolAdapter;
+import dev.holdup.libraries.adapter.PoolOwner;
+import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.libraries.adapter.Usage;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
+public final class Reactor extends PoolAdapter {
+  private static final String BORROWER = "AbstractPool$Borrower";
+  private static final String TIMEOUT = "reactor.core.publisher.FluxTimeout$TimeoutMainSubscriber";
+  private static final int MOST_FRAMES = 256;
+  private static final int ACQUIRED = 1;
+
+  private final Member pool = new Member("pool");
+  private final Member state = new Member("state");
+  private final Member poolConfig = new Member("poolConfig");
+  private final Member allocationStrategy = new Member("allocationStrategy");
+  private final Member max = new Member("max", "maxConnections");
+  private final Member delegate = new Member("delegate");
+  private final Member acquired = new Member("acquired");
+  private final Member idleResources = new Member("idleResources");
+  private final Member poolable = new Member("poolable");
+  private final Member channel = new Member("channel");
+  private final Member attributes = new Member("attributes");
+  private final Member responseState = new Member("responseState");
+  private final Member inbound = new Member("inbound");
+  private final Member receiver = new Member("receiver");
+
+  public static Library library() {
+    return new Library(
+            new Reactor("Reactor Pool", "reactor.pool."),
+            new Reactor("Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool."),
+            new PoolOwner(
+                    "The name of Reactor Netty's pools",
+                    "reactor-netty:",
+                    OWN.in("reactor.netty.resources.DefaultPooledConnectionProvider", "createPool"))
+                .keeping("reactor.netty.resources.PooledConnectionProvider", "channelPools"),
+            new PoolOwner(
+                "The name of R2DBC's pools",
+                "r2dbc:",
+                OWN.in("io.r2dbc.pool.ConnectionPool", "createConnectionPool").given(0)))
+        .with(DISPATCHER, "reactor.")
+        .with(POOL_CLIENT, "io.r2dbc.")
+        // HTTP/2 and HTTP/3 take each connection once, and run all their streams over it.
+        .with(KEEPER, "reactor.netty.http.client.Http2", "reactor.netty.http.client.Http3")
+        .with(TIMER, "reactor.core.scheduler.Periodic")
+        .clientOf(Peer.DATABASE, "io.r2dbc.")
+        .clientOf(Peer.HTTP, "reactor.netty.http.client.");
+  }
+
+  /** Takes the package, since Reactor Netty has a copy under another. */
+  Reactor(String title, String in) {
+    super(
+        title,
+        List.of(in),
+        CREATE.in(in + "SimpleDequePool", "<init>"),
+        CREATE.in(in + "SimpleFifoPool", "<init>"),
+        CREATE.in(in + "SimpleLifoPool", "<init>"),
+        ATTEMPT.in(in + BORROWER, "request"),
+        BIND.in(in + BORROWER, "request").at(ENTRY),
+        GRANT.in(in + BORROWER, "deliver").given(0),
+        FAIL.in(in + BORROWER, "fail").given(0),
+        FAIL.in(in + BORROWER, "run").meaning(Outcome.TIMEOUT),
+        FAIL.in(in + BORROWER, "cancel"),
+        RETURN.in(
+            in + "AbstractPool$AbstractPooledRef",
+            "markReleased",
+            "markInvalidate",
+            "markSoftInvalidate",
+            "markDestroy"));
+    note(Quirk.NEVER_PARKS);
+  }
+
+  @Override
+  public @Nullable Usage read(Object pool) {
+    Object strategy = allocationStrategy.orNothing(poolConfig.of(pool));
+    boolean disposed =
+        idleResources.isIn(pool)
+            ? idleResources.orNull(pool) == null
+            : Member.ask(pool, "isDisposed");
+    return disposed ? null : Usage.of(limit(strategy), acquired.number(pool));
+  }
+
+  /** Only its own code knows the limit of a strategy that the application has written. */
+  private long limit(@Nullable Object strategy) {
+    if (strategy == null || !strategy.getClass().getName().startsWith("reactor.")) {
+      return Usage.UNLIMITED;
+    }
+    return max.isNumberIn(strategy) ? max.number(strategy) : limit(delegate.orNothing(strategy));
+  }
+
+  @Override
+  public @Nullable Object pool(Probe probe, @Nullable Object self) {
+    return probe.role() == ATTEMPT && self != null ? pool.of(self) : self;
+  }
+
+  @Override
+  public @Nullable Object returned(Probe probe, @Nullable Object self, @Nullable Object argument) {
+    return self;
+  }
+
+  @Override
+  public boolean isOut(Object reference) {
+    return state.number(reference) == ACQUIRED;
+  }
+
+  /** Reactor Netty keeps a connection's HTTP exchange among the attributes of its channel. */
+  @Override
+  public boolean isInUse(Object reference) {
+    Object connection = poolable.orNothing(reference);
+    Object netty = connection == null ? null : channel.orNothing(connection);
+    if (netty != null && attributes.orNothing(netty) instanceof AtomicReference<?>[] all) {
+      for (AtomicReference<?> attribute : all) {
+        Object exchange = attribute == null ? null : attribute.get();
+        if (exchange != null && responseState.isIn(exchange)) {
+          Object body = inbound.orNothing(exchange);
+          return responseState.orNothing(exchange) == null
+              || (body != null && receiver.orNothing(body) != null);
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean isPending(@Nullable Object result) {
+    return true;
+  }
+
+  /** A full queue may also throw out a request that has waited. */
+  @Override
+  public @Nullable Outcome failure(Throwable thrown, boolean waited) {
+    return thrown.getClass().getName().endsWith("PendingLimitException") ? Outcome.REJECTED : null;
+  }
+
+  /**
+   * R2DBC's {@code maxAcquireTime} is Reactor's {@code timeout} operator, which cancels the request
+   * before it makes its exception. Only the stack tells that from any other cancellation.
+   */
+  @Override
+  public Outcome cancellation() {
+    boolean timedOut =
+        StackWalker.getInstance()
+            .walk(frames -> frames.limit(MOST_FRAMES).anyMatch(Reactor::isTimingOut));
+    return timedOut ? Outcome.TIMEOUT : Outcome.INTERRUPTED;
+  }
+
+  private static boolean isTimingOut(StackWalker.StackFrame frame) {
+    return frame.getClassName().equals(TIMEOUT) && frame.getMethodName().equals("handleTimeout");
+  }
+}

@@ -1,5 +1,0 @@
-/** What is known about code that is not the application's: the JDK, libraries and proxies. */
-@NullMarked
-package dev.holdup.library;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package dev.holdup.lifecycle.watch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Loads and initialises every class that a hook can reach, before any hook runs. A hook runs under
+ * the application's locks and at the end of its stack, where loading a class can deadlock, and a
+ * failed initialiser is remembered for good.
+ */
+public enum Preload {
+  /** The JDK's classes here are those that its own load only under contention or growth. */
+  RECORDERS(
+      "dev.holdup.record.HookRecorder",
+      "dev.holdup.record.ProbeRecorder",
+      "java.util.concurrent.ThreadLocalRandom",
+      "java.util.concurrent.atomic.Striped64$Cell",
+      "java.util.concurrent.ConcurrentHashMap$CounterCell",
+      "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
+      "java.util.ComparableTimSort"),
+  AUDIT("dev.holdup.audit.TestRecorder");
+
+  /** The build lists what these classes lead to. */
+  @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+  public final List<String> roots;
+
+  Preload(String... roots) {
+    this.roots = List.of(roots);
+  }
+
+  /** The resource with that list, a name on each line. */
+  public String list() {
+    return Preload.class.getPackageName().replace('.', '/') + '/' + name() + ".txt";
+  }
+
+  void run() {
+    ClassLoader loader = Preload.class.getClassLoader();
+    try (BufferedReader names =
+        new BufferedReader(
+            new InputStreamReader(
+                Objects.requireNonNull(loader.getResourceAsStream(list()), list()), UTF_8))) {
+      for (String name = names.readLine(); name != null; name = names.readLine()) {
+        Class.forName(name, true, loader);
+      }
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("the agent's jar is damaged: " + e, e);
+    }
+  }
+}

@@ -1,0 +1,267 @@
+package dev.holdup.lifecycle.watch;
+
+import dev.holdup.analysis.Diagnosis;
+import dev.holdup.analysis.Episodes;
+import dev.holdup.analysis.findings.Findings;
+import dev.holdup.analysis.findings.Verdicts;
+import dev.holdup.analysis.profile.Attribution;
+import dev.holdup.analysis.profile.Profiler;
+import dev.holdup.analysis.series.SeriesTable;
+import dev.holdup.analysis.series.Snapshots;
+import dev.holdup.analysis.stall.StallFinder;
+import dev.holdup.audit.Audit;
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Listener;
+import dev.holdup.base.model.Profile;
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.Stall;
+import dev.holdup.base.thread.CpuTime;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.record.events.Event;
+import dev.holdup.scan.Scanner;
+import dev.holdup.scan.follow.Follower;
+import dev.holdup.scan.follow.LoadedClasses;
+import dev.holdup.scan.graph.WaitGraph;
+import dev.holdup.scan.jvm.StackCache;
+import dev.holdup.scan.jvm.ThreadCapture;
+import dev.holdup.scan.jvm.ThreadStacks;
+import dev.holdup.scan.source.Effort;
+import dev.holdup.scan.source.GraphDraft;
+import dev.holdup.scan.source.Sweep;
+import dev.holdup.state.site.Cleanup;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.stats.LockStats;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The watchdog's work, one round at a time. No application thread ever takes this monitor. */
+final class Rounds {
+  private final Wiring parts;
+  private final StackCache stacks;
+  private final Sweep sweep;
+  private final Scanner scanner;
+  private final Follower follower;
+  private final Attribution attribution;
+  private final Profiler profiler;
+  private final Episodes episodes;
+  private final Findings findings;
+  private final Diagnosis diagnosis;
+  private final StallFinder stalls;
+  private final SeriesTable series;
+  private final Snapshots snapshots;
+  private final CpuTime cpu = new CpuTime();
+  private @Nullable ThreadCapture attach;
+  private @Nullable Audit audit;
+  private List<Finding> outAtExit = List.of();
+  private boolean quiet = true;
+  private int hookErrors;
+  private long lastReview;
+  private long lastRates;
+
+  Rounds(Wiring parts, LoadedClasses classes, Listener listener) {
+    this.parts = parts;
+    Clock clock = parts.clock;
+    Places places = parts.places;
+    ThreadStacks looks = new ThreadStacks(clock, parts.health);
+    stacks = new StackCache(looks, parts.threads, clock);
+    sweep = new Sweep(parts.threads, parts.limits.semaphores, parts.health);
+    scanner =
+        new Scanner(
+            parts.threads,
+            places,
+            parts.stats,
+            parts.names,
+            parts.limits,
+            parts.knownLocks,
+            parts.adapters,
+            clock,
+            parts.timings,
+            parts.health,
+            parts.naming,
+            sweep,
+            looks,
+            stacks);
+    follower =
+        new Follower(
+            parts.threads, parts.stats, parts.adapters.asyncTasks, clock, looks, stacks, classes);
+    attribution = new Attribution(parts.stats, places, parts.timings, stacks);
+    profiler = new Profiler(stacks);
+    episodes = new Episodes(places, clock, listener);
+    findings = new Findings(clock, parts.health, listener);
+    diagnosis =
+        new Diagnosis(
+            findings,
+            places,
+            clock,
+            stacks,
+            parts.adapters::isInsidePool,
+            question ->
+                classes
+                    .named(question.parting().now().frame().getClassName())
+                    .map(type -> parts.finder.cleanup(type, question))
+                    .orElse(Cleanup.UNKNOWN));
+    stalls = new StallFinder(parts.stats, places, clock, stacks, findings);
+    series = new SeriesTable(parts.stats, parts.health, findings);
+    snapshots =
+        new Snapshots(parts.stats.tuning.kinds(), clock, parts.health, findings, series, stacks);
+    hookErrors = parts.earlierHookErrors;
+    lastReview = clock.now();
+    lastRates = lastReview;
+  }
+
+  /** For the thread that attaches, before any class is rewritten. */
+  synchronized void beginAttach() {
+    attach = new ThreadCapture(parts.threads, new ThreadStacks(parts.clock, parts.health));
+    List<ThreadCapture.Captured> threads = attach.take();
+    scanner.discover(threads);
+    follower.discover(threads, parts.clock.now());
+  }
+
+  /** For the same thread afterwards. It also finds those that began to wait in between. */
+  synchronized void finishAttach() {
+    List<ThreadCapture.Captured> threads = Objects.requireNonNull(attach).take();
+    attach = null;
+    scanner.discover(threads);
+    parts.markSitesKnown();
+    scanner.nameDiscovered(threads);
+  }
+
+  synchronized WaitGraph graph(Effort effort) {
+    GraphDraft graph = new GraphDraft(parts.clock.now(), effort);
+    scanner.addTo(graph);
+    follower.addTo(graph);
+    return graph.finish();
+  }
+
+  /** Charges the waiting to the holders of the locks that are waited for. */
+  synchronized void glance() {
+    charge(graph(Effort.GLANCE));
+  }
+
+  synchronized void charge(WaitGraph graph) {
+    attribution.chargeWaits(graph);
+    profiler.chargeWaits(graph);
+  }
+
+  /** Looks at everything, and brings the findings up to date. */
+  synchronized void inspect() {
+    inspect(Effort.INSPECTION);
+  }
+
+  private record Inspection(WaitGraph graph, Verdicts verdicts) {}
+
+  private Inspection inspect(Effort effort) {
+    parts.places.forgetUnloaded();
+    WaitGraph graph = graph(effort);
+    attribution.chargeWaits(graph);
+    attribution.chargeRejections(graph);
+    Verdicts verdicts = diagnosis.judge(graph, takeEvents(graph.now()));
+    if (audit != null) {
+      audit.review(diagnosis.hangs(graph));
+    }
+    // After the detectors, whose stacks come first when looks are scarce.
+    profiler.chargeWaits(graph);
+    profiler.chargeQueues(graph);
+    stacks.forgetOld();
+    series.review(graph);
+    quiet = graph.quiet();
+    int errors = Math.max(hookErrors, Hooks.errors);
+    parts.health.add(Health.Count.ERRORS_RECORDER, errors - (long) hookErrors);
+    hookErrors = errors;
+    return new Inspection(graph, verdicts);
+  }
+
+  /** Deals with the events that are queued now, and returns them for the detectors. */
+  private List<Event> takeEvents(long now) {
+    List<Event> events =
+        Stream.generate(parts.events::poll)
+            .limit(parts.events.size())
+            .filter(Objects::nonNull)
+            .toList();
+    for (Event event : events) {
+      if (event instanceof Event.JdkWait wait) {
+        parts.naming.record(wait);
+      } else if (event instanceof Event.WaitSample sample) {
+        profiler.take(sample);
+      } else if (event instanceof Event.Nesting nesting) {
+        sweep.resolveSoon(nesting.call().stack(), now);
+      } else {
+        episodes.take(event);
+      }
+    }
+    return events;
+  }
+
+  /** For the thread of the first test. The review puts the end of sampling in force. */
+  synchronized void audit(Audit started) {
+    audit = started;
+    review();
+  }
+
+  /** For the thread that exits. Returns whether anything is out that was taken before then. */
+  synchronized boolean noteOutAtExit(long exit) {
+    outAtExit =
+        diagnosis.outAtExit(
+            inspect(Effort.INSPECTION).graph, parts.limits.pools.closed.neverReturned(), exit);
+    return !outAtExit.isEmpty();
+  }
+
+  /** Whether the last inspection found nobody waiting. */
+  synchronized boolean wasQuiet() {
+    return quiet;
+  }
+
+  synchronized boolean isUnsure() {
+    return diagnosis.isUnsure(parts.clock.now());
+  }
+
+  synchronized Snapshot snapshot() {
+    Inspection found = inspect(Effort.CENSUS);
+    List<Stall> now = stalls.find(found.graph, found.verdicts);
+    parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    return snapshots.take(found.graph, now).withOutAtExit(outAtExit);
+  }
+
+  synchronized Profile profile(Profile.View view) {
+    return profiler.read(view);
+  }
+
+  /** For when a new snapshot would cost too much. Its locks stay as they were at its time. */
+  synchronized Snapshot withFindingsNow(Snapshot last) {
+    parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
+    return new Snapshot(
+        last.time(),
+        last.started(),
+        last.series(),
+        last.locks(),
+        last.stalls(),
+        findings.list(),
+        last.unwatched(),
+        parts.health.read(),
+        outAtExit);
+  }
+
+  /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */
+  synchronized boolean review() {
+    long now = parts.clock.now();
+    long elapsed = Math.max(1, now - lastReview);
+    lastReview = now;
+    long sinceRates = now - lastRates;
+    lastRates = sinceRates >= Clock.SECONDS ? now : lastRates;
+    if (lastRates == now) {
+      parts.timings.samples.relax();
+    }
+    boolean anyHot = false;
+    for (LockStats stats : parts.stats.all()) {
+      anyHot |= stats.reviewSampling(elapsed, now);
+      if (lastRates == now) {
+        stats.reviewTraffic(sinceRates);
+      }
+    }
+    return anyHot;
+  }
+}

@@ -1,7 +1,0 @@
-package dev.holdup.model;
-
-/** A finding is confirmed if no correct program could have caused it, and otherwise suspected. */
-public enum Confidence implements Labelled {
-  CONFIRMED,
-  SUSPECTED
-}

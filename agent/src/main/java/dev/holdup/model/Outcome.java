@@ -1,9 +1,0 @@
-package dev.holdup.model;
-
-/** How an attempt to take a lock ended. */
-public enum Outcome implements Labelled {
-  ACQUIRED,
-  TIMEOUT,
-  REJECTED,
-  INTERRUPTED
-}

@@ -1,5 +1,0 @@
-/** The books of pools, executors and stamped locks: what each has lent, and who waits for it. */
-@NullMarked
-package dev.holdup.pools;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,155 @@
+package dev.holdup.record.permits;
+
+import dev.holdup.base.clock.Clock;
+
+/**
+ * How many permits a semaphore should have. For one that is older than the agent this is an
+ * estimate: the most seen available plus in use, which grows as older permits come back.
+ */
+final class Capacity {
+  /** How sure the limit is. An estimate goes through the last four in order. */
+  enum State {
+    KNOWN,
+    /** Nothing has been taken or returned since the agent came. */
+    UNUSED,
+    GROWING,
+    /**
+     * It has had its time to grow. But where permits pass between threads, an older one's return
+     * looks like a newer one's, and the difference shows only when the load falls.
+     */
+    UNRESTED,
+    SETTLED
+  }
+
+  /**
+   * An older permit that has just come back may be on its way to the next holder, seen by nobody.
+   */
+  private static final long IN_TRANSIT = 200 * Clock.MILLIS;
+
+  private final boolean preAttach;
+  private final long inCode;
+  private State state;
+  private long limit;
+  private long olderPermitsUntil;
+  private long growsUntil;
+
+  /** The fewest permits that can be out: each release may have returned one that was seen taken. */
+  private long surelyOut;
+
+  /** The part of the estimate that rests on pairing releases with their own threads' holds. */
+  private long guessed;
+
+  /** Permits that resizing code released, and that were taken for returns. */
+  private long mayHaveGrown;
+
+  private Capacity(long limit, State state, boolean preAttach, long inCode) {
+    this.limit = limit;
+    this.state = state;
+    this.preAttach = preAttach;
+    this.inCode = inCode;
+  }
+
+  static Capacity known(long limit, boolean preAttach) {
+    return new Capacity(limit, State.KNOWN, preAttach, 0);
+  }
+
+  /**
+   * Takes the size that the code or its configuration gives the semaphore, or zero if none does.
+   */
+  static Capacity estimate(long available, long inCode) {
+    return new Capacity(Math.max(0, available), State.UNUSED, true, inCode);
+  }
+
+  long limit() {
+    return limit;
+  }
+
+  boolean isEstimate() {
+    return state != State.KNOWN;
+  }
+
+  boolean isPreAttach() {
+    return preAttach;
+  }
+
+  boolean isGrowing(long now) {
+    return state == State.UNUSED || (isEstimate() && now < growsUntil);
+  }
+
+  /** The semaphore is in use. Older permits are expected back for this long after its first use. */
+  void use(long now, long leakNanos) {
+    if (preAttach && olderPermitsUntil == 0) {
+      olderPermitsUntil = now + leakNanos;
+      growsUntil = olderPermitsUntil;
+      state = state == State.UNUSED ? State.GROWING : state;
+    }
+  }
+
+  boolean expectsOlderPermits(long now) {
+    return preAttach && (olderPermitsUntil == 0 || now < olderPermitsUntil);
+  }
+
+  void olderPermitReturned(long now) {
+    growsUntil = Math.max(growsUntil, now + IN_TRANSIT);
+  }
+
+  void resize(long by) {
+    limit += by;
+  }
+
+  void mayHaveGrown(long by) {
+    mayHaveGrown += by;
+  }
+
+  /** Permits are taken, or with a negative number returned. */
+  void count(long permits) {
+    surelyOut = Math.max(0, surelyOut + permits);
+  }
+
+  /** So many permits are available, and so many are out by the books. */
+  void see(long available, long booked, long now) {
+    if (isEstimate()) {
+      long before = limit;
+      long permits = available + booked;
+      limit = Math.max(limit, isGrowing(now) ? permits : Math.min(permits, inCode));
+      guessed = Math.max(0, Math.min(guessed + limit - before, limit - available - surelyOut));
+    }
+  }
+
+  /** Goes back to what holds under every pairing. Returns how many permits are then surely out. */
+  long dropGuesses() {
+    limit -= guessed;
+    guessed = 0;
+    return surelyOut;
+  }
+
+  /**
+   * Raises the limit by as much of a surplus as has an innocent reading. Returns how much that is.
+   *
+   * @param routine whether it showed at a release that returns handed-on permits all the time
+   */
+  long excuse(long surplus, boolean routine) {
+    boolean hidden = routine && inCode == 0 && (state == State.GROWING || state == State.UNRESTED);
+    long excused = hidden ? surplus : Math.min(surplus, mayHaveGrown);
+    mayHaveGrown -= hidden ? 0 : excused;
+    limit += excused;
+    return excused;
+  }
+
+  /**
+   * The watchdog's turn.
+   *
+   * @param resting whether nothing is out by the books, and nothing has been for a while
+   * @param passed whether permits pass between threads, which hides the older ones
+   */
+  void review(long now, boolean resting, boolean passed) {
+    if (state == State.GROWING && now >= growsUntil) {
+      state = State.UNRESTED;
+    }
+    if (state == State.UNRESTED && resting) {
+      state = State.SETTLED;
+    } else if (state == State.UNRESTED && passed) {
+      limit = Math.max(limit, inCode);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.holdup.scan.graph;
+
+/** How firmly a wait depends on the threads in its way. The firmest is first. */
+public enum Certainty {
+  /** Only they can end it. */
+  FIRM,
+  /** A timeout, or something else from outside, could end it too. */
+  LOOSE,
+  /** They are older than the agent, and only their stacks suggest that they are in its way. */
+  GUESSED;
+
+  public Certainty weakest(Certainty other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+}

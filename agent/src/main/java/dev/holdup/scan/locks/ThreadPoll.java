@@ -1,0 +1,221 @@
+package dev.holdup.scan.locks;
+
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.jdk.ThreadInternals;
+import dev.holdup.base.model.Kind;
+import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Monitors;
+import dev.holdup.record.pools.BorrowAttempt;
+import dev.holdup.record.pools.Limits;
+import dev.holdup.scan.jvm.AllThreads;
+import dev.holdup.scan.jvm.ThreadList;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.PolledWait;
+import dev.holdup.state.threads.ThreadState;
+import dev.holdup.state.threads.ThreadTable;
+import dev.holdup.state.threads.Wait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the waits that no hook can see begin: at a synchronized method, at a hot block, and inside
+ * the JDK. It gives each thread that it finds blocked a {@link PolledWait}. The hook that the
+ * thread meets next ends that wait, on the right thread; where there is no hook, a later poll does.
+ * Runs on the clock's thread, and reads nothing but thread states.
+ */
+public final class ThreadPoll implements Consumer<Thread> {
+  /** A wait that no hook ended counts from this length; a shorter one may be several. */
+  private static final long SHORTEST_UNHOOKED = 15 * Clock.MILLIS;
+
+  /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
+  private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
+
+  private record Blocked(ThreadState state, Thread thread, PolledWait pending) {}
+
+  private final ThreadTable threads;
+  private final Limits limits;
+  private final UnhookedWaits naming;
+  private final boolean monitors;
+  private final AllThreads jvmThreads = new AllThreads();
+  private final ThreadList platform = new ThreadList(jvmThreads);
+  private final List<Blocked> blocked = new ArrayList<>();
+
+  /** Threads are listed in much the same order each time, which spares looking up their states. */
+  private final List<@Nullable Blocked> byPosition = new ArrayList<>();
+
+  private long now;
+  private long period;
+  private long lastNewlyBlocked;
+  private long lastYoungWait;
+  private boolean attentive;
+  private boolean checkQueued;
+  private boolean due;
+  private int seen;
+
+  public ThreadPoll(
+      ThreadTable threads, Limits limits, UnhookedWaits naming, boolean monitors, long now) {
+    this.threads = threads;
+    this.limits = limits;
+    this.naming = naming;
+    this.monitors = monitors;
+    this.now = now;
+  }
+
+  /**
+   * Looks at every thread. Returns whether a wait is due for the watchdog's attention.
+   *
+   * @param attentive whether the watchdog has any to give. If not, the waits that hooks have begun
+   *     are left unread, which in a crowd saves most of the poll's cache misses
+   */
+  public boolean run(long time, long longestPeriod, boolean attentive) {
+    this.attentive = attentive;
+    period = Math.min(time - now, longestPeriod);
+    now = time;
+    due = false;
+    seen = 0;
+    checkQueued = attentive && threads.takeQueued();
+    blocked.removeIf(this::isOver);
+    platform.forEach(this, now);
+    jvmThreads.forEachVirtual(this);
+    due |= attentive && isAnyPoolDue(now);
+    byPosition.subList(seen, byPosition.size()).clear();
+    if (Monitors.anyBlocked == blocked.isEmpty()) {
+      Monitors.anyBlocked = !blocked.isEmpty();
+    }
+    return due && attentive;
+  }
+
+  /**
+   * Whether a poll would find nothing. In a JVM at rest all code is cold, and a poll costs by the
+   * number of methods that it runs. This has few.
+   */
+  public boolean isNeedless(long time) {
+    return blocked.isEmpty()
+        && !threads.isAnyQueued()
+        && !AllThreads.mayHaveVirtual()
+        && platform.areUnblocked(seen, time)
+        && !isAnyPoolDue(time);
+  }
+
+  private boolean isAnyPoolDue(long time) {
+    return limits.pools.pending.isDueForALook(time) || !limits.executors.due(time).isEmpty();
+  }
+
+  /** How many threads the last poll looked at. */
+  public int threads() {
+    return seen;
+  }
+
+  /** When a thread was last found newly blocked. */
+  public long lastNewlyBlocked() {
+    return lastNewlyBlocked;
+  }
+
+  /** When a thread was last found in a wait that had only just begun. */
+  public long lastYoungWait() {
+    return lastYoungWait;
+  }
+
+  @Override
+  public void accept(Thread thread) {
+    if (isWhereItWasBlocked(thread, seen++)) {
+      return;
+    }
+    boolean isBlocked = monitors && ThreadInternals.state(thread) == Thread.State.BLOCKED;
+    if (!isBlocked && !checkQueued) {
+      return;
+    }
+    ThreadState state = threads.peek(thread);
+    Wait wait = state == null ? null : state.waiting();
+    BorrowAttempt attempt = state == null || !attentive ? null : BorrowAttempt.of(state);
+    if (attempt != null && !attempt.isOver() && attempt.isWait(now)) {
+      foundWaiting(attempt);
+    } else if (attempt != null) {
+      threads.markQueued();
+    }
+    if (wait != null && attentive) {
+      foundWaiting(wait);
+    } else if (wait == null && isBlocked && !ThreadTable.isExempt(thread)) {
+      foundBlocked(thread, state != null ? state : threads.of(thread));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Threads are identities.
+  private boolean isWhereItWasBlocked(Thread thread, int position) {
+    if (position == byPosition.size()) {
+      byPosition.add(null);
+    }
+    Blocked before = byPosition.get(position);
+    boolean same = before != null && before.thread == thread && !before.pending.isOver();
+    if (before != null && !same) {
+      byPosition.set(position, null);
+    }
+    return same;
+  }
+
+  private void foundWaiting(Wait wait) {
+    if (wait.request.kind() != Kind.MONITOR) {
+      threads.markQueued();
+    }
+    due |= wait.isDueForALook(now);
+    LockStats stats = wait.stats();
+    boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
+    lastYoungWait = young && stats != null && stats.hasHolds() ? now : lastYoungWait;
+  }
+
+  private void foundBlocked(Thread thread, @Nullable ThreadState state) {
+    PolledWait wait = state == null ? null : state.polled();
+    if (state == null || (wait != null && !wait.isOver())) {
+      return;
+    }
+    wait = new PolledWait(now, period);
+    wait.reentering(state.isIdle());
+    Monitors.anyBlocked = true;
+    state.polled(wait);
+    Blocked found = new Blocked(state, thread, wait);
+    blocked.add(found);
+    byPosition.set(seen - 1, found);
+    lastNewlyBlocked = wait.isReentering() ? lastNewlyBlocked : now;
+    // The thread may have met its hook before the wait was there.
+    if (ThreadInternals.state(thread) != Thread.State.BLOCKED) {
+      wait.end();
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Waits are identities.
+  private boolean isOver(Blocked one) {
+    PolledWait wait = one.pending;
+    if (!wait.isOver() && mayGoOn(one.thread, wait)) {
+      due |= wait.isDueForALook(now);
+      return false;
+    }
+    if (one.state.polled() == wait) {
+      one.state.polled(null);
+    }
+    long start = wait.since - wait.period / 2;
+    long end = wait.seenRunning() == 0 ? now : wait.seenRunning();
+    if (wait.end() && end - start >= SHORTEST_UNHOOKED) {
+      naming.record(one.state, wait, start, end);
+    }
+    return true;
+  }
+
+  private boolean mayGoOn(Thread thread, PolledWait wait) {
+    Thread.State state = ThreadInternals.state(thread);
+    boolean virtual = Hooks.isVirtual(thread);
+    if (state == Thread.State.BLOCKED
+        && (wait.seenRunning() == 0 || virtual)
+        && !wait.isSuperseded()) {
+      wait.seenRunning(0);
+      return true;
+    }
+    if (wait.seenRunning() == 0) {
+      // Leaves the thread's own hook a moment to come first.
+      wait.seenRunning(now - period / 2);
+      return true;
+    }
+    return virtual && state == Thread.State.RUNNABLE && now - wait.seenRunning() < VIRTUAL_GRACE;
+  }
+}

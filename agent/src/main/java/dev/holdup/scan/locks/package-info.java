@@ -1,0 +1,5 @@
+/** Finds the waiters and holders of locks and monitors. */
+@NullMarked
+package dev.holdup.scan.locks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The places in the code that lock, the stacks that lead there, and how both are shown. */
-@NullMarked
-package dev.holdup.site;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Says what holds the service up now: each queue, followed down to its root. */
-@NullMarked
-package dev.holdup.stall;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.holdup.state;
-
-/** A monitor as the JVM's management interface names it, which keeps no object alive. */
-public record MonitorId(String type, int hash) {
-  public static MonitorId of(Object monitor) {
-    return new MonitorId(monitor.getClass().getName(), System.identityHashCode(monitor));
-  }
-}

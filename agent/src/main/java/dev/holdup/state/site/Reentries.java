@@ -1,0 +1,36 @@
+package dev.holdup.state.site;
+
+/**
+ * How many of a synchronized method's entries are re-entries, which are no acquisitions. A sampled
+ * entry cannot tell, since the outer entry was probably not sampled. So the share is learnt while
+ * every entry is recorded. Threads race for the counts, which only blurs the estimate.
+ */
+public final class Reentries {
+  /** About this many of the latest entries count. */
+  private static final int REMEMBERED = 1024;
+
+  private int firstEntries;
+  private int reentries;
+  private double credit;
+
+  public void learn(boolean reentry) {
+    if (reentry) {
+      reentries++;
+    } else {
+      firstEntries++;
+    }
+    if (firstEntries + reentries > REMEMBERED) {
+      firstEntries /= 2;
+      reentries /= 2;
+    }
+  }
+
+  /** For a sample with no recorded outer entry: says yes as often as there really is none. */
+  public boolean drawFirstEntry(int weight) {
+    double unseen = reentries * (1 - 1.0 / weight);
+    credit += unseen == 0 ? 1 : firstEntries / (firstEntries + unseen);
+    boolean first = credit >= 1;
+    credit -= first ? 1 : 0;
+    return first;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.holdup.state.threads;
+
+import dev.holdup.base.model.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** A wait for a monitor that no hook saw begin: a poll found its thread blocked. */
+public final class PolledWait extends Wait {
+  private static final Request SOME_MONITOR = new Request(null, Kind.MONITOR, 1, false);
+
+  /** The time between the polls, which is how much earlier the wait may have begun. */
+  public final long period;
+
+  /** Written by the polling thread. */
+  private long seenRunning;
+
+  // Written by the watchdog.
+  private @Nullable MonitorId monitor;
+  private long blockedCount;
+  private long askedAt;
+  private boolean superseded;
+
+  public PolledWait(long now, long period) {
+    super(SOME_MONITOR, now);
+    this.period = period;
+  }
+
+  /** When the thread was first seen running again, or zero. */
+  public long seenRunning() {
+    return seenRunning;
+  }
+
+  public void seenRunning(long time) {
+    seenRunning = time;
+  }
+
+  /** The monitor as the JVM names it, once it has been asked. */
+  public @Nullable MonitorId monitor() {
+    return monitor;
+  }
+
+  /** The JVM's count of the thread's waits, which tells this one from the next; or -1. */
+  public long blockedCount() {
+    return blockedCount;
+  }
+
+  /** When the JVM was last asked about this wait, or zero. */
+  public long askedAt() {
+    return askedAt;
+  }
+
+  public void askedAt(long time) {
+    askedAt = time;
+  }
+
+  public void identify(MonitorId jvmName, long jvmCount) {
+    monitor = jvmName;
+    blockedCount = jvmCount;
+  }
+
+  /** Whether the thread has gone on to another wait, with no poll between the two. */
+  public boolean isSuperseded() {
+    return superseded;
+  }
+
+  public void supersede() {
+    superseded = true;
+  }
+}

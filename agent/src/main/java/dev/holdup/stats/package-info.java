@@ -1,5 +1,0 @@
-/** The totals of each lock name, which any thread adds to without a lock. */
-@NullMarked
-package dev.holdup.stats;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads the current span from the application's own tracing library. Uses no library itself. */
-@NullMarked
-package dev.holdup.trace;
-
-import org.jspecify.annotations.NullMarked;
