@@ -182,7 +182,7 @@ public final class KnownLocks {
   }
 
   /**
-   * The watchdog's turn: forgets the locks that are collected, or whose site is unloaded, and goes
+   * For the watchdog: forgets the locks that are collected, or whose site is unloaded, and goes
    * through the application's others.
    */
   public void review(BiConsumer<Object, Place> action) {

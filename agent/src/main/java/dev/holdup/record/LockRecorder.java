@@ -37,7 +37,7 @@ final class LockRecorder {
    * @param raced whether a hot site found the lock free, and so announced nothing. The place is
    *     then only the last that named the lock.
    */
-  private record Attempt(Place place, int weight, boolean raced) {}
+  private record Contention(Place place, int weight, boolean raced) {}
 
   private final ThreadTable threads;
   private final Places places;
@@ -260,14 +260,14 @@ final class LockRecorder {
   }
 
   /** Null unless the lock is the application's. */
-  private @Nullable Attempt attempt(Object sync, Kind kind) {
+  private @Nullable Contention attempt(Object sync, Kind kind) {
     ThreadState thread = threads.currentIfAny();
     Place place = announced(thread, sync);
     if (thread != null && place != null) {
       int weight = thread.announcement.weight();
       thread.announcement.clear();
       known.announced(sync, place, place.sampler(kind).isHot(), true);
-      return new Attempt(place, weight, false);
+      return new Contention(place, weight, false);
     }
     int opened = kind == Kind.READ_LOCK ? 0 : Cells.site(sync, Thread.currentThread());
     if (opened != 0 && holdCount(sync, kind) == 0) {
@@ -276,16 +276,16 @@ final class LockRecorder {
       place = places.get(opened);
       if (place != null) {
         known.announced(sync, place, place.sampler(kind).isHot(), true);
-        return new Attempt(place, 0, false);
+        return new Contention(place, 0, false);
       }
     }
     place = places.get(known.siteOf(sync, kind, true));
     boolean raced = !known.isWatched(sync);
-    return place == null ? null : new Attempt(place, raced ? 0 : Hooks.UNDRAWN, raced);
+    return place == null ? null : new Contention(place, raced ? 0 : Hooks.UNDRAWN, raced);
   }
 
   void queueing(Object sync, Kind kind, boolean timed) {
-    Attempt attempt = attempt(sync, kind);
+    Contention attempt = attempt(sync, kind);
     LockStats stats = attempt == null ? null : attempt.place.stats(kind);
     boolean unwatched =
         stats == null ? known.lastSite(sync) == KnownLocks.UNWATCHED : stats.options.ignore();
@@ -312,13 +312,13 @@ final class LockRecorder {
 
   /** The attempt that queued has got the lock. */
   void dequeued(ThreadState thread, Wait wait, Object sync) {
-    if (wait.attempt() instanceof Attempt attempt) {
+    if (wait.attempt() instanceof Contention attempt) {
       taken(thread, sync, wait.request.kind(), attempt.place, attempt.weight, wait.request.timed());
     }
   }
 
   void refused(Object sync, Kind kind, Outcome outcome) {
-    Attempt attempt = attempt(sync, kind);
+    Contention attempt = attempt(sync, kind);
     if (attempt != null) {
       LockStats stats = attempt.place.stats(kind);
       stats.use(true);

@@ -37,11 +37,11 @@ final class Nestings {
   /** A nesting is reported anew every two to the power of this nanoseconds: nine minutes. */
   private static final int REPORTED_AGAIN = 39;
 
-  private static final class Sighting implements LongSupplier {
+  private static final class Reported implements LongSupplier {
     final long hash;
     volatile long latest;
 
-    Sighting(long hash, long now) {
+    Reported(long hash, long now) {
       this.hash = hash;
       this.latest = now;
     }
@@ -55,7 +55,7 @@ final class Nestings {
   private final Clock clock;
   private final Timings timings;
   private final Events events;
-  private final @Nullable Sighting[] seen = new Sighting[SEEN];
+  private final @Nullable Reported[] seen = new Reported[SEEN];
   private final RateLimit stacks = Rate.STACKS_OF_NESTINGS.limit();
 
   Nestings(Clock clock, Timings timings, Events events) {
@@ -99,11 +99,11 @@ final class Nestings {
     hash = (hash * 31 + System.identityHashCode(lock)) * 31 + stats.kind.ordinal();
     hash = (hash + (now >>> REPORTED_AGAIN)) * 0x9E3779B97F4A7C15L;
     int slot = (int) (hash >>> 40) & (SEEN - 1);
-    Sighting known = seen[slot];
+    Reported known = seen[slot];
     if (known != null && known.hash == hash) {
       known.latest = now;
     } else if (events.hasRoomToSpare()) {
-      Sighting fresh = new Sighting(hash, now);
+      Reported fresh = new Reported(hash, now);
       seen[slot] = fresh;
       List<Event.Held> locks = held(holds);
       locks.add(new Event.Held(lock, stats));

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Records the calls of semaphores that a thread's {@link Slot} has not dealt with. */
 final class PermitRecorder {
   /** A queued attempt, and whether its thread waits for the permit that it took itself. */
-  private record Attempt(SemaphoreCall call, boolean shutItself) {}
+  private record QueuedAcquire(SemaphoreCall call, boolean shutItself) {}
 
   private final ThreadTable threads;
   private final SemaphoreTable semaphores;
@@ -215,7 +215,7 @@ final class PermitRecorder {
     if (semaphore.role().isCounted()) {
       PermitHold newest = semaphore.isLimit() ? semaphore.newestHold() : null;
       boolean shutItself = newest != null && semaphore.isShutBy(call.thread());
-      wait.name(semaphore.stats(), call.place()).attempt(new Attempt(call, shutItself));
+      wait.name(semaphore.stats(), call.place()).attempt(new QueuedAcquire(call, shutItself));
       wait.firstBehind(newest == null ? null : newest.thread, newest);
       timings.demand.note(semaphore, wait.since);
       if (semaphore.isLimit()) {
@@ -227,7 +227,7 @@ final class PermitRecorder {
 
   /** The attempt that queued is over. Its wait is recorded by the caller. */
   void dequeued(Wait wait, Object sync, int permits, Outcome outcome, long now) {
-    if (!(wait.attempt() instanceof Attempt attempt)) {
+    if (!(wait.attempt() instanceof QueuedAcquire attempt)) {
       return;
     }
     SemaphoreCall call = attempt.call;

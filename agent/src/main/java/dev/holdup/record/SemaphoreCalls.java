@@ -62,8 +62,8 @@ final class SemaphoreCalls {
   }
 
   /**
-   * Takes up what the call site announced, and empties the thread's slot into the books. Null for a
-   * semaphore that has no name yet.
+   * Takes up what the call site announced, and empties the thread's slot into the account. Null for
+   * a semaphore that has no name yet.
    *
    * @param took whether the call has just taken permits
    */

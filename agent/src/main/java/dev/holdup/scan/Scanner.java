@@ -20,9 +20,9 @@ import dev.holdup.scan.locks.AbandonedLocks;
 import dev.holdup.scan.locks.BlockedThreads;
 import dev.holdup.scan.locks.LockSource;
 import dev.holdup.scan.locks.MonitorOwners;
-import dev.holdup.scan.locks.PreAttachWaits;
 import dev.holdup.scan.locks.UnhookedWaits;
 import dev.holdup.scan.locks.UnrecordedHolds;
+import dev.holdup.scan.locks.WaitNames;
 import dev.holdup.scan.locks.Waiters;
 import dev.holdup.scan.source.GraphDraft;
 import dev.holdup.scan.source.GraphSource;
@@ -40,7 +40,7 @@ public final class Scanner implements GraphSource {
   private final Sweep sweep;
   private final RecordedHolds recorded;
   private final AbandonedLocks abandoned;
-  private final PreAttachWaits preAttach;
+  private final UnhookedWaits unhooked;
   private final ParkedBorrowers parked;
   private final List<GraphSource> sources;
 
@@ -55,16 +55,16 @@ public final class Scanner implements GraphSource {
       Clock clock,
       Timings timings,
       Health health,
-      UnhookedWaits naming,
+      WaitNames waitNames,
       Sweep sweep,
       ThreadStacks stacks,
-      StackCache recent) {
+      StackCache stackCache) {
     this.sweep = sweep;
     recorded = new RecordedHolds(stacks);
     abandoned = new AbandonedLocks(health);
-    preAttach = new PreAttachWaits(names, naming, clock);
+    unhooked = new UnhookedWaits(names, waitNames, clock);
     parked = new ParkedBorrowers(stats.tuning, threads, places, limits, adapters, clock, stacks);
-    BlockedThreads blocked = new BlockedThreads(places, names, clock, naming, preAttach, stacks);
+    BlockedThreads blocked = new BlockedThreads(places, names, clock, waitNames, unhooked, stacks);
     sources =
         List.of(
             new LockSource(
@@ -72,7 +72,14 @@ public final class Scanner implements GraphSource {
                 knownLocks,
                 timings.demand,
                 new Waiters(
-                    threads, places, names, limits.semaphores, naming, preAttach, stacks, blocked),
+                    threads,
+                    places,
+                    names,
+                    limits.semaphores,
+                    waitNames,
+                    unhooked,
+                    stacks,
+                    blocked),
                 recorded,
                 new UnrecordedHolds(threads, places, stats, clock, stacks),
                 new MonitorOwners(threads, names, clock, stacks),
@@ -90,7 +97,7 @@ public final class Scanner implements GraphSource {
                 executor ->
                     new ExecutorMeter(
                         executor,
-                        new BusyThreads(executor, threads, places, recent),
+                        new BusyThreads(executor, threads, places, stackCache),
                         clock,
                         timings.slowNanos,
                         limits.pools.isAttached()),
@@ -108,14 +115,14 @@ public final class Scanner implements GraphSource {
     sources.forEach(source -> source.addTo(graph));
   }
 
-  /** Takes the threads that wait at an attach. */
+  /** Notes the threads that wait at an attach. */
   public void discover(List<Captured> threads) {
-    preAttach.discover(threads);
+    unhooked.discover(threads);
   }
 
   /** Names their waits, once the sites of all classes and the pools are known. */
   public void nameDiscovered(List<Captured> threads) {
-    preAttach.name();
+    unhooked.name();
     parked.discover(threads);
   }
 }

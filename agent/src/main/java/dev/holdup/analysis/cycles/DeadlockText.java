@@ -54,8 +54,12 @@ final class DeadlockText {
     this.cycle = cycle;
   }
 
-  /** Takes how many threads are in the deadlock, which may be more than in this cycle. */
-  String message(int threads, Certainty tie) {
+  /**
+   * The sentence and the advice.
+   *
+   * @param threads how many are in the deadlock, which may be more than in this cycle
+   */
+  String message(int threads, Certainty certainty) {
     List<Finding.Link> links = links();
     List<String> steps = new ArrayList<>();
     for (int i = 0; i < Math.min(cycle.size(), MOST_TOLD); i++) {
@@ -63,7 +67,7 @@ final class DeadlockText {
     }
     return Prose.counted(threads, "thread")
         + (threads == 1 ? " waits for itself" : " wait for each other")
-        + switch (tie) {
+        + switch (certainty) {
           case FIRM -> " with no timeout: ";
           case LOOSE -> " until a timeout or other work frees one: ";
           case GUESSED -> ", as far as their stacks from before the attach show: ";

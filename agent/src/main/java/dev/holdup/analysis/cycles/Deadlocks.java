@@ -51,20 +51,25 @@ public final class Deadlocks implements Detector {
           .thenComparingLong(one -> one.waiter().thread().id());
 
   /** Deadlocks that start at one place for one lock are one fault, however many there are. */
-  private record Shape(LockStats stats, String site) {}
+  private record Start(LockStats stats, String site) {}
 
   /** The first of them, and their number. */
-  private record Alike(
-      List<WaitEdge> cycle, int threads, boolean certain, Certainty tie, long since, int count) {
-    Alike and(Alike other) {
-      return new Alike(cycle, threads, certain, tie, since, count + other.count);
+  private record SameStart(
+      List<WaitEdge> cycle,
+      int threads,
+      boolean certain,
+      Certainty certainty,
+      long since,
+      int count) {
+    SameStart and(SameStart other) {
+      return new SameStart(cycle, threads, certain, certainty, since, count + other.count);
     }
   }
 
   private final Places places;
   private final StackCache stacks;
   private final WaitingHolders returns;
-  private final LooseCycles<Shape> loose = new LooseCycles<>();
+  private final LooseCycles<Start> loose = new LooseCycles<>();
 
   /** When each knot was first seen, by its fingerprint. */
   private Map<Long, Long> firstSeen = new HashMap<>();
@@ -73,7 +78,7 @@ public final class Deadlocks implements Detector {
   private final boolean firstCalls;
 
   /** Those of the last pass, each for itself. */
-  private final List<Alike> latest = new ArrayList<>();
+  private final List<SameStart> latest = new ArrayList<>();
 
   public Deadlocks(Places places, StackCache stacks, Returns returns, boolean firstCalls) {
     this.firstCalls = firstCalls;
@@ -93,30 +98,30 @@ public final class Deadlocks implements Detector {
     if (!graph.quiet()) {
       WaitEdges firm = new WaitEdges(graph, returns, true, firstCalls);
       cycles(firm, before, now, involved)
-          .forEach((shape, alike) -> describe(shape.stats, alike).ifPresent(faults::add));
+          .forEach((start, same) -> describe(start.stats, same).ifPresent(faults::add));
       if (firm.isAnyLeftOut()) {
         cycles(new WaitEdges(graph, returns, false, firstCalls), before, now, involved)
-            .forEach((shape, alike) -> noteLoose(shape, alike, now));
+            .forEach((start, same) -> noteLoose(start, same, now));
       }
     }
     faults.addAll(loose.standing(now));
   }
 
-  private void noteLoose(Shape shape, Alike alike, long now) {
-    long leak = shape.stats.leakNanos;
-    long patience = alike.tie == Certainty.GUESSED ? Math.min(leak, GUESS_AFTER) : leak;
-    if (loose.seen(shape, alike.since, now, patience)) {
-      describe(shape.stats, alike).ifPresent(fault -> loose.describe(shape, fault));
+  private void noteLoose(Start start, SameStart same, long now) {
+    long leak = start.stats.leakNanos;
+    long patience = same.certainty == Certainty.GUESSED ? Math.min(leak, GUESS_AFTER) : leak;
+    if (loose.seen(start, same.since, now, patience)) {
+      describe(start.stats, same).ifPresent(fault -> loose.describe(start, fault));
     }
   }
 
   /** Those that have been seen twice, and have no thread that is involved in another. */
-  private Map<Shape, Alike> cycles(
-      WaitEdges obstacles, Map<Long, Long> before, long now, Set<ThreadState> involved) {
+  private Map<Start, SameStart> cycles(
+      WaitEdges edges, Map<Long, Long> before, long now, Set<ThreadState> involved) {
     Function<List<ThreadState>, List<WaitEdge>> waits =
-        threads -> threads.stream().map(obstacles.waits::get).toList();
-    Map<Shape, Alike> found = new LinkedHashMap<>();
-    for (CycleSearch.Knot<ThreadState> knot : obstacles.search.knots()) {
+        threads -> threads.stream().map(edges.waits::get).toList();
+    Map<Start, SameStart> found = new LinkedHashMap<>();
+    for (CycleSearch.Knot<ThreadState> knot : edges.search.knots()) {
       if (knot.threads().stream().anyMatch(involved::contains)) {
         continue;
       }
@@ -129,10 +134,12 @@ public final class Deadlocks implements Detector {
       WaitEdge first = cycle.stream().filter(one -> one.stats() != null).min(FIRST).orElse(null);
       if (first != null && now - since >= CONFIRM_AFTER && found.size() < Findings.MOST) {
         Collections.rotate(cycle, -cycle.indexOf(first));
-        Certainty tie = all.stream().map(WaitEdge::tie).reduce(Certainty.FIRM, Certainty::weakest);
-        boolean certain = tie == Certainty.FIRM && all.stream().allMatch(WaitEdge::certain);
-        Alike one = new Alike(cycle, all.size(), certain, tie, since, 1);
-        found.merge(new Shape(Objects.requireNonNull(first.stats()), site(first)), one, Alike::and);
+        Certainty certainty =
+            all.stream().map(WaitEdge::certainty).reduce(Certainty.FIRM, Certainty::weakest);
+        boolean certain = certainty == Certainty.FIRM && all.stream().allMatch(WaitEdge::certain);
+        SameStart one = new SameStart(cycle, all.size(), certain, certainty, since, 1);
+        found.merge(
+            new Start(Objects.requireNonNull(first.stats()), site(first)), one, SameStart::and);
         latest.add(one);
       }
     }
@@ -189,8 +196,8 @@ public final class Deadlocks implements Detector {
         new Call(waiter.thread().name(), waiter.place(), stacks.of(waiter), null));
   }
 
-  private Optional<Fault> describe(LockStats stats, Alike alike) {
-    List<WaitEdge> listed = alike.cycle.subList(0, Math.min(alike.cycle.size(), MOST_LISTED));
+  private Optional<Fault> describe(LockStats stats, SameStart same) {
+    List<WaitEdge> listed = same.cycle.subList(0, Math.min(same.cycle.size(), MOST_LISTED));
     List<Waiter> waiters = listed.stream().map(WaitEdge::waiter).toList();
     if (!waiters.stream().allMatch(stacks::stillWaits)) {
       return Optional.empty();
@@ -203,14 +210,14 @@ public final class Deadlocks implements Detector {
       return Optional.empty();
     }
     DeadlockText text = new DeadlockText(listed);
-    String message = text.message(alike.threads, alike.tie);
+    String message = text.message(same.threads, same.certainty);
     return Optional.of(
         new Fault(
             FindingType.DEADLOCK,
             stats,
-            alike.certain ? Confidence.CONFIRMED : Confidence.SUSPECTED,
+            same.certain ? Confidence.CONFIRMED : Confidence.SUSPECTED,
             Fault.Basis.KNOWN_LINE,
-            alike.count,
+            same.count,
             calls.get(0),
             new Finding.Evidence(
                 waiters.stream().map(one -> one.thread().name()).toList(),

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cycles that a timeout breaks. Each is a hitch, and only one that lasts or keeps coming back
- * is a fault.
+ * The cycles that a timeout breaks. One such cycle is only a delay, so it becomes a finding once it
+ * has lasted, or has kept coming back.
  *
  * @param <K> what makes two cycles the same
  */

@@ -58,7 +58,7 @@ final class OrderGraph<T> {
   /** A lock, and whether others can have it at the same time. */
   record Use(Object lock, boolean shared) {}
 
-  private record Cycle<T>(List<Edge<T>> edges, long reported) {}
+  private record Inversion<T>(List<Edge<T>> edges, long reported) {}
 
   private record Edge<T>(
       Node from,
@@ -74,7 +74,7 @@ final class OrderGraph<T> {
   private final Deque<Edge<T>> byAge = new ArrayDeque<>();
 
   /** The cycles that could deadlock, each with the time up to which it has been reported. */
-  private final Map<Set<Recurrence>, Cycle<T>> cycles = new LinkedHashMap<>();
+  private final Map<Set<Recurrence>, Inversion<T>> cycles = new LinkedHashMap<>();
 
   private int steps;
 
@@ -120,7 +120,7 @@ final class OrderGraph<T> {
     steps = 0;
     if (outgoing.containsKey(to) && closes(path)) {
       cycles.putIfAbsent(
-          path.stream().map(Edge::times).collect(Collectors.toSet()), new Cycle<>(path, 0));
+          path.stream().map(Edge::times).collect(Collectors.toSet()), new Inversion<>(path, 0));
     }
     if (cycles.size() > MOST_CYCLES) {
       cycles.remove(cycles.keySet().iterator().next());
@@ -130,13 +130,13 @@ final class OrderGraph<T> {
   /** The details along each cycle whose orders have all recurred since it was last returned. */
   List<List<T>> recurring() {
     List<List<T>> found = new ArrayList<>();
-    for (Map.Entry<Set<Recurrence>, Cycle<T>> entry : cycles.entrySet()) {
-      Cycle<T> cycle = entry.getValue();
+    for (Map.Entry<Set<Recurrence>, Inversion<T>> entry : cycles.entrySet()) {
+      Inversion<T> cycle = entry.getValue();
       long all = entry.getKey().stream().mapToLong(Recurrence::last).min().orElse(0);
       if (cycle.reported == 0
           ? Recurrence.allRecur(List.copyOf(entry.getKey()))
           : all > cycle.reported + AGAIN) {
-        entry.setValue(new Cycle<>(cycle.edges, all));
+        entry.setValue(new Inversion<>(cycle.edges, all));
         found.add(cycle.edges.stream().map(Edge::detail).toList());
       }
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param certain whether the holders are known to be the only way out of it
  */
-record WaitEdge(Waiter waiter, Resource resource, Reason reason, boolean certain, Certainty tie) {
+record WaitEdge(
+    Waiter waiter, Resource resource, Reason reason, boolean certain, Certainty certainty) {
   /** Null for a lock that has no name. */
   @Nullable LockStats stats() {
     LockStats named =

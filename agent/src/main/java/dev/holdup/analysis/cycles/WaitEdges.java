@@ -64,9 +64,9 @@ final class WaitEdges {
                           resource.reason(),
                           true,
                           resource
-                              .tie()
+                              .certainty()
                               .weakest(waiter.timed() ? Certainty.LOOSE : Certainty.FIRM)))
-              .filter(one -> admits(one.tie()))
+              .filter(one -> admits(one.certainty()))
               .toList();
       if (!stuck.isEmpty()) {
         stuck.forEach(one -> stopped.put(one.waiter().thread(), one.waiter()));
@@ -108,13 +108,17 @@ final class WaitEdges {
     return anyLeftOut;
   }
 
-  private boolean admits(Certainty tie) {
-    boolean admitted = tie == Certainty.FIRM || !firmOnly;
+  private boolean admits(Certainty certainty) {
+    boolean admitted = certainty == Certainty.FIRM || !firmOnly;
     anyLeftOut |= !admitted;
     return admitted;
   }
 
-  /** A lock's timeout is how a program avoids a deadlock. A pool's is only how it fails in one. */
+  /**
+   * Whether this wait can be part of a cycle. A timeout on a lock is how a program avoids a
+   * deadlock, so that wait cannot. A pool's timeout is only how a deadlocked program fails, so that
+   * one can.
+   */
   private boolean stops(Waiter waiter) {
     return waiter.stopsItsThread()
         && !followed.contains(waiter.thread())
@@ -162,7 +166,7 @@ final class WaitEdges {
     return waiter -> {
       ThreadState thread = waiter.thread();
       if (owners.contains(thread)) {
-        // It got the lock during the scan.
+        // It got the lock during the round.
         return;
       }
       if (waiter.kind() != Kind.READ_LOCK && readers.contains(thread)) {
@@ -225,9 +229,9 @@ final class WaitEdges {
     List<WaitingHolders.Lease> loans = stoppedLoans(lock, limit);
     Cleanup cleanup = returns.of(loans, List.of());
     boolean unknownLimit = limit.counts().estimated();
-    Certainty tie =
+    Certainty certainty =
         cleanup.isAtLeast(Cleanup.Level.ALWAYS) && !unknownLimit ? Certainty.FIRM : Certainty.LOOSE;
-    if (!cleanup.isAtLeast(Cleanup.Level.LATER) || !admits(tie)) {
+    if (!cleanup.isAtLeast(Cleanup.Level.LATER) || !admits(certainty)) {
       return waiter -> {};
     }
     CycleSearch.Node<ThreadState> pool =
@@ -237,7 +241,7 @@ final class WaitEdges {
       if (!unknownLimit || !waiter.timed()) {
         add(
             new WaitEdge(
-                waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Certainty.LOOSE : tie),
+                waiter, lock, Reason.ALL_LENT, true, waiter.timed() ? Certainty.LOOSE : certainty),
             pool);
       }
     };

@@ -10,14 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the detectors have concluded from one graph. Each reads what the earlier ones found, and the
  * stalls read it too, so that one fault is told once and the same way everywhere.
  */
 public final class Verdicts {
-  private record HoldId(@Nullable ThreadState thread, @Nullable LockStats stats, long since) {}
 
   /** Faults that are true now. Their findings end when they are no longer listed. */
   public final List<Fault> standing = new ArrayList<>();
@@ -37,18 +35,18 @@ public final class Verdicts {
   /** The overdue holds of limits that a running call is going to end. */
   public final List<Holder> slowWork = new ArrayList<>();
 
-  private final Set<HoldId> leftBehind = new HashSet<>();
+  private final Set<Holder.Id> leftBehind = new HashSet<>();
 
   public void markLasting(FindingType type, LockStats stats) {
     lasting.computeIfAbsent(type, any -> new HashSet<>()).add(stats);
   }
 
   public void markLeftBehind(Holder holder) {
-    leftBehind.add(new HoldId(holder.thread(), holder.stats(), holder.since()));
+    leftBehind.add(holder.id());
   }
 
   /** Whether no call on its own thread is going to return this permit. */
   public boolean isLeftBehind(Holder holder) {
-    return leftBehind.contains(new HoldId(holder.thread(), holder.stats(), holder.since()));
+    return leftBehind.contains(holder.id());
   }
 }

@@ -4,12 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Tells a leak from load where permits pass between threads, and no single one has an age.
+ * Tells a slow leak from load, where permits pass between threads and no single one has an age.
  *
- * <p>A busy semaphore never reaches zero in use, but its floor, the least in use during a period,
- * stays level. It is a leak when the floor rises through four stretches of time in a row, by steps
- * of like size, to above what used to be the average, and more calls do not account for it. The
- * stretches are tried at several lengths, so that a slow leak shows through the noise in the end.
+ * <p>Under steady traffic a slow leak shows as a minimum in use, the <em>floor</em>, that keeps
+ * climbing. It counts as a leak when the floor has risen through four stretches of time in a row,
+ * by steps of like size, to above what used to be the average, and more calls do not explain that.
+ * Stretches of several lengths are tried, so that a very slow leak shows through the noise in the
+ * end.
  */
 final class FloorTrend {
   private static final int STRETCHES = 4;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts into words what is known of a leak, and what is only guessed. */
 final class LeakReports {
   /** What became of a call that kept its permit, where no correct program has that history. */
-  enum Proof {
+  enum LeakProof {
     THREW("that call ended by an exception."),
     THREAD_ENDED("has ended."),
     PILING_UP("that call returned without releasing, as later ones go on doing."),
@@ -36,7 +36,7 @@ final class LeakReports {
 
     private final String text;
 
-    Proof(String text) {
+    LeakProof(String text) {
       this.text = text;
     }
   }
@@ -61,7 +61,7 @@ final class LeakReports {
   Fault atKnownLine(
       LimitReading limit,
       Holder holder,
-      @Nullable Proof proof,
+      @Nullable LeakProof proof,
       long permits,
       long oldest,
       long now) {

@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
 public final class Leftovers implements Detector {
   private static final int MOST = 64;
 
-  private record Line(String lock, Kind kind, @Nullable StackTraceElement site) {}
+  private record Key(String lock, Kind kind, @Nullable StackTraceElement site) {}
 
-  private record Left(LockStats stats, Where where, String thread, boolean guessed, long count) {
-    Left plus(long more) {
-      return new Left(stats, where, thread, guessed, count + more);
+  private record Total(LockStats stats, Where where, String thread, boolean guessed, long count) {
+    Total plus(long more) {
+      return new Total(stats, where, thread, guessed, count + more);
     }
   }
 
   private final Places places;
 
   /** Of the semaphores that have been collected. */
-  private final Map<Line, Left> collected = new LinkedHashMap<>();
+  private final Map<Key, Total> collected = new LinkedHashMap<>();
 
   public Leftovers(Places places) {
     this.places = places;
@@ -48,10 +48,12 @@ public final class Leftovers implements Detector {
   }
 
   /**
-   * Takes the loans of the pools that are closed, and counts only what was taken before the exit.
+   * What is still out at exit, by line. Only what was taken before {@code exit} counts.
+   *
+   * @param ofClosedPools the loans of pools that are closed, which the graph no longer has
    */
   public List<Fault> atExit(WaitGraph graph, List<Holder> ofClosedPools, long exit) {
-    Map<Line, Left> all = new LinkedHashMap<>(collected);
+    Map<Key, Total> all = new LinkedHashMap<>(collected);
     graph.limits().forEach(limit -> add(all, limit, limit.counts().used(), exit));
     Stream.concat(
             ofClosedPools.stream(),
@@ -62,7 +64,7 @@ public final class Leftovers implements Detector {
     return all.values().stream().map(Leftovers::describe).toList();
   }
 
-  private void add(Map<Line, Left> lines, LimitReading limit, long used, long exit) {
+  private void add(Map<Key, Total> lines, LimitReading limit, long used, long exit) {
     long left = limit.judged() ? used : 0;
     for (Holder one : limit.holders()) {
       long permits = one.since() < exit ? Math.min(left, one.count()) : 0;
@@ -71,7 +73,7 @@ public final class Leftovers implements Detector {
     }
   }
 
-  private void add(Map<Line, Left> lines, Holder holder, long count, boolean guessed) {
+  private void add(Map<Key, Total> lines, Holder holder, long count, boolean guessed) {
     LockStats stats = holder.stats();
     if (count == 0
         || holder.isKeptByDesign()
@@ -80,12 +82,13 @@ public final class Leftovers implements Detector {
         || stats.options.silences(type(stats))) {
       return;
     }
-    Line line = new Line(stats.name, stats.kind, Where.site(holder.place(), holder.stack()));
+    Key line = new Key(stats.name, stats.kind, Where.site(holder.place(), holder.stack()));
     if (lines.computeIfPresent(line, (any, known) -> known.plus(count)) == null
         && lines.size() < MOST) {
       lines.put(
           line,
-          new Left(stats, Where.of(places, holder.acquire()), holder.threadName(), guessed, count));
+          new Total(
+              stats, Where.of(places, holder.acquire()), holder.threadName(), guessed, count));
     }
   }
 
@@ -93,7 +96,7 @@ public final class Leftovers implements Detector {
     return stats.kind.hasPermits() ? FindingType.PERMIT_LEAK : FindingType.LOCK_LEAK;
   }
 
-  private static Fault describe(Left left) {
+  private static Fault describe(Total left) {
     String text =
         Prose.counted(left.count, left.stats.kind.hasPermits() ? "permit" : "hold")
             + " taken here had not been given back when the JVM exited."

@@ -28,7 +28,7 @@ public final class LockLeaks implements Detector {
 
   /**
    * Adds those that a thread has waited for. A hold that no hook recorded comes to light only that
-   * way, and only the scan can tell such a lock: by now a holder may have unlocked and ended.
+   * way, and only the round can tell such a lock: by now a holder may have unlocked and ended.
    */
   @Override
   public void inspect(WaitGraph graph, Verdicts verdicts) {

@@ -46,16 +46,14 @@ public final class LongHolds implements Detector {
   private static final int WAITERS_LOOKED_AT = 16;
   private static final int MOST_STACKS = 5;
 
-  private record HoldId(long thread, LockStats stats, long since) {}
-
   /** Holds of one name from one place. With no place, a hold's thread stands for it. */
-  private record Shape(LockStats stats, Object place) {}
+  private record SiteKey(LockStats stats, Object place) {}
 
   /** The hold that most threads wait for, which is described for all of its shape. */
-  private record Alike(HoldId id, Holder holder, List<Waiter> waiters, int count) {
-    Alike and(Alike other) {
-      Alike worse = other.waiters.size() > waiters.size() ? other : this;
-      return new Alike(worse.id, worse.holder, worse.waiters, count + other.count);
+  private record SameSite(LockStats stats, Holder holder, List<Waiter> waiters, int count) {
+    SameSite and(SameSite other) {
+      SameSite worse = other.waiters.size() > waiters.size() ? other : this;
+      return new SameSite(stats, worse.holder, worse.waiters, count + other.count);
     }
   }
 
@@ -63,7 +61,7 @@ public final class LongHolds implements Detector {
    * When each hold was last in somebody's way. A lock's stays a finding until it ends. A permit may
    * be kept for good beside others that come and go, so its finding ends {@code leak} after that.
    */
-  private Map<HoldId, Long> inTheWay = new HashMap<>();
+  private Map<Holder.Id, Long> inTheWay = new HashMap<>();
 
   private final Places places;
   private final Clock clock;
@@ -78,28 +76,28 @@ public final class LongHolds implements Detector {
   @Override
   public void inspect(WaitGraph graph, Verdicts verdicts) {
     List<Fault> faults = verdicts.standing;
-    Collection<Alike> overdue = overdue(graph, verdicts.slowWork, verdicts.deadlocked);
+    Collection<SameSite> overdue = overdue(graph, verdicts.slowWork, verdicts.deadlocked);
     look(overdue, graph.now());
-    stacks.takeOf(overdue.stream().flatMap(alike -> shown(alike).stream()), Need.STALL);
-    for (Alike alike : overdue) {
-      CallStack now = stackOf(alike);
-      long age = clock.age(alike.id.since, graph.now());
-      if (alike.holder.kind().hasPermits()) {
+    stacks.takeOf(overdue.stream().flatMap(holds -> shown(holds).stream()), Need.STALL);
+    for (SameSite holds : overdue) {
+      CallStack now = stackOf(holds);
+      long age = clock.age(holds.holder.since(), graph.now());
+      if (holds.holder.kind().hasPermits()) {
         if (now != null) {
           String work =
               "Thread \""
-                  + alike.holder.threadName()
+                  + holds.holder.threadName()
                   + "\" is still at work with it, and is now "
-                  + whereabouts(alike, now, graph);
-          faults.add(describePermit(alike, now, age, work));
-        } else if (alike.holder.thread() == null) {
+                  + whereabouts(holds, now, graph);
+          faults.add(describePermit(holds, now, age, work));
+        } else if (holds.holder.thread() == null) {
           faults.add(
-              describePermit(alike, null, age, "A reactive pipeline is still at work with it"));
+              describePermit(holds, null, age, "A reactive pipeline is still at work with it"));
         }
-      } else if (!alike.holder.isOwned()) {
-        faults.add(describeStamp(alike, now, age));
-      } else if (now != null && !isLeftBehind(alike.holder, now)) {
-        faults.add(describe(alike, now, age, whereabouts(alike, now, graph)));
+      } else if (!holds.holder.isOwned()) {
+        faults.add(describeStamp(holds, now, age));
+      } else if (now != null && !isLeftBehind(holds.holder, now)) {
+        faults.add(describe(holds, now, age, whereabouts(holds, now, graph)));
       }
     }
   }
@@ -109,7 +107,7 @@ public final class LongHolds implements Detector {
     return holder.kind().hasPermits() ? Objects.requireNonNullElse(holder.lock(), holder) : holder;
   }
 
-  private Collection<Alike> overdue(
+  private Collection<SameSite> overdue(
       WaitGraph graph, List<Holder> permits, Set<ThreadState> deadlocked) {
     IdentityHashMap<Object, List<Waiter>> wanted = new IdentityHashMap<>();
     graph.wanted().forEach(holder -> wanted.put(obstacle(holder), List.of()));
@@ -120,9 +118,9 @@ public final class LongHolds implements Detector {
         wanted.replace(lock.limit(), lock.waiters());
       }
     }
-    Map<HoldId, Long> before = inTheWay;
+    Map<Holder.Id, Long> before = inTheWay;
     inTheWay = new HashMap<>();
-    Map<Shape, Alike> shapes = new LinkedHashMap<>();
+    Map<SiteKey, SameSite> shapes = new LinkedHashMap<>();
     List<Holder> holders = new ArrayList<>(permits);
     graph.holders().stream().filter(holder -> !holder.kind().hasPermits()).forEach(holders::add);
     for (Holder holder : holders) {
@@ -135,16 +133,18 @@ public final class LongHolds implements Detector {
           || deadlocked.contains(thread)) {
         continue;
       }
-      HoldId id = new HoldId(thread == null ? 0 : thread.id(), stats, holder.since());
+      Holder.Id id = holder.id();
       List<Waiter> waiters = wanted.get(obstacle(holder));
       Long last = waiters != null ? Long.valueOf(graph.now()) : before.get(id);
       if (last != null && (!holder.kind().hasPermits() || graph.now() - last < stats.leakNanos)) {
         inTheWay.put(id, last);
         StackTraceElement site = Where.site(holder.place(), holder.stack());
-        Shape shape = new Shape(stats, site != null ? site : id.thread);
+        SiteKey shape = new SiteKey(stats, site != null ? site : Optional.ofNullable(thread));
         if (shapes.size() < Findings.MOST || shapes.containsKey(shape)) {
           shapes.merge(
-              shape, new Alike(id, holder, waiters == null ? List.of() : waiters, 1), Alike::and);
+              shape,
+              new SameSite(stats, holder, waiters == null ? List.of() : waiters, 1),
+              SameSite::and);
         }
       }
     }
@@ -152,21 +152,21 @@ public final class LongHolds implements Detector {
   }
 
   /** A first stack is evidence, without which the finding waits. A fresher one is a detail. */
-  private void look(Collection<Alike> overdue, long now) {
+  private void look(Collection<SameSite> overdue, long now) {
     stacks.take(overdue.stream().flatMap(one -> wanted(one, 0).stream()), Need.EVIDENCE);
     stacks.take(overdue.stream().flatMap(one -> wanted(one, now - FRESH).stream()), Need.DETAIL);
   }
 
   /** Null until the holder has been seen since its hold became overdue. */
-  private @Nullable CallStack stackOf(Alike alike) {
-    return wanted(alike, 0).map(stacks::of).orElse(null);
+  private @Nullable CallStack stackOf(SameSite holds) {
+    return wanted(holds, 0).map(stacks::of).orElse(null);
   }
 
-  private static Optional<Wanted> wanted(Alike alike, long since) {
-    return Optional.ofNullable(alike.holder.thread())
+  private static Optional<Wanted> wanted(SameSite holds, long since) {
+    return Optional.ofNullable(holds.holder.thread())
         .map(
             thread ->
-                new Wanted(thread, Math.max(since, alike.id.since + alike.id.stats.leakNanos)));
+                new Wanted(thread, Math.max(since, holds.holder.since() + holds.stats.leakNanos)));
   }
 
   /** A frame holds a monitor. If that is gone, the hold is one that an overflowed hook left. */
@@ -178,14 +178,14 @@ public final class LongHolds implements Detector {
         && Where.acquireIn(now, place) == null;
   }
 
-  private String whereabouts(Alike alike, CallStack now, WaitGraph graph) {
-    return Activity.doing(now, alike.holder.thread(), graph.holders()).words()
+  private String whereabouts(SameSite holds, CallStack now, WaitGraph graph) {
+    return Activity.doing(now, holds.holder.thread(), graph.holders()).words()
         + " in "
         + Where.of(places, null, now).line();
   }
 
-  private Fault describe(Alike alike, CallStack now, long nanos, String whereabouts) {
-    Holder holder = alike.holder;
+  private Fault describe(SameSite holds, CallStack now, long nanos, String whereabouts) {
+    Holder holder = holds.holder;
     Place place = holder.place();
     CallStack acquire =
         holder.stack() != null ? holder.stack() : place == null ? now : Where.acquireIn(now, place);
@@ -197,19 +197,19 @@ public final class LongHolds implements Detector {
             + (holder.isRecorded() ? "" : "at least ")
             + Prose.duration(nanos)
             + ", and "
-            + others(alike)
+            + others(holds)
             + ". The holder is now "
             + whereabouts
             + (place == null
                 ? ". Its acquire was not seen, so the site is where it is now. "
                 : ". ")
             + advice(holder, now);
-    return fault(alike, acquire, now, text);
+    return fault(holds, acquire, now, text);
   }
 
-  private Fault describePermit(Alike alike, @Nullable CallStack now, long nanos, String work) {
-    Holder holder = alike.holder;
-    int waiters = alike.waiters.size();
+  private Fault describePermit(SameSite holds, @Nullable CallStack now, long nanos, String work) {
+    Holder holder = holds.holder;
+    int waiters = holds.waiters.size();
     String text =
         (holder.kind() == Kind.POOL ? "What was borrowed" : "A permit that was taken")
             + " here has been out for "
@@ -221,12 +221,12 @@ public final class LongHolds implements Detector {
             + work
             + ". Give that work a timeout, or a limit of its own."
             + LeakReports.ifAnonymous(holder);
-    return fault(alike, holder.stack(), now, text);
+    return fault(holds, holder.stack(), now, text);
   }
 
   /** Any thread may unlock a stamp, so the one that took it need not be there any more. */
-  private Fault describeStamp(Alike alike, @Nullable CallStack now, long nanos) {
-    Holder holder = alike.holder;
+  private Fault describeStamp(SameSite holds, @Nullable CallStack now, long nanos) {
+    Holder holder = holds.holder;
     String taker =
         holder.isRecorded()
             ? "Thread \"" + holder.threadName() + "\" took it. "
@@ -238,24 +238,24 @@ public final class LongHolds implements Detector {
             + (holder.isRecorded() ? "" : "at least ")
             + Prose.duration(nanos)
             + ", and "
-            + others(alike)
+            + others(holds)
             + ". "
             + taker
             + "Look for a path that loses the stamp, or for slow work before its unlock.";
-    return fault(alike, holder.stack(), now, text);
+    return fault(holds, holder.stack(), now, text);
   }
 
-  private static String others(Alike alike) {
-    int waiters = alike.waiters.size();
+  private static String others(SameSite holds) {
+    int waiters = holds.waiters.size();
     return waiters == 0
         ? "another thread has wanted it meanwhile"
         : Prose.counted(waiters, "thread") + (waiters == 1 ? " waits" : " wait") + " for it";
   }
 
   private Fault fault(
-      Alike alike, @Nullable CallStack acquire, @Nullable CallStack now, String facts) {
-    Holder holder = alike.holder;
-    LockStats stats = alike.id.stats;
+      SameSite holds, @Nullable CallStack acquire, @Nullable CallStack now, String facts) {
+    Holder holder = holds.holder;
+    LockStats stats = holds.stats;
     String text =
         facts
             + " If such holds are normal, set "
@@ -266,13 +266,13 @@ public final class LongHolds implements Detector {
         stats,
         Confidence.SUSPECTED,
         Fault.Basis.KNOWN_LINE,
-        alike.count,
+        holds.count,
         Where.of(places, holder.place(), acquire),
         new Finding.Evidence(
             List.of(holder.threadName()),
             List.of(),
             List.of(),
-            waitersStacks(alike),
+            waitersStacks(holds),
             List.of(),
             Where.text(now),
             (int) holder.count()),
@@ -281,9 +281,9 @@ public final class LongHolds implements Detector {
   }
 
   /** The different stacks of those who wait, commonest first. */
-  private List<List<String>> waitersStacks(Alike alike) {
+  private List<List<String>> waitersStacks(SameSite holds) {
     Map<List<String>, Long> counts = new LinkedHashMap<>();
-    for (Waiter waiter : shown(alike)) {
+    for (Waiter waiter : shown(holds)) {
       CallStack stack = stacks.of(waiter);
       if (stack != null) {
         counts.merge(Where.of(places, waiter.place(), stack).stack(), 1L, Long::sum);
@@ -296,8 +296,8 @@ public final class LongHolds implements Detector {
         .toList();
   }
 
-  private static List<Waiter> shown(Alike alike) {
-    return alike.waiters.stream()
+  private static List<Waiter> shown(SameSite holds) {
+    return holds.waiters.stream()
         .sorted(Comparator.comparingLong(Waiter::since))
         .limit(WAITERS_LOOKED_AT)
         .toList();

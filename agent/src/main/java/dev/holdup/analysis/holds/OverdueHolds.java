@@ -131,7 +131,7 @@ public final class OverdueHolds {
     if (one.state().hasIdentity() || one.state() == HoldState.THREW) {
       return false;
     }
-    ReleasingTasks.Tasks found = tasks.of(limit.stats(), one, graph);
+    ReleasingTasks.Unclaimed found = tasks.of(limit.stats(), one, graph);
     if (found == null) {
       return true;
     }

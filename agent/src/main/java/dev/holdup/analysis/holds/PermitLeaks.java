@@ -94,7 +94,7 @@ public final class PermitLeaks implements Detector {
       }
     }
     long permits =
-        Math.min(left, unknown.stream().mapToLong(Holder::count).sum() + unbooked(limit, now));
+        Math.min(left, unknown.stream().mapToLong(Holder::count).sum() + unrecorded(limit, now));
     if (permits > 0) {
       faults.add(reports.atUnknownLine(limit, unknown, permits, now));
     }
@@ -125,23 +125,23 @@ public final class PermitLeaks implements Detector {
   }
 
   /**
-   * After an attach, the returns of older permits end newer holds, so fewer are in the books than
+   * After an attach, the returns of older permits end newer holds, so fewer are in the account than
    * are out. Once nothing has been taken for a whole period, all of those are overdue.
    */
-  private long unbooked(LimitReading limit, long now) {
-    long booked = Holder.permits(limit.holders());
+  private long unrecorded(LimitReading limit, long now) {
+    long recorded = Holder.permits(limit.holders());
     return limit.counts().holdersUnknown()
             && limit.pattern().reach() == Reach.ANYWHERE
             && overdue.isOverdue(limit, limit.lastHandOn(), now)
-        ? Math.max(0, limit.counts().used() - booked)
+        ? Math.max(0, limit.counts().used() - recorded)
         : 0;
   }
 
   /** Why no correct program has this history, if that is so. */
-  private LeakReports.@Nullable Proof proof(
+  private LeakReports.@Nullable LeakProof proof(
       Holder one, List<Holder> ofItsLine, LimitReading limit) {
     if (one.state().hasIdentity()) {
-      return one.state() == HoldState.LOST ? LeakReports.Proof.LOST : null;
+      return one.state() == HoldState.LOST ? LeakReports.LeakProof.LOST : null;
     }
     // Before an attach, permits may have come back in any way.
     if (one.state() == HoldState.IN_CALL
@@ -149,10 +149,10 @@ public final class PermitLeaks implements Detector {
       return null;
     }
     if (one.state() == HoldState.THREW) {
-      return LeakReports.Proof.THREW;
+      return LeakReports.LeakProof.THREW;
     }
     if (one.threadHasEnded()) {
-      return LeakReports.Proof.THREAD_ENDED;
+      return LeakReports.LeakProof.THREAD_ENDED;
     }
     // A method with no release of its own is meant to hand permits on, however many are out.
     Holder newest = ofItsLine.get(ofItsLine.size() - 1);
@@ -161,6 +161,6 @@ public final class PermitLeaks implements Detector {
             && ofItsLine.size() >= A_PILE
             && newest.state() != HoldState.IN_CALL
             && overdue.isOverdue(limit, one.since(), newest.since());
-    return piling ? LeakReports.Proof.PILING_UP : null;
+    return piling ? LeakReports.LeakProof.PILING_UP : null;
   }
 }

@@ -29,24 +29,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReleasingTasks {
   /** The tasks of one name that no overdue permit has been given to yet. */
-  static final class Tasks {
+  static final class Unclaimed {
     final Deque<ThreadState> running;
 
     /** Those that are queued in the same executors, which may have a permit each too. */
     long queued;
 
-    private Tasks(List<ThreadState> running, long queued) {
+    private Unclaimed(List<ThreadState> running, long queued) {
       this.running = new ArrayDeque<>(running);
       this.queued = queued;
     }
   }
 
-  private record Sight(List<ThreadState> threads, long time) {}
+  private record Search(List<ThreadState> threads, long time) {}
 
   private final StackCache stacks;
   private final Returns returns;
-  private final Map<LockStats, Sight> sights = new HashMap<>();
-  private final Map<LockStats, Tasks> ofThisPass = new HashMap<>();
+  private final Map<LockStats, Search> sights = new HashMap<>();
+  private final Map<LockStats, Unclaimed> ofThisPass = new HashMap<>();
   private @Nullable Map<Point, List<ThreadState>> allThreads;
 
   ReleasingTasks(StackCache stacks, Returns returns) {
@@ -66,11 +66,11 @@ final class ReleasingTasks {
    *
    * @param newest the last hold of the name to have become overdue
    */
-  @Nullable Tasks of(LockStats stats, Holder newest, WaitGraph graph) {
-    Sight sight = sights.get(stats);
+  @Nullable Unclaimed of(LockStats stats, Holder newest, WaitGraph graph) {
+    Search sight = sights.get(stats);
     if (!ofThisPass.containsKey(stats) && isStale(sight, stats, newest, graph.now())) {
       allThreads = allThreads != null ? allThreads : stacks.threadsByCall();
-      sight = allThreads == null ? sight : new Sight(releasing(newest, allThreads), graph.now());
+      sight = allThreads == null ? sight : new Search(releasing(newest, allThreads), graph.now());
     }
     if (sight == null) {
       return null;
@@ -78,11 +78,11 @@ final class ReleasingTasks {
     sights.put(stats, sight);
     List<ThreadState> threads = sight.threads.stream().filter(one -> !one.hasEnded()).toList();
     return ofThisPass.computeIfAbsent(
-        stats, any -> new Tasks(threads, queuedBehind(threads, graph)));
+        stats, any -> new Unclaimed(threads, queuedBehind(threads, graph)));
   }
 
   /** Where no task was found, only a permit that has become overdue since is worth a new look. */
-  private static boolean isStale(@Nullable Sight sight, LockStats stats, Holder newest, long now) {
+  private static boolean isStale(@Nullable Search sight, LockStats stats, Holder newest, long now) {
     if (sight == null) {
       return true;
     }

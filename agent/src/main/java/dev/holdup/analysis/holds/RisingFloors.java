@@ -9,7 +9,7 @@ import java.util.Objects;
 /** Follows the least number of permits in use, one {@code leak} period after another. */
 final class RisingFloors {
   /** The period that is under way for one limit. */
-  private static final class Period {
+  private static final class OpenPeriod {
     final FloorTrend trend = new FloorTrend();
     long start;
     long returnedBefore;
@@ -20,8 +20,8 @@ final class RisingFloors {
   }
 
   private final Clock clock;
-  private Map<Object, Period> before = new HashMap<>();
-  private Map<Object, Period> current = new HashMap<>();
+  private Map<Object, OpenPeriod> before = new HashMap<>();
+  private Map<Object, OpenPeriod> current = new HashMap<>();
 
   RisingFloors(Clock clock) {
     this.clock = clock;
@@ -39,7 +39,7 @@ final class RisingFloors {
    * @param excused permits that have long been out and are known to be no leak
    */
   FloorTrend follow(LimitReading reading, long excused, long now) {
-    Period period = Objects.requireNonNullElseGet(before.get(reading.limit()), Period::new);
+    OpenPeriod period = Objects.requireNonNullElseGet(before.get(reading.limit()), OpenPeriod::new);
     current.put(reading.limit(), period);
     long used = Math.max(0, reading.counts().used() - excused);
     long least = Math.max(0, reading.leastUsed() - excused);

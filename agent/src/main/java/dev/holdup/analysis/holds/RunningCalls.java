@@ -58,20 +58,19 @@ final class RunningCalls {
   }
 
   /** A finding does not rest on what was seen before its hold was overdue. */
-  private record Id(long thread, long since, HoldState call, boolean overdue) {
-    static Id of(Holder one, boolean overdue) {
-      ThreadState thread = one.thread();
-      return new Id(thread == null ? 0 : thread.id(), one.since(), one.state(), overdue);
+  private record Key(Holder.Id hold, HoldState state, boolean overdue) {
+    static Key of(Holder holder, boolean overdue) {
+      return new Key(holder.id(), holder.state(), overdue);
     }
   }
 
-  private record Sight(Outlook outlook, long time) {}
+  private record LastOutlook(Outlook outlook, long time) {}
 
   private final StackCache stacks;
   private final Returns returns;
   private final Map<ThreadState, List<Point>> looks = new HashMap<>();
-  private Map<Id, Sight> before = new HashMap<>();
-  private Map<Id, Sight> sights = new HashMap<>();
+  private Map<Key, LastOutlook> before = new HashMap<>();
+  private Map<Key, LastOutlook> sights = new HashMap<>();
 
   RunningCalls(StackCache stacks, Returns returns) {
     this.stacks = stacks;
@@ -95,7 +94,7 @@ final class RunningCalls {
     Set<ThreadState> first = new LinkedHashSet<>();
     Set<ThreadState> again = new LinkedHashSet<>();
     for (Holder one : holds) {
-      Sight sight = before.get(Id.of(one, overdue));
+      LastOutlook sight = before.get(Key.of(one, overdue));
       ThreadState thread = one.thread();
       boolean due =
           sight == null
@@ -134,21 +133,22 @@ final class RunningCalls {
    *     permit returns the newest.
    */
   Outlook of(Holder one, boolean overdue, int newer, LimitReading limit, long now) {
-    Sight sight = before.get(Id.of(one, overdue));
+    LastOutlook sight = before.get(Key.of(one, overdue));
     Outlook last = sight == null ? Outlook.NOT_SEEN : sight.outlook;
     Outlook plain = last == Outlook.LEFT ? last : withoutALook(one);
     List<Point> stack = looks.get(one.thread());
     Outlook fresh =
         plain != null || stack == null ? plain : judge(one, newer, limit, stack, last, now);
-    // Read last: the thread may have returned the permit since the scan, and then left or ended.
+    // Read last: the thread may have returned the permit since the round, and then left or ended.
     if (fresh != null && !one.isOver()) {
       // Work that is just ending looks left behind, so it takes a second sight.
-      sight = new Sight(last == Outlook.RUNNING && fresh.isLeft() ? Outlook.UNSURE : fresh, now);
+      sight =
+          new LastOutlook(last == Outlook.RUNNING && fresh.isLeft() ? Outlook.UNSURE : fresh, now);
     }
     if (sight == null) {
       return Outlook.NOT_SEEN;
     }
-    sights.put(Id.of(one, overdue), sight);
+    sights.put(Key.of(one, overdue), sight);
     return sight.outlook;
   }
 

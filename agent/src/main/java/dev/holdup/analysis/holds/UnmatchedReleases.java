@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Describes releases that had no acquire. The books and the locks themselves detect them. */
+/** Describes releases that had no acquire. The accounts and the locks themselves detect them. */
 public final class UnmatchedReleases implements Detector {
 
   private final Places places;
@@ -67,21 +67,23 @@ public final class UnmatchedReleases implements Detector {
 
   private Fault atKnownLine(LimitReading limit, Surplus surplus, Call release) {
     Where where = Where.of(places, release);
-    Where twin = twin(release, surplus.twin());
-    boolean twice = twin != null && !twin.site().equals(where.site());
+    Where otherRelease = otherRelease(release, surplus.otherRelease());
+    boolean twice = otherRelease != null && !otherRelease.site().equals(where.site());
     List<Finding.Candidate> both =
-        twin != null && twice
-            ? List.of(candidate(where, surplus), candidate(twin, surplus))
+        otherRelease != null && twice
+            ? List.of(candidate(where, surplus), candidate(otherRelease, surplus))
             : List.of();
     String cause =
-        twin != null && twice
-            ? " One call released twice: here, and at " + twin.site() + ". One of the two must go."
+        otherRelease != null && twice
+            ? " One call released twice: here, and at "
+                + otherRelease.site()
+                + ". One of the two must go."
             : " This release had no acquire. Look for a release() that runs twice, or after a failed tryAcquire().";
     return fault(limit, surplus, Fault.Basis.KNOWN_LINE, true, release, where, both, cause);
   }
 
   /** The thread's other release, if its method was running at this one. */
-  private @Nullable Where twin(Call release, @Nullable Place other) {
+  private @Nullable Where otherRelease(Call release, @Nullable Place other) {
     CallStack stack = release.stack();
     if (other == null || stack == null) {
       boolean sameMethod =

@@ -54,15 +54,15 @@ public final class Attribution {
   private final StatsTable table;
   private final Places places;
   private final Timings timings;
-  private final StackCache recent;
+  private final StackCache stacks;
 
   private long lastRound;
 
-  public Attribution(StatsTable table, Places places, Timings timings, StackCache recent) {
+  public Attribution(StatsTable table, Places places, Timings timings, StackCache stacks) {
     this.table = table;
     this.places = places;
     this.timings = timings;
-    this.recent = recent;
+    this.stacks = stacks;
   }
 
   /** Charges the rejections since the last call. It needs a graph that has every hold. */
@@ -113,9 +113,12 @@ public final class Attribution {
     takeStacks(contended, now);
   }
 
-  /** A library's line says nothing of who called it. */
+  /**
+   * Takes the stacks of threads that hold a library's lock, to find the application's code above
+   * it.
+   */
   private void findCallers(List<Resource> contended, long now) {
-    recent.take(
+    stacks.take(
         contended.stream()
             .flatMap(lock -> lock.holders().stream().limit(2))
             .filter(holder -> holder.stack() == null && now - holder.since() >= YOUNGEST_HOLD)
@@ -135,9 +138,9 @@ public final class Attribution {
             .sorted(Comparator.comparingLong(Waiter::since))
             .limit(MOST_HOLDERS)
             .toList();
-    recent.takeOf(oldest.stream(), Need.WAITER);
+    stacks.takeOf(oldest.stream(), Need.WAITER);
     for (Waiter waiter : oldest) {
-      Optional.ofNullable(recent.of(waiter)).ifPresent(waiter.pending()::stack);
+      Optional.ofNullable(stacks.of(waiter)).ifPresent(waiter.pending()::stack);
     }
   }
 
@@ -189,7 +192,8 @@ public final class Attribution {
   }
 
   /**
-   * Behind a wrapper only a stack shows the code, so the holds that have one stand for the rest.
+   * Divides a wait among these holders. Behind a library only a stack shows whose code holds, so
+   * the holds that have a stack stand for the rest.
    */
   private Blame.Share[] shares(List<Holder> holders) {
     Map<String, Long> parts = new HashMap<>();
@@ -197,7 +201,7 @@ public final class Attribution {
     for (Holder holder : holders) {
       Place place = holder.place();
       CallStack stack =
-          place == null || place.application ? holder.stack() : recent.acquire(holder);
+          place == null || place.application ? holder.stack() : stacks.acquire(holder);
       StackTraceElement site = Where.own(place, stack);
       boolean wrapped = place == null ? holder.kind() == Kind.POOL : place.wrapper;
       if (!wrapped || stack != null) {
@@ -224,7 +228,7 @@ public final class Attribution {
       Hold hold = holder.hold();
       if (oldest == null && blocking.holding() == null && hold != null) {
         CallStack stack =
-            holder.thread() == null ? null : recent.fresh(holder.thread(), Need.DETAIL);
+            holder.thread() == null ? null : stacks.fresh(holder.thread(), Need.DETAIL);
         if (stack != null && !hold.isOver() && hold.blocking() == blocking) {
           blocking.holding(stack);
         }

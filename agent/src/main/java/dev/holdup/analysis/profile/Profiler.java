@@ -42,7 +42,7 @@ public final class Profiler {
   private static final int WAITERS_LOOKED_AT = 32;
   private static final List<String> QUEUED = List.of("[queued tasks]");
 
-  private final StackCache recent;
+  private final StackCache stacks;
   private final CallPaths paths = new CallPaths();
   private final StandIns standIns = new StandIns();
   private final PathTotals waiters = new PathTotals(MOST_PATHS);
@@ -50,8 +50,8 @@ public final class Profiler {
   private long nextLook;
   private long lastRound;
 
-  public Profiler(StackCache recent) {
-    this.recent = recent;
+  public Profiler(StackCache stacks) {
+    this.stacks = stacks;
   }
 
   public Profile read(Profile.View view) {
@@ -110,16 +110,16 @@ public final class Profiler {
                 lock ->
                     lock.waiters().stream()
                         .filter(one -> now - one.since() >= LOOK_AFTER && one.stopsItsThread())
-                        .filter(one -> recent.of(one) == null)
+                        .filter(one -> stacks.of(one) == null)
                         .limit(WAITERS_LOOKED_AT))
             .map(Wanted::of);
-    recent.take(Stream.concat(holding, waiting), Need.PROFILE);
+    stacks.take(Stream.concat(holding, waiting), Need.PROFILE);
   }
 
   private List<List<String>> paths(List<Holder> all) {
     return all.stream()
         .limit(MOST_HOLDERS)
-        .map(holder -> paths.of(holder.place(), recent.acquire(holder)))
+        .map(holder -> paths.of(holder.place(), stacks.acquire(holder)))
         .filter(path -> !path.equals(CallPaths.UNKNOWN))
         .toList();
   }
@@ -140,7 +140,7 @@ public final class Profiler {
 
   /** Null while it is better left to its end, which brings its own stack at no pause. */
   private @Nullable List<String> path(Waiter waiter, LockStats stats, long age) {
-    CallStack stack = recent.of(waiter);
+    CallStack stack = stacks.of(waiter);
     if (stack != null) {
       List<String> own = paths.of(waiter.place(), stack);
       standIns.offer(stats, waiter.place(), own);

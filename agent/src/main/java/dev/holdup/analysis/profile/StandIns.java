@@ -11,24 +11,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest paths that have waited at each line, for the waiters whose own is not known. */
 final class StandIns {
-  private static final int MOST_LINES = 256;
+  private static final int MOST_SITES = 256;
   private static final int EACH = 16;
 
-  private record Line(String lock, @Nullable Site site) {
-    static Line of(LockStats stats, @Nullable Place place) {
-      return new Line(stats.name, place == null ? null : place.site);
+  private record WaitSite(String lock, @Nullable Site site) {
+    static WaitSite of(LockStats stats, @Nullable Place place) {
+      return new WaitSite(stats.name, place == null ? null : place.site);
     }
   }
 
-  private final Map<Line, List<List<String>>> latest = new HashMap<>();
+  private final Map<WaitSite, List<List<String>>> latest = new HashMap<>();
   private int turn;
 
   void offer(LockStats stats, @Nullable Place place, List<String> path) {
-    if (latest.size() > MOST_LINES) {
+    if (latest.size() > MOST_SITES) {
       latest.clear();
     }
     List<List<String>> paths =
-        latest.computeIfAbsent(Line.of(stats, place), any -> new ArrayList<>());
+        latest.computeIfAbsent(WaitSite.of(stats, place), any -> new ArrayList<>());
     if (paths.size() == EACH) {
       paths.remove(0);
     }
@@ -37,7 +37,7 @@ final class StandIns {
 
   /** They take turns, so that each has about the share that it had. */
   @Nullable List<String> next(LockStats stats, @Nullable Place place) {
-    List<List<String>> paths = latest.get(Line.of(stats, place));
+    List<List<String>> paths = latest.get(WaitSite.of(stats, place));
     return paths == null ? null : paths.get(Math.floorMod(turn++, paths.size()));
   }
 }

@@ -20,18 +20,18 @@ final class BlameLabels {
   /** By how much a holder must beat another for its label, so that two alike do not take turns. */
   private static final int MARGIN = 2;
 
-  private static final class Account {
+  private static final class Label {
     boolean labelled;
     double shown;
     double lately;
   }
 
-  private final Map<String, Account> accounts = new LinkedHashMap<>();
+  private final Map<String, Label> accounts = new LinkedHashMap<>();
   private final Map<String, Double> unshown = new HashMap<>();
   private double other;
   private long updated;
 
-  /** Takes the seconds that each holder has been charged with since the last call. */
+  /** Adds the seconds that each holder has been charged with since the last call. */
   void add(Map<String, Double> growth) {
     growth.forEach((holder, seconds) -> unshown.merge(holder, seconds, Double::sum));
   }
@@ -50,10 +50,10 @@ final class BlameLabels {
     unshown.remove(StatsTable.OTHER);
     unshown.forEach(
         (holder, seconds) ->
-            accounts.computeIfAbsent(holder, any -> new Account()).lately += seconds);
+            accounts.computeIfAbsent(holder, any -> new Label()).lately += seconds);
     unshown.entrySet().stream()
         .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-        .forEach(one -> show(accounts.getOrDefault(one.getKey(), new Account()), one.getValue()));
+        .forEach(one -> show(accounts.getOrDefault(one.getKey(), new Label()), one.getValue()));
     unshown.clear();
     forgetFaded();
     Map<String, Double> totals = new LinkedHashMap<>();
@@ -69,7 +69,7 @@ final class BlameLabels {
     return totals;
   }
 
-  private void show(Account account, double seconds) {
+  private void show(Label account, double seconds) {
     if (!account.labelled) {
       account.labelled = makeRoomFor(account);
     }
@@ -80,8 +80,8 @@ final class BlameLabels {
     }
   }
 
-  private boolean makeRoomFor(Account newcomer) {
-    Account weakest =
+  private boolean makeRoomFor(Label newcomer) {
+    Label weakest =
         accounts.values().stream()
             .filter(one -> one.labelled)
             .sorted(Comparator.comparingDouble(one -> -one.lately))
@@ -100,7 +100,7 @@ final class BlameLabels {
         .filter(one -> !one.getValue().labelled)
         .sorted(
             Map.Entry.comparingByValue(
-                Comparator.comparing((Account one) -> one.shown > 0)
+                Comparator.comparing((Label one) -> one.shown > 0)
                     .thenComparingDouble(one -> one.lately)))
         .limit(Math.max(0, accounts.size() - MOST_REMEMBERED))
         .map(Map.Entry::getKey)

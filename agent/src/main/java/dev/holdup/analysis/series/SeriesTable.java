@@ -116,11 +116,11 @@ public final class SeriesTable {
 
   /** The strongest newcomers get the free places, and then those of the weakest that they beat. */
   private List<SeriesClaim> choose(
-      List<SeriesClaim> rivals, int places, Consumer<LockStats> loser) {
+      List<SeriesClaim> competing, int places, Consumer<LockStats> loser) {
     Deque<SeriesClaim> holders = new ArrayDeque<>();
     List<SeriesClaim> newcomers = new ArrayList<>();
-    rivals.sort(SeriesClaim.WEAKEST_FIRST);
-    for (SeriesClaim claim : rivals) {
+    competing.sort(SeriesClaim.WEAKEST_FIRST);
+    for (SeriesClaim claim : competing) {
       // Not one call on either: a newer javac gives that a type which Java 17 does not have.
       if (own.containsKey(claim.stats)) {
         holders.add(claim);

@@ -27,17 +27,17 @@ public final class Snapshots {
   private static final int MOST_LISTED = 200;
 
   /** What a lock is ranked by, read once: a sort may throw if its keys change meanwhile. */
-  private record Standing(LockStats stats, boolean suspected, boolean waitedFor, double waited) {
-    static final Comparator<Standing> WORST_FIRST =
-        Comparator.comparing(Standing::suspected)
-            .thenComparing(Standing::waitedFor)
-            .thenComparingDouble(Standing::waited)
+  private record Ranking(LockStats stats, boolean suspected, boolean waitedFor, double waited) {
+    static final Comparator<Ranking> WORST_FIRST =
+        Comparator.comparing(Ranking::suspected)
+            .thenComparing(Ranking::waitedFor)
+            .thenComparingDouble(Ranking::waited)
             .reversed();
 
-    static Standing of(LockStats stats, @Nullable Gauges gauges) {
+    static Ranking of(LockStats stats, @Nullable Gauges gauges) {
       boolean waitedFor =
           gauges != null && (!gauges.waiters.isEmpty() || gauges.backlog.tasks() > 0);
-      return new Standing(stats, stats.isSuspected(), waitedFor, stats.waits.sumSeconds());
+      return new Ranking(stats, stats.isSuspected(), waitedFor, stats.waits.sumSeconds());
     }
   }
 
@@ -46,7 +46,7 @@ public final class Snapshots {
   private final Health health;
   private final Findings findings;
   private final SeriesTable table;
-  private final StackCache recent;
+  private final StackCache stacks;
   private final Instant started = Instant.now();
 
   public Snapshots(
@@ -55,13 +55,13 @@ public final class Snapshots {
       Health health,
       Findings findings,
       SeriesTable table,
-      StackCache recent) {
+      StackCache stacks) {
     this.watched = watched;
     this.clock = clock;
     this.health = health;
     this.findings = findings;
     this.table = table;
-    this.recent = recent;
+    this.stacks = stacks;
   }
 
   public Snapshot take(WaitGraph graph, List<Stall> stalls) {
@@ -92,8 +92,8 @@ public final class Snapshots {
           }
         });
     more.stream()
-        .map(stats -> Standing.of(stats, gauges.get(stats)))
-        .sorted(Standing.WORST_FIRST)
+        .map(stats -> Ranking.of(stats, gauges.get(stats)))
+        .sorted(Ranking.WORST_FIRST)
         .limit(Math.max(MOST_LISTED / 2, MOST_LISTED - listed.size()))
         .forEach(one -> listed.add(Series.of(one.stats()).read(gauges, findings, age, now)));
     listed.sort(
@@ -105,10 +105,10 @@ public final class Snapshots {
         Instant.now(), started, series, listed, stalls, findings.list(), unwatched, health.read());
   }
 
-  /** A stall's root may have been looked at since the scan. */
+  /** A stall's root may have been looked at since the round. */
   private Holder located(Holder holder) {
     boolean wanted =
         holder.kind() == Kind.EXECUTOR || (holder.place() != null && !holder.place().application);
-    return wanted && holder.stack() == null ? holder.with(recent.acquire(holder)) : holder;
+    return wanted && holder.stack() == null ? holder.with(stacks.acquire(holder)) : holder;
   }
 }

@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The way from one line of waiters to its root.
+ * The way from one queue of waiters to its root.
  *
  * @param root the threads at the end, all of them in the way of the last link
  */
-record Chain(List<Link> links, List<ThreadState> root, End end) {
+record Chain(List<Hop> links, List<ThreadState> root, End end) {
 
   /**
-   * One line on the way.
+   * One queue on the way.
    *
    * @param through those of its waiters that are in the way of the link before
    */
-  record Link(WaitQueue line, List<Waiter> through, Blockers blockers) {}
+  record Hop(WaitQueue queue, List<Waiter> through, Blockers blockers) {}
 
   /** Why the chain goes no further. */
   enum End {
@@ -36,11 +36,11 @@ record Chain(List<Link> links, List<ThreadState> root, End end) {
     UNKNOWN
   }
 
-  Link last() {
+  Hop last() {
     return links.get(links.size() - 1);
   }
 
-  Stream<WaitQueue> lines() {
-    return links.stream().map(Link::line);
+  Stream<WaitQueue> queues() {
+    return links.stream().map(Hop::queue);
   }
 }

@@ -24,32 +24,35 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a line's holders, at each step the largest group of them that waits for one name. */
+/**
+ * Follows a queue's holders to what they wait for in turn. Each step takes the largest group of
+ * them that waits for one name.
+ */
 final class Chains {
   private static final int LONGEST = 12;
 
   /** So many holders are checked for having moved on, and stand for the rest. */
   private static final int CHECKED = 8;
 
-  private final WaitQueues lines;
-  private final StallStacks sights;
+  private final WaitQueues queues;
+  private final StallStacks stacks;
   private final Findings findings;
 
-  Chains(WaitQueues lines, StallStacks sights, Findings findings) {
+  Chains(WaitQueues queues, StallStacks stacks, Findings findings) {
     this.findings = findings;
-    this.lines = lines;
-    this.sights = sights;
+    this.queues = queues;
+    this.stacks = stacks;
   }
 
   Chain from(WaitQueue head) {
-    List<Chain.Link> links = new ArrayList<>();
+    List<Chain.Hop> links = new ArrayList<>();
     Set<ThreadState> passed = new HashSet<>();
-    Chain.Link link = new Chain.Link(head, head.waiters, head.blockers);
+    Chain.Hop link = new Chain.Hop(head, head.waiters, head.blockers);
     while (true) {
       links.add(link);
       List<ThreadState> holders = List.copyOf(link.blockers().threads);
       int left = link.blockers().abandoned.size();
-      long leaked = findings.overdue(link.line().stats);
+      long leaked = findings.overdue(link.queue().stats);
       if (leaked > 0 && 2 * leaked >= holders.size() + left) {
         return new Chain(links, List.of(), Chain.End.LEAKED);
       } else if (left > 0 && left >= holders.size()) {
@@ -60,13 +63,13 @@ final class Chains {
         return new Chain(links, holders, Chain.End.UNKNOWN);
       }
       List<ThreadState> group = largestGroup(holders);
-      WaitQueues.Step step = lines.of(group.get(0));
+      WaitQueues.Step step = queues.of(group.get(0));
       if (step == null || links.size() == LONGEST) {
         return new Chain(links, group, Chain.End.ROOT);
       } else if (!passed.addAll(group)) {
         return new Chain(links, group, Chain.End.CYCLE);
       }
-      Chain.Link next = link(step.line(), group);
+      Chain.Hop next = link(step.queue(), group);
       if (links.stream().anyMatch(one -> isSame(one, next))) {
         return new Chain(links, group, Chain.End.CYCLE);
       }
@@ -74,16 +77,16 @@ final class Chains {
     }
   }
 
-  private static Chain.End leftOrHandedOn(Chain.Link link) {
+  private static Chain.End leftOrHandedOn(Chain.Hop link) {
     List<Holder> left = link.blockers().abandoned;
     if (2 * left.stream().filter(Holder::isPipelines).count() > left.size()) {
       return Chain.End.PIPELINES;
     }
-    return link.line().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
+    return link.queue().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
   }
 
-  private static boolean isSame(Chain.Link one, Chain.Link other) {
-    return one.line().equals(other.line())
+  private static boolean isSame(Chain.Hop one, Chain.Hop other) {
+    return one.queue().equals(other.queue())
         && one.blockers().threads.equals(other.blockers().threads);
   }
 
@@ -91,8 +94,9 @@ final class Chains {
   private List<ThreadState> largestGroup(List<ThreadState> holders) {
     Map<Optional<WaitQueue>, List<ThreadState>> groups = new LinkedHashMap<>();
     for (ThreadState thread : holders) {
-      Optional<WaitQueue> line = Optional.ofNullable(lines.of(thread)).map(WaitQueues.Step::line);
-      groups.computeIfAbsent(line, any -> new ArrayList<>()).add(thread);
+      Optional<WaitQueue> queue =
+          Optional.ofNullable(queues.of(thread)).map(WaitQueues.Step::queue);
+      groups.computeIfAbsent(queue, any -> new ArrayList<>()).add(thread);
     }
     return groups.entrySet().stream()
         .max(
@@ -102,12 +106,12 @@ final class Chains {
         .getValue();
   }
 
-  private Chain.Link link(WaitQueue line, List<ThreadState> group) {
+  private Chain.Hop link(WaitQueue queue, List<ThreadState> group) {
     List<WaitQueues.Step> steps =
-        group.stream().map(lines::of).map(Objects::requireNonNull).toList();
+        group.stream().map(queues::of).map(Objects::requireNonNull).toList();
     Blockers blockers = new Blockers();
     steps.stream().map(WaitQueues.Step::blockers).distinct().forEach(blockers::add);
-    return new Chain.Link(line, steps.stream().map(WaitQueues.Step::waiter).toList(), blockers);
+    return new Chain.Hop(queue, steps.stream().map(WaitQueues.Step::waiter).toList(), blockers);
   }
 
   /**
@@ -115,23 +119,23 @@ final class Chains {
    * where permits may change hands, a waiting taker is followed only if its stack shows that it has
    * gone on inside the method that took the permit.
    */
-  private boolean haveHandedOn(Chain.Link link, List<ThreadState> holders) {
-    WaitQueue line = link.line();
+  private boolean haveHandedOn(Chain.Hop link, List<ThreadState> holders) {
+    WaitQueue queue = link.queue();
     List<ThreadState> checked =
-        line.mayHandOn ? holders.stream().limit(CHECKED).toList() : List.of();
+        queue.mayHandOn ? holders.stream().limit(CHECKED).toList() : List.of();
     Map<ThreadState, Waiter> doubted = new LinkedHashMap<>();
     for (ThreadState thread : checked) {
-      WaitQueues.Step step = lines.of(thread);
-      if (step != null && (line.handsOn || step.line().equals(line))) {
+      WaitQueues.Step step = queues.of(thread);
+      if (step != null && (queue.handsOn || step.queue().equals(queue))) {
         doubted.put(thread, step.waiter());
       }
     }
-    sights.lookAtWaiters(doubted.values().stream());
+    stacks.lookAtWaiters(doubted.values().stream());
     doubted
         .values()
         .removeIf(
             waiter ->
-                hasGoneOn(link.blockers().holds.get(waiter.thread()), sights.seen(waiter).stack()));
+                hasGoneOn(link.blockers().holds.get(waiter.thread()), stacks.seen(waiter).stack()));
     return 2 * doubted.size() > checked.size();
   }
 
@@ -149,20 +153,20 @@ final class Chains {
   }
 
   /** A lock can outlive its call, and what its thread does afterwards holds nobody up. */
-  private boolean haveMovedOn(Chain.Link link, List<ThreadState> holders) {
+  private boolean haveMovedOn(Chain.Hop link, List<ThreadState> holders) {
     List<Holder> checked =
         holders.stream()
             .limit(CHECKED)
             .flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread)))
             .filter(holder -> !holder.kind().hasPermits() && holder.kind() != Kind.MONITOR)
             .toList();
-    sights.lookAtHolders(checked.stream());
+    stacks.lookAtHolders(checked.stream());
     return 2 * checked.stream().filter(this::hasMovedOn).count() > checked.size();
   }
 
   /** With no stack of the acquire, any of the application's methods may have been its caller. */
   private boolean hasMovedOn(Holder holder) {
-    CallStack now = sights.within(holder);
+    CallStack now = stacks.within(holder);
     Place place = holder.place();
     StackTraceElement own = Where.own(place, holder.stack());
     return now != null

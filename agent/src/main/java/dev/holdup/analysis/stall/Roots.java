@@ -34,7 +34,7 @@ final class Roots {
   private static final long FORGOTTEN = 120 * Clock.SECONDS;
 
   /** What a root's groups show. */
-  enum Basis {
+  enum Shown {
     /** Where its threads are. */
     SEEN,
     /** Where the holders before them were. */
@@ -54,7 +54,7 @@ final class Roots {
    * @param time when the largest group was seen
    */
   record Root(
-      Basis basis,
+      Shown basis,
       List<Stall.Group> groups,
       @Nullable Where where,
       boolean mixed,
@@ -71,11 +71,11 @@ final class Roots {
     this.findings = findings;
   }
 
-  void look(List<Chain> chains, StallStacks sights, long now) {
+  void look(List<Chain> chains, StallStacks stacks, long now) {
     memories.values().removeIf(memory -> now - memory.made > FORGOTTEN);
     List<Chain> running = chains.stream().filter(Roots::endsInThreads).toList();
-    sights.lookAtRoots(running.stream(), LOOKED_AT, Need.STALL);
-    sights.lookAtRoots(
+    stacks.lookAtRoots(running.stream(), LOOKED_AT, Need.STALL);
+    stacks.lookAtRoots(
         running.stream().filter(chain -> recall(chain, now - OVERDUE) == null),
         LOOKED_AT,
         Need.ROOT);
@@ -85,38 +85,42 @@ final class Roots {
     return chain.end() == Chain.End.ROOT || chain.end() == Chain.End.CYCLE;
   }
 
-  /** Takes when the stall began. */
-  Root of(Chain chain, StallStacks sights, WaitGraph graph, long began) {
+  /**
+   * Describes the end of a chain.
+   *
+   * @param began when the stall began. Nothing that was seen before that is used
+   */
+  Root of(Chain chain, StallStacks stacks, WaitGraph graph, long began) {
     long now = graph.now();
-    Findings.Leak leak = findings.largestLeak(chain.last().line().stats).orElse(null);
+    Findings.Leak leak = findings.largestLeak(chain.last().queue().stats).orElse(null);
     if (chain.end() == Chain.End.LEAKED && leak != null) {
       Where where = leak.where();
       List<String> stack = where.stack().size() > 1 ? where.stack() : List.of();
       Stall.Group group = new Stall.Group((int) leak.permits(), List.of(), where.site(), stack, 0);
       return new Root(
-          leak.guessed() ? Basis.GUESSED : Basis.TAKEN, List.of(group), where, false, null, now);
+          leak.guessed() ? Shown.GUESSED : Shown.TAKEN, List.of(group), where, false, null, now);
     }
     Stream<StallStacks.Seen> threads =
-        chain.root().stream().map(thread -> sights.root(chain, thread)).filter(Objects::nonNull);
+        chain.root().stream().map(thread -> stacks.root(chain, thread)).filter(Objects::nonNull);
     List<StallStacks.Alike> seen =
-        endsInThreads(chain) ? sights.groups(threads.toList()) : List.of();
+        endsInThreads(chain) ? stacks.groups(threads.toList()) : List.of();
     if (!seen.isEmpty()) {
       StallStacks.Seen first = seen.get(0).threads().get(0);
       CallStack stack = Objects.requireNonNull(first.stack());
       Root root =
-          root(Basis.SEEN, seen, Activity.doing(stack, first.thread(), graph.holders()), now);
-      memories.put(chain.last().line().stats, new Memory(root, now, takenAt(chain)));
+          root(Shown.SEEN, seen, Activity.doing(stack, first.thread(), graph.holders()), now);
+      memories.put(chain.last().queue().stats, new Memory(root, now, takenAt(chain)));
       return root;
     }
     boolean moving = chain.end() == Chain.End.ROOT || chain.end() == Chain.End.UNKNOWN;
     Memory memory = moving ? recall(chain, began) : null;
     return memory != null
         ? aged(memory, now)
-        : root(Basis.TAKEN, sights.groups(holds(chain).map(sights::taken).toList()), null, now);
+        : root(Shown.TAKEN, stacks.groups(holds(chain).map(stacks::taken).toList()), null, now);
   }
 
   private static Root root(
-      Basis basis, List<StallStacks.Alike> groups, Activity.@Nullable Doing doing, long now) {
+      Shown basis, List<StallStacks.Alike> groups, Activity.@Nullable Doing doing, long now) {
     StallStacks.Alike largest = groups.isEmpty() ? null : groups.get(0);
     return new Root(
         basis,
@@ -128,7 +132,7 @@ final class Roots {
   }
 
   private @Nullable Memory recall(Chain chain, long since) {
-    Memory memory = memories.get(chain.last().line().stats);
+    Memory memory = memories.get(chain.last().queue().stats);
     return memory != null && memory.root.time >= since && memory.takenAt.containsAll(takenAt(chain))
         ? memory
         : null;
@@ -138,7 +142,7 @@ final class Roots {
     Root root = memory.root;
     List<Stall.Group> groups =
         root.groups.stream().map(group -> group.olderBy((now - memory.made) / 1e9)).toList();
-    return new Root(Basis.SEEN_BEFORE, groups, root.where, root.mixed, root.doing, root.time);
+    return new Root(Shown.SEEN_BEFORE, groups, root.where, root.mixed, root.doing, root.time);
   }
 
   /** The root's own holds, or else those that were left behind. */

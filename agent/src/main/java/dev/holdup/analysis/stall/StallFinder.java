@@ -37,9 +37,9 @@ public final class StallFinder {
     if (graph.quiet() && refusing.isEmpty()) {
       return List.of();
     }
-    StallStacks sights = new StallStacks(stacks, places, graph.now());
+    StallStacks seen = new StallStacks(stacks, places, graph.now());
     return new Stalls(
-            graph, new WaitQueues(graph, refusing, verdicts), sights, roots, findings, clock)
+            graph, new WaitQueues(graph, refusing, verdicts), seen, roots, findings, clock)
         .find();
   }
 }

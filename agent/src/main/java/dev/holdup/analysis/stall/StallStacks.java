@@ -35,19 +35,19 @@ final class StallStacks {
   private static final int MOST_GROUPS = 3;
   private static final int MOST_NAMES = 8;
 
-  private final StackCache recent;
+  private final StackCache stacks;
   private final Places places;
   private final long now;
 
-  StallStacks(StackCache recent, Places places, long now) {
-    this.recent = recent;
+  StallStacks(StackCache stacks, Places places, long now) {
+    this.stacks = stacks;
     this.places = places;
     this.now = now;
   }
 
   /** Only holds that are old enough for {@link #within} are worth it. */
   void lookAtHolders(Stream<Holder> holders) {
-    recent.take(
+    stacks.take(
         holders
             .filter(holder -> now - holder.since() >= 2 * FRESH)
             .flatMap(holder -> Stream.ofNullable(holder.thread()))
@@ -57,7 +57,7 @@ final class StallStacks {
 
   /** Each stack is from within its thread's hold, where that is known. */
   void lookAtRoots(Stream<Chain> chains, int most, Need need) {
-    recent.take(
+    stacks.take(
         chains.flatMap(
             chain ->
                 chain.root().stream()
@@ -69,7 +69,7 @@ final class StallStacks {
 
   /** Null also for a hold of one of the JDK's own locks, of which only the thread is known. */
   private static @Nullable Holder hold(Chain chain, ThreadState thread) {
-    return chain.last().line().stats.hasHolds() ? chain.last().blockers().holds.get(thread) : null;
+    return chain.last().queue().stats.hasHolds() ? chain.last().blockers().holds.get(thread) : null;
   }
 
   private long since(Chain chain, ThreadState thread) {
@@ -86,19 +86,19 @@ final class StallStacks {
   /** Where the thread is. Null if it has not been seen during this hold. */
   @Nullable Seen root(Chain chain, ThreadState thread) {
     CallStack stack =
-        isFleeting(chain, thread) ? null : recent.of(new Wanted(thread, since(chain, thread)));
+        isFleeting(chain, thread) ? null : stacks.of(new Wanted(thread, since(chain, thread)));
     return stack == null
         ? null
-        : new Seen(thread.name(), thread, null, stack, recent.taken(thread));
+        : new Seen(thread.name(), thread, null, stack, stacks.taken(thread));
   }
 
   void lookAtWaiters(Stream<Waiter> waiters) {
     // A waiter's place is mostly known without it, so the roots come first.
-    recent.takeOf(waiters, Need.PROFILE);
+    stacks.takeOf(waiters, Need.PROFILE);
   }
 
   @Nullable CallStack of(ThreadState thread) {
-    return recent.of(new Wanted(thread, now - USABLE));
+    return stacks.of(new Wanted(thread, now - USABLE));
   }
 
   /** The holder's stack, if that is from well inside its hold, and not from around its ends. */
@@ -106,7 +106,7 @@ final class StallStacks {
     ThreadState thread = holder.thread();
     return thread == null || holder.isOver()
         ? null
-        : recent.of(new Wanted(thread, holder.since() + FRESH));
+        : stacks.of(new Wanted(thread, holder.since() + FRESH));
   }
 
   /** One thread, and where it was at that time. */
@@ -120,7 +120,7 @@ final class StallStacks {
   /** A waiter stays where it is. */
   Seen seen(Waiter waiter) {
     return new Seen(
-        waiter.thread().name(), waiter.thread(), waiter.place(), recent.of(waiter), now);
+        waiter.thread().name(), waiter.thread(), waiter.place(), stacks.of(waiter), now);
   }
 
   /** Where the hold was taken. */

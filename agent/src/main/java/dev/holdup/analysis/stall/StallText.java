@@ -29,23 +29,27 @@ final class StallText {
     this.now = now;
   }
 
-  /** Takes the first link as it is published. */
+  /**
+   * The sentence.
+   *
+   * @param head the first link as it is published, with its counts
+   */
   String message(Stall.Link head) {
-    List<Chain.Link> links = chain.links();
+    List<Chain.Hop> links = chain.links();
     List<String> parts = new ArrayList<>(List.of(head(head)));
     for (int i = 1; i < links.size(); i++) {
       int count = links.get(i).through().size();
       parts.add(
           holders(links.get(i - 1), count)
               + (count == 1 ? " waits for " : " wait for ")
-              + object(links.get(i).line().stats, count));
+              + object(links.get(i).queue().stats, count));
     }
     parts.add(end());
     return String.join("; ", parts) + '.';
   }
 
   private String head(Stall.Link head) {
-    LockStats stats = chain.links().get(0).line().stats;
+    LockStats stats = chain.links().get(0).queue().stats;
     String refused = Prose.counted(head.refused(), "caller") + " in the last minute";
     if (head.waiters() == 0) {
       return stats.name + " has refused " + refused;
@@ -74,9 +78,9 @@ final class StallText {
   }
 
   /** So many of those who are in the way of this link. */
-  private static String holders(Chain.Link link, int count) {
+  private static String holders(Chain.Hop link, int count) {
     int all = link.blockers().threads.size();
-    Kind kind = link.line().stats.kind;
+    Kind kind = link.queue().stats.kind;
     boolean several = link.through().size() > 1 && (kind == Kind.FUTURE || kind == Kind.THREAD);
     String noun =
         switch (kind) {
@@ -98,13 +102,13 @@ final class StallText {
     String where =
         known == null || known.site().equals(Where.UNKNOWN.site()) ? "" : " in " + known.line();
     Activity.Doing doing = root.doing();
-    if (doing != null && root.basis() == Roots.Basis.SEEN_BEFORE) {
+    if (doing != null && root.basis() == Roots.Shown.SEEN_BEFORE) {
       return "its holders come and go, and were " + often() + doing.words() + where + dated();
     }
     boolean one = chain.root().size() == 1;
     String taken =
-        (chain.last().line().stats.kind.hasPermits() ? "its permits were " : "it was ")
-            + (root.basis() == Roots.Basis.GUESSED ? "likely " : often())
+        (chain.last().queue().stats.kind.hasPermits() ? "its permits were " : "it was ")
+            + (root.basis() == Roots.Shown.GUESSED ? "likely " : often())
             + "taken"
             + where;
     return switch (chain.end()) {

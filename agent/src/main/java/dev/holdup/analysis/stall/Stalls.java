@@ -28,10 +28,10 @@ final class Stalls {
   private static final int WAITERS_LOOKED_AT = 8;
   private static final int MOST_NAMES = 32;
 
-  /** A chain, and the other lines that lead to its root. */
+  /** A chain, and the other queues that lead to its root. */
   private record Tree(Chain chain, Set<WaitQueue> branches) {
-    Stream<WaitQueue> lines() {
-      return Stream.concat(chain.lines(), branches.stream());
+    Stream<WaitQueue> queues() {
+      return Stream.concat(chain.queues(), branches.stream());
     }
   }
 
@@ -39,19 +39,19 @@ final class Stalls {
   private final Roots roots;
   private final Clock clock;
   private final WaitGraph graph;
-  private final WaitQueues lines;
-  private final StallStacks sights;
+  private final WaitQueues queues;
+  private final StallStacks stacks;
 
   Stalls(
       WaitGraph graph,
-      WaitQueues lines,
-      StallStacks sights,
+      WaitQueues queues,
+      StallStacks stacks,
       Roots roots,
       Findings findings,
       Clock clock) {
     this.graph = graph;
-    this.lines = lines;
-    this.sights = sights;
+    this.queues = queues;
+    this.stacks = stacks;
     this.roots = roots;
     this.findings = findings;
     this.clock = clock;
@@ -59,8 +59,8 @@ final class Stalls {
 
   List<Stall> find() {
     List<Tree> trees = trees();
-    roots.look(trees.stream().map(Tree::chain).toList(), sights, graph.now());
-    sights.lookAtWaiters(
+    roots.look(trees.stream().map(Tree::chain).toList(), stacks, graph.now());
+    stacks.lookAtWaiters(
         trees.stream()
             .flatMap(tree -> tree.chain.links().stream())
             .flatMap(link -> link.through().stream().limit(WAITERS_LOOKED_AT)));
@@ -71,19 +71,19 @@ final class Stalls {
   private boolean waitsForClients(Chain chain) {
     CallStack root =
         chain.links().size() == 1 && chain.root().size() == 1
-            ? sights.of(chain.root().get(0))
+            ? stacks.of(chain.root().get(0))
             : null;
     return root != null
-        && !chain.last().line().stats.kind.hasPermits()
+        && !chain.last().queue().stats.kind.hasPermits()
         && Activity.of(root) == Activity.ACCEPT;
   }
 
   private List<Tree> trees() {
-    Chains walker = new Chains(lines, sights, findings);
+    Chains walker = new Chains(queues, stacks, findings);
     List<Chain> chains =
-        lines.all().stream()
-            .filter(line -> stood(line) >= SHORTEST)
-            .sorted(Comparator.comparingInt(line -> -line.size()))
+        queues.all().stream()
+            .filter(queue -> stood(queue) >= SHORTEST)
+            .sorted(Comparator.comparingInt(queue -> -queue.size()))
             .limit(MOST_HEADS)
             .map(walker::from)
             // A longer chain may have a shorter one as its tail.
@@ -94,12 +94,12 @@ final class Stalls {
     Map<Object, Tree> byRoot = new LinkedHashMap<>();
     Set<WaitQueue> told = new HashSet<>();
     for (Chain chain : chains) {
-      if (!told.contains(chain.links().get(0).line())) {
-        Object root = chain.root().isEmpty() ? chain.last().line() : Set.copyOf(chain.root());
+      if (!told.contains(chain.links().get(0).queue())) {
+        Object root = chain.root().isEmpty() ? chain.last().queue() : Set.copyOf(chain.root());
         Tree tree = byRoot.computeIfAbsent(root, any -> new Tree(chain, new LinkedHashSet<>()));
-        chain.lines().filter(line -> !isFollowedOnly(line)).forEach(tree.branches::add);
-        tree.chain.lines().forEach(tree.branches::remove);
-        chain.lines().forEach(told::add);
+        chain.queues().filter(queue -> !isFollowedOnly(queue)).forEach(tree.branches::add);
+        tree.chain.queues().forEach(tree.branches::remove);
+        chain.queues().forEach(told::add);
       }
     }
     return byRoot.values().stream()
@@ -108,29 +108,32 @@ final class Stalls {
         .toList();
   }
 
-  /** Such a wait is idle unless others wait for its thread. */
-  private static boolean isFollowedOnly(WaitQueue line) {
-    return line.stats.kind == Kind.FUTURE || line.stats.kind == Kind.THREAD;
+  /** A wait for a future or a join is no queue of its own. It matters only inside a chain. */
+  private static boolean isFollowedOnly(WaitQueue queue) {
+    return queue.stats.kind == Kind.FUTURE || queue.stats.kind == Kind.THREAD;
   }
 
   /** For how long threads or tasks have been queueing at it, or callers refused. */
-  private long stood(WaitQueue line) {
-    if (isFollowedOnly(line)
-        || (!line.stats.isOutsideTheJdk() && line.blockers.threads.isEmpty())) {
+  private long stood(WaitQueue queue) {
+    if (isFollowedOnly(queue)
+        || (!queue.stats.isOutsideTheJdk() && queue.blockers.threads.isEmpty())) {
       return 0;
     }
-    long queued = line.size() == 0 ? 0 : Math.max(age(line.since), line.stats.lately.queueing());
-    return Math.max(queued, refusing(line));
+    long queued = queue.size() == 0 ? 0 : Math.max(age(queue.since), queue.stats.lately.queueing());
+    return Math.max(queued, refusing(queue));
   }
 
-  /** A lock that is tried and passed over is working as meant, unless one hold goes on and on. */
-  private long refusing(WaitQueue line) {
-    long spell = line.stats.refusals.length(graph.now());
-    if (line.stats.kind.hasPermits()) {
+  /**
+   * For how long it has refused callers. A failed {@code tryLock} is routine, so for a lock only
+   * the time within one hold counts.
+   */
+  private long refusing(WaitQueue queue) {
+    long spell = queue.stats.refusals.length(graph.now());
+    if (queue.stats.kind.hasPermits()) {
       return spell;
     }
     long since =
-        Stream.concat(line.blockers.holds.values().stream(), line.blockers.abandoned.stream())
+        Stream.concat(queue.blockers.holds.values().stream(), queue.blockers.abandoned.stream())
             .mapToLong(Holder::since)
             .min()
             .orElse(graph.now());
@@ -144,13 +147,13 @@ final class Stalls {
   private static int waiters(Tree tree) {
     long followed =
         tree.chain.links().stream()
-            .filter(link -> isFollowedOnly(link.line()))
+            .filter(link -> isFollowedOnly(link.queue()))
             .mapToLong(link -> link.through().size())
             .sum();
     long queued =
-        tree.lines()
+        tree.queues()
             .distinct()
-            .filter(line -> !isFollowedOnly(line))
+            .filter(queue -> !isFollowedOnly(queue))
             .mapToLong(WaitQueue::size)
             .sum();
     return (int) Math.min(Integer.MAX_VALUE, followed + queued);
@@ -159,8 +162,8 @@ final class Stalls {
   private Stall stall(Tree tree) {
     Chain chain = tree.chain;
     List<Stall.Link> links = chain.links().stream().map(this::link).toList();
-    long stood = tree.lines().mapToLong(this::stood).max().orElse(0);
-    Roots.Root root = roots.of(chain, sights, graph, graph.now() - stood);
+    long stood = tree.queues().mapToLong(this::stood).max().orElse(0);
+    Roots.Root root = roots.of(chain, stacks, graph, graph.now() - stood);
     StallText text = new StallText(chain, root, clock, graph.now());
     List<String> threads =
         chain.root().isEmpty()
@@ -173,7 +176,7 @@ final class Stalls {
         links,
         tree.branches.stream()
             .limit(MOST_BRANCHES)
-            .map(line -> link(new Chain.Link(line, line.waiters, line.blockers)))
+            .map(queue -> link(new Chain.Hop(queue, queue.waiters, queue.blockers)))
             .toList(),
         new Stall.Root(
             threads.size(),
@@ -182,15 +185,15 @@ final class Stalls {
             root.groups()));
   }
 
-  private Stall.Link link(Chain.Link link) {
-    WaitQueue line = link.line();
+  private Stall.Link link(Chain.Hop link) {
+    WaitQueue queue = link.queue();
     List<StallStacks.Alike> groups =
-        sights.groups(link.through().stream().map(sights::seen).toList());
+        stacks.groups(link.through().stream().map(stacks::seen).toList());
     return new Stall.Link(
-        line.stats.name,
-        line.stats.kind,
-        isFollowedOnly(line) ? link.through().size() : line.size(),
-        line.stats.refusals.length(graph.now()) > 0 ? line.stats.lately.refused() : 0,
+        queue.stats.name,
+        queue.stats.kind,
+        isFollowedOnly(queue) ? link.through().size() : queue.size(),
+        queue.stats.refusals.length(graph.now()) > 0 ? queue.stats.lately.refused() : 0,
         link.blockers().threads.size(),
         link.blockers().guessed,
         (groups.isEmpty() ? Where.UNKNOWN : groups.get(0).where()).site(),

@@ -5,7 +5,7 @@ import dev.holdup.state.stats.LockStats;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Everybody who waits for one name, or is refused by it, and everybody in their way. */
+/** The waiters and refused callers of one name, with the threads in their way. */
 final class WaitQueue {
   final LockStats stats;
   final List<Waiter> waiters = new ArrayList<>();

@@ -21,10 +21,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One scan's waits, by name and by thread. */
+/** A graph's waits, grouped by name and looked up by thread. */
 final class WaitQueues {
   /** A thread's wait, and who is in the way at that very instance. */
-  record Step(WaitQueue line, Waiter waiter, Blockers blockers) {}
+  record Step(WaitQueue queue, Waiter waiter, Blockers blockers) {}
 
   private final Verdicts verdicts;
   private final Map<LockStats, WaitQueue> byName = new LinkedHashMap<>();
@@ -41,9 +41,9 @@ final class WaitQueues {
         .backlogs()
         .forEach(
             (stats, backlog) -> {
-              WaitQueue line = line(stats);
-              line.queued = Math.max(line.queued, backlog.tasks());
-              line.since = Math.min(line.since, backlog.since());
+              WaitQueue queue = queue(stats);
+              queue.queued = Math.max(queue.queued, backlog.tasks());
+              queue.since = Math.min(queue.since, backlog.since());
             });
 
     addRefusing(graph, refusing);
@@ -51,8 +51,8 @@ final class WaitQueues {
   }
 
   private void noteHandovers(LimitReading limit) {
-    WaitQueue line = byName.get(limit.stats());
-    if (line != null && !limit.holders().isEmpty()) {
+    WaitQueue queue = byName.get(limit.stats());
+    if (queue != null && !limit.holders().isEmpty()) {
       boolean inCalls =
           limit.holders().stream()
               .allMatch(
@@ -60,15 +60,15 @@ final class WaitQueues {
                       one.state().hasIdentity()
                           || (one.state() == HoldState.IN_CALL
                               && limit.pattern().returnedInCall()));
-      line.mayHandOn |= !inCalls;
-      line.handsOn |=
+      queue.mayHandOn |= !inCalls;
+      queue.handsOn |=
           !inCalls
-              && line.stats.kind == Kind.SEMAPHORE
+              && queue.stats.kind == Kind.SEMAPHORE
               && limit.pattern().reach() == Reach.ANYWHERE;
     }
   }
 
-  private WaitQueue line(LockStats stats) {
+  private WaitQueue queue(LockStats stats) {
     return byName.computeIfAbsent(stats, WaitQueue::new);
   }
 
@@ -77,18 +77,19 @@ final class WaitQueues {
     if (stats == null || resource.isSignal() || stats.mayBeSignal() || stats.options.ignore()) {
       return;
     }
-    WaitQueue line = line(stats);
+    WaitQueue queue = queue(stats);
     Blockers blockers = new Blockers();
     resource.holders().forEach(holder -> blockers.add(holder, verdicts));
     resource.guesses().forEach(holder -> blockers.add(holder, verdicts));
-    line.blockers.add(blockers);
-    line.queued = Math.max(line.queued, resource.queued());
+    queue.blockers.add(blockers);
+    queue.queued = Math.max(queue.queued, resource.queued());
     for (Waiter waiter : resource.waiters()) {
       // A thread that only takes its lock back counts once somebody is known to be in its way.
       if ((waiter.counted() || !blockers.threads.isEmpty())
           && (!waiter.stopsItsThread()
-              || byThread.putIfAbsent(waiter.thread(), new Step(line, waiter, blockers)) == null)) {
-        line.add(waiter);
+              || byThread.putIfAbsent(waiter.thread(), new Step(queue, waiter, blockers))
+                  == null)) {
+        queue.add(waiter);
       }
     }
   }
@@ -101,15 +102,15 @@ final class WaitQueues {
           && !stats.mayBeSignal()
           && (stats.kind != Kind.SEMAPHORE || graph.permits().containsKey(stats))
           && !stats.options.ignore()
-          && line(stats).blockers.threads.isEmpty()
-          && line(stats).blockers.abandoned.isEmpty()) {
+          && queue(stats).blockers.threads.isEmpty()
+          && queue(stats).blockers.abandoned.isEmpty()) {
         refusing.add(stats);
       }
     }
     for (Holder holder : graph.holders()) {
       LockStats stats = holder.stats();
       if (stats != null && refusing.contains(stats)) {
-        line(stats).blockers.add(holder, verdicts);
+        queue(stats).blockers.add(holder, verdicts);
       }
     }
   }

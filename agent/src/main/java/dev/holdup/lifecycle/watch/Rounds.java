@@ -81,7 +81,7 @@ final class Rounds {
             clock,
             parts.timings,
             parts.health,
-            parts.naming,
+            parts.waitNames,
             sweep,
             looks,
             stacks);
@@ -184,7 +184,7 @@ final class Rounds {
             .toList();
     for (Event event : events) {
       if (event instanceof Event.JdkWait wait) {
-        parts.naming.record(wait);
+        parts.waitNames.record(wait);
       } else if (event instanceof Event.WaitSample sample) {
         profiler.take(sample);
       } else if (event instanceof Event.Nesting nesting) {

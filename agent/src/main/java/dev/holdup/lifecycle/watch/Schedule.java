@@ -64,7 +64,11 @@ final class Schedule {
   private long earliestSnapshot;
   private boolean lookingAgain;
 
-  /** Takes the shortest {@code leak} period of any lock. */
+  /**
+   * Plans the first round.
+   *
+   * @param leak the shortest {@code leak} period of any lock
+   */
   Schedule(long leak, long now) {
     period = Math.min(INSPECTION, Math.max(50 * Clock.MILLIS, leak / INSPECTIONS_A_LEAK));
     periodAtRest = Math.min(INSPECTION_AT_REST, leak / INSPECTIONS_A_LEAK_AT_REST);
@@ -126,7 +130,8 @@ final class Schedule {
   }
 
   /**
-   * Takes the cost of any round. None is cheaper than a glance, so a cheap one ends a long rest.
+   * Plans the next glance after any round. None is cheaper than a glance, so a cheap one ends a
+   * long rest.
    */
   private void planGlance(long now, long cost) {
     long longest = Math.max(LEAST_GLANCE_REST * cost, Math.min(GLANCE_REST * cost, restForThreads));

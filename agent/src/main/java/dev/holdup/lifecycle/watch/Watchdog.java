@@ -70,7 +70,7 @@ final class Watchdog {
         new ThreadPoll(
             parts.threads,
             parts.limits,
-            parts.naming,
+            parts.waitNames,
             parts.stats.tuning.kinds().contains(Kind.MONITOR),
             parts.clock.now());
     timekeeper = new Timekeeper(parts.clock, parts.events, schedule, poll, watchdog);

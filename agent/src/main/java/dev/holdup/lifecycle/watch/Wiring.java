@@ -12,7 +12,7 @@ import dev.holdup.record.ProbeRecorder;
 import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
 import dev.holdup.record.pools.Limits;
-import dev.holdup.scan.locks.UnhookedWaits;
+import dev.holdup.scan.locks.WaitNames;
 import dev.holdup.state.names.Names;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.site.SiteFinder;
@@ -39,7 +39,7 @@ public final class Wiring {
   final Timings timings;
   final Limits limits;
   final KnownLocks knownLocks;
-  final UnhookedWaits naming;
+  final WaitNames waitNames;
 
   /** The hooks outlive a detach, with their count of errors. */
   final int earlierHookErrors = Hooks.errors;
@@ -70,7 +70,7 @@ public final class Wiring {
     timings = new Timings(clock, events, health, traces, tuning.slow(), spans);
     limits = new Limits(places, threads, stats, names, clock, health, timings);
     knownLocks = new KnownLocks(threads, places, names, health);
-    naming = new UnhookedWaits(tuning.kinds(), places, names, limits.semaphores, timings);
+    waitNames = new WaitNames(tuning.kinds(), places, names, limits.semaphores, timings);
     recorder =
         new HookRecorder(
             threads,

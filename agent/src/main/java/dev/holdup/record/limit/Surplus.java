@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param permits negative if an earlier surplus is withdrawn
  * @param release the one that had no acquire, where that is known
- * @param twin where the same thread returned its own permit, just before or after that release
+ * @param otherRelease where the same thread returned its own permit, just before or after that
+ *     release
  * @param suspects where it is not known: every release that could be the one
  */
 public record Surplus(
-    long permits, @Nullable Call release, @Nullable Place twin, List<StackTotal> suspects) {}
+    long permits,
+    @Nullable Call release,
+    @Nullable Place otherRelease,
+    List<StackTotal> suspects) {}

@@ -54,7 +54,9 @@ final class Capacity {
   }
 
   /**
-   * Takes the size that the code or its configuration gives the semaphore, or zero if none does.
+   * Starts an estimate.
+   *
+   * @param inCode the size that the code or its configuration gives the semaphore, or zero
    */
   static Capacity estimate(long available, long inCode) {
     return new Capacity(Math.max(0, available), State.UNUSED, true, inCode);
@@ -106,17 +108,20 @@ final class Capacity {
     surelyOut = Math.max(0, surelyOut + permits);
   }
 
-  /** So many permits are available, and so many are out by the books. */
-  void see(long available, long booked, long now) {
+  /** Raises an estimate to the permits that are available plus those that are recorded as out. */
+  void see(long available, long recorded, long now) {
     if (isEstimate()) {
       long before = limit;
-      long permits = available + booked;
+      long permits = available + recorded;
       limit = Math.max(limit, isGrowing(now) ? permits : Math.min(permits, inCode));
       guessed = Math.max(0, Math.min(guessed + limit - before, limit - available - surelyOut));
     }
   }
 
-  /** Goes back to what holds under every pairing. Returns how many permits are then surely out. */
+  /**
+   * Undoes what the estimate gained by guessing that threads return their own permits. Returns how
+   * many permits are out whichever way releases and acquires are paired.
+   */
   long dropGuesses() {
     limit -= guessed;
     guessed = 0;
@@ -124,9 +129,10 @@ final class Capacity {
   }
 
   /**
-   * Raises the limit by as much of a surplus as has an innocent reading. Returns how much that is.
+   * Raises the limit by the part of a surplus that a resize or an older permit could explain.
    *
    * @param routine whether it showed at a release that returns handed-on permits all the time
+   * @return that part
    */
   long excuse(long surplus, boolean routine) {
     boolean hidden = routine && inCode == 0 && (state == State.GROWING || state == State.UNRESTED);
@@ -137,9 +143,9 @@ final class Capacity {
   }
 
   /**
-   * The watchdog's turn.
+   * For the watchdog: moves an estimate on to its next {@link State}.
    *
-   * @param resting whether nothing is out by the books, and nothing has been for a while
+   * @param resting whether no hold is recorded, and none has been for a while
    * @param passed whether permits pass between threads, which hides the older ones
    */
   void review(long now, boolean resting, boolean passed) {

@@ -43,7 +43,7 @@ public final class PermitAccount extends HoldStore {
     this.listener = listener;
   }
 
-  /** The permits that are out by these books. */
+  /** How many permits are out, as far as the hooks have seen. */
   public long out() {
     return inCall.permits() + handedOn.permits() - owed;
   }
@@ -214,8 +214,10 @@ public final class PermitAccount extends HoldStore {
   }
 
   /**
-   * Where any release may return any permit, a debt and a hold cancel out whichever came first:
-   * threads bring their counts to the books in no order. See {@link #unexplainedDebt}.
+   * Pairs leftover releases with holds, whichever came first. That is right where any release may
+   * return any permit, because threads report their slots in no order.
+   *
+   * @param elsewhere see {@link #unexplainedDebt}
    */
   void offsetUnexplainedDebts(long elsewhere) {
     UnownedRelease debt;
@@ -239,7 +241,7 @@ public final class PermitAccount extends HoldStore {
   /**
    * The oldest debt, if every hold that was open at its time has since come back by another way.
    *
-   * @param elsewhere when the oldest hold began that these books do not have yet
+   * @param elsewhere when the oldest hold began that this account does not have yet
    */
   @Nullable UnownedRelease unexplainedDebt(long elsewhere) {
     long oldest = Math.min(elsewhere, Math.min(since(inCall), since(handedOn)));
@@ -254,7 +256,7 @@ public final class PermitAccount extends HoldStore {
   /**
    * The holds, oldest first, less the oldest ones that debts may have ended.
    *
-   * @param elsewhere holds that these books do not have yet
+   * @param elsewhere holds that this account does not have yet
    */
   public List<Holder> holders(List<PermitHold> elsewhere) {
     List<PermitHold> all = new ArrayList<>(elsewhere);
@@ -280,7 +282,7 @@ public final class PermitAccount extends HoldStore {
       }
       Object lock = hold.lock();
       if (left > 0 && lock != null && !hold.join) {
-        holders.add(Holder.of(hold, lock, left).as(hold.call, hold.rival == null));
+        holders.add(Holder.of(hold, lock, left).as(hold.call, hold.otherAcquire == null));
       }
     }
     return holders;

@@ -21,11 +21,14 @@ public final class PermitHold extends Hold {
 
   long callsOver;
 
-  /** Whether it took all permits only to wait for those that were handed on, and so is no hold. */
+  /**
+   * Code often calls {@code acquire(limit)} to wait until all its tasks have finished. That is a
+   * join, and does not count as holding the permits.
+   */
   boolean join;
 
   /** An acquire at another line of the same call, which may be the one that is really out. */
-  @Nullable Call rival;
+  @Nullable Call otherAcquire;
 
   /** How many handed-on holds had to end before this one could. */
   int ahead;
@@ -47,7 +50,7 @@ public final class PermitHold extends Hold {
     return token != null && !isOver();
   }
 
-  /** Its semaphore's books still have it. */
+  /** Nothing is lost: its limit's account still has it. */
   @Override
   protected void unlisted() {}
 
@@ -55,7 +58,7 @@ public final class PermitHold extends Hold {
     return join;
   }
 
-  /** Takes the acquisitions that have ended since this was last asked. */
+  /** How many of its acquisitions have ended since this was last asked. */
   long takeCallsOver() {
     long over = left == 0 ? calls : (long) ((double) calls * (permits - left) / permits);
     long fresh = Math.max(0, over - callsOver);
@@ -63,7 +66,9 @@ public final class PermitHold extends Hold {
     return fresh;
   }
 
-  /** A pipeline's holds overlap, so each of them has only this share of its length to itself. */
+  /**
+   * Its part of a length of time that it shared with the holds ahead of it, for weighing a sample.
+   */
   public long share(long nanos) {
     return nanos / (1 + ahead);
   }

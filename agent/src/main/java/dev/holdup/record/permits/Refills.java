@@ -56,7 +56,7 @@ final class Refills {
   }
 
   /**
-   * Judges a release, before it is booked.
+   * Judges a release, before it is accounted for.
    *
    * @param byTaker whether its thread has taken a permit that is still out
    * @param overflows whether it makes more permits available than the limit

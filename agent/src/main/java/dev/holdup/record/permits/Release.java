@@ -56,46 +56,46 @@ public record Release(
   }
 
   /** Returns whether it is from a stack that returns other threads' permits all the time. */
-  boolean book(SemaphoreLimit semaphore, SemaphoreAccount ledger) {
+  boolean apply(SemaphoreLimit semaphore, SemaphoreAccount accounting) {
     LastPermitCall last = thread.lastPermitCall();
-    Place twin = last.returnedTo(semaphore);
-    boolean odd = last.wasRefusedBy(semaphore) || twin != null;
-    long left = permits - endOwn(semaphore, ledger);
+    Place otherRelease = last.returnedTo(semaphore);
+    boolean odd = last.wasRefusedBy(semaphore) || otherRelease != null;
+    long left = permits - endOwn(semaphore, accounting);
     if (left > 0 && place != null && place.site.resize() == Site.Resize.UNLESS_RETURNING) {
-      if (!ledger.account.hasHoldOf(left)) {
-        ledger.capacity.resize(left);
+      if (!accounting.account.hasHoldOf(left)) {
+        accounting.capacity.resize(left);
         return false;
       }
-      ledger.capacity.mayHaveGrown(left);
+      accounting.capacity.mayHaveGrown(left);
     }
-    left -= left > 0 ? endHandedOnByThread(semaphore, ledger, left) : 0;
+    left -= left > 0 ? endHandedOnByThread(semaphore, accounting, left) : 0;
     thread.holds.prune();
     if (left == 0) {
       last.returned(semaphore, place);
       return false;
     }
     last.forget();
-    boolean preAttach = queuedAtAttach || ledger.capacity.expectsOlderPermits(now);
+    boolean preAttach = queuedAtAttach || accounting.capacity.expectsOlderPermits(now);
     UnownedRelease unowned = new UnownedRelease(now, thread.id(), call, left, preAttach);
-    unowned.twin = twin;
+    unowned.otherRelease = otherRelease;
     unowned.lineKnown = token == null || !semaphore.name.pattern.callsOverlap();
-    return ledger.takeBackUnowned(unowned, odd);
+    return accounting.takeBackUnowned(unowned, odd);
   }
 
   @SuppressWarnings("ReferenceEquality") // Places are identities.
-  private long endOwn(SemaphoreLimit semaphore, SemaphoreAccount ledger) {
+  private long endOwn(SemaphoreLimit semaphore, SemaphoreAccount accounting) {
     long left = permits;
     PermitHold ended = null;
     boolean overlaps = false;
     for (int i = 0; token != null && i < thread.holds.size(); i++) {
       PermitHold hold = RunningCall.at(thread, i, token);
       if (hold != null && hold.lock() == semaphore && left > 0) {
-        left -= ledger.takeBack(hold, left, place, now);
+        left -= accounting.takeBack(hold, left, place, now);
         token.held -= hold.isOver() ? 1 : 0;
         semaphore.name.pattern.returnedInCall();
         ended = hold;
       } else if (hold != null && hold.lock() == semaphore && ended != null) {
-        hold.rival = hold.place != ended.place ? ended.acquire() : ended.rival;
+        hold.otherAcquire = hold.place != ended.place ? ended.acquire() : ended.otherAcquire;
         overlaps = true;
       }
     }
@@ -113,13 +113,14 @@ public record Release(
     return token != null && place != null && hold.place != null && place.isIn(hold.place.frame());
   }
 
-  private long endHandedOnByThread(SemaphoreLimit semaphore, SemaphoreAccount ledger, long wanted) {
+  private long endHandedOnByThread(
+      SemaphoreLimit semaphore, SemaphoreAccount accounting, long wanted) {
     ReturnPattern pattern = semaphore.name.pattern;
     if (call == null || pattern.reach() == Reach.ANYWHERE) {
       return 0;
     }
     PermitHold hold = newestHandedOn(semaphore);
-    hold = hold == null ? ledger.account.handedOnBy(thread, false) : hold;
+    hold = hold == null ? accounting.account.handedOnBy(thread, false) : hold;
     // A lease comes back whole or in parts, but not along with a part of another.
     if (hold == null
         || hold.left < wanted
@@ -128,6 +129,6 @@ public record Release(
       return 0;
     }
     semaphore.name.releasers.add(call, wanted, false, now);
-    return ledger.takeBack(hold, wanted, place, now);
+    return accounting.takeBack(hold, wanted, place, now);
   }
 }

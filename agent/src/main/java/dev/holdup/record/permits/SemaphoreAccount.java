@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one limit's books up to date: decides which hold a release ends, and learns from that where
- * the name's permits come back. The semaphore's monitor guards it.
+ * Keeps one semaphore's account up to date. It decides which hold a release ends, and learns from
+ * that where the name's permits come back. The semaphore's monitor guards it.
  */
 final class SemaphoreAccount {
 
@@ -41,7 +41,8 @@ final class SemaphoreAccount {
     this.capacity = capacity;
     account = new PermitAccount(name.table.listener);
     surpluses = new Surpluses(name, account, capacity);
-    // An older permit's return can empty the books while a newer one is still out.
+    // After an attach, the release of an older permit can end the last recorded hold while that is
+    // still out.
     keepsTakers = capacity.isPreAttach();
   }
 
@@ -54,7 +55,7 @@ final class SemaphoreAccount {
     leastUsed = Math.min(leastUsed, surpluses.ceiling() - available);
   }
 
-  /** Returns false if the books were too full to give the hold an entry of its own. */
+  /** Adds a hold. Returns false if there was no room, and it counts with an earlier one. */
   boolean add(PermitHold hold) {
     capacity.count(hold.left);
     if (pattern.reach() == Reach.ANYWHERE) {
@@ -91,8 +92,8 @@ final class SemaphoreAccount {
     } else {
       known.add(hold.acquire(), hold.left, hold.call == HoldState.THREW, since);
     }
-    if (hold.rival != null) {
-      known.add(hold.rival, hold.left, hold.call == HoldState.THREW, since);
+    if (hold.otherAcquire != null) {
+      known.add(hold.otherAcquire, hold.left, hold.call == HoldState.THREW, since);
     }
     List<UnownedRelease> debts = account.debts();
     if (!debts.isEmpty() && debts.get(debts.size() - 1).time >= since && account.payDebts()) {
@@ -100,7 +101,7 @@ final class SemaphoreAccount {
     }
   }
 
-  /** Some acquires will go unseen from now on, so no site can be cleared of suspicion. */
+  /** Keeps every acquiring site as a candidate for a leak: from now on some acquires go unseen. */
   void keepTakers() {
     keepsTakers = true;
   }
@@ -109,8 +110,10 @@ final class SemaphoreAccount {
   long takeBack(PermitHold hold, long wanted, @Nullable Place release, long now) {
     for (int i = 0; i < account.debts().size(); i++) {
       UnownedRelease debt = account.debts().get(i);
-      if (debt.thread == hold.thread.id() && debt.time >= hold.since() && debt.twin == null) {
-        debt.twin = release;
+      if (debt.thread == hold.thread.id()
+          && debt.time >= hold.since()
+          && debt.otherRelease == null) {
+        debt.otherRelease = release;
       }
     }
     long permits = account.takeBack(hold, wanted, now);
@@ -154,7 +157,7 @@ final class SemaphoreAccount {
     return routine && pattern.reach() == Reach.ANYWHERE;
   }
 
-  /** Permits that were counted as returned under this stamp, with nothing else known of them. */
+  /** Takes back permits that a slot has only counted, during the tick with this stamp. */
   void takeBackCounted(long permits, long stamp, long now) {
     countReturned(permits);
     long left = permits - account.takeBackOldest(permits, Long.MAX_VALUE, stamp);
@@ -177,7 +180,10 @@ final class SemaphoreAccount {
     return false;
   }
 
-  /** A debt that a handed-on permit has waited this long for was its return. */
+  /**
+   * A release with no known acquire may have come just before its permit was handed to another
+   * thread. After half of {@code leak}, this pairs the two.
+   */
   private void payStaleDebts(long before) {
     List<UnownedRelease> debts = account.debts();
     for (UnownedRelease debt : debts) {
@@ -195,9 +201,9 @@ final class SemaphoreAccount {
   }
 
   /**
-   * The watchdog's turn.
+   * For the watchdog: pairs old releases with holds, and compares the account with the count.
    *
-   * @param inSlots holds that are in a call, and not in the books yet
+   * @param inSlots the holds that running calls keep in slots, which the account lacks
    * @param unseenSince from when there may be more of those
    */
   void review(

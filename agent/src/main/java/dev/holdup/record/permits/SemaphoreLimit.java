@@ -19,10 +19,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One semaphore: what it is for and, if it is a limit, its books.
+ * One semaphore: what it is for and, if it is a limit, its account.
  *
  * <p>There is no count of permits in use: that follows from the semaphore's own state. A limit is
- * raised before its permits appear and lowered after they are gone, and a hold leaves the books
+ * raised before its permits appear and lowered after they are gone, and a hold leaves the account
  * before its permits are available. So nothing read under this monitor overstates how many permits
  * exist. Nothing under it waits, or calls the application.
  */
@@ -43,7 +43,7 @@ public final class SemaphoreLimit extends Limit {
   private boolean slotsFull;
 
   @GuardedBy("this")
-  private @Nullable SemaphoreAccount ledger;
+  private @Nullable SemaphoreAccount accounting;
 
   @GuardedBy("this")
   private @Nullable Slots slots;
@@ -61,7 +61,7 @@ public final class SemaphoreLimit extends Limit {
     this.name = name;
     this.options = options;
 
-    this.ledger = capacity == null ? null : new SemaphoreAccount(name, capacity);
+    this.accounting = capacity == null ? null : new SemaphoreAccount(name, capacity);
     if (role.isCounted() && sync != null) {
       name.stats.use(capacity != null);
     }
@@ -81,7 +81,7 @@ public final class SemaphoreLimit extends Limit {
     }
   }
 
-  /** Whether it has books. */
+  /** Whether its holds are recorded. */
   public boolean isLimit() {
     return role().hasHolds();
   }
@@ -104,7 +104,7 @@ public final class SemaphoreLimit extends Limit {
   }
 
   private synchronized boolean isJustMet(long now) {
-    return ledger == null || ledger.capacity.expectsOlderPermits(now);
+    return accounting == null || accounting.capacity.expectsOlderPermits(now);
   }
 
   void markStopgapName() {
@@ -113,14 +113,14 @@ public final class SemaphoreLimit extends Limit {
 
   /** Makes it count as collected. */
   public void forget(long now) {
-    closeBooks(now);
+    stopAccounting(now);
     clear();
   }
 
   /** Its creating constructor gives it permits, which makes it a limit. */
   public synchronized void fill(long permits) {
-    if (ledger == null) {
-      ledger = new SemaphoreAccount(name, Capacity.known(0, false));
+    if (accounting == null) {
+      accounting = new SemaphoreAccount(name, Capacity.known(0, false));
       role(Role.HELD);
       name.stats.use(true);
     }
@@ -128,21 +128,24 @@ public final class SemaphoreLimit extends Limit {
   }
 
   public synchronized void resize(long by) {
-    if (ledger != null) {
-      ledger.capacity.resize(by);
+    if (accounting != null) {
+      accounting.capacity.resize(by);
     }
     if (slots != null) {
       slots.lowerCeilings();
     }
   }
 
-  /** Whether this thread, about to wait, would wait for the one permit, which it took itself. */
+  /**
+   * Whether this thread holds the only permit and is about to wait for it. That is how a gate is
+   * used: another thread opens it with a release.
+   */
   @SuppressWarnings("ReferenceEquality") // States are identities.
   public synchronized boolean isShutBy(ThreadState thread) {
     PermitHold only = newestHold();
-    return ledger != null
-        && ledger.capacity.limit() == 1
-        && ledger.account.size() == 1
+    return accounting != null
+        && accounting.capacity.limit() == 1
+        && accounting.account.size() == 1
         && only != null
         && only.thread == thread
         && !hasStatedRole();
@@ -151,36 +154,36 @@ public final class SemaphoreLimit extends Limit {
   /** It has turned out to be a gate or a rate limiter, whose permits are nobody's. */
   public void becomeSignal(long now) {
     name.stats.role(Role.SIGNAL);
-    closeBooks(now);
+    stopAccounting(now);
   }
 
-  synchronized void closeBooks(long now) {
+  synchronized void stopAccounting(long now) {
     role(Role.SIGNAL);
     if (slots != null) {
       slots.withdrawAll(now);
       slots = null;
     }
-    if (ledger != null) {
-      ledger.account.writeOff(Long.MAX_VALUE);
+    if (accounting != null) {
+      accounting.account.writeOff(Long.MAX_VALUE);
     }
   }
 
   /** Whether it keeps all but one thread out, as a lock does. */
   public synchronized boolean isMutex() {
-    return ledger != null && ledger.capacity.limit() == 1;
+    return accounting != null && accounting.capacity.limit() == 1;
   }
 
   /** Whether each of its holds can afford to keep a stack. */
   public synchronized boolean hasFewHolds() {
-    return ledger == null || ledger.account.size() < MANY_HOLDS;
+    return accounting == null || accounting.account.size() < MANY_HOLDS;
   }
 
   /** The best guess at who is in a waiter's way. */
   public synchronized @Nullable PermitHold newestHold() {
-    return ledger == null ? null : ledger.account.newest();
+    return accounting == null ? null : accounting.account.newest();
   }
 
-  /** Brings the current thread's slot into the books. */
+  /** Moves what the current thread's slot has counted into the account. */
   public synchronized void spill(Slot slot, long now) {
     if (slots != null) {
       slots.spill(slot, now);
@@ -189,67 +192,63 @@ public final class SemaphoreLimit extends Limit {
 
   /** Accounts for the current thread's acquisition. */
   public synchronized void take(PermitHold hold) {
-    SemaphoreAccount books = inUse(hold.since());
+    SemaphoreAccount active = inUse(hold.since());
     Object sync = get();
-    if (books == null || sync == null) {
+    if (active == null || sync == null) {
       return;
     }
     if (slots != null && hold.weight > 0 && hold.token == null) {
       slots.sampled(hold, hold.since());
     }
-    boolean own = books.add(hold);
+    boolean own = active.add(hold);
     if (!own) {
       name.table.health.add(Health.Count.UNTRACKED_HOLDS, 1);
     } else if (hold.token != null || name.pattern.reach() != Reach.ANYWHERE) {
       hold.thread.holds.add(hold);
     }
-    if (books.capacity.isEstimate()) {
-      books.surpluses.check(available(sync), hold.since(), true, role() == Role.MAYBE_SIGNAL);
+    if (active.capacity.isEstimate()) {
+      active.surpluses.check(available(sync), hold.since(), true, role() == Role.MAYBE_SIGNAL);
     }
   }
 
   /** The current thread's call will not return this hold. */
   synchronized void handOn(PermitHold hold, HoldState how) {
-    if (ledger != null) {
-      ledger.handOn(hold, how);
+    if (accounting != null) {
+      accounting.handOn(hold, how);
     }
   }
 
-  /**
-   * Whether a call that already holds permits, and takes more, has shown that it gives them away.
-   */
+  /** Whether its permits are known to pass to other threads, as from a loop that starts tasks. */
   synchronized boolean mayHaveHandedOn() {
     return name.pattern.reach() == Reach.ANYWHERE
-        || (ledger != null && !ledger.account.debts().isEmpty());
+        || (accounting != null && !accounting.account.debts().isEmpty());
   }
 
-  /**
-   * Books a release, before its permits appear. Returns how many of them do not raise the limit.
-   */
+  /** Accounts for a release, before its permits appear. Returns how many do not raise the limit. */
   public synchronized long release(Release release, Object sync) {
-    SemaphoreAccount books = inUse(release.now());
-    if (books == null || isRefilled(release, books, sync)) {
+    SemaphoreAccount active = inUse(release.now());
+    if (active == null || isRefilled(release, active, sync)) {
       return 0;
     }
-    long limit = books.capacity.limit();
+    long limit = active.capacity.limit();
     // Nobody sends a signal to a semaphore that they have just taken one from.
     if (role() == Role.MAYBE_SIGNAL
-        && (release.call() == null || books.account.handedOnBy(release.thread(), false) != null)) {
+        && (release.call() == null || active.account.handedOnBy(release.thread(), false) != null)) {
       role(Role.HELD);
     }
-    boolean routine = release.book(this, books);
+    boolean routine = release.apply(this, active);
     long available = available(sync) + release.permits();
-    books.surpluses.check(available, release.now(), routine, role() == Role.MAYBE_SIGNAL);
-    books.seeAvailable(available);
-    return release.permits() - (books.capacity.isEstimate() ? 0 : books.capacity.limit() - limit);
+    active.surpluses.check(available, release.now(), routine, role() == Role.MAYBE_SIGNAL);
+    active.seeAvailable(available);
+    return release.permits() - (active.capacity.isEstimate() ? 0 : active.capacity.limit() - limit);
   }
 
   /** Makes it a signal if this release shows that a timer refills it. */
-  private boolean isRefilled(Release release, SemaphoreAccount books, Object sync) {
+  private boolean isRefilled(Release release, SemaphoreAccount active, Object sync) {
     if (name.refills.isOpen()) {
-      boolean overflows = available(sync) + release.permits() > books.capacity.limit();
+      boolean overflows = available(sync) + release.permits() > active.capacity.limit();
       name.refills.see(
-          release, books.account.handedOnBy(release.thread(), false) != null, overflows);
+          release, active.account.handedOnBy(release.thread(), false) != null, overflows);
     }
     return followsItsName(release.now());
   }
@@ -269,23 +268,25 @@ public final class SemaphoreLimit extends Limit {
 
   @Override
   public synchronized boolean isFullyKnown() {
-    return ledger != null && !ledger.capacity.isEstimate() && !ledger.capacity.isPreAttach();
+    return accounting != null
+        && !accounting.capacity.isEstimate()
+        && !accounting.capacity.isPreAttach();
   }
 
   @Override
   public synchronized long used(Kind kind) {
     Object sync = get();
-    return ledger == null || sync == null
+    return accounting == null || sync == null
         ? 0
-        : Math.max(0, ledger.surpluses.ceiling() - available(sync));
+        : Math.max(0, accounting.surpluses.ceiling() - available(sync));
   }
 
   @GuardedBy("this")
   private @Nullable SemaphoreAccount inUse(long now) {
-    if (ledger != null) {
-      ledger.use(now);
+    if (accounting != null) {
+      accounting.use(now);
     }
-    return isLimit() ? ledger : null;
+    return isLimit() ? accounting : null;
   }
 
   /**
@@ -301,10 +302,10 @@ public final class SemaphoreLimit extends Limit {
     if (own || Slot.of(sync) != null || (site < 0 && Slot.lacksOneToBorrow(sync))) {
       synchronized (this) {
         uses = Math.min(uses + 1, WORTH_A_SLOT);
-        if (ledger != null && uses == WORTH_A_SLOT && role() == Role.HELD) {
+        if (accounting != null && uses == WORTH_A_SLOT && role() == Role.HELD) {
           slots =
               slots == null
-                  ? new Slots(this, ledger, name.table.places, name.table.threads)
+                  ? new Slots(this, accounting, name.table.places, name.table.threads)
                   : slots;
           slots.arm(thread, sync, site, !own, now);
           slotsFull = slots.isFull();
@@ -330,13 +331,13 @@ public final class SemaphoreLimit extends Limit {
 
   @Override
   public synchronized List<Holder> holders(int key, long now) {
-    if (ledger == null || !isLimit()) {
+    if (accounting == null || !isLimit()) {
       return List.of();
     }
     if (slots != null) {
       slots.collect(now);
     }
-    return ledger.account.holders(slots == null ? List.of() : slots.inCall());
+    return accounting.account.holders(slots == null ? List.of() : slots.inCall());
   }
 
   /** How it stands, and what has happened since the last reading. Null if it is no limit. */
@@ -346,8 +347,8 @@ public final class SemaphoreLimit extends Limit {
       slots.review(now);
       slotsFull = slots.isFull();
     }
-    SemaphoreAccount books = ledger;
-    if (books == null || !isLimit()) {
+    SemaphoreAccount active = accounting;
+    if (active == null || !isLimit()) {
       return null;
     }
     Object sync = get();
@@ -357,8 +358,8 @@ public final class SemaphoreLimit extends Limit {
       name.stats.role(canLeak() || name.guarding ? Role.HELD : Role.MAYBE_SIGNAL);
       // A slot may also have an acquisition of this tick, which is not among those.
       long unseenSince = slots == null ? Long.MAX_VALUE : Hooks.tick;
-      books.review(available, inSlots, unseenSince, role() == Role.MAYBE_SIGNAL, now);
+      active.review(available, inSlots, unseenSince, role() == Role.MAYBE_SIGNAL, now);
     }
-    return books.read(this, available, inSlots, canLeak());
+    return active.read(this, available, inSlots, canLeak());
   }
 }

@@ -216,7 +216,7 @@ public final class SemaphoreTable {
   }
 
   /**
-   * The watchdog's turn: reads every limit, and forgets the semaphores that have been collected.
+   * For the watchdog: reads every limit, and forgets the semaphores that have been collected.
    *
    * @param collected gets the last reading of each of those
    */
@@ -229,7 +229,7 @@ public final class SemaphoreTable {
             (gone ? collected : action).accept(reading);
           }
           if (gone) {
-            semaphore.closeBooks(now);
+            semaphore.stopAccounting(now);
           }
           return gone;
         });

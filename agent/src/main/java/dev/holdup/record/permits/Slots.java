@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The {@link Slot}s of one hot semaphore: hands them out, and brings what they have counted into
- * the books. The semaphore's monitor guards it.
+ * the account. The semaphore's monitor guards it.
  */
 final class Slots {
   private static final int MOST = 512;
@@ -24,7 +24,7 @@ final class Slots {
   /** A slot that has not been used for this long is shut, and after as long again withdrawn. */
   private static final long IDLE = 500 * Clock.MILLIS;
 
-  /** A slot, and how much of each of its counters the books have. */
+  /** A slot, and how much of each of its counters the account has. */
   private static final class Entry {
     final Slot slot;
 
@@ -57,7 +57,7 @@ final class Slots {
   }
 
   private final SemaphoreLimit semaphore;
-  private final SemaphoreAccount ledger;
+  private final SemaphoreAccount accounting;
   private final Places places;
   private final ThreadTable threads;
   private final Map<Slot, Entry> entries = new HashMap<>();
@@ -68,12 +68,12 @@ final class Slots {
   /** The last sample that was handed on. It is timed exactly, so nothing counts while it is out. */
   private @Nullable PermitHold sample;
 
-  Slots(SemaphoreLimit semaphore, SemaphoreAccount ledger, Places places, ThreadTable threads) {
+  Slots(SemaphoreLimit semaphore, SemaphoreAccount accounting, Places places, ThreadTable threads) {
     this.semaphore = semaphore;
-    this.ledger = ledger;
+    this.accounting = accounting;
     this.places = places;
     this.threads = threads;
-    ledger.keepTakers();
+    accounting.keepTakers();
   }
 
   /**
@@ -98,7 +98,7 @@ final class Slots {
       armToHandOn(entry, site);
     }
     entry.lastUse = now;
-    slot.ceiling = ledger.surpluses.ceiling();
+    slot.ceiling = accounting.surpluses.ceiling();
     slot.halvings = semaphore.stats().sampler.halvings();
   }
 
@@ -113,7 +113,7 @@ final class Slots {
   }
 
   /**
-   * For the slot's own thread, before the recorder deals with a call: empties it into the books.
+   * For the slot's own thread, before the recorder deals with a call: empties it into the account.
    */
   void spill(Slot slot, long now) {
     Entry entry = entries.get(slot);
@@ -136,7 +136,7 @@ final class Slots {
       handedOn.thread.holds.add(handedOn);
     }
     if (inCall != null) {
-      ledger.add(inCall);
+      accounting.add(inCall);
       inCall.thread.holds.add(inCall);
     }
   }
@@ -149,7 +149,9 @@ final class Slots {
     }
   }
 
-  /** Returns are read first and booked last, so that each finds the acquisition that it ends. */
+  /**
+   * Releases are read first and accounted for last, so that each finds the acquire that it ends.
+   */
   private void stopCounting(long now) {
     counting = 0;
     List<Entry> all = new ArrayList<>(entries.values());
@@ -192,12 +194,12 @@ final class Slots {
       return null;
     }
     hold.calls = entry.counted ? Math.max(1, fresh) : 1;
-    return ledger.add(hold) ? hold : null;
+    return accounting.add(hold) ? hold : null;
   }
 
   private void collectReturned(Entry entry, long returned, long now) {
     if (returned > entry.returned) {
-      ledger.takeBackCounted(returned - entry.returned, entry.slot.stamp, now);
+      accounting.takeBackCounted(returned - entry.returned, entry.slot.stamp, now);
       entry.returned = returned;
     }
   }
@@ -251,11 +253,11 @@ final class Slots {
 
   void lowerCeilings() {
     for (Slot slot : entries.keySet()) {
-      slot.ceiling = Math.min(slot.ceiling, ledger.surpluses.ceiling());
+      slot.ceiling = Math.min(slot.ceiling, accounting.surpluses.ceiling());
     }
   }
 
-  /** For the watchdog: brings into the books whatever can be taken from the slots. */
+  /** For the watchdog: brings into the account whatever can be taken from the slots. */
   void collect(long now) {
     for (Entry entry : entries.values()) {
       Slot slot = entry.slot;

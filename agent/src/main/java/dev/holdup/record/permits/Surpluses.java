@@ -7,12 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Compares one limit's books with its own count, which has the last word.
+ * Finds permits too many, by comparing a semaphore's account with its own count, which wins.
  *
- * <p>Two things prove that there are permits too many. More are available than the limit. Or, where
- * no permit has ever outlived its call, a debt is unexplained: that names the line even if the
- * limit is so busy that its count never shows it. Only then is the line known. Elsewhere the extra
- * release has long since ended some other hold, and the one that crosses the limit may be innocent.
+ * <p>Two things prove a surplus. More permits are available than the limit. Or, where no permit has
+ * ever outlived its call, a release matches no acquire (see {@link PermitAccount}). The second
+ * names the line even if the semaphore is so busy that its count never passes the limit, and only
+ * then is the line known. Otherwise the extra release has long since ended some other hold, and the
+ * release that crosses the limit may be innocent.
  */
 final class Surpluses {
   /** A difference must last this long: a call may be between the semaphore and its hook. */
@@ -28,10 +29,12 @@ final class Surpluses {
   /** The part of the excess that only an unexplained debt has shown, and not yet the count. */
   private long unverified;
 
-  /** Withdrawn permits that the counter of unmatched releases has, and must not get again. */
+  /**
+   * Surplus permits that were counted and then withdrawn. If they return, they do not count twice.
+   */
   private long counted;
 
-  /** By how much the count has been ahead of the books, at least, and since when. */
+  /** How many more permits the semaphore has had out than the account shows, and since when. */
   private long gap;
 
   private long gapSince;
@@ -83,15 +86,16 @@ final class Surpluses {
   }
 
   /**
-   * The watchdog's turn.
+   * For the watchdog: settles the releases that match no acquire, and corrects the account.
    *
-   * @param elsewhere permits in a call that the books do not have yet
+   * @param elsewhere the permits that running calls hold in slots, which the account lacks
    * @param elsewhereSince when the oldest of those was taken
    */
   void review(long available, long elsewhere, long elsewhereSince, long now, boolean mayBeSignal) {
     UnownedRelease debt;
     while ((debt = account.unexplainedDebt(elsewhereSince)) != null) {
-      // Calls in transit only ever put the count ahead, so an exact match rules out a missed hook.
+      // A call between the semaphore and its hook makes the two differ. So if they agree, no hook
+      // was missed.
       boolean balanced = ceiling() - available == account.out() + elsewhere;
       if (debt.preAttach || mayBeSignal) {
         account.settleOldestDebt(debt.permits);
@@ -130,7 +134,10 @@ final class Surpluses {
     gap = 0;
   }
 
-  /** A permit has outlived its call after all, so an unexplained debt proves nothing. */
+  /**
+   * Withdraws a surplus: a permit has outlived its call, so the unmatched release may be its
+   * return.
+   */
   void distrustDebts(long now) {
     if (unverified > 0) {
       account.owe(new UnownedRelease(now, 0, null, unverified, false));
@@ -144,12 +151,12 @@ final class Surpluses {
     long permits = account.settleOldestDebt(most);
     add(
         debt.lineKnown
-            ? new Surplus(permits, debt.call, debt.twin, List.of())
+            ? new Surplus(permits, debt.call, debt.otherRelease, List.of())
             : new Surplus(permits, null, null, name.releasers.list()));
     return permits;
   }
 
-  /** Drops debts that the count has accounted for, as far as no hold could pay them. */
+  /** Drops the unmatched releases that a raised limit or a known surplus has explained. */
   private void forgive(long permits) {
     forgiveUpTo(Math.min(permits, -account.out()), Long.MAX_VALUE, false);
   }
@@ -179,7 +186,7 @@ final class Surpluses {
       long permits = last.permits() + surplus.permits();
       all.set(
           MOST_UNREPORTED - 1,
-          new Surplus(permits, last.release(), last.twin(), surplus.suspects()));
+          new Surplus(permits, last.release(), last.otherRelease(), surplus.suspects()));
     }
   }
 

@@ -24,7 +24,7 @@ final class UnownedRelease {
   boolean lineKnown = true;
 
   /** Where its thread returned a permit of its own, just before or after. */
-  @Nullable Place twin;
+  @Nullable Place otherRelease;
 
   UnownedRelease(long time, long thread, @Nullable Call call, long permits, boolean preAttach) {
     this.time = time;

@@ -42,7 +42,7 @@ public final class PendingBorrows {
     return table.size() == 0;
   }
 
-  /** Takes a request object or a {@link ThreadState}. */
+  /** The attempt that this request object, or this {@link ThreadState}, waits for. */
   public @Nullable BorrowAttempt find(Object answered) {
     PendingBorrow entry = isEmpty() ? null : table.find(answered);
     return entry == null ? null : entry.attempt;

@@ -173,7 +173,10 @@ public final class PoolLimit extends Limit {
     }
   }
 
-  /** After an attach, an older loan's return can empty the books while a newer one is still out. */
+  /**
+   * After an attach they stay: an older loan's return can end the last recorded one while that is
+   * out.
+   */
   @GuardedBy("this")
   private void forgetTakersIfNoneOut() {
     if (counted.size() == 0 && !attached) {
@@ -181,7 +184,7 @@ public final class PoolLimit extends Limit {
     }
   }
 
-  /** Takes the item's loan out of the books, if it has one. */
+  /** Removes and returns the item's loan, if it has one. */
   public synchronized @Nullable Hold takeBack(LentItem item) {
     anyItemReturned = true;
     return items.take(item, stats());
@@ -273,12 +276,12 @@ public final class PoolLimit extends Limit {
   }
 
   /** With no limit to be read or stated, the most that was ever in use stands for it. */
-  private PermitCounts gauges(long booked, long now) {
-    long used = adapter.has(Quirk.DECLARED) ? booked : usage.used();
+  private PermitCounts gauges(long recorded, long now) {
+    long used = adapter.has(Quirk.DECLARED) ? recorded : usage.used();
     Long stated = stats().options.limit();
     Usage known =
         usage.limit() == Usage.UNLIMITED && stated != null ? Usage.of(stated, used) : usage;
-    boolean unknown = attached && used > booked;
+    boolean unknown = attached && used > recorded;
     if (known.limit() != Usage.UNLIMITED) {
       return new PermitCounts(
           known.limit(), known.available(), used, known.exhausted(), 0, false, unknown);

@@ -130,7 +130,7 @@ public final class PoolTable {
 
   private @Nullable PoolLimit add(
       PoolAdapter adapter, Object pool, String name, boolean startedAsSignal) {
-    // Reading it shows now, before anything is booked, whether it is of a known version.
+    // Reading it now, before any loan is recorded, shows whether it is of a known version.
     if (read(adapter, pool, Usage.of(0, 0)) == null) {
       return null;
     }
@@ -163,7 +163,7 @@ public final class PoolTable {
     }
   }
 
-  /** The watchdog's turn: reads every pool, and forgets those that are closed or collected. */
+  /** For the watchdog: reads every pool, and forgets those that are closed or collected. */
   public void readAll(long now, Consumer<LimitReading> action) {
     unnamed.forEach(this::nameIfLimited);
     pools.forEach(

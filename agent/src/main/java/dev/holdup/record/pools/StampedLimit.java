@@ -102,7 +102,7 @@ public final class StampedLimit extends Limit {
     return brief;
   }
 
-  /** Takes the hold that this thread is ending out of the books, if they have it. */
+  /** Removes and returns the hold that this thread is ending, if it was recorded. */
   public synchronized @Nullable Hold takeBack(int mode, ThreadState thread) {
     Side side = side(mode);
     PermitHold ended = side.loans.handedOnBy(thread, true);

@@ -1,4 +1,4 @@
-/** The books of pools, executors and stamped locks: what each has lent, and who waits for it. */
+/** The accounts of pools, executors and stamped locks: what each has lent, and who waits for it. */
 @NullMarked
 package dev.holdup.record.pools;
 

@@ -34,8 +34,8 @@ final class Carriers {
     this.virtual = virtual;
   }
 
-  void find(PlatformThreads census, BiConsumer<Thread, Resource> found) {
-    if (!areAllStuck(census.carriers)) {
+  void find(PlatformThreads platform, BiConsumer<Thread, Resource> found) {
+    if (!areAllStuck(platform.carriers)) {
       return;
     }
     List<ThreadState> pinned = new ArrayList<>();
@@ -49,10 +49,11 @@ final class Carriers {
           }
         });
     // The JVM can be told to list only some virtual threads.
-    Certainty tie = pinned.size() == census.carriers.size() ? Certainty.FIRM : Certainty.LOOSE;
+    Certainty certainty =
+        pinned.size() == platform.carriers.size() ? Certainty.FIRM : Certainty.LOOSE;
     Resource target =
         Resource.behind(
-            pinned, table.named(NAME, Kind.CARRIER), Reason.NO_CARRIER, tie, ready.size());
+            pinned, table.named(NAME, Kind.CARRIER), Reason.NO_CARRIER, certainty, ready.size());
     // Only a thread that the agent has met can hold or wait for anything, so those come first.
     ready.sort(Comparator.comparing(thread -> states.peek(thread) == null));
     ready.forEach(thread -> found.accept(thread, target));

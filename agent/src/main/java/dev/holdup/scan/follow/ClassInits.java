@@ -46,7 +46,7 @@ final class ClassInits {
   private final StatsTable table;
   private final Clock clock;
   private final ThreadStacks stacks;
-  private final StackCache recent;
+  private final StackCache stackCache;
   private final LoadedClasses classes;
   private final StillThreads stillThreads = new StillThreads();
 
@@ -60,21 +60,21 @@ final class ClassInits {
       StatsTable table,
       Clock clock,
       ThreadStacks stacks,
-      StackCache recent,
+      StackCache stackCache,
       LoadedClasses classes) {
     this.states = states;
     this.table = table;
     this.clock = clock;
     this.stacks = stacks;
-    this.recent = recent;
+    this.stackCache = stackCache;
     this.classes = classes;
   }
 
-  void find(PlatformThreads census, long now, BiConsumer<Thread, Resource> found) {
-    IdentityHashMap<Thread, StillThreads.Stretch> still = stillThreads.among(census.running, now);
+  void find(PlatformThreads platform, long now, BiConsumer<Thread, Resource> found) {
+    IdentityHashMap<Thread, StillThreads.Stretch> still = stillThreads.among(platform.running, now);
     known.keySet().retainAll(new HashSet<>(still.values()));
-    if (known.size() < still.size() && now >= nextDump && isWorthADump(still, census, now)) {
-      dump(still, census.size());
+    if (known.size() < still.size() && now >= nextDump && isWorthADump(still, platform, now)) {
+      dump(still, platform.size());
     }
     Map<Init, List<Thread>> waiters = new HashMap<>();
     still.forEach(
@@ -85,7 +85,7 @@ final class ClassInits {
                     init -> waiters.computeIfAbsent(init, any -> new ArrayList<>()).add(thread)));
     waiters.forEach(
         (init, threads) -> {
-          Thread runner = census.platform(init.thread);
+          Thread runner = platform.platform(init.thread);
           ThreadState state = runner == null ? null : states.of(runner);
           Resource target =
               Resource.behind(
@@ -99,8 +99,8 @@ final class ClassInits {
   }
 
   private boolean isWorthADump(
-      IdentityHashMap<Thread, StillThreads.Stretch> still, PlatformThreads census, long now) {
-    if (census.size() <= FEW_THREADS) {
+      IdentityHashMap<Thread, StillThreads.Stretch> still, PlatformThreads platform, long now) {
+    if (platform.size() <= FEW_THREADS) {
       return true;
     }
     List<StackCache.Wanted> wanted =
@@ -108,9 +108,9 @@ final class ClassInits {
             .flatMap(thread -> Stream.ofNullable(states.of(thread)))
             .map(thread -> new StackCache.Wanted(thread, now - 60 * Clock.SECONDS))
             .toList();
-    recent.take(wanted.stream(), Need.DETAIL);
+    stackCache.take(wanted.stream(), Need.DETAIL);
     return wanted.stream()
-        .flatMap(one -> Stream.ofNullable(recent.of(one)))
+        .flatMap(one -> Stream.ofNullable(stackCache.of(one)))
         .flatMap(stack -> Arrays.stream(stack.frames()))
         .anyMatch(frame -> frame.getMethodName().equals("<clinit>"));
   }

@@ -31,14 +31,14 @@ final class EarlierThreads {
   private static final long TRUSTED = 5 * Clock.SECONDS;
 
   private final AsyncTasks asyncTasks;
-  private final StackCache recent;
+  private final StackCache stacks;
 
   /** Only those that were in the application's code, and have not been seen to move on. */
   private final Map<ThreadState, CallStack> atAttach = new LinkedHashMap<>();
 
-  EarlierThreads(AsyncTasks asyncTasks, StackCache recent) {
+  EarlierThreads(AsyncTasks asyncTasks, StackCache stacks) {
     this.asyncTasks = asyncTasks;
-    this.recent = recent;
+    this.stacks = stacks;
   }
 
   void discover(List<Captured> threads) {
@@ -104,9 +104,9 @@ final class EarlierThreads {
             .filter(one -> may.test(one.getKey()) && fits.test(one.getValue()))
             .map(one -> new StackCache.Wanted(one.getKey(), now - TRUSTED))
             .toList();
-    recent.take(fitted.stream(), Need.STALL);
+    stacks.take(fitted.stream(), Need.STALL);
     for (StackCache.Wanted one : fitted) {
-      CallStack current = recent.of(one);
+      CallStack current = stacks.of(one);
       if (current != null && !fits.test(current)) {
         atAttach.remove(one.thread());
       }

@@ -57,7 +57,7 @@ public final class Follower implements GraphSource {
   private final ThreadTable states;
   private final StatsTable table;
   private final AsyncTasks asyncTasks;
-  private final StackCache recent;
+  private final StackCache stackCache;
   private final AllThreads threads = new AllThreads();
   private final VirtualThreads virtual = new VirtualThreads();
   private final Futures futures = new Futures();
@@ -66,9 +66,9 @@ public final class Follower implements GraphSource {
   private final EarlierThreads earlier;
 
   /** A wait, and the identity hash of what it is for. */
-  private record Seen(int object, Wait pending) {}
+  private record FollowedWait(int object, Wait pending) {}
 
-  private Map<ThreadState, Seen> seen = Map.of();
+  private Map<ThreadState, FollowedWait> seen = Map.of();
   private long nextQuietPass;
 
   public Follower(
@@ -77,15 +77,15 @@ public final class Follower implements GraphSource {
       AsyncTasks asyncTasks,
       Clock clock,
       ThreadStacks stacks,
-      StackCache recent,
+      StackCache stackCache,
       LoadedClasses classes) {
     this.states = states;
     this.table = table;
     this.asyncTasks = asyncTasks;
-    this.recent = recent;
-    classInits = new ClassInits(states, table, clock, stacks, recent, classes);
+    this.stackCache = stackCache;
+    classInits = new ClassInits(states, table, clock, stacks, stackCache, classes);
     carriers = new Carriers(states, table, threads, virtual);
-    earlier = new EarlierThreads(asyncTasks, recent);
+    earlier = new EarlierThreads(asyncTasks, stackCache);
   }
 
   /** At an attach, before any class is rewritten. */
@@ -106,10 +106,10 @@ public final class Follower implements GraphSource {
 
   private final class Pass {
     private final GraphDraft graph;
-    private final PlatformThreads census = new PlatformThreads(threads);
-    private final Joins joins = new Joins(census, threads, virtual);
+    private final PlatformThreads platform = new PlatformThreads(threads);
+    private final Joins joins = new Joins(platform, threads, virtual);
     private final Tasks tasks;
-    private final Map<ThreadState, Seen> before = seen;
+    private final Map<ThreadState, FollowedWait> before = seen;
     private final Set<ThreadState> waiting = new HashSet<>();
     private final Set<ThreadState> met = new HashSet<>();
     private final Deque<ThreadState> next = new ArrayDeque<>();
@@ -122,8 +122,8 @@ public final class Follower implements GraphSource {
 
     void run() {
       seen = new HashMap<>();
-      classInits.find(census, graph.now, this::addStanding);
-      carriers.find(census, this::addStanding);
+      classInits.find(platform, graph.now, this::addStanding);
+      carriers.find(platform, this::addStanding);
       graph.contended.forEach(this::startAt);
       for (BusyExecutor executor : graph.executors) {
         if (executor.load().queued() > 0
@@ -138,8 +138,8 @@ public final class Follower implements GraphSource {
         meet(stats != null && stats.refusals.length(graph.now) > 0 ? holder.thread() : null);
       }
       // A cycle of joins or futures may have no lock in it, and hold nobody else up.
-      census.joined.forEach(this::meet);
-      census.awaiting.forEach(this::startAt);
+      platform.joined.forEach(this::meet);
+      platform.awaiting.forEach(this::startAt);
       while (!next.isEmpty()) {
         follow(next.remove());
       }
@@ -238,8 +238,8 @@ public final class Follower implements GraphSource {
       Wait wait = pending(state, joined, Kind.THREAD);
       StackCache.Wanted wanted = new StackCache.Wanted(state, wait.since, true);
       if (!proven && wait.stack() == null) {
-        recent.take(Stream.of(wanted), Need.EVIDENCE);
-        wait.stack(recent.of(wanted));
+        stackCache.take(Stream.of(wanted), Need.EVIDENCE);
+        wait.stack(stackCache.of(wanted));
       }
       CallStack stack = wait.stack();
       ThreadState other = states.of(joined);
@@ -271,9 +271,9 @@ public final class Follower implements GraphSource {
       int hash = System.identityHashCode(object);
       Thread thread = state.get();
       boolean timed = thread != null && ThreadInternals.state(thread) == Thread.State.TIMED_WAITING;
-      Seen known = before.get(state);
+      FollowedWait known = before.get(state);
       if (known == null || known.object != hash || known.pending.request.timed() != timed) {
-        known = new Seen(hash, new Wait(new Wait.Request(null, kind, 1, timed), graph.now));
+        known = new FollowedWait(hash, new Wait(new Wait.Request(null, kind, 1, timed), graph.now));
       }
       seen.put(state, known);
       return known.pending;

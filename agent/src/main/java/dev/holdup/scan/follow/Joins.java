@@ -15,21 +15,21 @@ final class Joins {
   /** So many threads are put to the JVM in a pass. */
   private static final int MOST_QUESTIONS = 64;
 
-  private final PlatformThreads census;
+  private final PlatformThreads platform;
   private final AllThreads threads;
   private final VirtualThreads virtual;
   private @Nullable IdentityHashMap<Object, Thread> byLatch;
   private int questions;
 
-  Joins(PlatformThreads census, AllThreads threads, VirtualThreads virtual) {
-    this.census = census;
+  Joins(PlatformThreads platform, AllThreads threads, VirtualThreads virtual) {
+    this.platform = platform;
     this.threads = threads;
     this.virtual = virtual;
   }
 
   /** The virtual thread whose end this blocker stands for. */
   @Nullable Thread byBlocker(Object blocker) {
-    if (census.carriers.isEmpty()
+    if (platform.carriers.isEmpty()
         || !blocker.getClass().getName().startsWith(CountDownLatch.class.getName())) {
       return null;
     }
@@ -45,10 +45,10 @@ final class Joins {
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
   @Nullable Thread byMonitor(Thread waiter) {
     MonitorId monitor =
-        census.joined.isEmpty() || questions++ >= MOST_QUESTIONS
+        platform.joined.isEmpty() || questions++ >= MOST_QUESTIONS
             ? null
             : JvmMonitors.waitedOn(waiter);
-    return census.joined.stream()
+    return platform.joined.stream()
         .filter(
             thread -> monitor != null && thread != waiter && MonitorId.of(thread).equals(monitor))
         .findFirst()

@@ -37,7 +37,7 @@ final class StillThreads {
   private long nextLook;
   private int cursor;
 
-  /** Takes the platform threads that count as running. */
+  /** Picks them out of the platform threads that count as running. */
   IdentityHashMap<Thread, Stretch> among(List<Thread> running, long now) {
     boolean due = now >= nextLook;
     if (due) {

@@ -65,9 +65,13 @@ final class Tasks {
         : runBy(runners.needed, Certainty.FIRM);
   }
 
-  Resource runBy(Collection<ThreadState> runners, Certainty tie) {
+  Resource runBy(Collection<ThreadState> runners, Certainty certainty) {
     return Resource.behind(
-        List.copyOf(runners), table.named("future", Kind.FUTURE), Reason.TASK_RUNNING, tie, 0);
+        List.copyOf(runners),
+        table.named("future", Kind.FUTURE),
+        Reason.TASK_RUNNING,
+        certainty,
+        0);
   }
 
   private IdentityHashMap<Object, Runners> running() {

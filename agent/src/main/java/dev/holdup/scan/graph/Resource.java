@@ -26,7 +26,7 @@ public record Resource(
     @Nullable LockStats name,
     @Nullable Limit limit,
     Reason reason,
-    Certainty tie,
+    Certainty certainty,
     List<Waiter> waiters,
     List<Holder> holders,
     List<Holder> guesses,
@@ -51,19 +51,20 @@ public record Resource(
 
   /** Something that these threads have to finish. The caller adds the waiters. */
   public static Resource behind(
-      List<ThreadState> threads, LockStats name, Reason reason, Certainty tie, long queued) {
-    HoldState state = tie == Certainty.GUESSED ? HoldState.GUESSED : HoldState.AT_WORK;
+      List<ThreadState> threads, LockStats name, Reason reason, Certainty certainty, long queued) {
+    HoldState state = certainty == Certainty.GUESSED ? HoldState.GUESSED : HoldState.AT_WORK;
     List<Holder> holders = threads.stream().map(one -> Holder.inTheWay(one, name, state)).toList();
-    return new Resource(name, null, reason, tie, new ArrayList<>(1), holders, List.of(), queued);
+    return new Resource(
+        name, null, reason, certainty, new ArrayList<>(1), holders, List.of(), queued);
   }
 
   /** The threads of an executor that has none to spare. The caller adds the waiters. */
-  public static Resource threadsOf(Limit executor, Certainty tie, long queued) {
+  public static Resource threadsOf(Limit executor, Certainty certainty, long queued) {
     return new Resource(
         executor.stats(),
         executor,
         Reason.TASK_QUEUED,
-        tie,
+        certainty,
         new ArrayList<>(0),
         executor.holders(Limit.ANY_KEY, 0),
         List.of(),
@@ -76,7 +77,7 @@ public record Resource(
         name,
         limit,
         reason,
-        tie,
+        certainty,
         List.copyOf(waiters),
         List.copyOf(holders),
         List.copyOf(guesses),

@@ -11,7 +11,7 @@ import dev.holdup.state.threads.Wait;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread that waits, as one scan found it.
+ * A thread that waits, as one round found it.
  *
  * @param pending the live record, which may since have ended
  * @param stats null for a wait that has no name yet, or whose lock is not watched

@@ -35,7 +35,7 @@ public final class ObjectSearch {
   private static final int MOST_PARTS = 20_000;
 
   /** How good a name is. A field replaces any that is no better than its own. */
-  private enum Rank {
+  private enum NameRank {
     /** That of a collection, or a field of code that keeps things for others. */
     KEEPER,
     LIBRARY,
@@ -44,18 +44,18 @@ public final class ObjectSearch {
   }
 
   /** An object, and the field or the bean that a user would know it by. */
-  private record Path(Object object, String field, Rank rank, int depth) {}
+  private record Path(Object object, String field, NameRank rank, int depth) {}
 
   /** A reference field. Its name is null if it is the JDK's or a compiler's. */
-  private record Edge(long offset, @Nullable String name, Rank rank) {}
+  private record Edge(long offset, @Nullable String name, NameRank rank) {}
 
-  private static final class Shape {
+  private static final class ClassLayout {
     final List<Edge> edges = new ArrayList<>();
     int left;
   }
 
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Class<?>, Shape> shapes = new HashMap<>();
+  private final Map<Class<?>, ClassLayout> shapes = new HashMap<>();
   private final Deque<Path> next = new ArrayDeque<>();
   private final int most;
   private final int deepest;
@@ -74,11 +74,11 @@ public final class ObjectSearch {
   }
 
   public void from(@Nullable Object root) {
-    offer(root, root == null ? "" : root.getClass().getName(), Rank.KEEPER, 0);
+    offer(root, root == null ? "" : root.getClass().getName(), NameRank.KEEPER, 0);
   }
 
   public void fromBean(String name, Object bean) {
-    offer(bean, name, Rank.CHOSEN, 0);
+    offer(bean, name, NameRank.CHOSEN, 0);
   }
 
   public void fromStaticsOf(Class<?> type) {
@@ -89,7 +89,7 @@ public final class ObjectSearch {
         if (Modifier.isStatic(field.getModifiers())) {
           Object value =
               UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
-          offer(value, type.getName() + '.' + field.getName(), Rank.LIBRARY, 1);
+          offer(value, type.getName() + '.' + field.getName(), NameRank.LIBRARY, 1);
         }
       }
     }
@@ -107,7 +107,7 @@ public final class ObjectSearch {
           offer(
               elements[i],
               path.field,
-              path.rank == Rank.LIBRARY ? Rank.KEEPER : path.rank,
+              path.rank == NameRank.LIBRARY ? NameRank.KEEPER : path.rank,
               path.depth + 1);
         }
       } else {
@@ -121,22 +121,22 @@ public final class ObjectSearch {
   private void follow(Path path, Edge edge) {
     Object value = UNSAFE.getReference(path.object, edge.offset);
     if (edge.name != null && edge.rank.compareTo(path.rank) >= 0) {
-      Rank rank = edge.rank == Rank.KEEPER ? Rank.LIBRARY : edge.rank;
+      NameRank rank = edge.rank == NameRank.KEEPER ? NameRank.LIBRARY : edge.rank;
       offer(value, edge.name, rank, path.depth + 1);
     } else {
       offer(value, path.field, path.rank, path.depth + 1);
     }
   }
 
-  private static Rank rankOfFields(String className) {
+  private static NameRank rankOfFields(String className) {
     if (Application.contains(className)) {
-      return Rank.CHOSEN;
+      return NameRank.CHOSEN;
     }
-    return KnownLibraries.actsForCaller(className) ? Rank.KEEPER : Rank.LIBRARY;
+    return KnownLibraries.actsForCaller(className) ? NameRank.KEEPER : NameRank.LIBRARY;
   }
 
-  private void offer(@Nullable Object object, String field, Rank rank, int depth) {
-    Shape shape =
+  private void offer(@Nullable Object object, String field, NameRank rank, int depth) {
+    ClassLayout shape =
         object == null || depth > deepest || seen.size() >= most ? null : shape(object.getClass());
     if (object != null && shape != null && shape.left > 0 && seen.add(object)) {
       shape.left--;
@@ -144,12 +144,12 @@ public final class ObjectSearch {
     }
   }
 
-  private Shape shape(Class<?> type) {
+  private ClassLayout shape(Class<?> type) {
     return shapes.computeIfAbsent(type, ObjectSearch::examine);
   }
 
-  private static Shape examine(Class<?> type) {
-    Shape shape = new Shape();
+  private static ClassLayout examine(Class<?> type) {
+    ClassLayout shape = new ClassLayout();
     if (!isSearched(type)) {
       return shape;
     }

@@ -53,13 +53,13 @@ public final class StackCache {
     }
   }
 
-  private static final class Sight {
+  private static final class Cached {
     final CallStack stack;
     final long taken;
     final boolean waiting;
     long used;
 
-    Sight(CallStack stack, long taken, boolean waiting) {
+    Cached(CallStack stack, long taken, boolean waiting) {
       this.waiting = waiting;
       this.stack = stack;
       this.taken = taken;
@@ -72,7 +72,7 @@ public final class StackCache {
   private final Clock clock;
 
   /** The one that was used longest ago is first. */
-  private final Map<ThreadState, Sight> sights = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<ThreadState, Cached> cached = new LinkedHashMap<>(16, 0.75f, true);
 
   public StackCache(ThreadStacks stacks, ThreadTable threads, Clock clock) {
     this.threads = threads;
@@ -80,7 +80,9 @@ public final class StackCache {
     this.clock = clock;
   }
 
-  /** Takes those that are missing, in one look, as far as the ration goes. */
+  /**
+   * Takes the stacks that the cache lacks, in one look, as far as the ration for this need goes.
+   */
   public void take(Stream<Wanted> wanted, Need need) {
     Map<ThreadState, Boolean> missing = new LinkedHashMap<>();
     wanted
@@ -92,7 +94,7 @@ public final class StackCache {
         .of(missing.keySet(), need)
         .forEach(
             (thread, stack) ->
-                sights.put(thread, new Sight(stack, now, missing.getOrDefault(thread, false))));
+                cached.put(thread, new Cached(stack, now, missing.getOrDefault(thread, false))));
     forgetOld();
   }
 
@@ -117,7 +119,7 @@ public final class StackCache {
               found.put(state, Point.of(frames));
               Thread thread = state.get();
               if (thread != null) {
-                sights.put(state, new Sight(CallStack.of(thread, frames), now, false));
+                cached.put(state, new Cached(CallStack.of(thread, frames), now, false));
               }
             });
     return found;
@@ -163,8 +165,8 @@ public final class StackCache {
 
   /** When the thread's latest stack was taken, or zero. */
   public long taken(ThreadState thread) {
-    Sight sight = sights.get(thread);
-    return sight == null ? 0 : sight.taken;
+    Cached known = cached.get(thread);
+    return known == null ? 0 : known.taken;
   }
 
   /** The stack of its acquire, or as much of that as its thread's present stack shows. */
@@ -180,12 +182,12 @@ public final class StackCache {
   }
 
   public @Nullable CallStack of(Wanted wanted) {
-    Sight sight = sights.get(wanted.thread);
-    if (sight == null || sight.taken < wanted.since || (sight.waiting && !wanted.waiting)) {
+    Cached known = cached.get(wanted.thread);
+    if (known == null || known.taken < wanted.since || (known.waiting && !wanted.waiting)) {
       return null;
     }
-    sight.used = clock.now();
-    return CallStack.ifKept(sight.stack);
+    known.used = clock.now();
+    return CallStack.ifKept(known.stack);
   }
 
   /** Null also if the wait is over, since the stack may then be from after its end. */
@@ -198,9 +200,9 @@ public final class StackCache {
 
   public void forgetOld() {
     long now = clock.now();
-    Iterator<Sight> oldestFirst = sights.values().iterator();
+    Iterator<Cached> oldestFirst = cached.values().iterator();
     while (oldestFirst.hasNext()
-        && (now - oldestFirst.next().used > KEPT || sights.size() > MOST)) {
+        && (now - oldestFirst.next().used > KEPT || cached.size() > MOST)) {
       oldestFirst.remove();
     }
   }

@@ -45,7 +45,7 @@ public final class ThreadCapture {
       boolean own,
       int heldInTopFrame) {}
 
-  private record Seen(ThreadState thread, Thread.State state, @Nullable Object blocker) {}
+  private record Listed(ThreadState thread, Thread.State state, @Nullable Object blocker) {}
 
   private final ThreadTable threads;
   private final ThreadStacks stacks;
@@ -59,11 +59,11 @@ public final class ThreadCapture {
 
   /** A thread that is where the last call found it keeps the stack that it had then. */
   public List<Captured> take() {
-    List<List<Seen>> crowds = crowds();
-    Set<Seen> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
-    Predicate<List<Seen>> atALock = crowd -> isLock(crowd.get(0).blocker);
-    Predicate<List<Seen>> blocked = crowd -> crowd.get(0).state == Thread.State.BLOCKED;
-    Predicate<List<Seen>> waiting = crowd -> AllThreads.isWaiting(crowd.get(0).state);
+    List<List<Listed>> crowds = crowds();
+    Set<Listed> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
+    Predicate<List<Listed>> atALock = crowd -> isLock(crowd.get(0).blocker);
+    Predicate<List<Listed>> blocked = crowd -> crowd.get(0).state == Thread.State.BLOCKED;
+    Predicate<List<Listed>> waiting = crowd -> AllThreads.isWaiting(crowd.get(0).state);
     choose(crowds.stream().filter(atALock), STACKS_A_BLOCKER, Integer.MAX_VALUE, wanted);
     choose(crowds.stream().filter(blocked), 1, MOST, wanted);
     choose(crowds.stream().filter(waiting), 1, MOST, wanted);
@@ -78,9 +78,9 @@ public final class ThreadCapture {
     look(List.copyOf(wanted));
 
     List<Captured> all = new ArrayList<>();
-    for (List<Seen> crowd : crowds) {
+    for (List<Listed> crowd : crowds) {
       Captured first = isWhereItWas(crowd.get(0)) ? earlier.get(crowd.get(0).thread) : null;
-      for (Seen one : crowd) {
+      for (Listed one : crowd) {
         if (isWhereItWas(one)) {
           all.add(earlier.get(one.thread));
         } else if (first != null) {
@@ -92,8 +92,8 @@ public final class ThreadCapture {
   }
 
   /** The threads that are parked on each thing, and every other thread alone. Largest first. */
-  private List<List<Seen>> crowds() {
-    IdentityHashMap<Object, List<Seen>> byBlocker = new IdentityHashMap<>();
+  private List<List<Listed>> crowds() {
+    IdentityHashMap<Object, List<Listed>> byBlocker = new IdentityHashMap<>();
     int[] running = {0};
     new AllThreads()
         .forEach(
@@ -107,12 +107,12 @@ public final class ThreadCapture {
               if (its != null) {
                 byBlocker
                     .computeIfAbsent(blocker == null ? its : blocker, any -> new ArrayList<>(1))
-                    .add(new Seen(its, state, blocker));
+                    .add(new Listed(its, state, blocker));
               }
             });
     return byBlocker.values().stream()
         .sorted(
-            Comparator.comparingInt((List<Seen> crowd) -> -crowd.size())
+            Comparator.comparingInt((List<Listed> crowd) -> -crowd.size())
                 .thenComparingLong(crowd -> crowd.get(0).thread.id()))
         .toList();
   }
@@ -122,7 +122,7 @@ public final class ThreadCapture {
         || (blocker != null && SyncInternals.kindOf(blocker) != null);
   }
 
-  private static void choose(Stream<List<Seen>> crowds, int each, int most, Set<Seen> wanted) {
+  private static void choose(Stream<List<Listed>> crowds, int each, int most, Set<Listed> wanted) {
     wanted.addAll(
         crowds
             .flatMap(crowd -> crowd.stream().limit(each))
@@ -131,23 +131,23 @@ public final class ThreadCapture {
             .toList());
   }
 
-  private boolean isWhereItWas(Seen now) {
+  private boolean isWhereItWas(Listed now) {
     Captured before = earlier.get(now.thread);
     return before != null && before.state == now.state && before.blocker == now.blocker;
   }
 
-  private void look(List<Seen> some) {
+  private void look(List<Listed> some) {
     for (int from = 0; from < some.size(); from += MOST) {
-      List<Seen> batch = some.subList(from, Math.min(some.size(), from + MOST));
+      List<Listed> batch = some.subList(from, Math.min(some.size(), from + MOST));
       Map<ThreadState, CallStack> taken =
-          stacks.unrationed(batch.stream().map(Seen::thread).toList());
+          stacks.unrationed(batch.stream().map(Listed::thread).toList());
       Map<ThreadState, JvmMonitors.Owned> owned =
           stacks.unrationedMonitors(
               batch.stream()
                   .filter(one -> one.state == Thread.State.BLOCKED)
-                  .map(Seen::thread)
+                  .map(Listed::thread)
                   .toList());
-      for (Seen one : batch) {
+      for (Listed one : batch) {
         CallStack stack = taken.get(one.thread);
         int held = owned.getOrDefault(one.thread, JvmMonitors.Owned.NOTHING).inTopFrame();
         if (stack != null) {

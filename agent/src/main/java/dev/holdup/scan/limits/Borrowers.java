@@ -34,7 +34,7 @@ public final class Borrowers implements GraphSource {
   /** A thread that has woken may take this long to reach its hook. */
   private static final long GRACE = Clock.SECONDS;
 
-  private record Line(Limit limit, int key) {}
+  private record Queue(Limit limit, int key) {}
 
   private final ThreadTable threads;
   private final PoolTable pools;
@@ -56,13 +56,13 @@ public final class Borrowers implements GraphSource {
   @Override
   public void addTo(GraphDraft graph) {
     long now = graph.now;
-    Map<Line, Resource> lines = new LinkedHashMap<>();
+    Map<Queue, Resource> queues = new LinkedHashMap<>();
     if (!pools.isEmpty()) {
       threads.forEach(
           thread -> {
             for (BorrowAttempt one = BorrowAttempt.of(thread); one != null; one = one.outer()) {
               if (one.pending() == null) {
-                add(lines, one, now);
+                add(queues, one, now);
               }
             }
           });
@@ -75,25 +75,25 @@ public final class Borrowers implements GraphSource {
       if (entry.refersTo(null)) {
         pending.end(entry.attempt);
       } else if (!entry.isThread() || isStillParked(entry, graph.effort)) {
-        add(lines, entry.attempt, now);
+        add(queues, entry.attempt, now);
       } else {
         noteWoken(entry, before.getOrDefault(entry.attempt, now), now);
       }
     }
     pending.lookAt(Backoff.next(youngest, now));
-    lines.forEach(
-        (line, lock) -> lock.holders().addAll(line.limit.holders(line.key, lock.oldestWait())));
-    graph.contended.addAll(lines.values());
+    queues.forEach(
+        (queue, lock) -> lock.holders().addAll(queue.limit.holders(queue.key, lock.oldestWait())));
+    graph.contended.addAll(queues.values());
   }
 
-  private static void add(Map<Line, Resource> lines, BorrowAttempt attempt, long now) {
+  private static void add(Map<Queue, Resource> queues, BorrowAttempt attempt, long now) {
     if (!attempt.isOver() && attempt.isWait(now)) {
       PoolLimit pool = attempt.limit instanceof PoolLimit its ? its : null;
       if (pool != null) {
         pool.markWanted(now);
       }
-      lines
-          .computeIfAbsent(new Line(attempt.limit, attempt.key), any -> Resource.of(pool))
+      queues
+          .computeIfAbsent(new Queue(attempt.limit, attempt.key), any -> Resource.of(pool))
           .waiters()
           .add(Waiter.of(attempt.thread, attempt, attempt.stats(), attempt.place()));
     }

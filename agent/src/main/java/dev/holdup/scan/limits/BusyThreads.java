@@ -39,7 +39,7 @@ public final class BusyThreads {
   private static final int AT_A_TIME = 8;
 
   /** What is known of one thread. Its latest stack, which may be of an earlier task, is cached. */
-  private static final class Seen {
+  private static final class WorkerState {
     long task;
     long since;
     long looked;
@@ -55,7 +55,7 @@ public final class BusyThreads {
   private final ThreadTable states;
   private final Places places;
   private final StackCache stacks;
-  private Map<ThreadState, Seen> threads = new LinkedHashMap<>();
+  private Map<ThreadState, WorkerState> threads = new LinkedHashMap<>();
   private long nextLook;
   private long lastLook;
 
@@ -66,14 +66,14 @@ public final class BusyThreads {
     this.stacks = stacks;
   }
 
-  /** Takes the threads that are busy now; none, once the executor has room again. */
+  /** Follows the threads that are busy now. The list is empty once the executor has room again. */
   void update(List<Worker> workers, long now) {
-    Map<ThreadState, Seen> before = threads;
+    Map<ThreadState, WorkerState> before = threads;
     threads = new LinkedHashMap<>();
     for (Worker worker : workers) {
       ThreadState state = states.of(worker.thread());
       if (state != null) {
-        Seen seen = before.getOrDefault(state, new Seen());
+        WorkerState seen = before.getOrDefault(state, new WorkerState());
         seen.since = seen.since == 0 || seen.task != worker.task() ? now : seen.since;
         seen.task = worker.task();
         threads.put(state, seen);
@@ -90,7 +90,8 @@ public final class BusyThreads {
         threads.entrySet().stream()
             .sorted(
                 Map.Entry.comparingByValue(
-                    Comparator.comparing(Seen::isCurrent).thenComparingLong(seen -> seen.looked)))
+                    Comparator.comparing(WorkerState::isCurrent)
+                        .thenComparingLong(seen -> seen.looked)))
             .limit(most)
             .map(Map.Entry::getKey)
             .toList();
@@ -109,7 +110,7 @@ public final class BusyThreads {
         });
   }
 
-  private @Nullable CallStack latest(ThreadState thread, Seen seen) {
+  private @Nullable CallStack latest(ThreadState thread, WorkerState seen) {
     return seen.looked == 0 ? null : stacks.of(new Wanted(thread, seen.looked, true));
   }
 
@@ -135,7 +136,7 @@ public final class BusyThreads {
 
   private boolean wasIdle(Worker worker) {
     ThreadState thread = threads.isEmpty() ? null : states.of(worker.thread());
-    Seen seen = threads.get(thread);
+    WorkerState seen = threads.get(thread);
     return thread != null && seen != null && isIdle(latest(thread, seen));
   }
 
@@ -150,8 +151,8 @@ public final class BusyThreads {
   /** The threads that have been looked at stand for all. */
   Blame.Share[] shares() {
     Map<String, Long> parts = new HashMap<>();
-    for (Map.Entry<ThreadState, Seen> one : threads.entrySet()) {
-      Seen seen = one.getValue();
+    for (Map.Entry<ThreadState, WorkerState> one : threads.entrySet()) {
+      WorkerState seen = one.getValue();
       CallStack stack = latest(one.getKey(), seen);
       boolean stale = !seen.isCurrent() && lastLook - seen.looked > STALE;
       StackTraceElement site = stale || isIdle(stack) ? null : Where.own(null, stack);

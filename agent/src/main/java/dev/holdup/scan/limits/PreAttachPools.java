@@ -40,13 +40,13 @@ public final class PreAttachPools {
 
   private static final long PATIENCE = 5 * Clock.SECONDS;
 
-  private record Found(Adapter adapter, Object object, String field) {}
+  private record Instance(Adapter adapter, Object object, String field) {}
 
   private final Limits limits;
   private final Adapters adapters;
   private final Clock clock;
   private final Map<Class<?>, List<Adapter>> byClass = new HashMap<>();
-  private final List<Found> found = new ArrayList<>();
+  private final List<Instance> found = new ArrayList<>();
   private final ObjectSearch search;
   private final @Nullable BackgroundTask errand;
 
@@ -76,7 +76,7 @@ public final class PreAttachPools {
     search.run(
         (object, field) -> {
           for (Adapter adapter : byClass.computeIfAbsent(object.getClass(), this::describing)) {
-            found.add(new Found(adapter, object, field));
+            found.add(new Instance(adapter, object, field));
           }
           return clock.now() < deadline + PATIENCE;
         });
@@ -95,14 +95,14 @@ public final class PreAttachPools {
   private IdentityHashMap<Object, String> givenNames() {
     IdentityHashMap<Object, String> given = new IdentityHashMap<>();
     ObjectSearch beans = new ObjectSearch(MOST_OBJECTS / 4, INSIDE_A_BEAN);
-    for (Found one : found) {
+    for (Instance one : found) {
       if (one.adapter instanceof PoolOwner owner) {
         owner.forEachPart(
             one.object, owner.isBean() ? beans::fromBean : (name, pool) -> given.put(pool, name));
       }
     }
     Set<Object> unnamed = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Found one : found) {
+    for (Instance one : found) {
       if (one.adapter instanceof PoolAdapter && !given.containsKey(one.object)) {
         unnamed.add(one.object);
       }
@@ -127,7 +127,7 @@ public final class PreAttachPools {
     IdentityHashMap<Object, String> given =
         wanted == ExecutorAdapter.class ? new IdentityHashMap<>() : givenNames();
     found.removeIf(one -> !wanted.isInstance(one.adapter) || one.adapter.isBlank(one.object));
-    for (Found one : found) {
+    for (Instance one : found) {
       try {
         if (one.adapter instanceof ExecutorAdapter executor) {
           limits.executors.of(executor, one.object);

@@ -23,7 +23,12 @@ final class TaskAges {
   private final Deque<Batch> batches = new ArrayDeque<>(1);
   private long size;
 
-  /** Takes how many tasks have begun since the last look, and how many are queued now. */
+  /**
+   * Adds a reading.
+   *
+   * @param started how many tasks have begun since the last one
+   * @param queued how many are queued now
+   */
   void update(long started, long queued, long now, Listener listener) {
     remove(Math.min(started, size), now, listener);
     // Any others that are missing have been cancelled or discarded.

@@ -53,8 +53,8 @@ public final class BlockedThreads {
   private final Places places;
   private final Names names;
   private final Clock clock;
-  private final UnhookedWaits naming;
-  private final PreAttachWaits preAttach;
+  private final WaitNames waitNames;
+  private final UnhookedWaits unhooked;
   private final ThreadStacks stacks;
   private final Map<MonitorId, Name> known = new HashMap<>();
 
@@ -62,14 +62,14 @@ public final class BlockedThreads {
       Places places,
       Names names,
       Clock clock,
-      UnhookedWaits naming,
-      PreAttachWaits preAttach,
+      WaitNames waitNames,
+      UnhookedWaits unhooked,
       ThreadStacks stacks) {
     this.places = places;
     this.names = names;
     this.clock = clock;
-    this.naming = naming;
-    this.preAttach = preAttach;
+    this.waitNames = waitNames;
+    this.unhooked = unhooked;
     this.stacks = stacks;
   }
 
@@ -134,7 +134,7 @@ public final class BlockedThreads {
           && wait.stack() == null
           && !wait.isReentering()
           && !wait.isSuperseded()) {
-        Captured before = preAttach.takeBlocked(one.state);
+        Captured before = unhooked.takeBlocked(one.state);
         if (before != null) {
           name(one, before.stack(), before::heldInTopFrame, now);
         } else {
@@ -148,11 +148,11 @@ public final class BlockedThreads {
       PolledWait wait = one.pending;
       Name borrowed = wait.stack() == null ? known.get(wait.monitor()) : null;
       if (borrowed != null) {
-        naming.name(wait, borrowed.place);
+        waitNames.name(wait, borrowed.place);
         wait.name(wait.stats(), now - wait.since < BORROW ? wait.place() : null);
       } else if (wait.stack() == null && wait.monitor() != null) {
         // Stacks are scarce, and with thousands of monitors the class is often name enough.
-        naming.name(wait, places.namesakeOf(wait.monitor().type()));
+        waitNames.name(wait, places.namesakeOf(wait.monitor().type()));
         wait.name(wait.stats(), null);
       }
     }
@@ -202,10 +202,10 @@ public final class BlockedThreads {
     }
     wait.stack(stack);
     // A wait for one of the agent's own monitors counts no more than a re-entry does.
-    wait.reentering(UnhookedWaits.isReentering(stack) || stack.isInAgent());
+    wait.reentering(WaitNames.isReentering(stack) || stack.isInAgent());
     if (!wait.isReentering()) {
       Place place = names.monitorIn(stack.frames()[0], heldInTopFrame);
-      naming.name(wait, place);
+      waitNames.name(wait, place);
       MonitorId monitor = wait.monitor();
       if (monitor != null) {
         known.put(monitor, new Name(place, now));
@@ -216,7 +216,7 @@ public final class BlockedThreads {
   /** Whether the stack is of this wait: the thread may have run, and blocked again, meanwhile. */
   private static boolean isStillBlocked(Thread thread, PolledWait wait, CallStack stack) {
     if (wait.monitor() == null || wait.blockedCount() < 0) {
-      boolean running = stack.frames()[0].isNativeMethod() && !UnhookedWaits.isReentering(stack);
+      boolean running = stack.frames()[0].isNativeMethod() && !WaitNames.isReentering(stack);
       return !running && ThreadInternals.state(thread) == Thread.State.BLOCKED;
     }
     JvmMonitors.Blockage again = JvmMonitors.blockage(thread);

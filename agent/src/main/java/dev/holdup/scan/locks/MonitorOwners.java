@@ -36,7 +36,7 @@ public final class MonitorOwners {
   private static final long EXAMINE_AFTER = 10 * Clock.MILLIS;
   private static final long SEARCH_AFTER = 300 * Clock.MILLIS;
 
-  /** A search earns a rest this many times as long. */
+  /** After a search, the next waits this many times as long as it took. */
   private static final int REST = 100;
 
   /** If so many waiters have all gone on, the monitor is not worth another question. */

@@ -9,6 +9,7 @@ import dev.holdup.record.pools.BorrowAttempt;
 import dev.holdup.record.pools.Limits;
 import dev.holdup.scan.jvm.AllThreads;
 import dev.holdup.scan.jvm.ThreadList;
+import dev.holdup.scan.locks.BlockedThreads.Blocked;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.PolledWait;
 import dev.holdup.state.threads.ThreadState;
@@ -32,11 +33,9 @@ public final class ThreadPoll implements Consumer<Thread> {
   /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
   private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
 
-  private record Blocked(ThreadState state, Thread thread, PolledWait pending) {}
-
   private final ThreadTable threads;
   private final Limits limits;
-  private final UnhookedWaits naming;
+  private final WaitNames waitNames;
   private final boolean monitors;
   private final AllThreads jvmThreads = new AllThreads();
   private final ThreadList platform = new ThreadList(jvmThreads);
@@ -55,10 +54,10 @@ public final class ThreadPoll implements Consumer<Thread> {
   private int seen;
 
   public ThreadPoll(
-      ThreadTable threads, Limits limits, UnhookedWaits naming, boolean monitors, long now) {
+      ThreadTable threads, Limits limits, WaitNames waitNames, boolean monitors, long now) {
     this.threads = threads;
     this.limits = limits;
-    this.naming = naming;
+    this.waitNames = waitNames;
     this.monitors = monitors;
     this.now = now;
   }
@@ -148,7 +147,7 @@ public final class ThreadPoll implements Consumer<Thread> {
       byPosition.add(null);
     }
     Blocked before = byPosition.get(position);
-    boolean same = before != null && before.thread == thread && !before.pending.isOver();
+    boolean same = before != null && before.thread() == thread && !before.pending().isOver();
     if (before != null && !same) {
       byPosition.set(position, null);
     }
@@ -186,18 +185,18 @@ public final class ThreadPoll implements Consumer<Thread> {
 
   @SuppressWarnings("ReferenceEquality") // Waits are identities.
   private boolean isOver(Blocked one) {
-    PolledWait wait = one.pending;
-    if (!wait.isOver() && mayGoOn(one.thread, wait)) {
+    PolledWait wait = one.pending();
+    if (!wait.isOver() && mayGoOn(one.thread(), wait)) {
       due |= wait.isDueForALook(now);
       return false;
     }
-    if (one.state.polled() == wait) {
-      one.state.polled(null);
+    if (one.state().polled() == wait) {
+      one.state().polled(null);
     }
     long start = wait.since - wait.period / 2;
     long end = wait.seenRunning() == 0 ? now : wait.seenRunning();
     if (wait.end() && end - start >= SHORTEST_UNHOOKED) {
-      naming.record(one.state, wait, start, end);
+      waitNames.record(one.state(), wait, start, end);
     }
     return true;
   }

@@ -1,121 +1,124 @@
 package dev.holdup.scan.locks;
 
+import dev.holdup.base.clock.Clock;
+import dev.holdup.base.jdk.SyncInternals;
+import dev.holdup.base.jdk.ThreadInternals;
 import dev.holdup.base.model.Kind;
-import dev.holdup.base.model.Outcome;
-import dev.holdup.libraries.JdkCode;
-import dev.holdup.record.events.Event;
-import dev.holdup.record.events.Timings;
-import dev.holdup.record.permits.SemaphoreLimit;
-import dev.holdup.record.permits.SemaphoreTable;
-import dev.holdup.scan.jvm.AllThreads;
+import dev.holdup.scan.jvm.ThreadCapture.Captured;
 import dev.holdup.state.names.Names;
-import dev.holdup.state.site.Call;
 import dev.holdup.state.site.CallStack;
-import dev.holdup.state.site.Place;
-import dev.holdup.state.site.Places;
-import dev.holdup.state.stats.LockStats;
-import dev.holdup.state.threads.PolledWait;
 import dev.holdup.state.threads.ThreadState;
 import dev.holdup.state.threads.Wait;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Names and records the waits that no hook has named, or has seen end. */
+/**
+ * The waits for locks, monitors and semaphores that no hook has seen begin: those from before an
+ * attach, and those of signalled threads that take their lock back inside {@code await}.
+ */
 public final class UnhookedWaits {
-  private final Set<Kind> kinds;
-  private final Places places;
-  private final Names names;
-  private final SemaphoreTable semaphores;
-  private final Timings timings;
 
-  public UnhookedWaits(
-      Set<Kind> kinds, Places places, Names names, SemaphoreTable semaphores, Timings timings) {
-    this.kinds = kinds;
-    this.places = places;
+  private final Names names;
+  private final WaitNames waitNames;
+  private final Clock clock;
+  private final Map<ThreadState, Wait> parked = new HashMap<>();
+  private final Map<ThreadState, Captured> blocked = new HashMap<>();
+
+  public UnhookedWaits(Names names, WaitNames waitNames, Clock clock) {
     this.names = names;
-    this.semaphores = semaphores;
-    this.timings = timings;
+    this.waitNames = waitNames;
+    this.clock = clock;
   }
 
-  /** Gives a wait its place and its totals. */
-  void name(Wait wait, @Nullable Place at) {
-    Kind kind = wait.request.kind();
-    Object lock = wait.request.lock();
-    if (at == null || !kinds.contains(kind)) {
+  /**
+   * Gives the threads of an attach their waits. Those found before keep the wait that they got
+   * then.
+   */
+  public void discover(List<Captured> threads) {
+    review();
+    for (Captured one : threads) {
+      if (one.thread().waiting() != null || parked.containsKey(one.thread())) {
+        continue;
+      }
+      if (one.state() == Thread.State.BLOCKED) {
+        blocked.putIfAbsent(one.thread(), one);
+      } else if (one.blocker() != null) {
+        park(one.thread(), one.blocker(), one.stack());
+      }
+    }
+  }
+
+  private void park(ThreadState state, Object blocker, CallStack stack) {
+    Thread thread = state.get();
+    Kind kind = SyncInternals.kindOf(blocker);
+    if (thread == null || kind == null || LockSupport.getBlocker(thread) != blocker) {
       return;
     }
-    String type =
-        wait instanceof PolledWait polled && polled.monitor() != null
-            ? polled.monitor().type()
-            : null;
-    Place place = places.lockingOneOf(at, type);
-    boolean jdk = JdkCode.isClass(place.site.className());
-    SemaphoreLimit semaphore = null;
-    if (lock != null && kind == Kind.SEMAPHORE && !jdk) {
-      semaphore = semaphores.find(lock);
-      semaphore = semaphore == null ? semaphores.found(lock, place, null, false, 0) : semaphore;
-    }
-    LockStats stats = semaphore != null ? semaphore.stats() : stats(place, kind);
-    if (stats != null
-        && !stats.options.ignore()
-        && (semaphore == null || semaphore.role().isCounted())) {
-      if (!jdk && kind != Kind.SEMAPHORE) {
-        stats.use(true);
-      }
-      wait.name(stats, place);
-    }
+    boolean timed = ThreadInternals.state(thread) == Thread.State.TIMED_WAITING;
+    Wait.Request request = new Wait.Request(blocker, WaitNames.askedFor(kind, stack), 1, timed);
+    Wait wait = new Wait(request, clock.now());
+    wait.reentering(WaitNames.isReentering(stack));
+    wait.stack(stack);
+    parked.put(state, wait);
+    state.queuedAtAttach(blocker);
   }
 
-  /** Null if this kind of lock is not watched. */
-  @Nullable LockStats stats(Place place, Kind kind) {
-    return kinds.contains(kind) ? place.stats(kind) : null;
-  }
-
-  /** Records a wait that no hook saw end. How it ended is not known. */
-  void record(ThreadState thread, Wait wait, long start, long end) {
-    LockStats stats = wait.stats();
-    if (stats != null && !wait.isReentering()) {
-      Call call = new Call(thread.name(), wait.place(), wait.stack(), null);
-      timings.observed(
-          new Event.SlowWait(stats, start, end, Outcome.ACQUIRED, call, wait.behind()));
+  /**
+   * Gives a thread in {@code await} a wait, if it has been signalled and now queues for its lock.
+   */
+  void noteIfReacquiring(ThreadState state, long now) {
+    Thread thread = state.get();
+    Object blocker =
+        thread == null || parked.containsKey(state) ? null : LockSupport.getBlocker(thread);
+    Kind kind = blocker == null ? null : SyncInternals.kindOf(blocker);
+    if (kind != null && kind != Kind.SEMAPHORE) {
+      Wait wait = new Wait(new Wait.Request(blocker, kind, 1, false), now);
+      wait.reentering(true);
+      parked.put(state, wait);
     }
   }
 
-  /** Names and records a wait for one of the JDK's own locks. */
-  public void record(Event.JdkWait wait) {
-    CallStack stack = wait.call().stack();
-    Place place = stack == null ? null : names.queuedAt(stack, wait.kind());
-    LockStats stats = place == null ? null : stats(place, wait.kind());
-    if (stats != null) {
-      if (wait.outcome() != Outcome.ACQUIRED) {
-        stats.failed(wait.outcome());
-      }
-      timings.observed(
-          new Event.SlowWait(stats, wait.start(), wait.end(), wait.outcome(), wait.call(), null));
-    }
-  }
-
-  /** What a parked thread's stack says it asked for: a read-write lock's blocker does not. */
-  static Kind askedFor(Kind blocker, CallStack stack) {
-    return blocker == Kind.WRITE_LOCK && has(stack, "ReentrantReadWriteLock$ReadLock")
-        ? Kind.READ_LOCK
-        : blocker;
-  }
-
-  /** Whether the thread is taking a lock back on its way out of a wait. */
-  static boolean isReentering(CallStack stack) {
-    return has(stack, "$ConditionObject") || AllThreads.isInObjectWait(stack.frames());
-  }
-
-  private static boolean has(CallStack stack, String typeEnding) {
-    for (StackTraceElement frame : stack.frames()) {
-      if (!JdkCode.isLockMachinery(frame.getClassName())) {
-        return false;
-      }
-      if (frame.getClassName().endsWith(typeEnding)) {
-        return true;
+  /** Names the parked threads' locks, once the sites of all classes are known. */
+  public void name() {
+    for (Wait wait : parked.values()) {
+      CallStack stack = wait.stack();
+      if (stack != null && wait.stats() == null) {
+        waitNames.name(wait, names.queuedAt(stack, wait.request.kind()));
       }
     }
-    return false;
+  }
+
+  /** Ends the waits that are over. How they ended is not known. */
+  void review() {
+    parked.entrySet().removeIf(entry -> isOver(entry.getKey(), entry.getValue()));
+    blocked
+        .keySet()
+        .removeIf(
+            state -> {
+              Thread thread = state.get();
+              return thread == null || ThreadInternals.state(thread) != Thread.State.BLOCKED;
+            });
+  }
+
+  private boolean isOver(ThreadState state, Wait wait) {
+    Thread thread = state.get();
+    if (thread != null
+        && LockSupport.getBlocker(thread) == wait.request.lock()
+        && state.waiting() == null) {
+      return false;
+    }
+    waitNames.record(state, wait, wait.since, clock.now());
+    return true;
+  }
+
+  Map<ThreadState, Wait> parked() {
+    return parked;
+  }
+
+  @Nullable Captured takeBlocked(ThreadState thread) {
+    return blocked.remove(thread);
   }
 }

@@ -2,7 +2,6 @@ package dev.holdup.scan.locks;
 
 import dev.holdup.base.budget.Need;
 import dev.holdup.base.clock.Clock;
-import dev.holdup.base.jdk.SyncInternals;
 import dev.holdup.base.jdk.ThreadInternals;
 import dev.holdup.base.model.Kind;
 import dev.holdup.record.permits.SemaphoreTable;
@@ -53,48 +52,45 @@ public final class Waiters {
   private final Places places;
   private final Names names;
   private final SemaphoreTable semaphores;
-  private final UnhookedWaits naming;
-  private final PreAttachWaits preAttach;
+  private final WaitNames waitNames;
+  private final UnhookedWaits unhooked;
   private final ThreadStacks stacks;
   private final BlockedThreads blocked;
-
-  /** Signalled threads that wait for their lock inside {@code await}, where no hook sees them. */
-  private Map<ThreadState, Wait> reacquiring = new HashMap<>();
 
   public Waiters(
       ThreadTable threads,
       Places places,
       Names names,
       SemaphoreTable semaphores,
-      UnhookedWaits naming,
-      PreAttachWaits preAttach,
+      WaitNames waitNames,
+      UnhookedWaits unhooked,
       ThreadStacks stacks,
       BlockedThreads blocked) {
     this.threads = threads;
     this.places = places;
     this.names = names;
     this.semaphores = semaphores;
-    this.naming = naming;
-    this.preAttach = preAttach;
+    this.waitNames = waitNames;
+    this.unhooked = unhooked;
     this.stacks = stacks;
     this.blocked = blocked;
   }
 
   Found find(long now, Effort effort) {
-    boolean thoroughly = effort != Effort.GLANCE;
+
     List<BlockedThreads.Blocked> polled = new ArrayList<>();
     Found locks = new Found(new HashMap<>(), new HashMap<>(), new HashMap<>());
-    Map<ThreadState, Wait> before = reacquiring;
-    reacquiring = thoroughly ? new HashMap<>() : before;
-    preAttach.review();
-    preAttach.parked().forEach((thread, wait) -> addParked(locks, thread, wait));
+
+    unhooked.review();
+
     threads.forEach(
         thread -> {
           add(locks, polled, thread, now);
-          if (thoroughly && thread.isIdle()) {
-            addReacquiring(locks, thread, before.get(thread), now);
+          if (effort != Effort.GLANCE && thread.isIdle()) {
+            unhooked.noteIfReacquiring(thread, now);
           }
         });
+    unhooked.parked().forEach((thread, wait) -> addParked(locks, thread, wait));
     blocked.examine(polled, now, effort);
     for (BlockedThreads.Blocked one : polled) {
       PolledWait wait = one.pending();
@@ -108,7 +104,7 @@ public final class Waiters {
   }
 
   private void add(
-      Found locks, List<BlockedThreads.Blocked> unhooked, ThreadState state, long now) {
+      Found locks, List<BlockedThreads.Blocked> polledWaits, ThreadState state, long now) {
     Thread thread = state.get();
     Wait wait = state.waiting();
     PolledWait polled = state.polled();
@@ -118,7 +114,7 @@ public final class Waiters {
     }
     if (wait == null || lock == null) {
       if (polled != null && !polled.isOver() && polled.seenRunning() == 0) {
-        unhooked.add(new BlockedThreads.Blocked(state, thread, polled));
+        polledWaits.add(new BlockedThreads.Blocked(state, thread, polled));
       }
     } else if (wait.request.kind() == Kind.MONITOR) {
       if (now - wait.since >= YOUNGEST && ThreadInternals.state(thread) == Thread.State.BLOCKED) {
@@ -133,21 +129,6 @@ public final class Waiters {
         CallStack stack = stacks.of(state, Need.NAME);
         wait.stack(wait.isOver() ? null : stack);
       }
-      addParked(locks, state, wait);
-    }
-  }
-
-  private void addReacquiring(Found locks, ThreadState state, @Nullable Wait known, long now) {
-    Thread thread = state.get();
-    Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
-    Kind kind = blocker == null ? null : SyncInternals.kindOf(blocker);
-    if (kind != null && kind != Kind.SEMAPHORE) {
-      Wait wait = known;
-      if (wait == null || wait.request.lock() != blocker) {
-        wait = new Wait(new Wait.Request(blocker, kind, 1, false), now);
-        wait.reentering(true);
-      }
-      reacquiring.put(state, wait);
       addParked(locks, state, wait);
     }
   }
@@ -173,7 +154,7 @@ public final class Waiters {
     CallStack stack = wait.stack();
     if (stats == null && stack != null && places.areComplete()) {
       place = names.queuedAt(stack, kind);
-      stats = place == null ? null : naming.stats(place, kind);
+      stats = place == null ? null : waitNames.stats(place, kind);
     }
     locks
         .bySync

@@ -4,7 +4,7 @@ import dev.holdup.libraries.adapter.ExecutorAdapter.Load;
 import dev.holdup.record.pools.ExecutorLimit;
 import java.util.List;
 
-/** An executor that has tasks queued, or no thread to spare, as one scan found it. */
+/** An executor that has tasks queued, or no thread to spare, as one round found it. */
 public record BusyExecutor(ExecutorLimit executor, Load load) {
   public List<Object> queued() {
     Object instance = load.queued() == 0 ? null : executor.get();

@@ -2,7 +2,10 @@ package dev.holdup.scan.source;
 
 import dev.holdup.base.clock.Clock;
 
-/** How much a round asks of the JVM about threads and locks that no hook has described. */
+/**
+ * How much a round asks of the JVM about threads and locks that no hook has described. A glance is
+ * for blame, an inspection for findings, and a census for a snapshot.
+ */
 public enum Effort {
   /** Enough to charge the waiting to its holders. */
   GLANCE(2),

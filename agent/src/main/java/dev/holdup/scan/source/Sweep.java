@@ -29,12 +29,12 @@ public final class Sweep {
   /** Most stacks are dropped before this age, and never cost the work. */
   private static final long RESOLVE_AFTER = 1500 * Clock.MILLIS;
 
-  private record Pending(CallStack stack, long since) {}
+  private record Unresolved(CallStack stack, long since) {}
 
   private final ThreadTable threads;
   private final SemaphoreTable semaphores;
   private final Health health;
-  private final Deque<Pending> pending = new ArrayDeque<>();
+  private final Deque<Unresolved> unresolved = new ArrayDeque<>();
 
   public Sweep(ThreadTable threads, SemaphoreTable semaphores, Health health) {
     this.threads = threads;
@@ -45,15 +45,15 @@ public final class Sweep {
   /** For a stack that is kept for long, and that nothing else here will come across. */
   public void resolveSoon(@Nullable CallStack stack, long now) {
     if (stack != null) {
-      pending.addLast(new Pending(stack, now));
+      unresolved.addLast(new Unresolved(stack, now));
     }
   }
 
   /** Hands the holds of each thread that has ended to the action, and forgets the thread. */
   public void threads(RecordedHolds holds, long now, Consumer<Holder> abandoned) {
     KeptStacks.reviewAll(health);
-    while (!pending.isEmpty() && now - pending.getFirst().since >= RESOLVE_AFTER) {
-      pending.removeFirst().stack.resolve();
+    while (!unresolved.isEmpty() && now - unresolved.getFirst().since >= RESOLVE_AFTER) {
+      unresolved.removeFirst().stack.resolve();
     }
     holds.forgetEnded();
     threads.removeIf(

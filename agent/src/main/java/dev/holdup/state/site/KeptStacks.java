@@ -113,7 +113,7 @@ public final class KeptStacks {
     ofLock[entry.lock] = (byte) Math.min(ofLock[entry.lock] + 1, FIRST_OF_A_LOCK);
   }
 
-  /** The watchdog's turn, once a round: makes room, and counts the stacks that were refused. */
+  /** For the watchdog: makes room, and counts the stacks that were refused. */
   public static void reviewAll(Health health) {
     health.add(Health.Count.UNTRACKED_STACKS, OWN.review() + (long) OTHERS.review());
   }

@@ -21,7 +21,11 @@ record KeyFrames(int taker, int own, @Nullable StackTraceElement guarded) {
   /** In place of the file of a method that has not been entered, or has returned. */
   private static final String PROXY = "in its proxy";
 
-  /** Takes the {@code @Async} method that the stack's thread was running, if any. */
+  /**
+   * Finds them in a stack.
+   *
+   * @param async the {@code @Async} method that the stack's thread was running, if any
+   */
   static KeyFrames of(StackTraceElement[] frames, @Nullable StackTraceElement async) {
     int first = DeclaredMethods.firstOutside(frames, 0);
     int taker = taker(frames, first);

@@ -108,8 +108,8 @@ final class MonitorNames {
     }
     if (known == null) {
       Renamed fresh = new Renamed(block.namedAs(own), block, own);
-      Renamed rival = renamed.putIfAbsent(key, fresh);
-      known = rival == null ? fresh : rival;
+      Renamed earlier = renamed.putIfAbsent(key, fresh);
+      known = earlier == null ? fresh : earlier;
     }
     return known.place;
   }

@@ -57,7 +57,7 @@ public final class Places {
     return own == null ? null : own.place(stats);
   }
 
-  /** The watchdog's turn: forgets the sites of the classes that have been unloaded. */
+  /** For the watchdog: forgets the sites of the classes that have been unloaded. */
   public void forgetUnloaded() {
     sites.forgetUnloaded();
     monitors.forgetUnloaded();

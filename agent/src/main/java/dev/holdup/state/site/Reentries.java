@@ -25,7 +25,10 @@ public final class Reentries {
     }
   }
 
-  /** For a sample with no recorded outer entry: says yes as often as there really is none. */
+  /**
+   * Decides whether a sampled entry counts as a first entry, when no outer one was recorded. It
+   * says yes as often as that is true of the entries that were all recorded.
+   */
   public boolean drawFirstEntry(int weight) {
     double unseen = reentries * (1 - 1.0 / weight);
     credit += unseen == 0 ? 1 : firstEntries / (firstEntries + unseen);

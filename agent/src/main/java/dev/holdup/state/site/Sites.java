@@ -160,7 +160,7 @@ public final class Sites {
         : byClass.replace(className, known, wanted);
   }
 
-  /** The watchdog's turn: forgets the classes of the loaders that have been collected. */
+  /** For the watchdog: forgets the classes of the loaders that have been collected. */
   void forgetUnloaded() {
     Set<String> classes = new HashSet<>();
     definers.removeIf(

@@ -31,13 +31,13 @@ public final class Blame {
     if (account == null) {
       String holder = accounts.size() < MOST_HOLDERS ? function : StatsTable.OTHER;
       Account fresh = new Account();
-      Account rival = accounts.putIfAbsent(holder, fresh);
-      account = rival == null ? fresh : rival;
+      Account earlier = accounts.putIfAbsent(holder, fresh);
+      account = earlier == null ? fresh : earlier;
     }
     account.seconds.add(nanos / 1e9);
   }
 
-  /** Takes how much each function holds. */
+  /** Turns how many permits each function holds into its share of a wait. */
   public static Share[] shares(Map<String, Long> parts) {
     double all = parts.values().stream().mapToLong(Long::longValue).sum();
     return parts.entrySet().stream()
@@ -51,7 +51,7 @@ public final class Blame {
     }
   }
 
-  /** The watchdog's turn: the holders that were charged longest ago make room for new ones. */
+  /** For the watchdog: moves the holders that were charged longest ago to "other", to make room. */
   public void review(long now) {
     if (accounts.size() <= KEPT) {
       return;

@@ -130,7 +130,7 @@ public final class LockStats {
     }
   }
 
-  /** Takes the role of the instance that was looked at last. */
+  /** Gives the name the role of the instance that was looked at last. */
   public void role(Role latest) {
     if (role != latest) {
       role = latest;
@@ -238,8 +238,8 @@ public final class LockStats {
   /**
    * Whether a stack may be taken. One costs as much as a thousand uncontended locks.
    *
-   * @param essential whether nothing else can show the line to fix. Then the answer is always yes
-   *     at the rate up to which all is exact.
+   * @param essential whether nothing else can show the line to fix. Such stacks are always taken at
+   *     up to 1,000 calls a second, and sampled above that
    */
   public boolean affordsStack(boolean essential, long now) {
     if ((busy || sampler.isHot()) && !suspected) {

@@ -27,7 +27,7 @@ public final class RecentTotals {
   private double judgedSeconds;
   private long queueingSince;
 
-  /** Takes the totals since the start, with the waits that are not over. */
+  /** Notes the totals since the start. The seconds include the waits that are not over. */
   public void note(long now, double allSeconds, long allRefused) {
     long slot = now / SLOT;
     // A wait that has just ended may for a moment be in neither sum.

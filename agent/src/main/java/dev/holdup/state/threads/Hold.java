@@ -89,12 +89,14 @@ public class Hold {
     return lock == null;
   }
 
-  /** Takes over one reason to watch this cell, until the hold ends. */
+  /**
+   * Keeps this cell watched until the hold ends, so that the hook of its unlock calls the recorder.
+   */
   public final void watching(int watched) {
     cell = watched;
   }
 
-  /** Whether its release could not be booked rightly without finding it in its thread's list. */
+  /** Whether it must stay in its thread's list, because its release has to find it there. */
   protected boolean mustStayListed() {
     return false;
   }

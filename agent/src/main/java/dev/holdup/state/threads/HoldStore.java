@@ -45,7 +45,10 @@ public abstract class HoldStore {
     return ROOM.admits(TOTAL.get(), essential);
   }
 
-  /** The watchdog's turn: charges each store for what it has now. */
+  /**
+   * For the watchdog: counts again what each store has, and frees the room of those that have
+   * shrunk.
+   */
   public static void recount() {
     int before = TOTAL.get();
     int total = 0;

@@ -97,6 +97,13 @@ public record Holder(
         thread, threadName, hold, lock, kind, count, time, stats, place, stack, state, exact);
   }
 
+  /** What tells one hold from another across rounds, and keeps no stack alive. */
+  public record Id(@Nullable ThreadState thread, @Nullable LockStats stats, long since) {}
+
+  public Id id() {
+    return new Id(thread, stats, since);
+  }
+
   /** How many permits these hold together. */
   public static long permits(List<Holder> holders) {
     return holders.stream().mapToLong(Holder::count).sum();

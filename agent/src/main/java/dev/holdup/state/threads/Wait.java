@@ -171,12 +171,12 @@ public class Wait {
     return profiledUntil;
   }
 
-  /** Takes the time up to now that the profile has not been given. */
+  /** Returns the waiting time that the profile does not have yet, and marks it as given. */
   public final long takeUnprofiled(long now) {
     return take(PROFILED, profiledUntil, now);
   }
 
-  /** Takes the time up to now that nobody has been charged with. */
+  /** Returns the waiting time that no holder has been blamed for yet, and marks it as charged. */
   public final long takeUnblamed(long now) {
     return take(BLAMED, blamedUntil, now);
   }
