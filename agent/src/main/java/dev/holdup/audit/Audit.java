@@ -23,13 +23,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Begins tests and ends them, and tells each of the deadlocks that its threads are in. */
+/** Begins and ends tests, and tells each test when its threads are deadlocked. */
 public final class Audit {
   private static final long FIRST_PAUSE = Clock.MILLIS;
   private static final long LONGEST_PAUSE = 50 * Clock.MILLIS;
 
   /** The watchdog has to see a cycle twice, 100 ms apart, and may first have to find its owners. */
-  private static final int LOOKS_FOR_A_DEADLOCK = 8;
+  private static final int DEADLOCK_CHECKS = 8;
 
   private final ThreadTable threads;
   private final Places places;
@@ -38,13 +38,13 @@ public final class Audit {
   private final Runnable inspection;
   private final Supplier<ReturnFinder> finders;
   private final TestLinks links;
-  private final TestRecorder books;
+  private final TestRecorder recorder;
 
   /**
-   * Starts to keep books.
+   * Starts recording the calls of tests.
    *
-   * @param inspection has the watchdog look at everything now
-   * @param finders gives a fresh one for each verdict
+   * @param inspection makes the watchdog scan all threads now
+   * @param finders gives a new finder for each verdict, since a finder caches class files
    */
   public Audit(
       ThreadTable threads,
@@ -62,14 +62,18 @@ public final class Audit {
     this.inspection = inspection;
     this.finders = finders;
     links = new TestLinks(health);
-    books = new TestRecorder(links, health);
-    limits.semaphores.forEach(books::open);
-    events.auditWith(books);
+    recorder = new TestRecorder(links, health);
+    limits.semaphores.forEach(recorder::open);
+    events.auditWith(recorder);
   }
 
-  /** The current thread begins a test. It ends it by asking the result for the test's failures. */
-  public Supplier<List<AssertionError>> begin(TestRules terms) {
-    TestRun test = new TestRun(terms);
+  /**
+   * Begins a test on the current thread.
+   *
+   * @return ends the test and gives its failures; call it on the same thread
+   */
+  public Supplier<List<AssertionError>> begin(TestRules rules) {
+    TestRun test = new TestRun(rules);
     links.begin(test);
     return () -> end(test);
   }
@@ -80,12 +84,13 @@ public final class Audit {
     TestVerdict verdict = null;
     boolean postponed = false;
     try {
-      verdict = settled(test, ended, ended);
+      verdict = awaitVerdict(test, ended, ended);
       List<AssertionError> failures = failures(test, verdict);
       postponed = failures.isEmpty() && verdict.isIncomplete();
       if (postponed) {
-        test.postpone(verdict.awaited()).forEach(balance -> balance.tally.close(balance, 0));
-        test.terms.postponed().accept(allEnded -> lastVerdict(test, ended, allEnded));
+        test.postpone(verdict.awaited())
+            .forEach(balance -> balance.limitBalances.close(balance, 0));
+        test.rules.postponed().accept(allEnded -> lastVerdict(test, ended, allEnded));
       }
       return failures;
     } finally {
@@ -99,13 +104,13 @@ public final class Audit {
   private List<AssertionError> failures(TestRun test, TestVerdict verdict) {
     AssertionError deadlock = test.deadlock;
     if (deadlock != null) {
-      // What its threads hold is no fault of its own.
+      // Deadlocked threads cannot release anything, so their holds are not reported as leaks.
       return List.of(deadlock);
     }
     return Stream.concat(
             verdict.failures().stream(),
             LockOrders.among(places, test.nestings()).stream()
-                .filter(cycle -> counts(cycle, test))
+                .filter(cycle -> isReportable(cycle, test))
                 .map(Failures::of))
         .toList();
   }
@@ -113,7 +118,7 @@ public final class Audit {
   private List<AssertionError> lastVerdict(TestRun test, long ended, long allEnded) {
     TestVerdict verdict = null;
     try {
-      verdict = settled(test, ended, allEnded);
+      verdict = awaitVerdict(test, ended, allEnded);
       return verdict.failures();
     } finally {
       close(test, verdict);
@@ -122,40 +127,41 @@ public final class Audit {
 
   private static void close(TestRun test, @Nullable TestVerdict verdict) {
     for (Balance balance : test.close()) {
-      balance.tally.close(balance, verdict == null ? 0 : verdict.leaked(balance));
+      balance.limitBalances.close(balance, verdict == null ? 0 : verdict.leaked(balance));
     }
   }
 
   /**
-   * Waits only for as long as something is out, or one of the test's threads may be stuck.
+   * Judges the test again and again until the verdict is final. It waits only while something is
+   * still held, or one of the test's threads may be deadlocked.
    *
    * @param ended when the test ended
-   * @param start when the grace began
+   * @param start when the grace period began
    */
-  private TestVerdict settled(TestRun test, long ended, long start) {
+  private TestVerdict awaitVerdict(TestRun test, long ended, long start) {
     ReturnFinder finder = finders.get();
     boolean interrupted = false;
     boolean failedBefore = false;
-    int looks = 0;
+    int checks = 0;
     for (long pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
       long waited = System.nanoTime() - start;
-      boolean late = waited >= test.terms.grace().toNanos();
-      List<TestThread> strands = links.strands();
-      ReturnChances prospects =
+      boolean late = waited >= test.rules.grace().toNanos();
+      List<TestThread> testThreads = links.testThreads();
+      ReturnChances chances =
           late
               ? new ReturnChances(
                   TestWork.unfinished(test, links, limits.executors, adapters), finder)
               : null;
-      TestVerdict verdict = new TestVerdict(test, strands, adapters, prospects);
-      // A thread may give something back and leave its call between the count and the look at its
-      // stack. The next count then shows it.
+      TestVerdict verdict = new TestVerdict(test, testThreads, adapters, chances);
+      // A thread may release and return between the count and the capture of its stack, so a
+      // failure must show twice in a row.
       boolean failed = late && !verdict.failures().isEmpty();
       boolean sure = !failed || failedBefore;
       failedBefore = failed;
       boolean stuck =
-          looks < LOOKS_FOR_A_DEADLOCK
-              && strands.stream().anyMatch(strand -> mayBeStuck(strand.get(), test));
-      if (test.deadlock != null || (!stuck && sure && waited >= verdict.patience(start - ended))) {
+          checks < DEADLOCK_CHECKS
+              && testThreads.stream().anyMatch(testThread -> mayBeStuck(testThread.get(), test));
+      if (test.deadlock != null || (!stuck && sure && waited >= verdict.waitNanos(start - ended))) {
         if (interrupted) {
           Thread.currentThread().interrupt();
         }
@@ -164,7 +170,7 @@ public final class Audit {
       interrupted |= Thread.interrupted();
       LockSupport.parkNanos(pause);
       if (stuck && pause == LONGEST_PAUSE) {
-        looks++;
+        checks++;
         inspection.run();
       }
     }
@@ -182,33 +188,33 @@ public final class Audit {
         || (stats != null && stats.hasHolds());
   }
 
-  private static boolean counts(Cycle cycle, TestRun test) {
+  private static boolean isReportable(Cycle cycle, TestRun test) {
     return cycle.steps().stream()
         .map(Cycle.Step::stats)
         .noneMatch(stats -> stats != null && TestVerdict.isExcused(test, cycle.type(), stats));
   }
 
-  /** The watchdog's turn, with the deadlocks that it has found. */
+  /** Reports deadlocks to their tests, and drops stale entries. The watchdog calls it. */
   public void review(List<Cycle> deadlocks) {
-    deadlocks.forEach(this::tell);
+    deadlocks.forEach(this::notifyTests);
     links.review();
-    books.review();
+    recorder.review();
   }
 
-  private void tell(Cycle deadlock) {
+  private void notifyTests(Cycle deadlock) {
     Map<TestRun, List<Thread>> byTest = new HashMap<>();
     for (Thread thread : deadlock.threads()) {
       TestLink link = links.given(thread);
-      if (link != null && !CallOwnership.isFixtures(link.origin())) {
+      if (link != null && !CallOwnership.isFixtureSetup(link.origin())) {
         byTest.computeIfAbsent(link.test(), any -> new ArrayList<>()).add(thread);
       }
     }
     byTest.forEach(
         (test, threads) -> {
-          if (test.deadlock == null && counts(deadlock, test)) {
+          if (test.deadlock == null && isReportable(deadlock, test)) {
             AssertionError failure = Failures.of(deadlock);
             test.deadlock = failure;
-            test.terms.deadlocked().accept(failure, threads);
+            test.rules.deadlocked().accept(failure, threads);
           }
         });
   }

@@ -6,48 +6,48 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one test has taken of one limit, less what it has given back, on the threads that are linked
- * to it on one basis. Its {@link LimitBalances}'s monitor guards it.
+ * One test's acquires minus its releases of one limit, on the threads that have one {@link
+ * TestLink.Relation} to the test. The monitor of its {@link LimitBalances} guards it.
  */
 final class Balance {
   private static final int MOST_TAKEN = 4096;
   private static final int MOST_RELEASES = 16;
 
-  /** How far back the taking is looked for that a release ends. */
+  /** How many of the newest acquires are searched for the one that a release ends. */
   private static final int SEARCHED = 256;
 
-  final LimitBalances tally;
+  final LimitBalances limitBalances;
   final TestRun test;
-  final TestLink.Basis basis;
+  final TestLink.Relation relation;
 
-  /** Its tally refers to it only weakly. */
+  /** Keeps the limit alive, since {@link LimitBalances} refers to it only weakly. */
   final Limit limit;
 
-  /** Oldest first. */
+  /** The acquires that may still be open, oldest first. */
   final List<TestCall> taken = new ArrayList<>(2);
 
   /** The releases that may have had no acquire. */
   final List<TestCall> releases = new ArrayList<>(0);
 
-  /** The synchronizer, so that a collected semaphore hides nothing. */
+  /** Keeps the synchronizer alive, so that garbage collection cannot hide a leak. */
   @Nullable Object kept;
 
   /** Negative if more has been given back than taken. */
   long net;
 
-  /** Permits that it has given back, and that may be those of any of its takings. */
+  /** Permits that the test has released, and that match no particular acquire. */
   long unpaired;
 
-  /** Permits that others have given back, and that may have been its own. */
-  long doubt;
+  /** Permits that others have released, and that may have been this test's. */
+  long maybeReturned;
 
-  /** The most permits that it is proven to have released too many. */
+  /** The largest number of permits that the test has provably released without acquiring. */
   long surplus;
 
-  Balance(LimitBalances tally, TestLink link, Limit limit) {
-    this.tally = tally;
+  Balance(LimitBalances limitBalances, TestLink link, Limit limit) {
+    this.limitBalances = limitBalances;
     this.test = link.test();
-    this.basis = link.basis();
+    this.relation = link.relation();
     this.limit = limit;
   }
 
@@ -55,29 +55,31 @@ final class Balance {
     return Math.max(0, -net);
   }
 
-  void take(TestCall deed) {
+  void take(TestCall call) {
     if (taken.size() == MOST_TAKEN) {
       // From the middle: the oldest are likeliest to be leaks, and the newest to come back next.
       unpaired = Math.max(0, unpaired - taken.remove(MOST_TAKEN / 2).left);
     }
-    taken.add(deed);
-    change(deed.left);
+    taken.add(call);
+    change(call.left);
   }
 
   /**
-   * Ends the current thread's newest takings; with a key, only that call's. Returns how many
-   * permits they had.
+   * Ends the current thread's newest acquires.
+   *
+   * @param token if not null, only the acquires with this call token are ended
+   * @return how many permits those acquires had
    */
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
-  long endOwn(@Nullable Object key, long permits) {
+  long endOwn(@Nullable Object token, long permits) {
     long wanted = permits;
     for (int i = taken.size() - 1, last = Math.max(0, i - SEARCHED); i >= last && wanted > 0; i--) {
-      TestCall deed = taken.get(i);
-      if (deed.thread == Thread.currentThread() && (key == null || deed.key == key)) {
-        long part = Math.min(wanted, deed.left);
+      TestCall call = taken.get(i);
+      if (call.thread == Thread.currentThread() && (token == null || call.token == token)) {
+        long part = Math.min(wanted, call.left);
         wanted -= part;
-        deed.left -= part;
-        if (deed.left == 0) {
+        call.left -= part;
+        if (call.left == 0) {
           taken.remove(i);
         }
       }
@@ -86,11 +88,15 @@ final class Balance {
     return permits - wanted;
   }
 
-  /** A release from outside the call that acquired. It is given only if it can be one too many. */
+  /**
+   * Records a release from outside the method call that acquired.
+   *
+   * @param release null unless this release may be one too many
+   */
   void giveBack(TestLink link, @Nullable TestCall release, long permits) {
     long rest = permits - endOwn(null, permits);
     if (rest > 0) {
-      acquit(link.since());
+      lowerSuspicion(link.since());
       unpaired += rest;
       change(-rest);
     }
@@ -103,24 +109,24 @@ final class Balance {
     }
   }
 
-  /** A task is likeliest to return what was taken just before it was handed over. */
-  private void acquit(long handedOver) {
+  /** Marks the last acquire before a task was submitted as the one it probably released. */
+  private void lowerSuspicion(long handedOver) {
     for (int i = taken.size() - 1, last = Math.max(0, i - SEARCHED); i >= last; i--) {
-      TestCall deed = taken.get(i);
-      if (deed.suspicion == 0 && deed.time - handedOver <= 0) {
-        deed.suspicion--;
+      TestCall call = taken.get(i);
+      if (call.suspicion == 0 && call.time - handedOver <= 0) {
+        call.suspicion--;
         return;
       }
     }
   }
 
-  void doubt(long permits) {
-    doubt = Math.min(doubt + permits, Math.max(0, net));
+  void addMaybeReturned(long permits) {
+    maybeReturned = Math.min(maybeReturned + permits, Math.max(0, net));
   }
 
   private void change(long permits) {
     net += permits;
-    doubt(0);
+    addMaybeReturned(0);
     if (net <= 0) {
       taken.clear();
       unpaired = -net;

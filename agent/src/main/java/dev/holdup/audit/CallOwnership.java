@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, from its link and its stacks, whether a deed is proven to be its test's. */
+/** Decides from a call's link and stacks whether its test is certainly responsible for it. */
 final class CallOwnership {
-  /** What these set up lasts beyond the test that happens to need it first. */
-  private static final List<String> BUILDERS_OF_FIXTURES =
+  /** Classes that build fixtures, which outlive the first test that needs them. */
+  private static final List<String> FIXTURE_BUILDERS =
       List.of(
           "org.springframework.test.context.cache.",
           "org.springframework.beans.factory.support.DefaultSingletonBeanRegistry");
@@ -17,42 +17,51 @@ final class CallOwnership {
 
   private CallOwnership() {}
 
-  static boolean isTests(TestCall deed) {
+  static boolean belongsToTest(TestCall call) {
     boolean linked =
-        switch (deed.link.basis()) {
+        switch (call.link.relation()) {
           case OWN -> true;
-          case STARTED -> !awaitsItsThread(deed);
-          // A server in the test's JVM answers the only client there is.
-          case MEANWHILE -> isInRequest(deed);
+          case STARTED -> !awaitsItsThread(call);
+          // The running test is the only client of a server in its JVM.
+          case UNLINKED -> isInRequest(call);
         };
-    return linked && !deed.exempt && !isFixtures(deed.stack) && !isFixtures(deed.link.origin());
+    return linked
+        && !call.exempt
+        && !isFixtureSetup(call.stack)
+        && !isFixtureSetup(call.link.origin());
   }
 
-  /** An extension may keep what it takes for later tests. Its server's requests are the test's. */
-  static boolean isExtensions(TestCall deed) {
-    return deed.byExtension && !isInRequest(deed);
+  /**
+   * Whether a JUnit extension made the call, and so may keep the resource for later tests. A
+   * request to a server that the extension started still counts as the test's.
+   */
+  static boolean belongsToExtension(TestCall call) {
+    return call.byExtension && !isInRequest(call);
   }
 
-  private static boolean isInRequest(TestCall deed) {
-    return frames(deed.stack)
+  private static boolean isInRequest(TestCall call) {
+    return frames(call.stack)
         .anyMatch(frame -> KnownLibraries.startsWithAny(frame.getClassName(), SERVERS));
   }
 
-  /** A thread that serves other tests too does not end with the one that started it. */
-  static boolean awaitsItsThread(TestCall deed) {
-    Thread via = deed.link.via();
-    return !deed.alone && via != null && via.isAlive();
+  /**
+   * Whether blame must wait until the thread that the test started has ended. While other tests
+   * run, that thread may be working for them.
+   */
+  static boolean awaitsItsThread(TestCall call) {
+    Thread via = call.link.via();
+    return !call.alone && via != null && via.isAlive();
   }
 
   /**
    * Whether it is the stack of a static initialiser, or of a Spring context that is being built.
    */
-  static boolean isFixtures(@Nullable Throwable stack) {
+  static boolean isFixtureSetup(@Nullable Throwable stack) {
     return frames(stack)
         .anyMatch(
             frame ->
                 frame.getMethodName().equals("<clinit>")
-                    || KnownLibraries.startsWithAny(frame.getClassName(), BUILDERS_OF_FIXTURES));
+                    || KnownLibraries.startsWithAny(frame.getClassName(), FIXTURE_BUILDERS));
   }
 
   static Stream<StackTraceElement> frames(@Nullable Throwable stack) {

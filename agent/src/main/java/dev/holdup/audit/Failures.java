@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a test's faults into words, each with the guilty line on top of its stack trace. */
+/** Builds a test's assertion errors, each with the line to fix on top of its stack trace. */
 final class Failures {
   private static final int MOST_OTHERS = 5;
 
   private Failures() {}
 
   /**
-   * Words a leak.
+   * Builds the error for a leak.
    *
    * @param candidates the acquires that may be the ones still out
    * @param busy whether some of the test's work may still be going on
@@ -46,13 +46,13 @@ final class Failures {
             : "Give it back in a finally block.";
     String fact =
         test.isJudged()
-            ? "all tests have ended, and " + test.terms.name() + " has left " + what + "."
+            ? "all tests have ended, and " + test.rules.name() + " has left " + what + "."
             : "the test ended with " + what + ".";
-    String doubt =
+    String hint =
         busy
             ? " If work that the test began is still going to give it back, wait for that in the test."
             : "";
-    return failure(type, fact, advice + doubt, guessed, candidates);
+    return failure(type, fact, advice + hint, guessed, candidates);
   }
 
   static AssertionError surplus(long permits, List<TestCall> candidates) {
@@ -78,9 +78,9 @@ final class Failures {
   }
 
   private static AssertionError failure(
-      FindingType type, String fact, String advice, boolean guessed, List<TestCall> deeds) {
+      FindingType type, String fact, String advice, boolean guessed, List<TestCall> calls) {
     Map<StackTraceElement, TestCall> lines = new LinkedHashMap<>();
-    deeds.stream()
+    calls.stream()
         .sorted(
             Comparator.comparingInt((TestCall one) -> -one.suspicion)
                 .thenComparing(one -> one.stack == null))
@@ -106,7 +106,8 @@ final class Failures {
     ranked.stream()
         .skip(1)
         .limit(MOST_OTHERS)
-        .forEach(one -> failure.addSuppressed(aside(choice ? "or here" : "and here", frames(one))));
+        .forEach(
+            one -> failure.addSuppressed(suppressed(choice ? "or here" : "and here", frames(one))));
     return failure;
   }
 
@@ -118,7 +119,8 @@ final class Failures {
         .forEach(
             step ->
                 failure.addSuppressed(
-                    aside('"' + step.call().thread() + "\" wants " + step.lock(), frames(step))));
+                    suppressed(
+                        '"' + step.call().thread() + "\" wants " + step.lock(), frames(step))));
     return failure;
   }
 
@@ -126,10 +128,13 @@ final class Failures {
     return Where.fromSite(step.call().place(), step.call().stack());
   }
 
-  /** A task may run a library's code alone. The line that handed it over then stands for it. */
-  static List<StackTraceElement> frames(TestCall deed) {
-    List<StackTraceElement> own = frames(deed.place, deed.stack);
-    Throwable origin = deed.link.origin();
+  /**
+   * The stack to show for a call. If a task ran only library code, it is the stack that submitted
+   * the task.
+   */
+  static List<StackTraceElement> frames(TestCall call) {
+    List<StackTraceElement> own = frames(call.place, call.stack);
+    Throwable origin = call.link.origin();
     return origin == null
             || (!own.isEmpty() && !KnownLibraries.actsForCaller(own.get(0).getClassName()))
         ? own
@@ -149,7 +154,7 @@ final class Failures {
         frames);
   }
 
-  private static Throwable aside(String title, List<StackTraceElement> frames) {
+  private static Throwable suppressed(String title, List<StackTraceElement> frames) {
     return traced(new Throwable(Log.printable(title)), frames);
   }
 

@@ -9,18 +9,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The running tests' shares of one limit whose permits have no identity.
+ * The running tests' balances of one limit whose permits have no identity.
  *
- * <p>A test is taken to give back its own permits first. Any other release may be the return of
- * anybody's, so it excuses each test that has some out. A test has released too many only if all
- * that the others had out cannot account for it.
+ * <p>A test is assumed to release its own permits first. Any other release may return any test's
+ * permit, so no test that holds some is blamed for that many. A test has released too many only if
+ * the permits that all others held cannot explain its releases.
  */
 final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
   /**
-   * How one balance stands.
+   * A snapshot of one balance.
    *
-   * @param excused so many of the permits in {@code taken} may have come back
-   * @param undecided whether it has given back permits that another test may yet return as well
+   * @param excused how many of the permits in {@code taken} may have been released
+   * @param undecided whether the test has released permits that another test may still release too
    */
   record Standing(
       List<TestCall> taken,
@@ -38,7 +38,7 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
   @GuardedBy("this")
   private long out;
 
-  /** Those of them for which a test has failed, and which can explain no other test's release. */
+  /** Permits already reported as a test's leak, which cannot explain another test's release. */
   @GuardedBy("this")
   private long lost;
 
@@ -48,23 +48,31 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
     this.out = out;
   }
 
-  /** The deed is null if no test can have made it. */
-  synchronized void take(@Nullable TestCall deed, long permits, @Nullable Object sync) {
+  /**
+   * Records an acquire.
+   *
+   * @param call null if no test can have made it
+   * @param sync the synchronizer to keep alive until the test is judged
+   */
+  synchronized void take(@Nullable TestCall call, long permits, @Nullable Object sync) {
     out += permits;
-    Balance own = balance(deed == null ? null : deed.link);
-    if (deed != null && own != null) {
-      deed.left = permits;
+    Balance own = balance(call == null ? null : call.link);
+    if (call != null && own != null) {
+      call.left = permits;
       own.kept = sync;
-      own.take(deed);
+      own.take(call);
     }
   }
 
-  /** A running call returns what it took. An earlier release may have been booked in its place. */
-  synchronized void giveBackOwn(@Nullable TestLink link, Object call, long permits) {
+  /**
+   * Records a release in the method call that acquired. If an earlier release has already been
+   * matched with that acquire, this one counts as a release from outside.
+   */
+  synchronized void giveBackOwn(@Nullable TestLink link, Object token, long permits) {
     out -= permits;
     long rest = permits;
     for (int i = 0; i < balances.size(); i++) {
-      rest -= balances.get(i).endOwn(call, rest);
+      rest -= balances.get(i).endOwn(token, rest);
     }
     Balance own = rest > 0 ? balance(link) : null;
     if (link != null && own != null) {
@@ -84,10 +92,10 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
       boolean covered =
           own != null
               && own.net >= 0
-              && (own.basis == TestLink.Basis.OWN
-                  || (own.basis == TestLink.Basis.STARTED && own.test == other.test));
+              && (own.relation == TestLink.Relation.OWN
+                  || (own.relation == TestLink.Relation.STARTED && own.test == other.test));
       if (other != own && !covered) {
-        other.doubt(permits);
+        other.addMaybeReturned(permits);
       }
     }
     settle();
@@ -101,7 +109,7 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
       return null;
     }
     for (Balance one : balances) {
-      if (one.test == link.test() && one.basis == link.basis()) {
+      if (one.test == link.test() && one.relation == link.relation()) {
         return one;
       }
     }
@@ -115,7 +123,7 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
     for (Balance one : balances) {
       debts += one.debt();
     }
-    // A surplus that no running test accounts for must not be laid to the next one.
+    // A surplus that no running test accounts for must not be blamed on the next one.
     out = Math.max(out, -debts);
     long others = out + debts;
     lost = Math.min(lost, others);
@@ -132,17 +140,21 @@ final class LimitBalances extends WeakTable.Entry<Limit, LimitBalances> {
             .sum();
     boolean undecided =
         testsNet < 0
-            && balance.basis != TestLink.Basis.MEANWHILE
+            && balance.relation != TestLink.Relation.UNLINKED
             && balances.stream().anyMatch(one -> !one.test.equals(balance.test) && one.net > 0);
     return new Standing(
         List.copyOf(balance.taken),
-        balance.unpaired + balance.doubt,
+        balance.unpaired + balance.maybeReturned,
         balance.surplus,
         List.copyOf(balance.releases),
         undecided);
   }
 
-  /** Its test has been judged, and has failed for so many permits. */
+  /**
+   * Removes the balance of a test that has been judged.
+   *
+   * @param leaked how many permits the test was reported to have leaked
+   */
   synchronized void close(Balance balance, long leaked) {
     balances.remove(balance);
     lost += leaked;

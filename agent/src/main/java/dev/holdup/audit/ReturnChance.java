@@ -1,11 +1,11 @@
 package dev.holdup.audit;
 
-/** What may yet become of something that a test has out after its grace. */
+/** Whether something that a test still holds after its grace period may yet be released. */
 enum ReturnChance {
   /** None of the test's work is left that could give it back. */
   NONE,
-  /** It has work left with no such call in sight, or such a callback with no work in sight. */
+  /** The test has unfinished work but no release in sight, or only a callback that releases. */
   BUSY,
-  /** The call that took it, or work that was begun afterwards, goes on and has such a call. */
+  /** The method that acquired, or work begun after it, is still running and has a release ahead. */
   RETURNING
 }

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says, for one moment, whether a test's unfinished work is going to give back what it has out.
+ * Predicts whether a test's unfinished work will release what the test still holds. It caches
+ * stacks, so it is valid for one moment only.
  *
  * <p>That a thread is alive proves nothing: an idle event loop would excuse every leak. So the code
  * that the thread has yet to run is read, for a call that gives back.
@@ -39,46 +40,48 @@ final class ReturnChances {
     this.finder = finder;
   }
 
-  /** Takes whether only the thread that took it can give it back, as with a lock. */
+  /**
+   * Predicts whether an open acquire will be released.
+   *
+   * @param owned whether only the acquiring thread can release it, as with a lock
+   */
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
-  ReturnChance of(TestCall deed, boolean owned) {
+  ReturnChance of(TestCall call, boolean owned) {
     List<TestWork> others =
-        unfinished.stream().filter(work -> !owned || work.thread() == deed.thread).toList();
+        unfinished.stream().filter(work -> !owned || work.thread() == call.thread).toList();
     boolean holderGoesOn =
-        deed.link.basis() == TestLink.Basis.MEANWHILE
-            || others.stream().anyMatch(work -> work.includes(deed));
-    Wanted wanted = wanted(deed);
+        call.link.relation() == TestLink.Relation.UNLINKED
+            || others.stream().anyMatch(work -> work.includes(call));
+    Wanted wanted = wanted(call);
     boolean callback =
-        !owned && callers(deed).anyMatch(frame -> finder.makesCallback(frame, wanted));
-    if ((holderGoesOn && isInItsCall(deed, wanted))
-        || (!owned && isHandedOn(deed, wanted, callback))) {
+        !owned && callers(call).anyMatch(frame -> finder.makesCallback(frame, wanted));
+    if ((holderGoesOn && isInItsCall(call, wanted))
+        || (!owned && isHandedOn(call, wanted, callback))) {
       return ReturnChance.RETURNING;
     }
     // An event loop that is older than the test may yet run the callback, or it may never be run.
     return callback || !others.isEmpty() ? ReturnChance.BUSY : ReturnChance.NONE;
   }
 
-  /**
-   * Whether the test took it through, or gave it to, an extension that cleans up after the class.
-   */
-  boolean isEntrusted(TestCall deed) {
-    Wanted wanted = wanted(deed);
-    return callers(deed).anyMatch(frame -> finder.entrustsTo("afterAll", frame, wanted));
+  /** Whether the acquiring code calls an extension whose {@code afterAll} releases. */
+  boolean isEntrusted(TestCall call) {
+    Wanted wanted = wanted(call);
+    return callers(call).anyMatch(frame -> finder.entrustsTo("afterAll", frame, wanted));
   }
 
-  private static Wanted wanted(TestCall deed) {
-    return Wanted.at(Failures.frames(deed).get(0), deed.stats.kind);
+  private static Wanted wanted(TestCall call) {
+    return Wanted.at(Failures.frames(call).get(0), call.stats.kind);
   }
 
-  /** Whether the thread has gone on in a method that led to the acquire, and will give it back. */
-  private boolean isInItsCall(TestCall deed, Wanted wanted) {
-    List<Point> now = stackOf(deed.thread);
+  /** Whether the thread is still in a method that led to the acquire, with a release ahead. */
+  private boolean isInItsCall(TestCall call, Wanted wanted) {
+    List<Point> now = stackOf(call.thread);
     List<Divergence> shared =
-        deed.stack == null
-            ? Divergence.from(deed.place, now)
-            : Divergence.shared(callsOf(acquireOf(deed, deed.stack)), now);
+        call.stack == null
+            ? Divergence.from(call.place, now)
+            : Divergence.shared(callsOf(acquireOf(call, call.stack)), now);
     if (shared.isEmpty()) {
-      return deed.stack == null
+      return call.stack == null
           && frames(now).filter(isOwn(wanted)).anyMatch(one -> finder.returnsLater(one, wanted));
     }
     Divergence last = shared.get(shared.size() - 1);
@@ -93,15 +96,16 @@ final class ReturnChances {
   }
 
   /**
-   * Only work that was handed over after the acquire can have been given what was acquired.
+   * Whether unfinished work will release it. Only work submitted after the acquire can have been
+   * given the resource.
    *
    * @param callback whether the code that acquired has made a callback that gives it back
    */
-  private boolean isHandedOn(TestCall deed, Wanted wanted, boolean callback) {
+  private boolean isHandedOn(TestCall call, Wanted wanted, boolean callback) {
     IdentityHashMap<TestWork, Boolean> known =
         returners.computeIfAbsent(wanted, any -> new IdentityHashMap<>());
     return unfinished.stream()
-        .filter(work -> work.link().since() - deed.time >= 0)
+        .filter(work -> work.link().since() - call.time >= 0)
         .anyMatch(work -> callback || known.computeIfAbsent(work, any -> returns(work, wanted)));
   }
 
@@ -111,29 +115,32 @@ final class ReturnChances {
         || (thread != null && anyReturnsIt(frames(stackOf(thread)).filter(isOwn(wanted)), wanted));
   }
 
-  private static Stream<StackTraceElement> callers(TestCall deed) {
-    return deed.stack == null && deed.place != null
-        ? Stream.of(deed.place.frame())
-        : callersIn(deed.stack);
+  private static Stream<StackTraceElement> callers(TestCall call) {
+    return call.stack == null && call.place != null
+        ? Stream.of(call.place.frame())
+        : callersIn(call.stack);
   }
 
   private static Stream<StackTraceElement> callersIn(@Nullable Throwable stack) {
     return CallOwnership.frames(stack)
         .takeWhile(frame -> !KnownLibraries.runsTests(frame.getClassName()))
-        .filter(frame -> !isJdks(frame) && !isAgents(frame));
+        .filter(frame -> !isJdkFrame(frame) && !isAgentFrame(frame));
   }
 
   private boolean anyReturnsIt(Stream<StackTraceElement> frames, Wanted wanted) {
-    return frames.anyMatch(frame -> !isJdks(frame) && finder.returnsAnothers(frame, wanted));
+    return frames.anyMatch(frame -> !isJdkFrame(frame) && finder.returnsAnothers(frame, wanted));
   }
 
   private static Predicate<StackTraceElement> isOwn(Wanted wanted) {
     return frame -> wanted.isOwn(frame.getClassName());
   }
 
-  /** A stamp's hook is in the caller, so its stack lacks the frame of the lock's own method. */
-  private static StackTraceElement[] acquireOf(TestCall deed, Throwable stack) {
-    boolean stamp = deed.place != null && deed.place.site.operation() == Operation.STAMP;
+  /**
+   * The stack of an acquire. A {@code StampedLock} is hooked in its caller, so the missing frame of
+   * the lock's own method is added.
+   */
+  private static StackTraceElement[] acquireOf(TestCall call, Throwable stack) {
+    boolean stamp = call.place != null && call.place.site.operation() == Operation.STAMP;
     return Stream.concat(
             Stream.ofNullable(stamp ? STAMPED_LOCK : null), Stream.of(stack.getStackTrace()))
         .toArray(StackTraceElement[]::new);
@@ -145,18 +152,18 @@ final class ReturnChances {
 
   private static List<Point> callsOf(StackTraceElement[] frames) {
     return Point.of(
-        Stream.of(frames).filter(one -> !isAgents(one)).toArray(StackTraceElement[]::new));
+        Stream.of(frames).filter(one -> !isAgentFrame(one)).toArray(StackTraceElement[]::new));
   }
 
   private static Stream<StackTraceElement> frames(List<Point> calls) {
     return calls.stream().map(Point::frame);
   }
 
-  private static boolean isAgents(StackTraceElement frame) {
+  private static boolean isAgentFrame(StackTraceElement frame) {
     return CallStack.of(frame).isInAgent();
   }
 
-  private static boolean isJdks(StackTraceElement frame) {
+  private static boolean isJdkFrame(StackTraceElement frame) {
     return JdkCode.isClass(frame.getClassName());
   }
 }

@@ -4,7 +4,7 @@ import dev.holdup.state.site.Place;
 import dev.holdup.state.stats.LockStats;
 import org.jspecify.annotations.Nullable;
 
-/** One acquire or release on a test's behalf. The books that list it guard what changes. */
+/** One acquire or release made for a test. The object that lists it guards its mutable fields. */
 final class TestCall {
   final TestLink link;
   final LockStats stats;
@@ -18,21 +18,22 @@ final class TestCall {
   /** Whether another extension made the call, or work that it began. */
   final boolean byExtension;
 
-  /** Null if the place alone has to do. */
+  /** Null if this line has used up its allowance of stacks, and only the place is known. */
   final @Nullable Throwable stack;
 
   /**
-   * For an acquire: whether the test need not undo it, because it came after its end, or is a join.
+   * Whether the test need not release this acquire: it came after the test ended, or it takes all
+   * permits only to wait for tasks.
    */
   boolean exempt;
 
-  /** The permits that it still stands for. */
+  /** How many of its permits have not been released. */
   long left = 1;
 
-  /** The token of the running call that made it. */
-  @Nullable Object key;
+  /** The token of the method call that acquired, if that method also releases. */
+  @Nullable Object token;
 
-  /** A guess, which only ranks: the higher, the likelier it is the line to fix. */
+  /** Ranks the candidate lines in a failure: the highest is the likeliest line to fix. */
   int suspicion;
 
   TestCall(TestLink link, LockStats stats, @Nullable Place place, boolean alone) {
@@ -42,7 +43,7 @@ final class TestCall {
     this.alone = alone;
     byExtension = link.isInExtension();
     stack =
-        place == null || place.wrapper || link.test().affordsStack(place.id)
+        place == null || place.wrapper || link.test().mayTakeStack(place.id)
             ? new Throwable()
             : null;
   }

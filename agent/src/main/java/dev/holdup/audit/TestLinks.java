@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * here takes a lock in a hook, since the scheduler of virtual threads submits tasks too.
  */
 final class TestLinks {
-  /** A task that has been submitted. One that several tests share is nobody's. */
+  /** A task that has been submitted. If several tests submit it, it belongs to none. */
   private static final class Task extends WeakTable.Entry<Object, Task> {
     volatile @Nullable TestLink link;
     volatile boolean shared;
@@ -28,7 +28,7 @@ final class TestLinks {
     }
   }
 
-  private final WeakTable<Thread, TestThread> strands =
+  private final WeakTable<Thread, TestThread> testThreads =
       new WeakTable<>(new Room(Budget.TEST_LINKS));
   private final WeakTable<Object, Task> tasks = new WeakTable<>(new Room(Budget.TEST_LINKS));
   private final Health health;
@@ -38,13 +38,13 @@ final class TestLinks {
     this.health = health;
   }
 
-  /** On the test's thread. */
+  /** Links the current thread to a test that is starting. */
   synchronized void begin(TestRun test) {
     running = Stream.concat(running.stream(), Stream.of(test)).toList();
     current().enter(test.own);
   }
 
-  /** On the same thread, once the test has been judged. */
+  /** Unlinks the thread that called {@link #begin}, once the test has been judged. */
   synchronized void end(TestRun test) {
     running = running.stream().filter(one -> !one.equals(test)).toList();
     current().leave();
@@ -55,7 +55,7 @@ final class TestLinks {
   }
 
   @Nullable TestThread peek(Thread thread) {
-    return strands.byKey(Hooks.id(thread));
+    return testThreads.byKey(Hooks.id(thread));
   }
 
   TestThread current() {
@@ -64,44 +64,45 @@ final class TestLinks {
 
   private TestThread of(Thread thread) {
     TestThread known = peek(thread);
-    return known != null ? known : strands.add(new TestThread(thread));
+    return known != null ? known : testThreads.add(new TestThread(thread));
   }
 
   /** The link that the thread was given, unless its test has been judged. */
   @Nullable TestLink given(Thread thread) {
-    TestLink link = followed(thread);
+    TestLink link = linkUntilClosed(thread);
     return link == null || link.test().isJudged() ? null : link;
   }
 
-  /** The same until its test is closed, since its last verdict asks what work is left. */
-  private @Nullable TestLink followed(Thread thread) {
-    TestThread strand = peek(thread);
-    TestLink link = strand == null ? null : strand.link;
+  /** The thread's link until its test is closed: the last verdict needs the unfinished work. */
+  private @Nullable TestLink linkUntilClosed(Thread thread) {
+    TestThread testThread = peek(thread);
+    TestLink link = testThread == null ? null : testThread.link;
     return link == null || link.test().isClosed() ? null : link;
   }
 
-  /** The current thread's; failing that, the link of the only test that runs. */
-  @Nullable TestLink any() {
+  /** The current thread's link, or else that of the only running test. */
+  @Nullable TestLink currentLink() {
     TestLink given = given(Thread.currentThread());
     List<TestRun> tests = running;
-    return given != null || tests.size() != 1 ? given : tests.get(0).meanwhile;
+    return given != null || tests.size() != 1 ? given : tests.get(0).unlinked;
   }
 
   void handOver(Object work) {
-    TestLink from = followed(Thread.currentThread());
-    if (from != null && (strands.isFull() || tasks.isFull())) {
+    TestLink from = linkUntilClosed(Thread.currentThread());
+    if (from != null && (testThreads.isFull() || tasks.isFull())) {
       health.add(Health.Count.UNTRACKED_THREADS, 1);
       from = null;
     }
     if (work instanceof Thread thread && !thread.isAlive() && from != null) {
-      of(thread).link = onward(from, TestLink.Basis.STARTED, thread);
+      of(thread).link = childLink(from, TestLink.Relation.STARTED, thread);
     } else {
       submit(work, from);
     }
   }
 
   /**
-   * The same object may be submitted again before it has run, as a lambda that captures nothing is.
+   * Links a task to the submitting test. The same object may be submitted again before it has run,
+   * as a lambda that captures nothing is.
    */
   @SuppressWarnings("ReferenceEquality") // Tests are identities.
   private void submit(Object work, @Nullable TestLink from) {
@@ -116,16 +117,18 @@ final class TestLinks {
             && !earlier.test().isJudged()
             && (task.shared || from == null || from.test() != earlier.test());
     if (from != null) {
-      task.link = onward(from, from.basis(), from.via());
+      task.link = childLink(from, from.relation(), from.via());
     }
   }
 
-  private static TestLink onward(TestLink from, TestLink.Basis basis, @Nullable Thread via) {
+  private static TestLink childLink(
+      TestLink from, TestLink.Relation relation, @Nullable Thread via) {
     Throwable origin =
-        from.origin() == null && from.test().affordsStack(Sites.NONE)
+        from.origin() == null && from.test().mayTakeStack(Sites.NONE)
             ? new Throwable()
             : from.origin();
-    return new TestLink(from.test(), basis, via, origin, System.nanoTime(), from.isInExtension());
+    return new TestLink(
+        from.test(), relation, via, origin, System.nanoTime(), from.isInExtension());
   }
 
   @Nullable TestLink ofTask(Object work) {
@@ -133,7 +136,11 @@ final class TestLinks {
     return task == null || task.shared ? null : task.link;
   }
 
-  /** The current thread begins the task, or with null has none. */
+  /**
+   * Marks a task as begun, and returns its link.
+   *
+   * @param work null if the current thread has no task
+   */
   @Nullable TestLink beginning(@Nullable Object work) {
     Task task = work == null ? null : tasks.find(work);
     if (task == null) {
@@ -155,23 +162,21 @@ final class TestLinks {
     return all;
   }
 
-  List<TestThread> strands() {
-    List<TestThread> all = new ArrayList<>();
-    strands.forEach(all::add);
-    return all;
+  List<TestThread> testThreads() {
+    return testThreads.list();
   }
 
-  /** The watchdog's turn: forgets what no test can be asked about any more. */
+  /** Drops the tasks and threads that no verdict needs any more. The watchdog calls it. */
   void review() {
     tasks.removeIf(
         task -> {
           TestLink link = task.link;
           return task.refersTo(null) || (link != null && link.test().isClosed());
         });
-    strands.removeIf(
-        strand -> {
-          Thread thread = strand.get();
-          return !strand.prune()
+    testThreads.removeIf(
+        testThread -> {
+          Thread thread = testThread.get();
+          return !testThread.prune()
               && (thread == null || ThreadInternals.state(thread) == Thread.State.TERMINATED);
         });
   }

@@ -18,10 +18,10 @@ import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Hold;
 import org.jspecify.annotations.Nullable;
 
-/** Enters each call that the recorder passes on under the test that its thread works for. */
+/** Records each acquire and release under the test that its thread works for. */
 final class TestRecorder implements Auditor {
-  private final WeakTable<Limit, LimitBalances> tallies =
-      new WeakTable<>(new Room(Budget.TEST_TALLIES));
+  private final WeakTable<Limit, LimitBalances> byLimit =
+      new WeakTable<>(new Room(Budget.TEST_BALANCES));
   private final TestLinks links;
   private final Health health;
 
@@ -30,21 +30,24 @@ final class TestRecorder implements Auditor {
     this.health = health;
   }
 
-  /** For a semaphore that is older than these books. */
+  /** Starts counting for a semaphore that existed before the audit began. */
   void open(SemaphoreLimit semaphore) {
     if (semaphore.isLimit()) {
-      tally(semaphore, Kind.SEMAPHORE, semaphore.used(Kind.SEMAPHORE));
+      balancesOf(semaphore, Kind.SEMAPHORE, semaphore.used(Kind.SEMAPHORE));
     }
   }
 
   /** Forgets the limits that have been collected. */
   void review() {
-    tallies.removeIf(tally -> tally.refersTo(null));
+    byLimit.removeIf(balances -> balances.refersTo(null));
   }
 
-  /** A semaphore whose limit is stated may have been made with some of its permits out. */
-  private LimitBalances tally(SemaphoreLimit semaphore, long justTaken) {
-    return tally(
+  /**
+   * The balances of a semaphore. One whose limit is set by an option may have been created with
+   * some permits already in use.
+   */
+  private LimitBalances balancesOf(SemaphoreLimit semaphore, long justTaken) {
+    return balancesOf(
         semaphore,
         Kind.SEMAPHORE,
         semaphore.options.limit() == null
@@ -52,16 +55,20 @@ final class TestRecorder implements Auditor {
             : Math.max(0, semaphore.used(Kind.SEMAPHORE) - justTaken));
   }
 
-  /** Takes how many are out, should this be the first that is heard of it. */
-  private LimitBalances tally(Limit limit, Kind kind, long out) {
-    LimitBalances known = tallies.find(limit, kind);
+  /**
+   * Finds or creates the balances of a limit.
+   *
+   * @param out how many permits are already in use; ignored if the balances exist
+   */
+  private LimitBalances balancesOf(Limit limit, Kind kind, long out) {
+    LimitBalances known = byLimit.find(limit, kind);
     if (known != null) {
       return known;
     }
     LimitBalances fresh = new LimitBalances(limit, kind, out);
-    known = tallies.addIfRoom(fresh);
+    known = byLimit.addIfRoom(fresh);
     if (known == null) {
-      // It would hear of this call alone, and blame a test for a permit that does come back.
+      // An unlisted entry would miss the release and report a false leak, so disable it.
       health.add(Health.Count.UNTRACKED_HOLDS, 1);
       fresh.clear();
     }
@@ -69,17 +76,17 @@ final class TestRecorder implements Auditor {
   }
 
   /** Null if no test can have made the current call. */
-  private @Nullable TestCall deed(LockStats stats, @Nullable Place place) {
-    TestLink link = links.any();
+  private @Nullable TestCall currentCall(LockStats stats, @Nullable Place place) {
+    TestLink link = links.currentLink();
     return link == null ? null : new TestCall(link, stats, place, links.isOneRunning());
   }
 
-  private @Nullable TestCall taking(LockStats stats, @Nullable Place place) {
-    TestCall deed = deed(stats, place);
-    if (deed != null) {
-      deed.exempt = deed.link.test().hasEnded();
+  private @Nullable TestCall currentAcquire(LockStats stats, @Nullable Place place) {
+    TestCall call = currentCall(stats, place);
+    if (call != null) {
+      call.exempt = call.link.test().hasEnded();
     }
-    return deed;
+    return call;
   }
 
   @Override
@@ -87,99 +94,102 @@ final class TestRecorder implements Auditor {
       SemaphoreLimit semaphore,
       Object sync,
       @Nullable Place place,
-      @Nullable CallToken call,
+      @Nullable CallToken token,
       long permits,
       boolean join) {
-    TestCall deed = taking(semaphore.stats(), place);
-    if (deed != null) {
-      deed.key = call;
-      deed.exempt |= join;
+    TestCall call = currentAcquire(semaphore.stats(), place);
+    if (call != null) {
+      call.token = token;
+      call.exempt |= join;
     }
-    tally(semaphore, permits).take(deed, permits, sync);
+    balancesOf(semaphore, permits).take(call, permits, sync);
   }
 
   @Override
-  public void releasingOwn(SemaphoreLimit semaphore, CallToken call, long permits) {
-    tally(semaphore, 0).giveBackOwn(links.any(), call, permits);
+  public void releasingOwn(SemaphoreLimit semaphore, CallToken token, long permits) {
+    balancesOf(semaphore, 0).giveBackOwn(links.currentLink(), token, permits);
   }
 
   @Override
   public void releasing(
       SemaphoreLimit semaphore, @Nullable Place place, long permits, boolean odd) {
-    TestCall deed = deed(semaphore.stats(), place);
-    if (deed != null && odd) {
-      deed.suspicion = 2;
+    TestCall call = currentCall(semaphore.stats(), place);
+    if (call != null && odd) {
+      call.suspicion = 2;
     }
-    tally(semaphore, 0).giveBack(deed == null ? null : deed.link, deed, permits);
+    balancesOf(semaphore, 0).giveBack(call == null ? null : call.link, call, permits);
   }
 
-  /** A request that had to queue is answered on another thread, when its own may have moved on. */
+  /**
+   * Records a borrow. A queued request may be granted on another thread, after the borrowing thread
+   * has moved on to other work, so that one is charged to no test.
+   */
   @Override
   public void lent(PoolLimit pool, Hold loan, @Nullable Object item) {
-    TestCall deed =
-        loan.thread.refersTo(Thread.currentThread()) ? taking(pool.stats(), null) : null;
+    TestCall call =
+        loan.thread.refersTo(Thread.currentThread()) ? currentAcquire(pool.stats(), null) : null;
     if (item == null) {
-      tally(pool, Kind.POOL, 0).take(deed, 1, null);
-    } else if (deed != null) {
-      deed.link.test().add(new TestRun.Borrowed(deed, pool, loan, item));
+      balancesOf(pool, Kind.POOL, 0).take(call, 1, null);
+    } else if (call != null) {
+      call.link.test().add(new TestRun.Borrowed(call, pool, loan, item));
     }
   }
 
   @Override
   public void stamped(StampedLimit lock, LockStats stats, Place place) {
-    tally(lock, stats.kind, 0).take(taking(stats, place), 1, lock.get());
+    balancesOf(lock, stats.kind, 0).take(currentAcquire(stats, place), 1, lock.get());
   }
 
   @Override
   public void returned(Limit limit, Kind kind) {
-    tally(limit, kind, 0).giveBack(links.any(), null, 1);
+    balancesOf(limit, kind, 0).giveBack(links.currentLink(), null, 1);
   }
 
   @Override
   public void locked(Object sync, LockStats stats, Place place) {
-    TestCall deed = taking(stats, place);
-    if (deed != null) {
-      links.current().locked(deed, sync, SyncInternals.holdCount(sync, stats.kind, deed.thread));
+    TestCall call = currentAcquire(stats, place);
+    if (call != null) {
+      links.current().locked(call, sync, SyncInternals.holdCount(sync, stats.kind, call.thread));
     }
   }
 
   @Override
   public void unlockingFrom(int site) {
-    TestThread strand = links.peek(Thread.currentThread());
-    if (strand != null) {
-      strand.unlockingFrom(site);
+    TestThread testThread = links.peek(Thread.currentThread());
+    if (testThread != null) {
+      testThread.unlockingFrom(site);
     }
   }
 
   @Override
   public void unlocking(Object sync, Kind kind) {
-    TestThread strand = links.peek(Thread.currentThread());
-    if (strand != null) {
-      strand.unlocking(sync, kind);
+    TestThread testThread = links.peek(Thread.currentThread());
+    if (testThread != null) {
+      testThread.unlocking(sync, kind);
     }
   }
 
   @Override
   public void refused(LockStats stats, @Nullable Place place) {
-    TestCall deed = deed(stats, place);
-    if (deed != null) {
-      deed.link.test().addRefused(deed);
+    TestCall call = currentCall(stats, place);
+    if (call != null) {
+      call.link.test().addRefused(call);
     }
   }
 
-  private @Nullable TestRun wantingOrders() {
+  private @Nullable TestRun testCheckingLockOrder() {
     TestLink link = links.given(Thread.currentThread());
-    return link != null && link.test().terms.lockOrder() ? link.test() : null;
+    return link != null && link.test().rules.lockOrder() ? link.test() : null;
   }
 
   @Override
   public int orderKey() {
-    return System.identityHashCode(wantingOrders());
+    return System.identityHashCode(testCheckingLockOrder());
   }
 
   @Override
   public void nested(Event.Nesting nesting) {
-    TestRun test = wantingOrders();
+    TestRun test = testCheckingLockOrder();
     if (test != null) {
       test.add(nesting);
     }

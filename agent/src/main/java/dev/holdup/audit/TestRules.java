@@ -10,14 +10,15 @@ import java.util.function.Predicate;
 /**
  * How one test is judged.
  *
- * @param name the test's, for a failure that comes after its end
- * @param grace how long other threads may take, after its end, to give things back
- * @param excused takes a lock's name
- * @param deadlocked is told of the first deadlock, with the test's threads in it. It is called on
- *     the watchdog's thread, and must not block.
- * @param inOwnMethod true on a thread while that runs the test or one of its lifecycle methods
- * @param postponed is given the test's last verdict, if it ends with something out that may still
- *     come back. That takes the {@code nanoTime} at which all tests and extensions were done.
+ * @param name the test's name, for a failure that is reported after its end
+ * @param grace how long other threads have to release things after the test ends
+ * @param excused whether the lock with a given name is exempt
+ * @param deadlocked receives the first deadlock, and the test's threads in it. It is called on the
+ *     watchdog's thread, and must not block.
+ * @param inOwnMethod true on a thread while it runs the test or one of its lifecycle methods
+ * @param postponed is called if the test ends holding something that may still be released. It
+ *     receives a function from the {@code nanoTime} at which all tests and extensions were done to
+ *     the test's final failures.
  */
 public record TestRules(
     String name,

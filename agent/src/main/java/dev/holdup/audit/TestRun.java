@@ -10,23 +10,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One test. It ends, is judged once other threads have had their grace, and is closed. If something
- * is out then that may still come back, it is closed only after a last verdict, at the end of the
- * run.
+ * One test. It ends, is judged after the grace period, and is closed. If it still holds something
+ * that may be released, it is closed only after a last verdict, at the end of the run.
  */
 final class TestRun {
-  /** A stack costs microseconds. Further calls at one line have that line alone. */
-  private static final int STACKS_A_LINE = 100;
+  /** A stack costs microseconds, so further calls at the same line record only the line. */
+  private static final int STACKS_PER_LINE = 100;
 
   private static final int LINES = 256;
   private static final int MOST_LISTED = 4096;
 
   /** An item that a pool has lent. */
-  record Borrowed(TestCall deed, PoolLimit pool, Hold loan, Object item) {}
+  record Borrowed(TestCall call, PoolLimit pool, Hold loan, Object item) {}
 
-  final TestRules terms;
-  final TestLink own = new TestLink(this, TestLink.Basis.OWN, null, null, 0, true);
-  final TestLink meanwhile = new TestLink(this, TestLink.Basis.MEANWHILE, null, null, 0, false);
+  final TestRules rules;
+  final TestLink own = new TestLink(this, TestLink.Relation.OWN, null, null, 0, true);
+  final TestLink unlinked = new TestLink(this, TestLink.Relation.UNLINKED, null, null, 0, false);
 
   /** Threads race for these counts, which lets a few more stacks pass. */
   private final byte[] stacks = new byte[LINES];
@@ -46,20 +45,20 @@ final class TestRun {
   @GuardedBy("this")
   private int pruneAt = MOST_LISTED;
 
-  /** The first that its threads were found in. The watchdog writes it. */
+  /** The first deadlock that the test's threads were found in. The watchdog writes it. */
   volatile @Nullable AssertionError deadlock;
 
   private volatile boolean ended;
   private volatile boolean judged;
   private volatile boolean closed;
 
-  TestRun(TestRules terms) {
-    this.terms = terms;
+  TestRun(TestRules rules) {
+    this.rules = rules;
   }
 
-  boolean affordsStack(int site) {
+  boolean mayTakeStack(int site) {
     int line = site & (LINES - 1);
-    boolean affordable = stacks[line] < STACKS_A_LINE;
+    boolean affordable = stacks[line] < STACKS_PER_LINE;
     if (affordable) {
       stacks[line]++;
     }
@@ -82,7 +81,7 @@ final class TestRun {
     return closed;
   }
 
-  /** Returns false if it has been judged, and nobody would close the balance. */
+  /** Adds a balance, unless the test has been judged and nothing would close it. */
   synchronized boolean add(Balance balance) {
     return !judged && balances.add(balance);
   }
@@ -134,7 +133,11 @@ final class TestRun {
     return List.copyOf(nestings);
   }
 
-  /** Keeps what is still out, for the last verdict. Returns the balances that it has let go of. */
+  /**
+   * Marks the test as judged, and keeps only what the last verdict needs.
+   *
+   * @return the balances that were dropped
+   */
   synchronized List<Balance> postpone(Set<Balance> awaited) {
     judged = true;
     List<Balance> settled = balances.stream().filter(one -> !awaited.contains(one)).toList();
@@ -146,8 +149,9 @@ final class TestRun {
   }
 
   /**
-   * Lets go of all that it has listed, since threads may be linked to it for long. Returns its
-   * balances.
+   * Drops everything recorded, since threads may stay linked to the test for a long time.
+   *
+   * @return the balances that were dropped
    */
   synchronized List<Balance> close() {
     judged = true;

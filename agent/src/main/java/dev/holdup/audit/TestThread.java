@@ -13,27 +13,28 @@ final class TestThread extends WeakTable.Entry<Thread, TestThread> {
   private static final int MOST_LOCKS = 1024;
 
   /**
-   * One entry into a lock.
+   * One acquire of a lock.
    *
-   * @param before how often the thread held the lock before its test first took it
+   * @param before the thread's hold count before the test first took the lock
    */
-  record Entered(TestCall deed, Object sync, int before) {}
+  record LockEntry(TestCall call, Object sync, int before) {}
 
   volatile @Nullable TestLink link;
 
-  // For the thread alone.
+  // Only the thread itself uses these two fields.
   private final List<@Nullable TestLink> outer = new ArrayList<>(0);
   private int unlockingFrom;
 
   @GuardedBy("this")
-  private final List<Entered> locks = new ArrayList<>(0);
+  private final List<LockEntry> locks = new ArrayList<>(0);
 
   TestThread(Thread thread) {
     super(thread, Hooks.id(thread));
   }
 
   /**
-   * Until {@link #leave}. A thread that waits for one task may run another meanwhile, even a test.
+   * Sets the thread's link until {@link #leave}. Links nest, because a thread that waits for one
+   * task may run another meanwhile, even a test.
    */
   void enter(@Nullable TestLink inner) {
     outer.add(link);
@@ -44,21 +45,25 @@ final class TestThread extends WeakTable.Entry<Thread, TestThread> {
     link = outer.isEmpty() ? null : outer.remove(outer.size() - 1);
   }
 
-  /** Takes how often the thread now holds the lock. */
+  /**
+   * Records that the thread has taken a lock.
+   *
+   * @param count the thread's hold count now
+   */
   @SuppressWarnings("ReferenceEquality") // Tests are identities.
-  synchronized void locked(TestCall deed, Object sync, int count) {
+  synchronized void locked(TestCall call, Object sync, int count) {
     int before = count - 1;
     for (int i = locks.size() - 1; i >= 0; i--) {
-      Entered one = locks.get(i);
-      if (isOf(one, sync, deed.stats.kind) && count == 1) {
-        // Its unlock was not heard.
+      LockEntry one = locks.get(i);
+      if (isOf(one, sync, call.stats.kind) && count == 1) {
+        // The lock was free, so the unlock of this entry was missed.
         locks.remove(i);
-      } else if (isOf(one, sync, deed.stats.kind) && one.deed.link.test() == deed.link.test()) {
+      } else if (isOf(one, sync, call.stats.kind) && one.call.link.test() == call.link.test()) {
         before = one.before;
       }
     }
     if (locks.size() < MOST_LOCKS) {
-      locks.add(new Entered(deed, sync, before));
+      locks.add(new LockEntry(call, sync, before));
     }
   }
 
@@ -66,12 +71,12 @@ final class TestThread extends WeakTable.Entry<Thread, TestThread> {
     unlockingFrom = site;
   }
 
-  /** Ends the entry of the method that unlocks, and failing that the newest. */
+  /** Removes the entry made by the method that unlocks, or else the lock's newest entry. */
   synchronized void unlocking(Object sync, Kind kind) {
     int ended = -1;
     for (int i = locks.size() - 1; i >= 0; i--) {
-      Entered one = locks.get(i);
-      boolean own = one.deed.place != null && one.deed.place.id == unlockingFrom;
+      LockEntry one = locks.get(i);
+      boolean own = one.call.place != null && one.call.place.id == unlockingFrom;
       if (isOf(one, sync, kind) && (own || ended < 0)) {
         ended = i;
         if (own) {
@@ -85,18 +90,18 @@ final class TestThread extends WeakTable.Entry<Thread, TestThread> {
     }
   }
 
-  private static boolean isOf(Entered one, Object sync, Kind kind) {
-    return one.sync == sync && one.deed.stats.kind == kind;
+  private static boolean isOf(LockEntry one, Object sync, Kind kind) {
+    return one.sync == sync && one.call.stats.kind == kind;
   }
 
   /** The test's entries that have had no unlock. */
-  synchronized List<Entered> locksOf(TestRun test) {
-    return locks.stream().filter(one -> one.deed.link.test().equals(test)).toList();
+  synchronized List<LockEntry> locksOf(TestRun test) {
+    return locks.stream().filter(one -> one.call.link.test().equals(test)).toList();
   }
 
   /** Forgets the entries of the tests that are closed. Returns whether any is left. */
   synchronized boolean prune() {
-    locks.removeIf(one -> one.deed.link.test().isClosed());
+    locks.removeIf(one -> one.call.link.test().isClosed());
     return !locks.isEmpty();
   }
 }

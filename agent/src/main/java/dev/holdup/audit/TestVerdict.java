@@ -27,14 +27,14 @@ final class TestVerdict {
   private static final String JUNIT = "org.junit.platform.engine.";
 
   /** A thread that has completed its future has yet to end. */
-  private static final long TO_END = 100 * Clock.MILLIS;
+  private static final long THREAD_EXIT_NANOS = 100 * Clock.MILLIS;
 
-  /** How many graces the test's unfinished work has, when it is not known what that will do. */
+  /** How many grace periods to wait for unfinished work that may or may not release. */
   private static final int GRACES_FOR_WORK = 10;
 
   private final TestRun test;
   private final Adapters adapters;
-  private final @Nullable ReturnChances prospects;
+  private final @Nullable ReturnChances chances;
   private final List<AssertionError> failures = new ArrayList<>();
   private final Map<Balance, Long> leaked = new HashMap<>();
   private final Set<Balance> awaited = new HashSet<>();
@@ -44,19 +44,22 @@ final class TestVerdict {
   private boolean incomplete;
 
   /**
-   * The prospects cost stacks, and are null during the grace, when all that is out is waited for.
+   * Judges a test.
+   *
+   * @param chances null during the grace period, when every open hold is waited for and no stacks
+   *     are taken
    */
   TestVerdict(
       TestRun test,
-      List<TestThread> strands,
+      List<TestThread> testThreads,
       Adapters adapters,
-      @Nullable ReturnChances prospects) {
+      @Nullable ReturnChances chances) {
     this.test = test;
     this.adapters = adapters;
-    this.prospects = prospects;
+    this.chances = chances;
     test.balances().forEach(this::judge);
     judgeLoans();
-    strands.forEach(this::judgeLocks);
+    testThreads.forEach(this::judgeLocks);
     byName(test.refused(), FindingType.UNMATCHED_RELEASE)
         .forEach(releases -> failures.add(Failures.refused(releases)));
   }
@@ -65,25 +68,27 @@ final class TestVerdict {
     return failures;
   }
 
-  /** Whether something is out that does not count yet, since it may still come back. */
+  /** Whether the test holds something that is not reported yet, since it may be released. */
   boolean isIncomplete() {
     return incomplete;
   }
 
-  /** The balances of which that is so. */
+  /** The balances that make the verdict {@linkplain #isIncomplete incomplete}. */
   Set<Balance> awaited() {
     return awaited;
   }
 
   /**
-   * For how long another thread could still change it, in nanoseconds from the start of the wait.
+   * How long to wait for other threads to change the verdict, in nanoseconds from the start of the
+   * wait.
    *
    * @param age how long before that start the test ended
    */
-  long patience(long age) {
-    long grace = test.terms.grace().toNanos();
+  long waitNanos(long age) {
+    long grace = test.rules.grace().toNanos();
     return Math.max(
-        open ? grace : awaitsAThread ? TO_END : 0, awaitsWork ? GRACES_FOR_WORK * grace - age : 0);
+        open ? grace : awaitsAThread ? THREAD_EXIT_NANOS : 0,
+        awaitsWork ? GRACES_FOR_WORK * grace - age : 0);
   }
 
   long leaked(Balance balance) {
@@ -91,27 +96,27 @@ final class TestVerdict {
   }
 
   static boolean isExcused(TestRun test, FindingType type, LockStats stats) {
-    return stats.options.silences(type) || test.terms.excused().test(stats.name);
+    return stats.options.silences(type) || test.rules.excused().test(stats.name);
   }
 
-  private List<TestCall> proven(List<TestCall> deeds, FindingType type) {
-    awaitsAThread |= deeds.stream().anyMatch(CallOwnership::awaitsItsThread);
-    return deeds.stream()
+  private List<TestCall> chargeable(List<TestCall> calls, FindingType type) {
+    awaitsAThread |= calls.stream().anyMatch(CallOwnership::awaitsItsThread);
+    return calls.stream()
         .filter(
-            deed -> {
-              LockStats stats = deed.stats;
+            call -> {
+              LockStats stats = call.stats;
               return !isExcused(test, type, stats)
                   && !stats.key.startsWith(JUNIT)
                   && (stats.kind == Kind.POOL || !adapters.isInsidePool(stats.key))
-                  && CallOwnership.isTests(deed)
-                  && CallOwnership.frames(deed.stack).noneMatch(KnownLibraries::isKeeper);
+                  && CallOwnership.belongsToTest(call)
+                  && CallOwnership.frames(call.stack).noneMatch(KnownLibraries::isKeeper);
             })
         .toList();
   }
 
-  private Collection<List<TestCall>> byName(List<TestCall> deeds, FindingType type) {
-    return proven(deeds, type).stream()
-        .collect(Collectors.groupingBy(deed -> deed.stats, LinkedHashMap::new, Collectors.toList()))
+  private Collection<List<TestCall>> byName(List<TestCall> calls, FindingType type) {
+    return chargeable(calls, type).stream()
+        .collect(Collectors.groupingBy(call -> call.stats, LinkedHashMap::new, Collectors.toList()))
         .values();
   }
 
@@ -119,11 +124,11 @@ final class TestVerdict {
     if (!balance.limit.canLeak()) {
       return;
     }
-    LimitBalances.Standing standing = balance.tally.read(balance);
+    LimitBalances.Standing standing = balance.limitBalances.read(balance);
     FindingType type =
-        balance.tally.kind.hasPermits() ? FindingType.PERMIT_LEAK : FindingType.LOCK_LEAK;
-    List<TestCall> taken = proven(standing.taken(), type);
-    long out = taken.stream().mapToLong(deed -> deed.left).sum() - standing.excused();
+        balance.limitBalances.kind.hasPermits() ? FindingType.PERMIT_LEAK : FindingType.LOCK_LEAK;
+    List<TestCall> taken = chargeable(standing.taken(), type);
+    long out = taken.stream().mapToLong(call -> call.left).sum() - standing.excused();
     out = out <= 0 ? 0 : Math.min(out, balance.limit.used(taken.get(0).stats.kind));
     if (out > 0) {
       long due = judgeOut(type, out, taken, false);
@@ -133,7 +138,7 @@ final class TestVerdict {
       }
     }
     if (balance.limit.isFullyKnown()) {
-      List<TestCall> releases = proven(standing.releases(), FindingType.UNMATCHED_RELEASE);
+      List<TestCall> releases = chargeable(standing.releases(), FindingType.UNMATCHED_RELEASE);
       // Any of them may be the extra one, so all must be the test's.
       if (standing.surplus() > 0
           && !releases.isEmpty()
@@ -147,34 +152,33 @@ final class TestVerdict {
   /**
    * Decides which of a test's open holds are leaks. Every permit, object and lock comes here.
    *
-   * @param out how many are out, of those that these acquires took
+   * @param out how many permits of these acquires are still held
    * @param owned whether only the thread that took them can give them back
-   * @return for how many the test fails
+   * @return how many are reported as leaked
    */
   private long judgeOut(FindingType type, long out, List<TestCall> acquires, boolean owned) {
     boolean last = test.isJudged();
     List<TestCall> due = new ArrayList<>();
     long count = out;
     boolean busy = false;
-    for (TestCall deed : acquires) {
+    for (TestCall call : acquires) {
       boolean kept =
           !last
-              && (CallOwnership.isExtensions(deed)
-                  || (prospects != null && prospects.isEntrusted(deed)));
-      ReturnChance prospect =
-          kept || prospects == null ? ReturnChance.NONE : prospects.of(deed, owned);
-      if (kept || prospect == ReturnChance.RETURNING) {
-        count -= deed.left;
+              && (CallOwnership.belongsToExtension(call)
+                  || (chances != null && chances.isEntrusted(call)));
+      ReturnChance chance = kept || chances == null ? ReturnChance.NONE : chances.of(call, owned);
+      if (kept || chance == ReturnChance.RETURNING) {
+        count -= call.left;
         incomplete = true;
         // Nothing comes after the last verdict, so it waits to see how that work ends.
         awaitsWork |= last;
       } else {
-        due.add(deed);
-        busy |= prospect == ReturnChance.BUSY;
+        due.add(call);
+        busy |= chance == ReturnChance.BUSY;
       }
       open |=
           !kept
-              && (!owned || (deed.thread.isAlive() && !deed.thread.equals(Thread.currentThread())));
+              && (!owned || (call.thread.isAlive() && !call.thread.equals(Thread.currentThread())));
     }
     if (count <= 0 || due.isEmpty()) {
       return 0;
@@ -186,13 +190,13 @@ final class TestVerdict {
 
   private void judgeLoans() {
     List<TestCall> out =
-        test.borrowed().stream().filter(TestVerdict::isOut).map(TestRun.Borrowed::deed).toList();
+        test.borrowed().stream().filter(TestVerdict::isOut).map(TestRun.Borrowed::call).toList();
     for (List<TestCall> borrows : byName(out, FindingType.PERMIT_LEAK)) {
       judgeOut(FindingType.PERMIT_LEAK, borrows.size(), borrows, false);
     }
   }
 
-  /** Closing the pool returns nothing, whatever it does to its items. */
+  /** Whether a borrowed item is still out. Closing the pool does not count as returning it. */
   private static boolean isOut(TestRun.Borrowed one) {
     PoolLimit pool = one.pool();
     if (one.loan().isOver() || !pool.canLeak()) {
@@ -204,29 +208,30 @@ final class TestVerdict {
         || (usage.used() > 0 && pool.adapter.isOut(one.item()));
   }
 
-  private void judgeLocks(TestThread strand) {
-    strand.locksOf(test).stream()
+  private void judgeLocks(TestThread testThread) {
+    testThread.locksOf(test).stream()
         .collect(
             Collectors.groupingBy(
-                one -> List.of(one.sync(), one.deed().stats.kind),
+                one -> List.of(one.sync(), one.call().stats.kind),
                 LinkedHashMap::new,
                 Collectors.toList()))
         .values()
         .forEach(this::judgeLock);
   }
 
-  /** Takes one thread's entries into one lock. A thread that awaits a condition holds nothing. */
-  private void judgeLock(List<TestThread.Entered> entries) {
-    TestThread.Entered first = entries.get(0);
-    Thread thread = first.deed().thread;
-    Kind kind = first.deed().stats.kind;
+  /** Judges one thread's acquires of one lock. A thread that awaits a condition holds nothing. */
+  private void judgeLock(List<TestThread.LockEntry> entries) {
+    TestThread.LockEntry first = entries.get(0);
+    Thread thread = first.call().thread;
+    Kind kind = first.call().stats.kind;
     // The JDK forgets the read holds of a thread that has ended.
     int held =
         kind == Kind.READ_LOCK && !thread.isAlive()
             ? SyncInternals.holdCount(first.sync(), kind)
             : SyncInternals.holdCount(first.sync(), kind, thread);
     List<TestCall> taken =
-        proven(entries.stream().map(TestThread.Entered::deed).toList(), FindingType.LOCK_LEAK);
+        chargeable(
+            entries.stream().map(TestThread.LockEntry::call).toList(), FindingType.LOCK_LEAK);
     int missing = Math.min(taken.size(), held - first.before());
     if (missing > 0) {
       judgeOut(FindingType.LOCK_LEAK, missing, taken, true);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Tests, threads and links are identities.
 record TestWork(TestLink link, @Nullable Thread thread) {
-  /** All that the test has left going on, apart from the upkeep of pools and fixtures. */
+  /** The test's running threads and queued tasks, except those that maintain pools or fixtures. */
   static List<TestWork> unfinished(
       TestRun test, TestLinks links, ExecutorTable executors, Adapters adapters) {
     List<TestWork> all = new ArrayList<>();
@@ -29,9 +29,9 @@ record TestWork(TestLink link, @Nullable Thread thread) {
         .filter(task -> !(task instanceof Future<?> future && future.isDone()))
         .flatMap(task -> Stream.ofNullable(links.ofTask(task)))
         .forEach(link -> all.add(new TestWork(link, null)));
-    for (TestThread strand : links.strands()) {
-      TestLink link = strand.link;
-      Thread thread = strand.get();
+    for (TestThread testThread : links.testThreads()) {
+      TestLink link = testThread.link;
+      Thread thread = testThread.get();
       if (link != null
           && thread != null
           && thread.isAlive()
@@ -43,19 +43,22 @@ record TestWork(TestLink link, @Nullable Thread thread) {
         work ->
             work.link.test() != test
                 || work.link == test.own
-                || CallOwnership.isFixtures(work.link.origin())
+                || CallOwnership.isFixtureSetup(work.link.origin())
                 || CallOwnership.frames(work.link.origin())
                     .anyMatch(frame -> adapters.isInsidePool(frame.getClassName())));
     return all;
   }
 
-  /** The JDK starts these as it needs them. They work for a test only while they run its task. */
+  /** Whether the JDK started the thread on demand. It works for a test only during its tasks. */
   private static boolean isInfrastructure(Thread thread) {
     return thread instanceof ForkJoinWorkerThread
         || thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread");
   }
 
-  /** Only the queue shows that a task was not rejected or dropped. A periodic one never leaves. */
+  /**
+   * The tasks in thread pools' queues: only the queue shows that a task was not rejected or
+   * dropped. Periodic tasks are left out, since they never finish.
+   */
   private static Stream<Object> queuedInThreadPools(ExecutorTable executors) {
     return executors.list().stream()
         .flatMap(
@@ -67,24 +70,27 @@ record TestWork(TestLink link, @Nullable Thread thread) {
   }
 
   /**
-   * A fork-join pool does not list its queues. The tasks of a {@code CompletableFuture} are
-   * fork-join tasks on any executor, so one that has not begun counts only while such a pool has a
-   * backlog.
+   * The fork-join tasks that may be queued. A fork-join pool does not list its queues, and the
+   * tasks of a {@code CompletableFuture} are fork-join tasks on any executor. So a task that has
+   * not begun counts only while a fork-join pool has a backlog.
    */
   private static Stream<Object> forked(TestLinks links) {
     boolean backlog =
-        links.strands().stream()
+        links.testThreads().stream()
             .anyMatch(
-                strand ->
-                    strand.get() instanceof ForkJoinWorkerThread worker
+                testThread ->
+                    testThread.get() instanceof ForkJoinWorkerThread worker
                         && (worker.getPool().hasQueuedSubmissions()
                             || worker.getPool().getQueuedTaskCount() > 0));
     return links.notBegun().stream()
         .filter(task -> task instanceof ForkJoinTask && (backlog || task instanceof Delayed));
   }
 
-  /** A fork-join worker that waits inside one task runs others meanwhile. */
-  boolean includes(TestCall deed) {
-    return thread == deed.thread && (link == deed.link || thread instanceof ForkJoinWorkerThread);
+  /**
+   * Whether this work made the call. A fork-join worker's link may differ, because it runs other
+   * tasks while one waits.
+   */
+  boolean includes(TestCall call) {
+    return thread == call.thread && (link == call.link || thread instanceof ForkJoinWorkerThread);
   }
 }

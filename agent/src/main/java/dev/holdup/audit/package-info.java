@@ -1,6 +1,6 @@
 /**
- * Judges single tests: follows their work across threads, and keeps exact books of what each takes
- * and gives back. It is loaded only once a test asks. What hooks reach here keeps the rules of
+ * Judges single tests: follows their work across threads, and records every acquire and release of
+ * each test. It is loaded only once a test asks. Code that runs in a hook follows the same rules as
  * {@code record}.
  */
 @NullMarked

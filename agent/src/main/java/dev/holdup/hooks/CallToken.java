@@ -12,7 +12,7 @@ public class CallToken {
   /** How many of the call's acquisitions are not over. */
   public int held;
 
-  /** Whether it is a {@link Slot} that the call has borrowed, and must give back. */
+  /** Whether this token is a shared {@link Slot}, which the call must give back. */
   public final boolean shared;
 
   public CallToken() {

@@ -8,7 +8,8 @@ import jdk.internal.vm.annotation.ForceInline;
  * The little that the hooks know about a lock instance, in a table by its identity hash. Locks that
  * share a cell only slow each other down.
  *
- * <p>A cell counts the reasons that the recorder has to hear of its locks' uncontended calls.
+ * <p>A cell counts the recorder's requests to be told of its locks' uncontended calls. While the
+ * count is not zero, those locks are <em>watched</em>.
  *
  * <p>The table also keeps the unrecorded holds whose method has no local to keep them in. Such a
  * hold is opened before the lock is taken, so several threads may open one for the same lock. Its
@@ -16,13 +17,13 @@ import jdk.internal.vm.annotation.ForceInline;
  * needed. Only the thread that opened a hold closes it.
  */
 public final class Cells {
-  /** The cell of all locks that have no hash yet, which the recorder has therefore never met. */
+  /** The cell of all locks that have no hash yet, and so are unknown to the recorder. */
   public static final int UNMET = 0;
 
   private static final int CELLS = 1 << 14;
 
-  // A cell's words. The second is set for good once a hold of one of its locks has been opened, and
-  // spares all other locks the look for one.
+  // A cell's words. EVER_OPENED is set for good once one of its locks has had an open hold, so that
+  // the locks of other cells can skip looking for one.
   private static final int REASONS = 0;
   private static final int EVER_OPENED = 1;
 
@@ -69,29 +70,32 @@ public final class Cells {
   /** Whether the lock is not watched, and there is room for a hold of the current thread's. */
   @ForceInline
   static boolean mayOpen(int hash) {
-    int holder = holder(hash, Thread.currentThread());
-    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(holder) + STAMP]) == 0;
+    int holdKey = holdKey(hash, Thread.currentThread());
+    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(holdKey) + STAMP]) == 0;
   }
 
-  /** The current thread is about to take the lock, unrecorded. */
+  /** Opens a hold: the current thread is about to take the lock, unrecorded. */
   @ForceInline
   static void open(int hash, int site) {
-    int holder = holder(hash, Thread.currentThread());
-    TABLE[firstWord(holder) + HOLDER_AND_SITE] = (long) holder << 32 | site;
-    TABLE[firstWord(holder) + STAMP] = Hooks.tick;
+    int holdKey = holdKey(hash, Thread.currentThread());
+    TABLE[firstWord(holdKey) + HOLDER_AND_SITE] = (long) holdKey << 32 | site;
+    TABLE[firstWord(holdKey) + STAMP] = Hooks.tick;
     if (TABLE[firstWord(hash) + EVER_OPENED] == 0) {
       TABLE[firstWord(hash) + EVER_OPENED] = 1;
     }
   }
 
-  /** Closes the current thread's hold if it is unwatched and began in this tick. Says if it did. */
+  /**
+   * Closes the current thread's hold if it is unwatched and began in this tick. Returns whether it
+   * did.
+   */
   @ForceInline
   static boolean closeBrief(int hash) {
-    int holder = holder(hash, Thread.currentThread());
-    int first = firstWord(holder);
+    int holdKey = holdKey(hash, Thread.currentThread());
+    int first = firstWord(holdKey);
     boolean brief =
         TABLE[firstWord(hash) + REASONS] == 0
-            && (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holder
+            && (int) (TABLE[first + HOLDER_AND_SITE] >>> 32) == holdKey
             && TABLE[first + STAMP] == Hooks.tick;
     if (brief) {
       TABLE[first + STAMP] = 0;
@@ -102,9 +106,9 @@ public final class Cells {
   /** When this thread opened a hold of this lock, or zero if it has none open. */
   @ForceInline
   public static long stamp(Object sync, Thread thread) {
-    int holder = holder(Syncs.hashBits(sync), thread);
-    return (int) (TABLE[firstWord(holder) + HOLDER_AND_SITE] >>> 32) == holder
-        ? TABLE[firstWord(holder) + STAMP]
+    int holdKey = holdKey(Syncs.hashBits(sync), thread);
+    return (int) (TABLE[firstWord(holdKey) + HOLDER_AND_SITE] >>> 32) == holdKey
+        ? TABLE[firstWord(holdKey) + STAMP]
         : 0;
   }
 
@@ -113,17 +117,17 @@ public final class Cells {
   public static int site(Object sync, Thread thread) {
     return stamp(sync, thread) == 0
         ? 0
-        : (int) TABLE[firstWord(holder(Syncs.hashBits(sync), thread)) + HOLDER_AND_SITE];
+        : (int) TABLE[firstWord(holdKey(Syncs.hashBits(sync), thread)) + HOLDER_AND_SITE];
   }
 
   /** Ends the current thread's open hold of this lock. It must have one. */
   @ForceInline
   public static void close(Object sync) {
-    TABLE[firstWord(holder(Syncs.hashBits(sync), Thread.currentThread())) + STAMP] = 0;
+    TABLE[firstWord(holdKey(Syncs.hashBits(sync), Thread.currentThread())) + STAMP] = 0;
   }
 
   @ForceInline
-  private static int holder(int hash, Thread thread) {
+  private static int holdKey(int hash, Thread thread) {
     return hash + (int) Hooks.id(thread);
   }
 

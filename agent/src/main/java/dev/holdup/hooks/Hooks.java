@@ -35,7 +35,7 @@ public final class Hooks {
 
   public static final int MAX_SITES = 1 << 17;
 
-  /** By {@link #index}: one call in two to the power of this is sampled. */
+  /** The sampling rate of each site, by {@link #index}: a value of n samples one call in 2^n. */
   @SuppressWarnings("MutablePublicArray") // The recorder writes it; a constant array saves a load.
   public static final byte[] HALVINGS = new byte[2 * MAX_SITES];
 
@@ -65,8 +65,8 @@ public final class Hooks {
   public static volatile long tick;
 
   /**
-   * The token of a lock's call that the recorder has heard of. It is negative while tests are
-   * audited, and the recorder then also hears of re-entries, and of which call each unlock ends.
+   * The token of a lock call that was announced to the recorder. It is negative while tests are
+   * audited, so that the recorder also sees re-entries, and which call each unlock ends.
    */
   public static long announcedToken;
 
@@ -89,7 +89,7 @@ public final class Hooks {
     return thread.getClass() == VIRTUAL;
   }
 
-  /** By its name, because the constant is an int before Java 25 and a long since. */
+  /** Reads one of Unsafe's constants by name: it is an int before Java 25 and a long since. */
   private static long arrayBase(String constant) {
     try {
       Field field = Unsafe.class.getField(constant);
@@ -123,7 +123,7 @@ public final class Hooks {
     UNSAFE.putInt(Thread.currentThread(), SEED, 0);
   }
 
-  /** Random and not every nth, which a loop's own period could fall in step with. */
+  /** Decides whether to sample a call. Random, because every nth could match a loop's period. */
   @ForceInline
   static boolean draw(int halvings) {
     Thread thread = Thread.currentThread();
@@ -143,7 +143,7 @@ public final class Hooks {
     return 1 << halvings;
   }
 
-  /** Gives the thread a random seed if it has this one, and says whether it had. */
+  /** Gives the thread a random seed if its seed is {@code from}, and returns whether it did. */
   static boolean reseed(int from) {
     Thread thread = Thread.currentThread();
     boolean due = UNSAFE.getInt(thread, SEED) == from;

@@ -32,8 +32,10 @@ public final class Locks {
     if (sync == null) {
       return 0;
     }
-    boolean may = Cells.isBlank(Syncs.hashBits(sync));
-    return goesUnrecorded(sync, Syncs.mode(target), site, may) ? Hooks.tick : Hooks.announcedToken;
+    boolean eligible = Cells.isBlank(Syncs.hashBits(sync));
+    return goesUnrecorded(sync, Syncs.mode(target), site, eligible)
+        ? Hooks.tick
+        : Hooks.announcedToken;
   }
 
   /** Before a call that may lock, in a method that leaves the unlocking to another. */
@@ -44,18 +46,19 @@ public final class Locks {
       int mode = Syncs.mode(target);
       int hash = Syncs.hashBits(sync);
       // A read lock may be held already, and locks that have no hash yet cannot be told apart.
-      boolean may = mode != Hooks.READ && Cells.ofHash(hash) != Cells.UNMET && Cells.mayOpen(hash);
-      if (goesUnrecorded(sync, mode, site, may)) {
+      boolean eligible =
+          mode != Hooks.READ && Cells.ofHash(hash) != Cells.UNMET && Cells.mayOpen(hash);
+      if (goesUnrecorded(sync, mode, site, eligible)) {
         Cells.open(hash, site);
       }
     }
   }
 
-  /** Announces the call unless it says yes. */
+  /** Returns true if the call can go unrecorded, and otherwise announces it to the recorder. */
   @ForceInline
-  private static boolean goesUnrecorded(Object sync, int mode, int site, boolean may) {
+  private static boolean goesUnrecorded(Object sync, int mode, int site, boolean eligible) {
     int halvings = Hooks.UNDRAWN;
-    if (may && isFree(sync, mode)) {
+    if (eligible && isFree(sync, mode)) {
       halvings = Hooks.HALVINGS[Hooks.index(site, mode == Hooks.READ)];
       if (!Hooks.draw(halvings)) {
         return true;
@@ -73,7 +76,9 @@ public final class Locks {
             && (mode != Hooks.WRITE || Syncs.count(sync, Hooks.READ) == 0);
   }
 
-  /** A re-entry is no acquisition, and only an audit needs to hear of it. */
+  /**
+   * Tells the recorder of a call. A re-entry is no acquisition, so only an audit is told of one.
+   */
   @DontInline
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
   private static void announce(Object sync, int mode, int site, int halvings) {
@@ -98,7 +103,7 @@ public final class Locks {
       return held;
     }
     if (token != Hooks.tick && token != 0) {
-      outlasted(held, site, token, true);
+      reportLongHold(held, site, token, true);
     }
     return null;
   }
@@ -107,12 +112,13 @@ public final class Locks {
   @ForceInline
   public static void leaving(@Nullable Object held, int site, long token) {
     if (held != null && token != 0) {
-      outlasted(held, site, token, false);
+      reportLongHold(held, site, token, false);
     }
   }
 
   @DontInline
-  private static void outlasted(@Nullable Object lock, int site, long token, boolean unlocking) {
+  private static void reportLongHold(
+      @Nullable Object lock, int site, long token, boolean unlocking) {
     Recorder to = Hooks.recorder;
     try {
       Object sync = Syncs.ofLock(lock);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * entry for this hold.
  */
 public final class Monitors {
-  /** Whether some thread has been seen blocked, whose wait a method's entry has to close. */
+  /** Whether the watchdog has seen a blocked thread, whose wait a method's entry hook must end. */
   public static volatile boolean anyBlocked;
 
   private Monitors() {}

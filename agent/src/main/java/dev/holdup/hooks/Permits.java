@@ -31,7 +31,7 @@ public final class Permits {
     return acquiringSlowly(sync, (CallToken) token, site);
   }
 
-  /** Whether a call could forget its token. */
+  /** Whether the token can be dropped: it holds no permit, and is no borrowed slot. */
   @ForceInline
   private static boolean isSettled(@Nullable Object token) {
     return token == null || (((CallToken) token).held == 0 && !((CallToken) token).shared);
@@ -156,8 +156,9 @@ public final class Permits {
   }
 
   /**
-   * Inside the JDK: see {@link Recorder#acquired}. Only a permit that its own call returns is dealt
-   * with in line. Any other is behind a wrapper, which the JIT would find too big to inline.
+   * Inside the JDK: see {@link Recorder#acquired}. Only a permit that the acquiring method also
+   * releases is handled inline. Other acquires are usually in wrappers, which would grow too big
+   * for the JIT to inline.
    */
   @ForceInline
   static void acquired(Object sync, int permits) {
@@ -203,7 +204,9 @@ public final class Permits {
         : slot.mode == Slot.COUNTED && slot.stamp == Hooks.tick;
   }
 
-  /** Inside the JDK: see {@link Recorder#releasing}. It is divided as {@link #acquired} is. */
+  /**
+   * Inside the JDK: see {@link Recorder#releasing}. Inlined only in part, like {@link #acquired}.
+   */
   @ForceInline
   public static void releasing(@Nullable Object sync, int permits) {
     if (sync == null) {

@@ -19,7 +19,7 @@ public interface ProbeListener {
   /** A call may have to wait for this {@code StampedLock}. */
   void stampWanted(Object lock, int mode, int site, boolean timed);
 
-  /** A call has taken it, or has been refused. */
+  /** A call has taken the {@code StampedLock}, or has been refused. */
   void stampGiven(Object lock, int mode, int site, boolean taken);
 
   void stampReturned(Object lock, int mode);

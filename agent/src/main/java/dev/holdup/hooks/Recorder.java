@@ -29,12 +29,12 @@ public interface Recorder {
   void locking(Object sync, int site, int weight);
 
   /**
-   * A lock that was taken unrecorded, under this stamp, is about to be unlocked under another. Here
-   * and below, the stamp may also be {@link Hooks#announcedToken}.
+   * A lock that was taken unrecorded at this stamp is about to be unlocked, and the coarse clock
+   * has moved since. Here and below, the stamp may also be {@link Hooks#announcedToken}.
    */
   void unlockingLate(Object sync, int mode, int site, long stamp);
 
-  /** A lock that was taken unrecorded, under this stamp, may outlive its place in a local. */
+  /** A lock that was taken unrecorded at this stamp may stay held after its token is gone. */
   void keptLocked(Object sync, int mode, int site, long stamp);
 
   /** A method reference at this site will take the lock. */
@@ -68,7 +68,7 @@ public interface Recorder {
   /** The first attempt took the permits. */
   void acquired(Object sync, int permits, int weight);
 
-  /** The same, of an {@link Untracked} semaphore at this site. */
+  /** The first attempt took the permits of an {@link Untracked} semaphore, at this site. */
   void acquiredUntracked(int site);
 
   /** After {@code drainPermits}, with its result, which may be zero or negative. */

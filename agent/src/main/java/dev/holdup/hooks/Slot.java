@@ -30,7 +30,7 @@ public final class Slot extends CallToken {
   /** In place of a site: the call under way was announced to the recorder. */
   public static final int ANNOUNCED = Integer.MIN_VALUE;
 
-  /** The most that are shared for one semaphore. A thread's id picks the one that it may borrow. */
+  /** The most shared slots for one semaphore. A thread's id picks the one that it may borrow. */
   private static final int MOST_SHARED = 64;
 
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
@@ -72,10 +72,10 @@ public final class Slot extends CallToken {
   public long permitsReturned;
   public int takeSite;
 
-  /** A bit for each such site that the recorder has seen, by its id modulo 64. */
+  /** A bit for each site of those calls that the recorder has seen, by its id modulo 64. */
   public long knownSites;
 
-  /** For the current thread. The synchronizer must have an identity hash. */
+  /** Creates a slot for the current thread. The synchronizer must have an identity hash. */
   public Slot(Object sync, boolean shared) {
     super(shared);
     this.sync = sync;
@@ -116,7 +116,7 @@ public final class Slot extends CallToken {
     return slot != null && slot.borrower == Thread.currentThread() ? slot : null;
   }
 
-  /** Null unless the current thread is virtual, has no slot, and finds a shared one free. */
+  /** Borrows a shared slot. Null unless the thread is virtual, has no slot, and finds one free. */
   static @Nullable Slot borrow(Object sync) {
     Thread thread = Thread.currentThread();
     Slot slot = Hooks.isVirtual(thread) && find(sync, false) == null ? find(sync, true) : null;
@@ -128,7 +128,7 @@ public final class Slot extends CallToken {
     return UNSAFE.compareAndSetReference(slot, BORROWER, null, thread) ? slot : null;
   }
 
-  /** The recorder must have heard of any permit that is still out. */
+  /** Frees a borrowed slot. The recorder must already know of any permit that is still held. */
   void giveBack() {
     held = 0;
     site = 0;
@@ -142,7 +142,8 @@ public final class Slot extends CallToken {
   }
 
   /**
-   * Whether the current thread is virtual, and the slot that it would borrow is missing or shut.
+   * Whether the current thread is virtual, and the slot that it would borrow is missing or
+   * disabled.
    */
   public static boolean lacksOneToBorrow(Object sync) {
     if (!Hooks.isVirtual(Thread.currentThread())) {
@@ -152,7 +153,7 @@ public final class Slot extends CallToken {
     return slot == null ? hasRoom(sync, true) : slot.halvings == 0;
   }
 
-  /** Whether the current thread could publish such a slot for this semaphore. */
+  /** Whether the current thread could publish an own or a shared slot for this semaphore. */
   public static boolean hasRoom(Object sync, boolean shared) {
     return TABLE[cell(sync, key(shared))] == null;
   }

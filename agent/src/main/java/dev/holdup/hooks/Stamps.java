@@ -42,7 +42,11 @@ public final class Stamps {
     return (stamp & WRITER) != 0 ? Hooks.WRITE : (stamp & READERS) != 0 ? Hooks.READ : NO_MODE;
   }
 
-  /** Before a call that would wait for the lock. With no timeout, that is the largest long. */
+  /**
+   * Before a call that may wait for the lock.
+   *
+   * @param timeout {@code Long.MAX_VALUE} if the call has none
+   */
   @ForceInline
   public static void locking(@Nullable Object lock, int mode, int site, long timeout) {
     ProbeListener to = Probes.listener;

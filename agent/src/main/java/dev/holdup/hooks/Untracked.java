@@ -3,7 +3,7 @@ package dev.holdup.hooks;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
- * The short way for semaphores past the agent's bound, which are only counted.
+ * The fast path for semaphores past the agent's bound, which are only counted.
  *
  * <p>Every tracked semaphore has an identity hash. So one that has none, at a site whose name has
  * no room for more, needs no look-up, and is not given a hash by one either. The site then leaves
@@ -15,17 +15,23 @@ public final class Untracked {
   /** Gives each thread a cache line. */
   private static final int STRIDE = 8;
 
-  /** A thread's id and its site. A thread that overwrites another's sends that the long way. */
+  /**
+   * A thread's id and its site. A thread that overwrites another's sends that thread to the slow
+   * path.
+   */
   private static final long[] CALLS = new long[THREADS * STRIDE];
 
   private Untracked() {}
 
-  /** Says whether the site's name is full. A semaphore's site has no other use for this entry. */
+  /**
+   * Sets whether the site's name has no room for more semaphores. The flag is kept in the site's
+   * read-lock entry of {@link Hooks#HALVINGS}, which a semaphore does not use.
+   */
   public static void mark(int site, boolean full) {
     Hooks.HALVINGS[Hooks.index(site, true)] = (byte) (full ? 1 : 0);
   }
 
-  /** Whether the call that this site is about to make goes the short way. */
+  /** Whether the call that this site is about to make takes the fast path. */
   @ForceInline
   static boolean passes(Object sync, int site) {
     if (Syncs.hashBits(sync) != 0 || Hooks.HALVINGS[Hooks.index(site, true)] == 0) {
@@ -36,7 +42,9 @@ public final class Untracked {
     return true;
   }
 
-  /** The site of the current thread's call if it goes the short way, or zero. Answers once. */
+  /**
+   * Returns and clears the site of the current thread's call, or zero if it is on the slow path.
+   */
   @ForceInline
   public static int takeSite(Object sync) {
     int thread = (int) Hooks.id(Thread.currentThread());

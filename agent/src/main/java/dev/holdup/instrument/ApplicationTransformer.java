@@ -6,6 +6,7 @@ import dev.holdup.base.model.Health.Count;
 import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.JdkCode;
+import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.state.site.LoaderSites;
 import dev.holdup.state.site.Sites;
 import java.lang.instrument.ClassFileTransformer;
@@ -27,20 +28,20 @@ final class ApplicationTransformer implements ClassFileTransformer {
    * Never rewritten, and neither is anything that a class loader of such a name defines. Other
    * agents' code runs inside class loading and inside the JDK, where a sampled stack could recurse.
    */
-  private static final String[] IGNORED = {
-    "dev.holdup.entry.",
-    "jdk.internal.reflect.",
-    "io.opentelemetry.javaagent.",
-    "org.jacoco.agent.rt.",
-    "co.elastic.apm.agent.",
-    "datadog.trace.",
-    "com.newrelic.agent.",
-    "com.newrelic.bootstrap.",
-    "com.dynatrace.agent.",
-    "com.singularity.ee.agent.",
-    "org.apache.skywalking.apm.agent.",
-    "com.intellij.rt."
-  };
+  private static final List<String> IGNORED =
+      List.of(
+          "dev.holdup.entry.",
+          "jdk.internal.reflect.",
+          "io.opentelemetry.javaagent.",
+          "org.jacoco.agent.rt.",
+          "co.elastic.apm.agent.",
+          "datadog.trace.",
+          "com.newrelic.agent.",
+          "com.newrelic.bootstrap.",
+          "com.dynatrace.agent.",
+          "com.singularity.ee.agent.",
+          "org.apache.skywalking.apm.agent.",
+          "com.intellij.rt.");
 
   private final Scope scope;
   private final ClassRewriter rewriter;
@@ -108,7 +109,7 @@ final class ApplicationTransformer implements ClassFileTransformer {
     }
   }
 
-  /** For a class that was loaded before this transformer was added. */
+  /** Tells {@link Application} of a class that was loaded before this transformer was added. */
   void note(Class<?> type) {
     if (covers(type.getClassLoader())
         && !type.isArray()
@@ -153,11 +154,6 @@ final class ApplicationTransformer implements ClassFileTransformer {
   }
 
   private static boolean isIgnored(String className) {
-    for (String prefix : IGNORED) {
-      if (className.startsWith(prefix)) {
-        return true;
-      }
-    }
-    return false;
+    return KnownLibraries.startsWithAny(className, IGNORED);
   }
 }

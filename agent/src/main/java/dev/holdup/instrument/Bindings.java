@@ -41,7 +41,7 @@ final class Bindings {
   private final String descriptor;
   private final boolean interruptible;
 
-  /** For one method. The advice keeps the arguments in their own slots. */
+  /** Creates the bindings of one JDK method, whose arguments stay in their original slots. */
   Bindings(Class<?> type, String descriptor, boolean interruptible) {
     this.type = type;
     this.descriptor = descriptor;
@@ -54,7 +54,7 @@ final class Bindings {
       case "mode" -> code.visitInsn(ICONST_0 + mode());
       case "permits" -> permits(code);
       case "bounded" -> push(code, descriptor.endsWith("Z"));
-      case "patient" -> patient(code);
+      case "mayQueue" -> mayQueue(code);
       case "interrupted" -> interrupted(code);
       case "fair" -> fair(code);
       case "outOfTurn" -> outOfTurn(code);
@@ -81,7 +81,7 @@ final class Bindings {
     }
   }
 
-  private void patient(MethodVisitor code) {
+  private void mayQueue(MethodVisitor code) {
     if (!descriptor.contains("J")) {
       push(code, descriptor.endsWith("V"));
       return;
@@ -112,7 +112,7 @@ final class Bindings {
         INVOKEVIRTUAL, unsafe, "getBooleanVolatile", "(Ljava/lang/Object;J)Z", false);
   }
 
-  /** A read or write lock's attempt is the JDK's own first step, which minds the queue. */
+  /** Always false for a read or write lock: its attempt already respects the queue. */
   private void fair(MethodVisitor code) {
     if (mode() == Hooks.READ || mode() == Hooks.WRITE) {
       push(code, false);
@@ -133,7 +133,7 @@ final class Bindings {
     }
   }
 
-  /** For the locks these are the methods that may use the reserved part of the stack. */
+  /** Calls the synchronizer's own attempt, which for a lock may use the reserved stack. */
   private void attempt(MethodVisitor code) {
     sync(code);
     boolean wide = AbstractQueuedLongSynchronizer.class.isAssignableFrom(syncField().getType());
@@ -173,7 +173,10 @@ final class Bindings {
     }
   }
 
-  /** The JVM links a call only when it runs, so one that this JDK lacks must be found now. */
+  /**
+   * Writes a call of the synchronizer, after checking that this JDK has the method. The JVM would
+   * notice a missing one only when the call runs.
+   */
   private void call(MethodVisitor code, String name, String signature) {
     Class<?> sync = syncField().getType();
     for (Class<?> owner = sync; owner != null; owner = owner.getSuperclass()) {

@@ -1,8 +1,8 @@
 package dev.holdup.instrument;
 
 /**
- * Stands, in advice, for expressions in the JDK's method. Nothing runs these: {@link Bindings}
- * writes the expression in place of each call.
+ * Placeholders that advice calls for values of the hooked JDK method. They never run: {@link
+ * Bindings} replaces each call with an expression.
  */
 public final class Bound {
   /** The name of the call that stands for the method's own code. */
@@ -19,19 +19,19 @@ public final class Bound {
   /** The method's count of permits, or one. */
   public static native int permits();
 
-  /** Whether the method can give up, and so returns whether it got in. */
+  /** Whether the method can give up, and so returns whether it acquired. */
   public static native boolean bounded();
 
   /** Whether the method can queue with these arguments. */
-  public static native boolean patient();
+  public static native boolean mayQueue();
 
   /** Whether the method is about to throw because the thread is interrupted. */
   public static native boolean interrupted();
 
-  /** Whether the attempt would barge on a synchronizer that forbids it. */
+  /** Whether the synchronizer is fair, so that {@link #attempt} must not jump the queue. */
   public static native boolean fair();
 
-  /** Whether a fair synchronizer has a thread that comes before this one. */
+  /** Whether another thread is queued ahead of the current one. */
   public static native boolean outOfTurn();
 
   /** Tries to acquire without waiting, and tells whether it did. */

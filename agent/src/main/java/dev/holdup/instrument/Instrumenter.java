@@ -87,11 +87,11 @@ public final class Instrumenter {
       // Nearly all of the reading is done here, before the JVM discards its compiled code.
       findLocking(prescan, seen, pending);
       progress.report(0, pending.size());
-      // Until the JDK is hooked, nothing would take up the site that a new class announces.
+      // Until the JDK is hooked, nothing would consume the site that a rewritten call announces.
       application.skipNewClasses(true);
       instrumentation.addTransformer(application, true);
       instrumentation.addTransformer(probes, true);
-      // Those that were loaded meanwhile would otherwise cost the JVM a second pause.
+      // Classes loaded meanwhile would otherwise cost the JVM a second pause.
       findLocking(prescan, seen, pending);
       done = hookJdk(pending.subList(0, Math.min(BATCH, pending.size())));
       application.skipNewClasses(false);
@@ -164,9 +164,12 @@ public final class Instrumenter {
   }
 
   /**
-   * Takes the first of the application's classes along, and returns how many. After an attach, the
-   * first retransformation discards all compiled code, and from then on rewriting runs in the
-   * interpreter, behind the application in the compilers' queues.
+   * Retransforms the JDK's locks together with a first batch of application classes. After an
+   * attach, the first retransformation discards all compiled code, so later batches are rewritten
+   * in the interpreter while the compilers are busy with the application.
+   *
+   * @param along the application classes to include
+   * @return how many of them were retransformed
    */
   private int hookJdk(List<Class<?>> along) {
     instrumentation.addTransformer(jdk, true);

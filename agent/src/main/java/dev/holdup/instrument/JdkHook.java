@@ -50,7 +50,7 @@ public enum JdkHook {
     return classes;
   }
 
-  /** For a method of one of those classes. */
+  /** The hook for a method of one of the {@link #classes}, or null if it needs none. */
   public static @Nullable JdkHook of(Class<?> type, String method) {
     return switch (method) {
       case "lock",

@@ -39,7 +39,7 @@ final class JdkTransformer implements ClassFileTransformer {
     classes = JdkHook.classes(kinds);
   }
 
-  /** Call it once, before this is added. */
+  /** Loads the woven advice. Call it once, before this transformer is added. */
   synchronized void readTemplates() {
     try (InputStream woven = JdkHook.class.getResourceAsStream('/' + JdkHook.TEMPLATES)) {
       new ClassReader(woven).accept(templates, ClassReader.EXPAND_FRAMES);
@@ -52,7 +52,7 @@ final class JdkTransformer implements ClassFileTransformer {
     return classes;
   }
 
-  /** Why the first class was left as it was. The JVM discards what a transformer throws. */
+  /** The first failure to hook a class, kept because the JVM discards what a transformer throws. */
   @Nullable Throwable failure() {
     return failure;
   }
@@ -82,7 +82,7 @@ final class JdkTransformer implements ClassFileTransformer {
     }
   }
 
-  /** One class at a time, since the templates' labels are used again. */
+  /** Synchronized, because all classes share the templates' labels. */
   private synchronized byte[] weave(Class<?> type, byte[] bytes) {
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
@@ -116,7 +116,7 @@ final class JdkTransformer implements ClassFileTransformer {
         String @Nullable [] exceptions) {
       MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
       JdkHook hook = JdkHook.of(type, name);
-      // The other two forms call wait(long), so they need a hook only where it can have none.
+      // wait() and wait(long, int) call wait(long), so they are hooked only where that is native.
       if (hook == null
           || (hook == JdkHook.WAIT && descriptor.equals("(J)V") == LockCalls.isWaitNative())) {
         return writer;

@@ -23,7 +23,7 @@ final class Prescan implements AutoCloseable {
     this.calls = calls;
   }
 
-  /** True as well for a class whose file cannot be read: only the transformer can tell then. */
+  /** Whether the class needs rewriting. True if its file is unreadable: the transformer decides. */
   boolean mayLock(Class<?> type) {
     if (Proxy.isProxyClass(type)) {
       return false;

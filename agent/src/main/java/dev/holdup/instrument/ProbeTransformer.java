@@ -2,7 +2,7 @@ package dev.holdup.instrument;
 
 import dev.holdup.instrument.code.LockNames;
 import dev.holdup.instrument.code.ParsedClass;
-import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.instrument.edit.ProbeHooks;
@@ -69,8 +69,8 @@ final class ProbeTransformer implements ClassFileTransformer {
     for (Numbered one : probes) {
       requireFound(type, one);
     }
-    List<Body> changed = new ArrayList<>();
-    for (Body body : type.bodies) {
+    List<MethodBody> changed = new ArrayList<>();
+    for (MethodBody body : type.bodies) {
       List<Numbered> its = new ArrayList<>();
       for (Numbered one : probes) {
         if (!one.adapter().isLeftAlone() && ProbeHooks.fits(type, body, one)) {
@@ -99,7 +99,7 @@ final class ProbeTransformer implements ClassFileTransformer {
   private static void requireFound(ParsedClass type, Numbered one) {
     Probe probe = one.probe();
     boolean found = !probe.required();
-    for (Body body : type.bodies) {
+    for (MethodBody body : type.bodies) {
       found |= ProbeHooks.fits(type, body, one);
     }
     if (!found) {
@@ -111,11 +111,11 @@ final class ProbeTransformer implements ClassFileTransformer {
     }
   }
 
-  private byte[] write(ClassReader reader, List<Body> changed) throws UnsupportedShape {
+  private byte[] write(ClassReader reader, List<MethodBody> changed) throws UnsupportedShape {
     byte[] bytes = ClassRewriter.write(reader, changed);
     ClassScan before = new ClassScan(reader, calls);
     ClassScan after = new ClassScan(new ClassReader(bytes), calls);
-    for (Body body : changed) {
+    for (MethodBody body : changed) {
       if (ClassRewriter.hasOutgrownTheJit(before, after, body)) {
         throw new UnsupportedShape(body.code().name + " would grow past what the JIT compiles");
       }

@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import dev.holdup.instrument.code.Flow;
+import dev.holdup.instrument.code.StackMaps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,15 +27,15 @@ final class Splice extends MethodVisitor {
   private static final String BOUND = Type.getInternalName(Bound.class);
 
   /**
-   * The woven first attempt is a call shallower than the JDK's, so near the end of the stack it
-   * could take what the release then has no room to give back. Unused locals make up for that in
-   * the interpreter, and cost nothing once compiled.
+   * Unused locals that enlarge an acquire's frame. The woven attempt is one call shallower than the
+   * JDK's, so near a stack overflow an acquire could succeed where the release has no room to run.
+   * They cost nothing once compiled.
    */
   private static final int HEADROOM = 32;
 
   /**
-   * Goes before this visitor, and knows the method's own stack: up to its first jump, at least. The
-   * JVM drops the frames of classes that it does not verify.
+   * The visitor to feed the JDK's method to. It tracks the operand stack, at least up to the first
+   * jump: the JVM drops the frames of classes that it does not verify.
    */
   final AnalyzerAdapter original;
 
@@ -68,7 +69,7 @@ final class Splice extends MethodVisitor {
   public void visitCode() {
     super.visitCode();
     super.visitLabel(start);
-    around = frameTypes(original.locals);
+    around = StackMaps.byValue(original.locals);
     template.instructions.resetLabels();
     next = template.instructions.getFirst();
     copyTemplate();
@@ -76,7 +77,7 @@ final class Splice extends MethodVisitor {
     super.visitInsn(Opcodes.NOP);
   }
 
-  /** Up to the body, or from there to the end. */
+  /** Copies the template up to the body on the first call, and the rest on the second. */
   private void copyTemplate() {
     MethodVisitor writer = Objects.requireNonNull(mv);
     while (next != null) {
@@ -101,14 +102,7 @@ final class Splice extends MethodVisitor {
     super.visitFrame(Opcodes.F_NEW, types.length, types, stack.length, stack);
   }
 
-  /** The analyzer gives a long two entries, and a frame gives it one. */
-  private static List<Object> frameTypes(List<Object> slots) {
-    List<Object> types = new ArrayList<>(slots);
-    types.removeAll(List.of(Opcodes.TOP));
-    return types;
-  }
-
-  /** The advice keeps nothing but an int across the body, so each such local takes one slot. */
+  /** The new slot of a method's local. The advice's own locals are ints, of one slot each. */
   private int moved(int slot) {
     return slot < argumentSlots ? slot : slot + around.size() - argumentCount;
   }

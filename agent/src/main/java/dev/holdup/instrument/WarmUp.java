@@ -25,7 +25,7 @@ import java.util.concurrent.locks.Lock;
  * class that failed to load or initialize for good.
  */
 final class WarmUp {
-  /** What the sample does not reach: rare instructions and attributes, failures, and contention. */
+  /** Classes that rewriting {@link Sample} does not load: for rare bytecode, errors, contention. */
   private static final String[] RARE = {
     ParsedClass.Named.class.getName(),
     ProbeHooks.class.getName(),
@@ -69,7 +69,7 @@ final class WarmUp {
       try {
         Class.forName(name, true, loader);
       } catch (ClassNotFoundException e) {
-        // Another JDK's map has other parts.
+        // The nested classes of ConcurrentHashMap differ between JDKs.
       }
     }
     byte[] sample = new ClassFiles(null).of(Sample.class);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * this class.
  */
 public final class Application {
-  /** Under these, the owner's name is the third level. */
+  /** Package prefixes under which the third level names the owner. */
   private static final List<String> SHARED_ROOTS = List.of("io.github.", "com.github.");
 
   private static final Room ROOM = new Room(Budget.APPLICATION_NAMES);
@@ -45,7 +45,12 @@ public final class Application {
 
   private Application() {}
 
-  /** Call it before any class is noted. The prefixes are those of the option {@code app}. */
+  /**
+   * Sets what counts as the application. Call it before any class is noted.
+   *
+   * @param prefixes the value of the option {@code app}
+   * @param main the name of the main class
+   */
   public static void define(List<String> prefixes, String main) {
     stated = prefixes;
     mainClass = main;
@@ -71,8 +76,9 @@ public final class Application {
   }
 
   /**
-   * Hears of a class that is loaded; of the main class before the rest of its jar. Returns whether
-   * {@link #noteInterfaces} wants to hear of it too.
+   * Notes a loaded class. The main class must come before the rest of its jar.
+   *
+   * @return whether to call {@link #noteInterfaces} for the class too
    */
   public static boolean note(String className, @Nullable ProtectionDomain domain) {
     CodeSource source = domain == null ? null : domain.getCodeSource();
@@ -89,10 +95,10 @@ public final class Application {
         add(packageOf(className));
       }
     }
-    return Proxies.isJdks(className) || contains(className);
+    return Proxies.isJdkProxy(className) || contains(className);
   }
 
-  /** A program that runs from its source file has that file as its location. */
+  /** Whether a location holds the user's own classes: a folder, or a program's source file. */
   private static boolean isFolder(String protocol, String path) {
     return path.contains("BOOT-INF/classes")
         || path.contains("WEB-INF/classes")
@@ -111,7 +117,7 @@ public final class Application {
   }
 
   public static void noteInterfaces(String className, List<String> interfaces) {
-    boolean proxy = Proxies.isJdks(className);
+    boolean proxy = Proxies.isJdkProxy(className);
     List<String> own = new ArrayList<>();
     for (String name : interfaces) {
       if (proxy && contains(name)) {
@@ -129,9 +135,9 @@ public final class Application {
   }
 
   /**
-   * The class of the application's whose method a proxy's frame stands for. Null for any other
-   * frame, and for a proxy with no such code behind it, as a repository or a declared HTTP client
-   * has none. There the caller is the one with a line to fix.
+   * The application class whose method a proxy's frame intercepts. Null for any other frame, and
+   * for a proxy with no application code behind it, such as a repository or a declared HTTP client.
+   * The line to fix is then in the caller.
    */
   public static @Nullable String guardedBy(StackTraceElement frame) {
     for (String name : PROXIES.getOrDefault(frame.getClassName(), List.of())) {
@@ -148,7 +154,7 @@ public final class Application {
     return className.substring(0, Math.max(0, className.lastIndexOf('.')));
   }
 
-  /** With a final dot. A class outside any package has none, and this is then its name. */
+  /** The first two or three package levels with a final dot, or the class's name if it has none. */
   private static String rootOf(String className) {
     int levels = KnownLibraries.startsWithAny(className, SHARED_ROOTS) ? 3 : 2;
     int end = 0;

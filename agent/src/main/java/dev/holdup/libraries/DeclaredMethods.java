@@ -14,7 +14,7 @@ public final class DeclaredMethods {
 
   private DeclaredMethods() {}
 
-  /** Takes them as {@code Class.method}. */
+  /** Sets the declared methods, each written as {@code Class.method}. */
   public static void set(Set<String> acquire, Set<String> release) {
     Set<String> all = new HashSet<>(acquire);
     all.addAll(release);
@@ -26,7 +26,9 @@ public final class DeclaredMethods {
     return releases.contains(method);
   }
 
-  /** The index of the first frame outside all of them. */
+  /**
+   * The index of the caller of the outermost declared method, or {@code first} if none is there.
+   */
   public static int firstOutside(StackTraceElement[] frames, int first) {
     Set<String> declared = methods;
     for (int i = frames.length - 2; i >= first && !declared.isEmpty(); i--) {

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import jdk.internal.misc.Unsafe;
 
-/** Lists the fields of other people's classes, also where some cannot be listed. */
+/** Lists the fields of library and application classes, without failing on missing types. */
 public final class Fields {
-  /** It is here and not in each adapter, since those are made before the agent may use it. */
+  /** Kept here because adapters are created before the agent has access to {@code Unsafe}. */
   public static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   private Fields() {}

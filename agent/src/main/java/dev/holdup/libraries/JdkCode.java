@@ -4,7 +4,9 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the JDK's own code: that of the modules which the boot and platform loaders define. */
+/**
+ * Recognises the JDK's own code: that of the modules which the boot and platform loaders define.
+ */
 public final class JdkCode {
   private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
   private static final Set<String> PACKAGES = packages();
@@ -26,7 +28,7 @@ public final class JdkCode {
     return loader == null || loader == PLATFORM;
   }
 
-  /** For a stack frame, which has a class's name and not its loader. */
+  /** Whether a class is the JDK's, by its name alone, as a stack frame gives it. */
   public static boolean isClass(String className) {
     return PACKAGES.contains(className.substring(0, Math.max(0, className.lastIndexOf('.'))));
   }

@@ -24,7 +24,7 @@ public final class KnownLibraries {
 
   private KnownLibraries() {}
 
-  /** Every library, with adapters that have not been used yet. A new one needs only a line here. */
+  /** Every library, with new adapter instances. To add a library, add a line here. */
   public static List<Library> list() {
     return List.of(
         ApacheHttpClient.library(),
@@ -51,12 +51,12 @@ public final class KnownLibraries {
     return all;
   }
 
-  /** How the names of all classes with this trait begin. */
+  /** The name prefixes of all classes with this trait. */
   public static List<String> with(Trait trait) {
     return ALL.classes.getOrDefault(trait, List.of());
   }
 
-  /** Null unless the class is a part of a client. */
+  /** The peer that a client class talks to, or null for any other class. */
   public static @Nullable Peer peer(String className) {
     for (Peer peer : PEERS) {
       if (startsWithAny(className, ALL.classes.getOrDefault(peer, List.of()))) {
@@ -89,7 +89,11 @@ public final class KnownLibraries {
     return value instanceof Integer limit ? limit : 0;
   }
 
-  /** Takes the name that the code gives a semaphore, before any that its library has for it. */
+  /**
+   * Whether a semaphore is a library's signal, whose permits nobody holds.
+   *
+   * @param lockName the name from the code, not the one that its library gives it
+   */
   public static boolean isSignal(String lockName) {
     return startsWithAny(lockName, with(Trait.SIGNAL));
   }

@@ -11,15 +11,15 @@ import java.util.Map;
  * adapters that watch its pools and executors. {@link KnownLibraries} has the list.
  */
 public final class Library {
-  /** What some of a library's classes do. Each is given as the start of their names. */
+  /** What some of a library's classes do. The classes are given by name prefix. */
   public enum Trait {
     /** They lock on their caller's behalf, so the line to fix is further out. */
     WRAPPER,
-    /** The same, and they run a callback on the caller's thread if they can, or else on another. */
+    /** They are wrappers that run a callback on the caller's thread if they can, or on another. */
     DISPATCHER,
     /** They are a pool, or borrow from one on their caller's behalf. */
     POOL_CLIENT,
-    /** They are nobody's application, although they may be in its jar or have its main class. */
+    /** They are never the application, even if they are in its jar or include its main class. */
     COMMON,
     /** Nobody holds the permits of the semaphores with these names: they pace or wake threads. */
     SIGNAL,
@@ -27,7 +27,7 @@ public final class Library {
     KEEPER,
     /** They borrow a connection at the first statement, and keep it until they are closed. */
     SESSION,
-    /** They run a task again and again. A name may go on to the method. */
+    /** They run a task periodically. A prefix may include the method's name. */
     TIMER,
     /** Calls that give the application something of a pool's to close, as {@code prefix.method}. */
     LENDING_CALL
@@ -48,13 +48,13 @@ public final class Library {
       List<String> limitGetters,
       List<String> resizers) {}
 
-  /** The starts of class names, by {@link Trait} and by {@link Peer}. */
+  /** Class name prefixes, by {@link Trait} and by {@link Peer}. */
   final Map<Enum<?>, List<String>> classes = new HashMap<>();
 
   final List<SemaphoreOwner> semaphores = new ArrayList<>(0);
   public final List<Adapter> adapters = new ArrayList<>();
 
-  /** Takes the adapters that watch it, if any does. */
+  /** Creates a library with the adapters for its pools and executors, if it has any. */
   public Library(Adapter... watchers) {
     adapters.addAll(List.of(watchers));
   }

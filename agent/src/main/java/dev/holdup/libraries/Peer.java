@@ -8,7 +8,7 @@ public enum Peer {
   GRPC("a gRPC reply"),
   HTTP("an HTTP reply");
 
-  /** As it follows "waiting for". */
+  /** The text that follows "waiting for" in a message. */
   public final String words;
 
   Peer(String words) {

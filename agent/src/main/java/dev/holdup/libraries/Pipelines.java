@@ -13,7 +13,7 @@ public final class Pipelines {
     return frame.getClassName().startsWith(OPERATORS + "Blocking");
   }
 
-  /** Whether a pipeline borrows here, whose thread is not going to wait for it. */
+  /** Whether this is the stack of a pipeline's borrow that its thread does not block on. */
   public static boolean borrowsAlone(StackTraceElement[] borrow) {
     return borrow.length > 0
         && borrow[0].getClassName().contains("reactor.pool.")

@@ -3,9 +3,9 @@ package dev.holdup.libraries;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells generated proxy classes by their names. */
+/** Recognises generated proxy classes by their names. */
 public final class Proxies {
-  /** What follows a class's name in that of a subclass which runs interceptors around it. */
+  /** Name suffixes of generated subclasses that run interceptors around their superclass. */
   private static final List<String> GUARDS =
       List.of("$$SpringCGLIB$$", "$$EnhancerBy", "$Proxy$_$$_WeldSubclass", "_Subclass");
 
@@ -25,17 +25,19 @@ public final class Proxies {
   private Proxies() {}
 
   public static boolean isProxy(String className) {
-    return isJdks(className) || indexOf(GUARDS, className) >= 0 || indexOf(OTHERS, className) >= 0;
+    return isJdkProxy(className)
+        || indexOf(GUARDS, className) >= 0
+        || indexOf(OTHERS, className) >= 0;
   }
 
-  /** A nested class such as {@code Pool$ProxyFactory} is somebody's own. */
-  static boolean isJdks(String className) {
+  /** Whether it is a JDK proxy, such as {@code $Proxy12} but not {@code Pool$ProxyFactory}. */
+  static boolean isJdkProxy(String className) {
     int at = className.lastIndexOf(JDK);
     int after = at + JDK.length();
     return at >= 0 && after < className.length() && Character.isDigit(className.charAt(after));
   }
 
-  /** The class whose method of the same name this frame overrides, if it is such a proxy's. */
+  /** The class that the frame's intercepting proxy extends, or null for any other frame. */
   static @Nullable String extendedBy(StackTraceElement frame) {
     String name = frame.getClassName();
     int at = indexOf(GUARDS, name);

@@ -21,7 +21,7 @@ public enum Budget {
 
   /** Places that lock, with their text. */
   SITES(600, 4, 100, 114_688),
-  /** Names, with their totals and series. */
+  /** Lock names, with their totals and series. */
   LOCK_NAMES(2000, 4, 50, 10_000),
   /** Threads, each with its wait and its part in a scan. */
   THREADS(400, 2, 100, 200_000),
@@ -43,9 +43,10 @@ public enum Budget {
   /** Which test each thread and task works for. */
   TEST_LINKS(100, 1, 40, 200_000),
   /** What each test has taken of each lock. */
-  TEST_TALLIES(120, 1, 40, 100_000),
+  TEST_BALANCES(120, 1, 40, 100_000),
   /**
-   * The search for older pools. It has no room: it runs at an attach, while the spare is unused.
+   * The search for older pools. It needs no {@link Room}: it runs at an attach, while the spare is
+   * unused.
    */
   SEARCHED_OBJECTS(64, 0, 100, 1_000_000),
 
@@ -67,7 +68,7 @@ public enum Budget {
   ABANDONED_LOCKS(300, 1, 0, 1024),
   /** Which stack each thread had at the last look. */
   RECENT_STACKS(80, 1, 0, 4096),
-  /** Threads that are in somebody's way. */
+  /** Threads that other threads are waiting for. */
   FOLLOWED_THREADS(300, 4, 0, 8192),
   /** Findings, with two stacks each. */
   FINDINGS(8192, 9, 0, 200),

@@ -1,9 +1,9 @@
 package dev.holdup.base.budget;
 
 /**
- * What the watchdog wants another thread's stack for, and how much of the looks that may take. On
- * Java 17 each look pauses the JVM, so all of them share an allowance of one part in {@link
- * #PAUSE_SHARE} of the time, and the less pressing ones must leave some of it to the others.
+ * Why the watchdog wants another thread's stack, and how many stacks that reason may take. On Java
+ * 17 each capture pauses the JVM, so all reasons share an allowance of one part in {@link
+ * #PAUSE_SHARE} of the time, and the less urgent ones must leave some of it to the others.
  */
 public enum Need {
   // The columns: stacks a second, burst, and the sixths of the saved allowance that it must leave.
@@ -16,7 +16,7 @@ public enum Need {
   SAMPLE(20, 100, 4),
   /** The line at which a thread waits. */
   WAITER(50, 300, 4),
-  /** A fresher sight of the threads that hold a stall up. */
+  /** A newer stack of the threads that cause a stall. */
   STALL(30, 300, 2),
   /** A lock's name, or its holder's place. */
   NAME(20, 200, 2),
@@ -45,7 +45,8 @@ public enum Need {
   /**
    * How many sixths of the allowance must stay saved.
    *
-   * @param overdue whether it has long had no look. Blame and listings then go before most others
+   * @param overdue whether this need has had no stack for a long time. {@link #SAMPLE} and {@link
+   *     #WAITER} then go before most others
    */
   public int sixthsLeft(boolean overdue) {
     return overdue && (this == SAMPLE || this == WAITER) ? 1 : sixthsLeft;

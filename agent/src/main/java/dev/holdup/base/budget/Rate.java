@@ -6,18 +6,16 @@ package dev.holdup.base.budget;
  */
 public enum Rate {
   // Stacks that application threads take of themselves, for each name or place.
-  /**
-   * Where only a stack can show the line to fix: all calls, at the rate up to which all is exact.
-   */
+  /** Where only a stack shows the line to fix: every call, up to the rate where sampling starts. */
   NEEDED_STACKS_OF_A_NAME(1100, 2000),
   NEEDED_STACKS_OF_A_HOT_NAME(50, 100),
   OTHER_STACKS_OF_A_NAME(20, 200),
   /** So that a rare place is not starved by the others of its name. */
   STACKS_OF_A_PLACE(2, 100),
-  /** Of an acquire's stack with a release's. */
+  /** Comparisons of an acquire's stack with a release's. */
   COMPARISONS_OF_A_NAME(20, 200),
 
-  // The same, in the whole JVM.
+  // Stacks that application threads take of themselves, in the whole JVM.
   STACKS_OF_RARE_BORROWERS(500, 1000),
   STACKS_OF_NESTINGS(100, 1000),
   STACKS_OF_WAITERS(25, 1000),

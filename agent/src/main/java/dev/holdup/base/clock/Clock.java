@@ -20,7 +20,7 @@ public final class Clock {
   /** The longest period at which the clock is asked to tick. */
   public static final long LONGEST = 25 * MILLIS;
 
-  /** From this age at its first tick, an event is recorded for itself and not by sampling. */
+  /** An event that is at least this old at its first tick is always recorded, and not sampled. */
   public static final long LONG = 10 * MILLIS;
 
   /** A tick that is this late means that the whole JVM stood still. */
@@ -69,7 +69,7 @@ public final class Clock {
     Hooks.tick = stamp;
   }
 
-  /** The time between the two, less any in which the whole JVM stood still. */
+  /** The time from {@code since} to {@code now}, less any in which the whole JVM stood still. */
   public long age(long since, long now) {
     // Just after a pause, another thread may ask before the clock's own has noticed.
     long end = Math.min(now, lastTick + STANDSTILL);
@@ -118,7 +118,7 @@ public final class Clock {
     return next > stamp ? next : 0;
   }
 
-  /** Converts at the time of asking, so that a wall clock that was set meanwhile does no harm. */
+  /** Converts to wall-clock time, using the current offset in case the wall clock has been set. */
   public long epochNanos(long time) {
     Instant wall = Instant.now();
     return wall.getEpochSecond() * SECONDS + wall.getNano() - (now() - time);

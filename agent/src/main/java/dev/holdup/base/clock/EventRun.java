@@ -19,7 +19,7 @@ public final class EventRun {
     }
   }
 
-  /** From its first event to its latest. Zero once it is over. */
+  /** The time from the run's first event to its latest. Zero once the run is over. */
   public long length(long now) {
     long end = last;
     return now - end > LONGEST_GAP ? 0 : Math.max(0, end - first);

@@ -25,7 +25,7 @@ public final class Sampler {
 
   private static final long BRIEF = 8_000;
 
-  /** So long a hold usually outlasts a tick, and then reaches the recorder all the same. */
+  /** A hold this long usually outlasts a tick, and then reaches the recorder all the same. */
   private static final long NOT_WORTH_SAMPLING = 5 * Clock.MILLIS;
 
   private static final int PER_SECOND = 1200;
@@ -33,7 +33,10 @@ public final class Sampler {
   private static final int BURST = 2048;
   private static final int BURST_AFTER_A_LULL = 256;
 
-  /** A burst that ends just after such a step is miscounted by about one sample's weight. */
+  /**
+   * Bounds the step back to the earlier share after a lull. A burst that ends just after that step
+   * is miscounted by about one sample's weight.
+   */
   private static final int MOST_HALVINGS_AT_ONCE = 5;
 
   /** How many entries in a row are recorded, now and then, to see which are re-entries. */
@@ -41,7 +44,7 @@ public final class Sampler {
 
   private static final long CALIBRATION_WHEN_SETTLED = 5 * Clock.SECONDS;
 
-  private final Streak heat = new Streak(5 * Clock.SECONDS);
+  private final Streak hotStreak = new Streak(5 * Clock.SECONDS);
   private final Streak manyLongerHolds = new Streak(10 * Clock.SECONDS);
   private int halvings;
 
@@ -49,9 +52,9 @@ public final class Sampler {
   private int published;
 
   /** The halvings that a lasting load has had, or zero. */
-  private int usual;
+  private int settledHalvings;
 
-  private int level;
+  private int bucket;
 
   // Since the last review: the holds that filled the bucket, and those that were not brief.
   private long holds;
@@ -90,7 +93,7 @@ public final class Sampler {
     Hooks.HALVINGS[index] = 0;
   }
 
-  /** One acquisition in two to the power of this is a sample. */
+  /** The sampling rate: a value of n samples one acquisition in 2^n. */
   public int halvings() {
     return published;
   }
@@ -118,33 +121,38 @@ public final class Sampler {
       }
       return;
     }
-    boolean resumes = halvings < usual;
-    if (++level > (resumes ? BURST_AFTER_A_LULL : BURST)
+    boolean resumes = halvings < settledHalvings;
+    if (++bucket > (resumes ? BURST_AFTER_A_LULL : BURST)
         && halvings < MOST_HALVINGS
         && exactUntil < Hooks.tick) {
-      level = resumes ? 0 : BURST / 2;
+      bucket = resumes ? 0 : BURST / 2;
       everHot = true;
-      halvings = resumes ? usual : halvings + 1;
+      halvings = resumes ? settledHalvings : halvings + 1;
       publish(halvings);
     }
   }
 
-  /** The watchdog's turn, after this much time. Returns whether it is wanted again soon. */
+  /**
+   * Adjusts the sampling rate to the recent load. The watchdog calls it.
+   *
+   * @param elapsed the time since the last review
+   * @return whether another review is needed soon
+   */
   public boolean review(long elapsed, long now) {
-    level = (int) Math.max(0, level - elapsed * PER_SECOND / Clock.SECONDS);
+    bucket = (int) Math.max(0, bucket - elapsed * PER_SECOND / Clock.SECONDS);
     long seen = holds;
     long longer = longerHolds;
     holds = 0;
     longerHolds = 0;
     manyLongerHolds.note(longer * 1e9 / elapsed > 2 * PER_SECOND, elapsed);
-    heat.note(halvings > 0, elapsed);
-    usual = heat.isLasting() ? usual : 0;
+    hotStreak.note(halvings > 0, elapsed);
+    settledHalvings = hotStreak.isLasting() ? settledHalvings : 0;
     if (halvings == 0) {
-      return usual > 0;
+      return settledHalvings > 0;
     }
     // One more sample than was seen: having seen none says little about the rate.
     double rate = (seen + (1L << halvings)) * 1e9 / elapsed;
-    boolean settled = heat.isLasting() && rate > 1.5 * PER_SECOND;
+    boolean settled = hotStreak.isLasting() && rate > 1.5 * PER_SECOND;
     int most = settled ? Math.min(halvings + 1, MOST_HALVINGS) : halvings;
     int wanted = settled && longer <= seen / 2 ? PER_SECOND_WHEN_SETTLED : PER_SECOND;
     int enough = 0;
@@ -152,7 +160,7 @@ public final class Sampler {
       enough++;
     }
     halvings = exactUntil > now ? 0 : enough;
-    usual = settled ? Math.min(enough, MOST_HALVINGS_AT_ONCE) : usual;
+    settledHalvings = settled ? Math.min(enough, MOST_HALVINGS_AT_ONCE) : settledHalvings;
     calibrating = 0;
     if (hasMethods
         && halvings > 0
@@ -162,7 +170,7 @@ public final class Sampler {
       calibrating = CALIBRATION;
     }
     publish(calibrating > 0 ? 0 : halvings);
-    return halvings > 0 || usual > 0;
+    return halvings > 0 || settledHalvings > 0;
   }
 
   /** Asks for every acquisition to be recorded until then, whatever it costs. */

@@ -11,7 +11,11 @@ final class Streak {
   private long length;
   private long lull;
 
-  /** Takes the length from which it is lasting. */
+  /**
+   * Creates a streak.
+   *
+   * @param lasting the length in nanoseconds beyond which {@link #isLasting} is true
+   */
   Streak(long lasting) {
     this.lasting = lasting;
   }

@@ -19,7 +19,7 @@ public final class Backtrace {
 
   private Backtrace() {}
 
-  /** A hash of the innermost frames, at least this many. Equal stacks have equal ones. */
+  /** A hash of the innermost frames, at least this many. Equal stacks have equal hashes. */
   public static long fingerprint(Throwable stack, int frames) {
     long hash = 0;
     Object[] chunk = first(stack);
@@ -87,7 +87,7 @@ public final class Backtrace {
         : null;
   }
 
-  /** Its place in the chunk differs between Java releases. */
+  /** The next chunk. Its index in a chunk differs between Java releases. */
   private static Object @Nullable [] next(Object[] chunk) {
     Object[] next = null;
     for (int i = 4; i < chunk.length && next == null; i++) {

@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
  * other threads can read it, and nothing stays behind in the thread.
  */
 public final class PerThread<T> {
-  private record Entry<T>(T value, @Nullable Entry<T> outer) {}
+  private record Scoped<T>(T value, @Nullable Scoped<T> outer) {}
 
   /** By the thread's id. Only that thread changes its entry. */
-  private final Map<Long, Entry<T>> inside = new ConcurrentHashMap<>();
+  private final Map<Long, Scoped<T>> inside = new ConcurrentHashMap<>();
 
   public void enter(T value) {
     Long id = Hooks.id(Thread.currentThread());
-    inside.put(id, new Entry<>(value, inside.get(id)));
+    inside.put(id, new Scoped<>(value, inside.get(id)));
   }
 
   public void leave() {
     Long id = Hooks.id(Thread.currentThread());
-    Entry<T> entry = inside.get(id);
+    Scoped<T> entry = inside.get(id);
     if (entry != null && entry.outer != null) {
       inside.put(id, entry.outer);
     } else {
@@ -36,7 +36,7 @@ public final class PerThread<T> {
 
   /** The innermost value. */
   public @Nullable T of(Thread thread) {
-    Entry<T> entry = inside.isEmpty() ? null : inside.get(Hooks.id(thread));
+    Scoped<T> entry = inside.isEmpty() ? null : inside.get(Hooks.id(thread));
     return entry == null ? null : entry.value;
   }
 }

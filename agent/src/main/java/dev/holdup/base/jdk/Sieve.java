@@ -32,7 +32,7 @@ final class Sieve {
     return (words.get(bucket(key)) & bit(key)) != 0;
   }
 
-  /** For a key that is in its chain by now. */
+  /** Adds a key, whose entry must already be in its chain. */
   void note(long key) {
     long word;
     do {
@@ -40,7 +40,7 @@ final class Sieve {
     } while (!words.compareAndSet(bucket(key), word, (word + BITS + 1) | bit(key)));
   }
 
-  /** To be read before the chain is, and given to {@link #keepOnly}. */
+  /** A bucket's word. Read it before walking the chain, and pass it to {@link #keepOnly}. */
   long word(int bucket) {
     return words.get(bucket);
   }

@@ -75,8 +75,7 @@ public final class SyncInternals {
   }
 
   /**
-   * Every reader but the first has its count in a thread-local, which this looks up as the JDK
-   * does.
+   * The read hold count of any reader but the first, from the thread-local where the JDK keeps it.
    */
   private static int laterReaderCount(Object threadLocal, Thread thread) {
     Object locals = UNSAFE.getReference(thread, LOCALS);

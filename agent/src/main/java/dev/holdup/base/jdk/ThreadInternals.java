@@ -27,7 +27,10 @@ public final class ThreadInternals {
     return loader == null || loader == ThreadInternals.class.getClassLoader();
   }
 
-  /** Calls the getters as {@code super} would. Apart, so that only a subclass pays to link them. */
+  /**
+   * Calls the getters as {@code super} would. A separate class, so that only a subclass pays to
+   * link them.
+   */
   private static final class Inherited {
     private static final MethodHandle STATE = find("getState", Thread.State.class);
     private static final MethodHandle STACK = find("getStackTrace", StackTraceElement[].class);

@@ -118,14 +118,14 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return !room.admits(size.get(), true);
   }
 
-  /** Adds the entry, unless its object has one. Returns the one that stands. */
+  /** Adds the entry, unless its object has one. Returns the entry that is in the table. */
   public E add(E entry) {
     while (true) {
       E head = head(entry.key);
-      E rival = in(head, entry.key, entry.get());
-      if (rival != null) {
-        sieve.note(rival.key);
-        return rival;
+      E existing = in(head, entry.key, entry.get());
+      if (existing != null) {
+        sieve.note(existing.key);
+        return existing;
       }
       entry.next = head;
       if (swap(entry.key, head, entry)) {
@@ -137,7 +137,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     }
   }
 
-  /** The same, but null if the table is full and the object has no entry. */
+  /** Like {@link #add}, but returns null if the table is full and the object has no entry. */
   public @Nullable E addIfRoom(E entry) {
     return isFull() ? in(head(entry.key), entry.key, entry.get()) : add(entry);
   }
@@ -157,7 +157,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     } while (bits != wanted && !used.compareAndSet(word, bits, wanted));
   }
 
-  /** The first bucket in use from this one on, or the number of buckets. */
+  /** The first bucket in use at or after {@code from}, or the number of buckets. */
   private int nextUsed(int from) {
     for (int at = from; at < buckets.length && size.get() > 0; at = (at | (Long.SIZE - 1)) + 1) {
       long bits = used.get(at / Long.SIZE) >>> at;
@@ -168,7 +168,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return buckets.length;
   }
 
-  /** The action may remove the entry that it is given. */
+  /** Visits every entry. The action may remove the entry that it is given. */
   public void forEach(Consumer<E> action) {
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
       for (E entry = head(bucket); entry != null; entry = entry.next) {
@@ -177,7 +177,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     }
   }
 
-  /** A hook may call this, so it makes no lambda. */
+  /** All entries. A hook may call this, so it uses no lambda. */
   public List<E> list() {
     List<E> all = new ArrayList<>();
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
@@ -188,7 +188,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return all;
   }
 
-  /** Returns whether the entry was still in the table. */
+  /** Removes the entry, and returns whether it was still in the table. */
   @SuppressWarnings("ReferenceEquality") // Entries are identities.
   public boolean remove(E entry) {
     int bucket = (int) entry.key & (buckets.length - 1);
@@ -214,7 +214,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     return true;
   }
 
-  /** Asks once about each entry, and holds no lock meanwhile. */
+  /** Removes the matching entries. Tests each entry once, with no lock held. */
   public void removeIf(Predicate<E> gone) {
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
       long word = sieve.word(bucket);

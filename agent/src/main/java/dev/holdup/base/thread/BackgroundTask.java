@@ -2,9 +2,7 @@ package dev.holdup.base.thread;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * A piece of work, mostly of the agent's start, that runs beside the rest, on a thread of its own.
- */
+/** Work that runs on a thread of its own, mostly to speed up the agent's start. */
 public final class BackgroundTask implements Runnable {
   private final Thread thread = AgentThreads.create("start", this);
   private final Runnable work;
@@ -15,9 +13,9 @@ public final class BackgroundTask implements Runnable {
   }
 
   public static BackgroundTask start(Runnable work) {
-    BackgroundTask errand = new BackgroundTask(work);
-    errand.thread.start();
-    return errand;
+    BackgroundTask task = new BackgroundTask(work);
+    task.thread.start();
+    return task;
   }
 
   @Override

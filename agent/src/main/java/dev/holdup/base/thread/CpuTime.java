@@ -25,7 +25,7 @@ public final class CpuTime {
   }
 
   public static long of(Thread thread) {
-    return MANAGED ? Managed.timeOf(thread) : UNKNOWN;
+    return MANAGED ? ThreadBean.timeOf(thread) : UNKNOWN;
   }
 
   /** What all the agent's threads have used since the last call, bar any that ended meanwhile. */
@@ -41,8 +41,8 @@ public final class CpuTime {
     return used;
   }
 
-  /** Apart, so that a JVM without the management module never loads it. */
-  private static final class Managed {
+  /** A separate class, so that a JVM without the management module never loads it. */
+  private static final class ThreadBean {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     static long timeOf(Thread thread) {

@@ -4,9 +4,9 @@ import static dev.holdup.instrument.Bound.attempt;
 import static dev.holdup.instrument.Bound.bounded;
 import static dev.holdup.instrument.Bound.fair;
 import static dev.holdup.instrument.Bound.interrupted;
+import static dev.holdup.instrument.Bound.mayQueue;
 import static dev.holdup.instrument.Bound.mode;
 import static dev.holdup.instrument.Bound.outOfTurn;
-import static dev.holdup.instrument.Bound.patient;
 import static dev.holdup.instrument.Bound.permits;
 import static dev.holdup.instrument.Bound.sync;
 
@@ -43,7 +43,7 @@ final class JdkAdvice {
 
     @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
     static int enter() {
-      if (!patient() || permits() < 0 || interrupted()) {
+      if (!mayQueue() || permits() < 0 || interrupted()) {
         return Waits.IMMEDIATE;
       }
       if (!(fair() && outOfTurn()) && attempt()) {
@@ -108,8 +108,8 @@ final class JdkAdvice {
     }
   }
 
-  static final class Release {
-    private Release() {}
+  static final class ReleasePermits {
+    private ReleasePermits() {}
 
     @Advice.OnMethodEnter
     static void enter() {
@@ -205,8 +205,8 @@ final class JdkAdvice {
     }
   }
 
-  static final class Wait {
-    private Wait() {}
+  static final class ObjectWait {
+    private ObjectWait() {}
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object monitor) {

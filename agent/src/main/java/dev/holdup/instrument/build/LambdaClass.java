@@ -69,17 +69,17 @@ final class LambdaClass {
     return made;
   }
 
-  /** A lambda that is serializable or needs bridges has another factory, and stays. */
+  /** Whether to replace a lambda. A serializable or bridged one has another factory, and stays. */
   private static boolean fits(ClassNode type, InvokeDynamicInsnNode call) {
     return (type.version & 0xFFFF) >= V17 && call.bsm.getName().equals("metafactory");
   }
 
-  /** What takes the call site's place. */
+  /** The static call that replaces the {@code invokedynamic}. */
   private MethodInsnNode creation() {
     return new MethodInsnNode(INVOKESTATIC, self.getInternalName(), "create$", call.desc, false);
   }
 
-  /** As a nest mate it may call the private method that has the lambda's code. */
+  /** Writes the class, as a nest mate so that it may call the lambda's private method. */
   private byte[] bytes(String nestHost) {
     String[] implemented = {Type.getReturnType(call.desc).getInternalName()};
     writer.visit(
@@ -115,7 +115,12 @@ final class LambdaClass {
     end(code);
   }
 
-  /** Takes the interface's method as it is erased, and as it is at this call site. */
+  /**
+   * Writes the interface's method, which calls the lambda's code.
+   *
+   * @param erased the method's erased type
+   * @param exact its type at this call site
+   */
   private void writeMethod(Type erased, Handle target, Type exact) {
     GeneratorAdapter code = method(ACC_PUBLIC, new Method(call.name, erased.getDescriptor()));
     Type owner = Type.getObjectType(target.getOwner());

@@ -18,7 +18,7 @@ import org.objectweb.asm.tree.MethodNode;
  * interpret it for all of an application's locking methods, so they grow too long to be compiled.
  */
 final class Padding {
-  /** A look-up in a table is this short, and a call would add much to its time. */
+  /** Methods up to this size stay inlinable: a call would add much to their time. */
   private static final int SHORT = 64;
 
   /** HotSpot's FreqInlineSize: no longer method is inlined, however hot. */
@@ -27,7 +27,7 @@ final class Padding {
   /** HotSpot's HugeMethodLimit. */
   private static final int LONGEST_COMPILED = 8000;
 
-  /** Only those methods of ASM's are this long. */
+  /** Only ASM's methods with a case for every opcode are this long. */
   private static final int GIANT = 1500;
 
   private Padding() {}

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 public final class Prepare {
   private Prepare() {}
 
-  /** Takes the folder of the compiled classes. */
+  /** Generates the files. The only argument is the folder of the compiled classes. */
   public static void main(String[] arguments) throws IOException {
     Path classes = Path.of(arguments[0]);
     Files.write(classes.resolve(JdkHook.TEMPLATES), Templates.weave());

@@ -19,8 +19,8 @@ final class ReachedClasses {
           "dev\\.holdup\\.(audit|record|state|libraries|base\\.(budget|clock|jdk))\\..*");
 
   /**
-   * The hooks are defined first, and under other names. The rest links lambdas and the generated
-   * methods of records, which no hook runs.
+   * Classes not to preload. The hooks are defined earlier, under other names. The JDK packages only
+   * link lambdas and records' generated methods, which no hook runs.
    */
   private static final Pattern LEFT_OUT =
       Pattern.compile(".*\\.hooks\\..*|java\\.lang\\.(invoke|runtime)\\..*");

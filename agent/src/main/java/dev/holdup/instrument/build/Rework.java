@@ -18,7 +18,7 @@ public final class Rework {
 
   private Rework() {}
 
-  /** Takes the folder of the jar's hidden entries, and rewrites them in place. */
+  /** Rewrites the classes in place. The only argument is the folder of the jar's hidden entries. */
   public static void main(String[] arguments) throws IOException {
     Path root = Path.of(arguments[0]);
     Map<String, ClassNode> classes = new TreeMap<>();
@@ -37,7 +37,7 @@ public final class Rework {
     }
   }
 
-  /** Not the libraries that were moved there, which run neither at the start nor often. */
+  /** Reads a folder's classes, except the shaded libraries, which run seldom and not at start. */
   private static void read(Path root, String folder, Map<String, ClassNode> classes)
       throws IOException {
     try (Stream<Path> files = Files.walk(root.resolve(folder))) {

@@ -92,12 +92,12 @@ final class Templates {
     return switch (hook) {
       case ACQUIRE -> JdkAdvice.Acquire.class;
       case UNLOCK -> JdkAdvice.Unlock.class;
-      case RELEASE -> JdkAdvice.Release.class;
+      case RELEASE -> JdkAdvice.ReleasePermits.class;
       case CREATE -> JdkAdvice.Create.class;
       case DRAIN -> JdkAdvice.Drain.class;
       case REDUCE -> JdkAdvice.Reduce.class;
       case AWAIT -> JdkAdvice.Await.class;
-      case WAIT -> JdkAdvice.Wait.class;
+      case WAIT -> JdkAdvice.ObjectWait.class;
     };
   }
 }

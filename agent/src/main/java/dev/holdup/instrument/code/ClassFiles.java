@@ -58,7 +58,7 @@ public final class ClassFiles implements AutoCloseable {
       try {
         return new URL(location, path).openStream();
       } catch (IOException elsewhere) {
-        // Only the loader knows, then.
+        // Fall back to the class loader.
       }
     }
     return type.getResourceAsStream('/' + path);

@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -57,7 +59,10 @@ public final class Flow extends Analyzer<BasicValue> {
     }
   }
 
-  /** A handler sees only the locals, and they are new only at a label, a store or a subroutine. */
+  /**
+   * Skips edges that add nothing: a handler sees only the locals, and they change only at a label,
+   * a store or a subroutine.
+   */
   @Override
   protected boolean newControlFlowExceptionEdge(int from, TryCatchBlockNode handler) {
     int opcode = code[from].getOpcode();
@@ -80,7 +85,12 @@ public final class Flow extends Analyzer<BasicValue> {
     return frame.getStack(frame.getStackSize() - 1 - depth);
   }
 
-  /** The instruction that always runs just before this one, or null if there is none. */
+  /** The object that an instance method is called on. */
+  public BasicValue receiver(MethodInsnNode call) {
+    return operand(call, Type.getArgumentCount(call.desc));
+  }
+
+  /** The instruction that always runs just before the given one, or null if there is none. */
   public @Nullable AbstractInsnNode previous(AbstractInsnNode instruction) {
     for (int at = index(instruction); at > 0 && !jumpedTo.get(at); at--) {
       if (code[at - 1].getOpcode() >= 0) {
@@ -116,7 +126,9 @@ public final class Flow extends Analyzer<BasicValue> {
     return handlers;
   }
 
-  /** As HotSpot sees it when it pairs monitors: a return or a paired exit does not throw. */
+  /**
+   * Whether an opcode can throw, by HotSpot's rule for pairing monitors: returns and exits cannot.
+   */
   private static boolean canThrow(int opcode) {
     return switch (opcode) {
       case Opcodes.LDC, Opcodes.IDIV, Opcodes.LDIV, Opcodes.IREM, Opcodes.LREM -> true;

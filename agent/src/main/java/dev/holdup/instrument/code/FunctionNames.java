@@ -47,7 +47,10 @@ public final class FunctionNames {
     return type.name.contains("$$anon");
   }
 
-  /** An anonymous class outside any method is in an instance's initializer if it is given one. */
+  /**
+   * The initializer that declares an anonymous class outside any method: the instance's if its
+   * constructor takes the outer object, and else the static one.
+   */
   private String initializerOf(ClassNode anonymous) {
     ClassNode whole = neighbours.whole(anonymous.name);
     if (whole != null) {

@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.BasicValue;
 
-/** Names a lock by the instruction that its value came from or went to, where that names it. */
+/** Names a lock after the field, class or literal that its value is read from or stored in. */
 public final class LockNames {
   private static final String OLD_LITERAL = "class$";
 
@@ -27,7 +27,7 @@ public final class LockNames {
   /** {@code Class.field}, if the instruction reads or writes a field that the source declares. */
   public @Nullable String field(@Nullable AbstractInsnNode instruction) {
     FieldInsnNode field = accessed(instruction);
-    return field == null || isCompilers(field)
+    return field == null || isCompilerGenerated(field)
         ? null
         : dotted(neighbours.declarer(field)) + '.' + field.name;
   }
@@ -78,7 +78,10 @@ public final class LockNames {
     return field.name.startsWith(OLD_LITERAL) ? oldLiteral(field.name) : null;
   }
 
-  /** The cache of {@code a.B.class} is {@code class$a$B}, or Eclipse's nameless {@code class$0}. */
+  /**
+   * The class literal that a pre-Java 5 field caches: {@code class$a$B} is {@code a.B.class}. Null
+   * for Eclipse's nameless {@code class$0}.
+   */
   private @Nullable String oldLiteral(String field) {
     String name = field.substring(OLD_LITERAL.length());
     if (name.equals(home.name.replace('/', '$'))) {
@@ -102,8 +105,8 @@ public final class LockNames {
         && call.desc.startsWith("()");
   }
 
-  /** Captured variables, enclosing instances and a coroutine's saved locals are fields too. */
-  private static boolean isCompilers(FieldInsnNode field) {
+  /** Whether the field holds a captured variable, an outer instance or a coroutine's local. */
+  private static boolean isCompilerGenerated(FieldInsnNode field) {
     String name = field.name;
     return name.startsWith("$")
         || name.startsWith("val$")

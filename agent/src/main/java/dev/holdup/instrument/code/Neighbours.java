@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** What the class files around a class say about the members that it uses. */
+/** Looks up the fields and accessors that a class uses, in the class files beside it. */
 public final class Neighbours {
   /** Ends a walk through class files that name one another in a circle. */
   static final int MAX_DEPTH = 12;

@@ -18,7 +18,7 @@ public final class ParsedClass extends ClassNode {
    * @param index its place among all the methods of the class file
    * @param offsets the bytecode index of each instruction, labels and frames aside
    */
-  public record Body(int index, MethodNode code, List<Integer> offsets) {}
+  public record MethodBody(int index, MethodNode code, List<Integer> offsets) {}
 
   /** Says which methods to read. */
   public interface Picker {
@@ -33,7 +33,7 @@ public final class ParsedClass extends ClassNode {
     }
   }
 
-  public final List<Body> bodies = new ArrayList<>();
+  public final List<MethodBody> bodies = new ArrayList<>();
   final byte[] bytes;
 
   private final Picker picker;
@@ -59,7 +59,7 @@ public final class ParsedClass extends ClassNode {
       return null;
     }
     MethodNode code = new MethodNode(access, name, descriptor, signature, exceptions);
-    bodies.add(new Body(index, code, new ArrayList<>()));
+    bodies.add(new MethodBody(index, code, new ArrayList<>()));
     return code;
   }
 

@@ -27,13 +27,13 @@ public final class StackMaps {
   public static final String OBJECT = "java/lang/Object";
 
   /** The types of the method's own locals and of the operand stack. */
-  public record State(List<Object> locals, List<Object> stack) {}
+  public record FrameTypes(List<Object> locals, List<Object> stack) {}
 
   private final Flow flow;
   private final int ownSlots;
   private final List<Object> added;
   private final boolean framed;
-  private final IdentityHashMap<AbstractInsnNode, State> states = new IdentityHashMap<>();
+  private final IdentityHashMap<AbstractInsnNode, FrameTypes> states = new IdentityHashMap<>();
 
   /** Adds the locals to the method's frames. Its code must not have been changed yet. */
   public StackMaps(
@@ -51,7 +51,7 @@ public final class StackMaps {
     for (AbstractInsnNode instruction : method.instructions) {
       if (framed) {
         if (wanted.contains(instruction) && types.locals != null) {
-          states.put(instruction, new State(byValue(types.locals), byValue(types.stack)));
+          states.put(instruction, new FrameTypes(byValue(types.locals), byValue(types.stack)));
         }
         instruction.accept(types);
       }
@@ -61,7 +61,10 @@ public final class StackMaps {
     }
   }
 
-  /** Subroutines rule frames out, and a JVM that does not verify drops them from its copy. */
+  /**
+   * Whether the method has the frames that it needs. A method with subroutines has none, and a JVM
+   * that does not verify drops them from its copy of the class.
+   */
   private static boolean hasItsFrames(MethodNode method) {
     boolean branches = !method.tryCatchBlocks.isEmpty();
     boolean frames = false;
@@ -81,8 +84,9 @@ public final class StackMaps {
   }
 
   /** The types before one of the instructions that were wanted. */
-  public State before(AbstractInsnNode instruction) throws UnsupportedShape {
-    State state = framed ? states.get(instruction) : new State(List.of(), stackKinds(instruction));
+  public FrameTypes before(AbstractInsnNode instruction) throws UnsupportedShape {
+    FrameTypes state =
+        framed ? states.get(instruction) : new FrameTypes(List.of(), stackKinds(instruction));
     if (state == null) {
       throw new UnsupportedShape("a frame is missing");
     }
@@ -132,8 +136,8 @@ public final class StackMaps {
     return all;
   }
 
-  /** The adapter lists slots, and so gives a long or a double twice. */
-  private static List<Object> byValue(List<Object> slots) {
+  /** Converts {@link AnalyzerAdapter}'s types, where a long or a double has two, to a frame's. */
+  public static List<Object> byValue(List<Object> slots) {
     List<Object> values = new ArrayList<>();
     for (int slot = 0; slot < slots.size(); slot += kind(slots.get(slot)).getSize()) {
       values.add(slots.get(slot));

@@ -16,7 +16,7 @@ public final class TracedValue extends BasicValue {
   /** The source of {@code this}. */
   public static final AbstractInsnNode THIS = new InsnNode(-1);
 
-  /** The source of a value that takes the name of any that it meets, such as null. */
+  /** The source of a value, such as null, that adopts the other source where two paths meet. */
   static final AbstractInsnNode ANY = new InsnNode(-1);
 
   /** The field read, accessor call or constant that gave the value on every path, if one did. */
@@ -32,14 +32,14 @@ public final class TracedValue extends BasicValue {
   }
 
   public static @Nullable AbstractInsnNode sourceOf(BasicValue value) {
-    return value instanceof TracedValue origin ? origin.source : null;
+    return value instanceof TracedValue traced ? traced.source : null;
   }
 
   public static Set<AbstractInsnNode> creationsOf(BasicValue value) {
-    return value instanceof TracedValue origin ? origin.creations : Set.of();
+    return value instanceof TracedValue traced ? traced.creations : Set.of();
   }
 
-  /** What is known where two paths meet. Returns {@code old} itself if that says it all. */
+  /** What is known where two paths meet. Returns {@code old} itself if nothing changes. */
   static BasicValue merge(BasicValue old, BasicValue added) {
     if (old == added || old == UNINITIALIZED_VALUE) {
       return old;
@@ -76,10 +76,10 @@ public final class TracedValue extends BasicValue {
   @Override
   public boolean equals(@Nullable Object other) {
     return other == this
-        || (other instanceof TracedValue origin
-            && getType().equals(origin.getType())
-            && source == origin.source
-            && creations.equals(origin.creations));
+        || (other instanceof TracedValue traced
+            && getType().equals(traced.getType())
+            && source == traced.source
+            && creations.equals(traced.creations));
   }
 
   @Override

@@ -5,7 +5,7 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.edit.Tokens.Token;
 import dev.holdup.instrument.sites.MethodSites;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.instrument.sites.StampHooks;
 import dev.holdup.state.site.Site.Operation;
 import org.objectweb.asm.Opcodes;
@@ -26,11 +26,16 @@ public final class CallHooks {
 
   private CallHooks() {}
 
-  /** The ids are the points', and locals from {@code scratch} on are free. */
+  /**
+   * Inserts the hooks of a method's calls.
+   *
+   * @param ids the site id of each of {@link MethodSites#points}
+   * @param scratch the first free local
+   */
   static void insert(MethodSites sites, int[] ids, Tokens tokens, int scratch) {
     MethodNode method = sites.body().code();
     for (int i = 0; i < ids.length; i++) {
-      Point point = sites.points().get(i);
+      HookPoint point = sites.points().get(i);
       Operation operation = point.site().operation();
       Code code = new Code();
       if (point.instruction() instanceof InvokeDynamicInsnNode && operation != Operation.METHOD) {
@@ -60,7 +65,7 @@ public final class CallHooks {
     }
   }
 
-  private static Code ofLock(Point point, int id, Tokens tokens) {
+  private static Code ofLock(HookPoint point, int id, Tokens tokens) {
     Code code = new Code();
     boolean unlocks = point.site().operation() == Operation.UNLOCK;
     for (Token token : tokens.ofLock(point)) {
@@ -81,7 +86,7 @@ public final class CallHooks {
         : code.op(Opcodes.DUP).site(id).hook(Code.LOCKS, "locking", "(" + OBJECT + "I)V");
   }
 
-  private static Code ofPermits(Point point, int id, Tokens tokens) {
+  private static Code ofPermits(HookPoint point, int id, Tokens tokens) {
     Token token = tokens.ofPermits(point);
     Code code = new Code().op(Opcodes.DUP);
     if (token == null) {
@@ -100,7 +105,7 @@ public final class CallHooks {
             .store(Code.OBJECT, token.local());
   }
 
-  private static Code label(Point point) {
+  private static Code label(HookPoint point) {
     return point.label() == null
         ? new Code().op(Opcodes.ACONST_NULL)
         : new Code().load(Code.OBJECT, 0).add(point.label());

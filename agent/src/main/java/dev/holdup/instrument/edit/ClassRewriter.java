@@ -5,12 +5,12 @@ import dev.holdup.base.model.Health.Count;
 import dev.holdup.instrument.code.ClassFiles;
 import dev.holdup.instrument.code.LockNames;
 import dev.holdup.instrument.code.ParsedClass;
-import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.sites.ClassScan;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.instrument.sites.MethodSites;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.instrument.sites.SiteReader;
 import dev.holdup.state.site.LoaderSites;
 import dev.holdup.state.site.Site;
@@ -69,17 +69,17 @@ public final class ClassRewriter {
     }
     definer.countClass();
     ParsedClass type = new ParsedClass(bytes, scan);
-    SiteReader.Found found;
+    SiteReader.ClassSites found;
     try (ClassFiles files = new ClassFiles(domain)) {
       found = SiteReader.read(type, calls, files);
     }
-    for (Body body : found.senseless()) {
+    for (MethodBody body : found.unreadable()) {
       skipped(reader, body, "its values cannot be followed");
     }
     for (Site site : found.monitors()) {
       health.add(Count.UNTRACKED_SITES, sites.register(site, definer) == Sites.NONE ? 1 : 0);
     }
-    List<Body> changed = new ArrayList<>();
+    List<MethodBody> changed = new ArrayList<>();
     for (MethodSites method : found.methods()) {
       try {
         if (hook(type, method, definer)) {
@@ -92,15 +92,15 @@ public final class ClassRewriter {
     return writeWithinLimits(reader, scan, changed);
   }
 
-  private void skipped(ClassReader reader, Body body, String reason) {
+  private void skipped(ClassReader reader, MethodBody body, String reason) {
     String name = LockNames.dotted(reader.getClassName()) + '.' + body.code().name;
     health.skipped(Count.METHODS_SKIPPED, name, reason);
   }
 
-  /** Returns whether the method changed. */
+  /** Registers a method's sites and inserts their hooks. Returns whether the method changed. */
   private boolean hook(ParsedClass type, MethodSites method, LoaderSites definer)
       throws UnsupportedShape {
-    List<Point> points = method.points();
+    List<HookPoint> points = method.points();
     int[] ids = new int[points.size()];
     int untracked = 0;
     boolean changes = !method.timedWaits().isEmpty();
@@ -133,7 +133,8 @@ public final class ClassRewriter {
       CallHooks.insert(method, ids, tokens, method.body().code().maxLocals);
       return;
     }
-    MethodEditor editor = new MethodEditor(type, method, added, wanted);
+    MethodEditor editor =
+        new MethodEditor(type, method.body().code(), method.flow(), added, wanted);
     List<MethodEditor.Exit> exits = new ArrayList<>();
     if (tokens.size() > 0) {
       exits.add(tokens);
@@ -143,15 +144,18 @@ public final class ClassRewriter {
     editor.finish(exits);
   }
 
-  /** A method's size is known only once it is written, so one that outgrew a limit costs a pass. */
+  /**
+   * Writes the class, and writes it again without any method that has outgrown a size limit. A
+   * method's size is known only once it is written.
+   */
   private byte @Nullable [] writeWithinLimits(
-      ClassReader reader, ClassScan before, List<Body> changed) {
+      ClassReader reader, ClassScan before, List<MethodBody> changed) {
     while (!changed.isEmpty()) {
-      List<Body> fitting = new ArrayList<>();
+      List<MethodBody> fitting = new ArrayList<>();
       try {
         byte[] bytes = write(reader, changed);
         ClassScan after = new ClassScan(new ClassReader(bytes), calls);
-        for (Body body : changed) {
+        for (MethodBody body : changed) {
           if (!hasOutgrownTheJit(before, after, body)) {
             fitting.add(body);
           } else {
@@ -162,7 +166,7 @@ public final class ClassRewriter {
           return bytes;
         }
       } catch (MethodTooLargeException e) {
-        for (Body body : changed) {
+        for (MethodBody body : changed) {
           if (!body.code().name.equals(e.getMethodName())
               || !body.code().desc.equals(e.getDescriptor())) {
             fitting.add(body);
@@ -179,12 +183,12 @@ public final class ClassRewriter {
     return null;
   }
 
-  public static boolean hasOutgrownTheJit(ClassScan before, ClassScan after, Body body) {
+  public static boolean hasOutgrownTheJit(ClassScan before, ClassScan after, MethodBody body) {
     return after.codeSize(body.index()) > HUGE_METHOD
         && before.codeSize(body.index()) <= HUGE_METHOD;
   }
 
-  public static byte[] write(ClassReader reader, List<Body> changed) {
+  public static byte[] write(ClassReader reader, List<MethodBody> changed) {
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(new Replacer(writer, changed), 0);
     return writer.toByteArray();
@@ -192,11 +196,11 @@ public final class ClassRewriter {
 
   /** Passes a class through, with the changed methods in place of their originals. */
   private static final class Replacer extends ClassVisitor {
-    private final List<Body> changed;
+    private final List<MethodBody> changed;
     private int visited;
     private int replaced;
 
-    Replacer(ClassWriter writer, List<Body> changed) {
+    Replacer(ClassWriter writer, List<MethodBody> changed) {
       super(Opcodes.ASM9, writer);
       this.changed = changed;
     }

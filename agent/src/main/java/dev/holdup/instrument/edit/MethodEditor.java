@@ -4,7 +4,6 @@ import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.code.Flow;
 import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.code.StackMaps;
-import dev.holdup.instrument.sites.MethodSites;
 import dev.holdup.instrument.sites.SiteReader;
 import java.util.List;
 import java.util.Set;
@@ -62,10 +61,14 @@ final class MethodEditor {
    * @param wanted the instructions whose frames will be asked for
    */
   MethodEditor(
-      ParsedClass type, MethodSites sites, List<Object> added, Set<AbstractInsnNode> wanted) {
-    method = sites.body().code();
-    flow = sites.flow();
-    line = SiteReader.firstLine(method);
+      ParsedClass type,
+      MethodNode method,
+      Flow flow,
+      List<Object> added,
+      Set<AbstractInsnNode> wanted) {
+    this.method = method;
+    this.flow = flow;
+    line = SiteReader.firstLine(method.instructions.getFirst());
     maps = new StackMaps(type, method, flow, added, wanted);
     prologue = atLine();
     int slot = method.maxLocals;

@@ -5,10 +5,10 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.code.StackMaps;
-import dev.holdup.instrument.code.StackMaps.State;
+import dev.holdup.instrument.code.StackMaps.FrameTypes;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.sites.MethodSites;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.state.site.Site.Operation;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +27,11 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * guard, which {@link MethodEditor} explains, and nothing else that is added can throw.
  */
 final class MonitorHooks {
-  private static final int SLOTS_A_LEVEL = 3;
+  private static final int SLOTS_PER_LEVEL = 3;
   private static final List<Object> TOKEN = List.of(Opcodes.LONG);
 
   /** A site's id, and the first of its level's locals. */
-  private record Held(int id, int monitor) implements MethodEditor.Exit {
+  private record MonitorLocals(int id, int monitor) implements MethodEditor.Exit {
     int token() {
       return monitor + 1;
     }
@@ -53,12 +53,17 @@ final class MonitorHooks {
   private final int own;
   private final int firstLocal;
 
-  /** Claims its locals and the frames that it needs. */
+  /**
+   * Plans the hooks of one method.
+   *
+   * @param added receives the types of the new locals
+   * @param wanted receives the instructions whose frames will be needed
+   */
   MonitorHooks(MethodSites sites, List<Object> added, Set<AbstractInsnNode> wanted)
       throws UnsupportedShape {
     MethodNode method = sites.body().code();
     boolean anyBlock = false;
-    for (Point point : sites.points()) {
+    for (HookPoint point : sites.points()) {
       anyBlock |= point.site().operation() == Operation.BLOCK;
     }
     this.sites = sites;
@@ -82,19 +87,25 @@ final class MonitorHooks {
     }
   }
 
-  /** The ids are the points'. Adds what a synchronized method must do on its way out. */
+  /**
+   * Inserts the hooks.
+   *
+   * @param ids the site id of each of {@link MethodSites#points}
+   * @param exits receives the exit hook of a synchronized method
+   */
   @SuppressWarnings("ReferenceEquality") // Instructions are identities.
   void insert(ParsedClass type, MethodEditor editor, int[] ids, List<MethodEditor.Exit> exits)
       throws UnsupportedShape {
     if (own == 1) {
-      Held held = new Held(ids[0], firstLocal);
+      MonitorLocals held = new MonitorLocals(ids[0], firstLocal);
       enterMethod(type, editor, held);
       exits.add(held);
     }
     for (Block block : blocks) {
       for (int i = own; i < ids.length; i++) {
         if (sites.points().get(i).instruction() == block.enter) {
-          Held held = new Held(ids[i], firstLocal + (own + block.depth - 1) * SLOTS_A_LEVEL);
+          MonitorLocals held =
+              new MonitorLocals(ids[i], firstLocal + (own + block.depth - 1) * SLOTS_PER_LEVEL);
           beforeEntry(editor, block, held);
           afterEntry(editor, block.enter, held);
           for (AbstractInsnNode exit : block.exits) {
@@ -105,11 +116,11 @@ final class MonitorHooks {
     }
   }
 
-  /** Leaves the values under the monitor in the scratch locals. */
+  /** Inserts the hook before {@code monitorenter}. Other operands wait in the scratch locals. */
   @SuppressWarnings("ReferenceEquality") // Instructions are identities.
-  private static void beforeEntry(MethodEditor editor, Block block, Held held)
+  private static void beforeEntry(MethodEditor editor, Block block, MonitorLocals held)
       throws UnsupportedShape {
-    State state = editor.maps.before(block.start);
+    FrameTypes state = editor.maps.before(block.start);
     List<Object> below = belowMonitor(state);
     int copy = editor.scratch + Code.size(StackMaps.kinds(below));
     Code before = new Code().op(Opcodes.DUP).store(Code.OBJECT, held.monitor());
@@ -134,9 +145,9 @@ final class MonitorHooks {
     editor.method.instructions.insertBefore(block.start, before.list);
   }
 
-  private static void afterEntry(MethodEditor editor, AbstractInsnNode enter, Held held)
+  private static void afterEntry(MethodEditor editor, AbstractInsnNode enter, MonitorLocals held)
       throws UnsupportedShape {
-    State state = editor.maps.before(enter);
+    FrameTypes state = editor.maps.before(enter);
     List<Object> below = belowMonitor(state);
     Code after = boundaryAfter(editor.method, enter);
     after.add(
@@ -152,9 +163,9 @@ final class MonitorHooks {
     editor.method.instructions.insert(enter, after.list);
   }
 
-  private static void exitBlock(MethodEditor editor, AbstractInsnNode exit, Held held)
+  private static void exitBlock(MethodEditor editor, AbstractInsnNode exit, MonitorLocals held)
       throws UnsupportedShape {
-    State state = editor.maps.before(exit);
+    FrameTypes state = editor.maps.before(exit);
     List<Object> below = belowMonitor(state);
     Code after = boundaryAfter(editor.method, exit).add(editor.spill(below));
     after.add(
@@ -184,7 +195,7 @@ final class MonitorHooks {
     return new Code().add(boundary);
   }
 
-  private void enterMethod(ParsedClass type, MethodEditor editor, Held held)
+  private void enterMethod(ParsedClass type, MethodEditor editor, MonitorLocals held)
       throws UnsupportedShape {
     Code code = new Code();
     if ((editor.method.access & Opcodes.ACC_STATIC) == 0) {
@@ -203,7 +214,7 @@ final class MonitorHooks {
     editor.atEntry(code.store(LONG_TYPE, held.token()));
   }
 
-  private static List<Object> belowMonitor(State state) {
+  private static List<Object> belowMonitor(FrameTypes state) {
     return new ArrayList<>(state.stack().subList(0, state.stack().size() - 1));
   }
 }

@@ -5,11 +5,10 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.code.Flow;
 import dev.holdup.instrument.code.ParsedClass;
-import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.StackMaps;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.sites.LockCalls;
-import dev.holdup.instrument.sites.MethodSites;
 import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.adapter.Adapters.Numbered;
 import dev.holdup.libraries.adapter.PoolAdapter;
@@ -35,26 +34,24 @@ public final class ProbeHooks implements MethodEditor.Exit {
   private static final String BEFORE = "(I" + OBJECT + OBJECT + OBJECT + ")Z";
   private static final String AFTER = "(ZI" + OBJECT + OBJECT + OBJECT + "Ljava/lang/Throwable;)V";
 
-  /** Each probe has its argument, and then a long for whether it has begun an attempt. */
+  /** Local slots for each probe: its argument, and a long for whether it has begun an attempt. */
   private static final int SLOTS = 3;
 
   private final ParsedClass type;
-  private final Body body;
   private final MethodNode method;
   private final List<Numbered> probes;
   private final int self;
   private int scratch;
 
-  public ProbeHooks(ParsedClass type, Body body, List<Numbered> probes) {
+  public ProbeHooks(ParsedClass type, MethodBody body, List<Numbered> probes) {
     this.type = type;
-    this.body = body;
     this.method = body.code();
     this.probes = probes;
     this.self = method.maxLocals;
   }
 
   /** Whether the probe belongs in this method. */
-  public static boolean fits(ParsedClass type, Body body, Numbered one) {
+  public static boolean fits(ParsedClass type, MethodBody body, Numbered one) {
     Probe probe = one.probe();
     MethodNode method = body.code();
     if (body.offsets().isEmpty()
@@ -116,10 +113,8 @@ public final class ProbeHooks implements MethodEditor.Exit {
       exits |= one.probe().position() != Position.ENTRY && one.probe().position() != Position.CALL;
     }
     AbstractInsnNode first = method.instructions.getFirst();
-    MethodSites sites =
-        new MethodSites(
-            body, new Flow(type.name, method, LockCalls.SEMAPHORE), List.of(), List.of());
-    MethodEditor editor = new MethodEditor(type, sites, added, Set.of(first));
+    Flow flow = new Flow(type.name, method, LockCalls.SEMAPHORE);
+    MethodEditor editor = new MethodEditor(type, method, flow, added, Set.of(first));
     scratch = editor.scratch;
     if (!isStatic()) {
       editor.atEntry(new Code().load(Code.OBJECT, 0).store(Code.OBJECT, self));
@@ -135,7 +130,8 @@ public final class ProbeHooks implements MethodEditor.Exit {
   }
 
   /**
-   * With no guard, which a constructor cannot have. Its own calls need more stack than the hook.
+   * Inserts the probes before each return. A constructor cannot have a guard, but its own calls
+   * need more stack than the hook, so an overflow would have come earlier.
    */
   private void insertInConstructor() {
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
@@ -206,13 +202,13 @@ public final class ProbeHooks implements MethodEditor.Exit {
     return index < types.length ? boxed(types[index], slot) : boxed(Type.VOID_TYPE, 0);
   }
 
-  /** See {@link Probe#LENT_ARGUMENT}. Past the last, if no parameter is an object. */
+  /** The index of the {@link Probe#LENT_ARGUMENT}, or the parameter count if none is an object. */
   private int lent(Type[] types) {
     int first = types.length;
     for (int i = 0; i < types.length; i++) {
       if (types[i].getSort() >= Type.ARRAY) {
         first = Math.min(first, i);
-        for (Body other : type.bodies) {
+        for (MethodBody other : type.bodies) {
           if (Type.getReturnType(other.code().desc).equals(types[i])) {
             return i;
           }
@@ -222,7 +218,7 @@ public final class ProbeHooks implements MethodEditor.Exit {
     return first;
   }
 
-  /** Loads a local as an object. Of the primitives, only a flag and a time mean anything. */
+  /** Loads a local as an object. A boolean or a long is boxed; other primitives become true. */
   private static Code boxed(Type kind, int slot) {
     if (kind.getSort() >= Type.ARRAY) {
       return new Code().load(Code.OBJECT, slot);

@@ -5,7 +5,7 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.code.StackMaps;
 import dev.holdup.instrument.sites.MethodSites;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.state.site.Site;
 import dev.holdup.state.site.Site.Operation;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.MethodNode;
  * cannot be wrapped in a catch before its object exists.
  */
 final class Tokens implements MethodEditor.Exit {
-  /** Each unlock has to ask about every call that may have taken its lock. */
+  /** The most tokens for one lock, since each unlock has to check all of them. */
   private static final int MOST_OF_A_LOCK = 4;
 
   /** Bounds the growth of a method. Its other calls are left to the recorder. */
@@ -44,12 +44,17 @@ final class Tokens implements MethodEditor.Exit {
   private final List<Token> locks = new ArrayList<>();
   private final List<Token> permits = new ArrayList<>();
 
-  /** Claims its locals. The ids are the points'. */
+  /**
+   * Assigns the tokens of one method.
+   *
+   * @param ids the site id of each of {@link MethodSites#points}
+   * @param added receives the types of the new locals
+   */
   Tokens(MethodSites sites, int[] ids, List<Object> added) {
     MethodNode method = sites.body().code();
-    List<Point> points = sites.points();
+    List<HookPoint> points = sites.points();
     for (int i = 0; i < ids.length && !method.name.equals("<init>") && size() < MOST; i++) {
-      Point point = points.get(i);
+      HookPoint point = points.get(i);
       String lock = point.site().lock();
       int local = method.maxLocals + Code.size(StackMaps.kinds(added));
       if (is(point, Operation.LOCK)
@@ -67,8 +72,11 @@ final class Tokens implements MethodEditor.Exit {
     }
   }
 
-  /** Method references, resizing and the libraries that name their instances have no tokens. */
-  private static boolean is(Point point, Operation operation) {
+  /**
+   * Whether the point is a call with this operation that can have a token. Method references,
+   * resizing calls and calls in libraries that name their instances cannot.
+   */
+  private static boolean is(HookPoint point, Operation operation) {
     return point.site().operation() == operation
         && point.instruction() instanceof MethodInsnNode call
         && !call.name.equals("reducePermits")
@@ -76,9 +84,9 @@ final class Tokens implements MethodEditor.Exit {
         && point.site().resize() != Site.Resize.ALWAYS;
   }
 
-  private static int count(List<Point> points, int from, Operation operation, String lock) {
+  private static int count(List<HookPoint> points, int from, Operation operation, String lock) {
     int count = 0;
-    for (Point point : points.subList(from, points.size())) {
+    for (HookPoint point : points.subList(from, points.size())) {
       count += is(point, operation) && point.site().lock().equals(lock) ? 1 : 0;
     }
     return count;
@@ -89,7 +97,7 @@ final class Tokens implements MethodEditor.Exit {
   }
 
   /** The tokens of all the calls that may take this point's lock. */
-  List<Token> ofLock(Point point) {
+  List<Token> ofLock(HookPoint point) {
     List<Token> its = new ArrayList<>();
     for (Token token : locks) {
       if (token.lock.equals(point.site().lock())) {
@@ -99,7 +107,7 @@ final class Tokens implements MethodEditor.Exit {
     return its;
   }
 
-  @Nullable Token ofPermits(Point point) {
+  @Nullable Token ofPermits(HookPoint point) {
     for (Token token : permits) {
       if (token.lock.equals(point.site().lock()) && is(point, point.site().operation())) {
         return token;

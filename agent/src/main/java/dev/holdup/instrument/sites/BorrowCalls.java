@@ -18,7 +18,7 @@ import java.util.Set;
 public final class BorrowCalls {
   static final BorrowCalls NONE = new BorrowCalls(List.of());
 
-  /** By the method's name, how the internal names of its classes begin. */
+  /** For each method name, the prefixes of the internal names of the classes that have it. */
   private final Map<String, List<String>> owners = new HashMap<>();
 
   private BorrowCalls(List<String> methods) {

@@ -6,14 +6,13 @@ import dev.holdup.instrument.code.FunctionNames;
 import dev.holdup.instrument.code.LockNames;
 import dev.holdup.instrument.code.Neighbours;
 import dev.holdup.instrument.code.ParsedClass;
-import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.TracedValue;
 import dev.holdup.instrument.code.UnsupportedShape;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -35,7 +34,7 @@ final class CallerNames {
         new ParsedClass(bytes, new ParsedClass.Named(List.of(frame.getMethodName())));
     Neighbours neighbours = new Neighbours(type, files);
     LockNames names = new LockNames(type, neighbours);
-    for (Body body : type.bodies) {
+    for (MethodBody body : type.bodies) {
       MethodInsnNode call = call(body.code(), frame.getLineNumber(), callee);
       String field = call == null ? null : field(type, body.code(), call, names, made);
       if (field != null) {
@@ -45,7 +44,7 @@ final class CallerNames {
     return new FunctionNames(neighbours).of(type, frame.getMethodName()) + "()";
   }
 
-  /** A frame that was running during an attach has no line, and any will do then. */
+  /** Finds the call of the callee on a line, or on any line if an attach has erased the number. */
   private static @Nullable MethodInsnNode call(
       MethodNode method, int wanted, StackTraceElement callee) {
     int line = -1;
@@ -62,7 +61,10 @@ final class CallerNames {
     return null;
   }
 
-  /** A call that makes a pool without returning it is as good as one that uses it. */
+  /**
+   * The field that stores the call's result, or else the field that its receiver came from: a
+   * method may create a pool inside its receiver.
+   */
   private static @Nullable String field(
       ParsedClass type, MethodNode method, MethodInsnNode call, LockNames names, boolean made)
       throws UnsupportedShape {
@@ -70,10 +72,7 @@ final class CallerNames {
     if (!flow.reaches(call)) {
       return null;
     }
-    BasicValue receiver =
-        call.getOpcode() == Opcodes.INVOKESTATIC
-            ? null
-            : flow.operand(call, Type.getArgumentCount(call.desc));
+    BasicValue receiver = call.getOpcode() == Opcodes.INVOKESTATIC ? null : flow.receiver(call);
     Set<AbstractInsnNode> creations =
         receiver != null && call.name.equals("<init>")
             ? TracedValue.creationsOf(receiver)

@@ -26,8 +26,9 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Knows the calls that take and give back by their names, and reads code from top to bottom. Only
- * the first such call counts, since a release that follows another acquire belongs to that acquire.
+ * Looks for a release in a method's class file. It recognises acquires and releases by name, and
+ * reads code from top to bottom. Only the first one counts, since a release that follows another
+ * acquire belongs to that acquire.
  *
  * <p>An instance is for one thread, and keeps the classes that it has read: use it briefly.
  */
@@ -47,7 +48,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
     RETURNS
   }
 
-  /** The names of methods. */
+  /** The names of the methods that acquire and that release one kind of resource. */
   private record Calls(Pattern take, Pattern giveBack) {
     static final Calls PERMITS = of("acquire.*|tryAcquire.*", "release.*|onComplete");
     static final Calls LOCKS = of("(try)?([lL]|[rR]eadL|[wW]riteL)ock(Interruptibly)?", "unlock.*");
@@ -69,7 +70,11 @@ public final class ClassFileReturnFinder implements ReturnFinder {
   private final Function<String, Optional<Class<?>>> classes;
   private final Map<String, List<MethodNode>> methods = new HashMap<>();
 
-  /** Takes a way to find a loaded class by its name. */
+  /**
+   * Creates a finder.
+   *
+   * @param classes finds a loaded class by its name
+   */
   public ClassFileReturnFinder(Function<String, Optional<Class<?>>> classes) {
     this.classes = classes;
   }
@@ -79,7 +84,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
     return lineOf(frame)
         .anyMatch(
             line ->
-                line.handlers().anyMatch(block -> returns(handler(block), wanted))
+                line.handlers().anyMatch(block -> returns(Cleanups.upToExit(block.handler), wanted))
                     // The line's own acquire, if it has one, is the one that is out.
                     || line.instructions().anyMatch(one -> returns(Stream.of(one), wanted))
                     || returns(line.rest(), wanted));
@@ -97,8 +102,9 @@ public final class ClassFileReturnFinder implements ReturnFinder {
         .anyMatch(
             line ->
                 line.handlers()
-                    .filter(block -> block.type == null && Line.numberAt(block.start) > since)
-                    .flatMap(ClassFileReturnFinder::handler)
+                    .filter(
+                        block -> block.type == null && SiteReader.firstLine(block.start) > since)
+                    .flatMap(block -> Cleanups.upToExit(block.handler))
                     // The handler of a synchronized block calls nothing.
                     .anyMatch(MethodInsnNode.class::isInstance));
   }
@@ -106,23 +112,19 @@ public final class ClassFileReturnFinder implements ReturnFinder {
   @Override
   public boolean makesCallback(StackTraceElement frame, Wanted wanted) {
     return lineOf(frame)
-        .flatMap(line -> from(line.method.instructions.getFirst()))
+        .flatMap(line -> codeOf(line.method))
         .anyMatch(one -> makesCallback(one, wanted));
   }
 
   @Override
   public boolean entrustsTo(String cleaner, StackTraceElement frame, Wanted wanted) {
     return lineOf(frame)
-        .flatMap(line -> from(line.start))
-        .flatMap(
-            one ->
-                one instanceof MethodInsnNode call
-                    ? Stream.of(LockNames.dotted(call.owner))
-                    : Stream.empty())
+        .flatMap(line -> Cleanups.calls(from(line.start)))
+        .map(call -> LockNames.dotted(call.owner))
         .filter(wanted::isOwn)
         .flatMap(owner -> methodsOf(owner).stream())
         .filter(method -> method.name.equals(cleaner))
-        .flatMap(method -> from(method.instructions.getFirst()))
+        .flatMap(ClassFileReturnFinder::codeOf)
         .anyMatch(one -> returns(Stream.of(one), wanted) || makesCallback(one, wanted));
   }
 
@@ -144,7 +146,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
     return wanted.isOwn(type)
         && methodsOf(type).stream()
             .filter(method -> anonymous || TASK_METHODS.contains(method.name))
-            .anyMatch(method -> returns(from(method.instructions.getFirst()), wanted));
+            .anyMatch(method -> returns(codeOf(method), wanted));
   }
 
   private static MethodInsnNode call(Handle handle) {
@@ -157,8 +159,8 @@ public final class ClassFileReturnFinder implements ReturnFinder {
   }
 
   private Effect firstEffect(Stream<AbstractInsnNode> code, Wanted wanted, int depth) {
-    return code.map(
-            one -> one instanceof MethodInsnNode call ? effect(call, wanted, depth) : Effect.NONE)
+    return Cleanups.calls(code)
+        .map(call -> effect(call, wanted, depth))
         .filter(effect -> effect != Effect.NONE)
         .findFirst()
         .orElse(Effect.NONE);
@@ -183,14 +185,14 @@ public final class ClassFileReturnFinder implements ReturnFinder {
     return methodsOf(LockNames.dotted(call.owner)).stream()
         .filter(method -> method.name.equals(call.name) && method.desc.equals(call.desc))
         .findFirst()
-        .map(method -> firstEffect(from(method.instructions.getFirst()), wanted, depth))
+        .map(method -> firstEffect(codeOf(method), wanted, depth))
         .orElse(Effect.NONE);
   }
 
   /** Where a line begins in a method. */
-  private record Line(MethodNode method, LineNumberNode start) {
+  private record SourceLine(MethodNode method, LineNumberNode start) {
     Stream<AbstractInsnNode> above() {
-      return from(method.instructions.getFirst()).limit(method.instructions.indexOf(start));
+      return codeOf(method).limit(method.instructions.indexOf(start));
     }
 
     Stream<AbstractInsnNode> instructions() {
@@ -202,37 +204,27 @@ public final class ClassFileReturnFinder implements ReturnFinder {
     }
 
     Stream<TryCatchBlockNode> handlers() {
-      int at = method.instructions.indexOf(start);
-      return method.tryCatchBlocks.stream()
-          .filter(
-              block ->
-                  method.instructions.indexOf(block.start) <= at
-                      && at < method.instructions.indexOf(block.end));
-    }
-
-    static int numberAt(AbstractInsnNode label) {
-      return from(label)
-          .filter(LineNumberNode.class::isInstance)
-          .mapToInt(one -> ((LineNumberNode) one).line)
-          .findFirst()
-          .orElse(-1);
+      return Cleanups.handlersAround(method, start);
     }
   }
 
-  /** Several, where a statement has calls on further lines or the compiler has copied a finally. */
-  private Stream<Line> lineOf(StackTraceElement frame) {
+  /**
+   * The code of a frame's line. It can be in several places, if a statement spans lines or the
+   * compiler has copied a {@code finally}.
+   */
+  private Stream<SourceLine> lineOf(StackTraceElement frame) {
     return methodsOf(frame.getClassName()).stream()
         .filter(method -> method.name.equals(frame.getMethodName()))
         .flatMap(
             method ->
-                from(method.instructions.getFirst())
+                codeOf(method)
                     .filter(
                         one -> one instanceof LineNumberNode at && at.line == frame.getLineNumber())
-                    .map(one -> new Line(method, (LineNumberNode) one)));
+                    .map(one -> new SourceLine(method, (LineNumberNode) one)));
   }
 
-  private static Stream<AbstractInsnNode> handler(TryCatchBlockNode block) {
-    return Cleanups.upToExit(block.handler);
+  private static Stream<AbstractInsnNode> codeOf(MethodNode method) {
+    return from(method.instructions.getFirst());
   }
 
   private static Stream<AbstractInsnNode> from(AbstractInsnNode first) {
@@ -250,7 +242,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
       return bytes == null
           ? List.of()
           : new ParsedClass(bytes, new ParsedClass.Named(List.of()))
-              .bodies.stream().map(ParsedClass.Body::code).toList();
+              .bodies.stream().map(ParsedClass.MethodBody::code).toList();
     } catch (RuntimeException e) {
       return List.of(); // Too new, malformed, or its loader has been closed.
     }

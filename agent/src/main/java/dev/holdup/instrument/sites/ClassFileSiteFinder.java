@@ -6,7 +6,7 @@ import dev.holdup.base.model.Health.Count;
 import dev.holdup.instrument.code.ClassFiles;
 import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.code.UnsupportedShape;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.state.site.Cleanup;
 import dev.holdup.state.site.Site;
 import dev.holdup.state.site.Site.Operation;
@@ -20,7 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
-/** Reads sites from class files. Its caches hold only text, so they keep no class alive. */
+/**
+ * Reads sites from class files. Its caches hold only text, so they keep no class alive. {@link
+ * #creation} and {@link #name} can run in a hook, so they use no lambda.
+ */
 public final class ClassFileSiteFinder implements SiteFinder {
   private static final int MAX_CREATORS = Budget.CREATORS.entries();
 
@@ -120,10 +123,10 @@ public final class ClassFileSiteFinder implements SiteFinder {
       byte[] bytes = files.of(type);
       if (bytes != null) {
         ParsedClass parsed = new ParsedClass(bytes, new ClassScan(new ClassReader(bytes), calls));
-        SiteReader.Found all = SiteReader.read(parsed, calls, files);
+        SiteReader.ClassSites all = SiteReader.read(parsed, calls, files);
         found.addAll(all.monitors());
         for (MethodSites method : all.methods()) {
-          for (Point point : method.points()) {
+          for (HookPoint point : method.points()) {
             found.add(point.site());
           }
         }

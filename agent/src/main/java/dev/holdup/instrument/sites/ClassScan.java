@@ -70,7 +70,7 @@ public final class ClassScan implements ParsedClass.Picker {
     return !locking.isEmpty();
   }
 
-  /** Whether there is more than native methods and calls of {@code unlock}, which get no hook. */
+  /** Whether anything needs a hook. Native methods and calls of {@code unlock} alone do not. */
   public boolean needsHooks() {
     return needsHooks;
   }
@@ -106,7 +106,7 @@ public final class ClassScan implements ParsedClass.Picker {
     return handleKind == Opcodes.H_INVOKEVIRTUAL || handleKind == Opcodes.H_INVOKEINTERFACE;
   }
 
-  /** A constructor is told by its class, and any other method by its name. */
+  /** Quickly filters a method reference: a constructor by its class, any other by its name. */
   private boolean mayMatter(int at) {
     int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
     int initial = reader.readByte(reader.getItem(reader.readUnsignedShort(nameAndType)) + 2);
@@ -116,7 +116,7 @@ public final class ClassScan implements ParsedClass.Picker {
             reader, initial == '<' ? reader.getItem(reader.readUnsignedShort(at)) : nameAndType);
   }
 
-  /** A call of {@code wait} that needs a hook counts with the blocks. */
+  /** The operation of a method reference. A {@code wait} that needs a hook counts as a block. */
   private @Nullable Operation operation(int at) {
     int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
     String name = reader.readUTF8(nameAndType, buffer);
@@ -143,7 +143,7 @@ public final class ClassScan implements ParsedClass.Picker {
   private void scanMethod(int method, int start) {
     boolean flagged =
         calls.monitors() && (reader.readUnsignedShort(start) & Opcodes.ACC_SYNCHRONIZED) != 0;
-    // A native one has a site, but no code to hook.
+    // A native synchronized method has a site, but no code to hook.
     locking.set(method, flagged);
     int at = start + 8;
     for (int left = reader.readUnsignedShort(start + 6); left > 0; left--) {
@@ -158,7 +158,7 @@ public final class ClassScan implements ParsedClass.Picker {
     }
   }
 
-  /** Marks a method that unlocks on the way. */
+  /** Whether the method's code needs a hook. Also picks the method if it only unlocks. */
   private boolean hasHook(int method, int code) {
     for (int bci = 0; bci < codeSizes[method]; ) {
       int opcode = reader.readByte(code + bci);

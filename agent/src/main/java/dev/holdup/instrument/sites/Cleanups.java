@@ -28,6 +28,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -50,7 +51,7 @@ final class Cleanups {
           "(close|release|return|recycle|discard|abort|invalidate|commit|rollback).*"
               + "|completeTransaction.*|.*AfterCompletion|afterAccess|onComplete");
 
-  /** The calls that return no object, and plainly begin what such a call ends. */
+  /** The names of acquires that return no object, and that {@link #GIVES_BACK} calls end. */
   private static final Pattern TAKES = Pattern.compile("(try)?[aA]cquire.*|drainPermits|begin.*");
 
   private static final Set<String> STORES = Set.of("<init>", "add", "offer", "push", "put", "set");
@@ -63,7 +64,7 @@ final class Cleanups {
   private final List<MethodInsnNode> calls;
   private final @Nullable MethodInsnNode acquire;
 
-  private Cleanups(ParsedClass.Body body, Flow flow, Cleanup.Question question) {
+  private Cleanups(ParsedClass.MethodBody body, Flow flow, Cleanup.Question question) {
     this.method = body.code();
     this.flow = flow;
     this.question = question;
@@ -80,13 +81,13 @@ final class Cleanups {
     acquire = earlier == null ? null : callsAt(earlier).stream().findFirst().orElse(null);
   }
 
-  /** A stack does not say which of the overloads of a name it is in, so each one is asked. */
+  /** Answers the question. A frame does not say which overload it is in, so all are read. */
   static Cleanup read(byte[] classFile, Cleanup.Question question) throws UnsupportedShape {
     Point now = question.parting().now();
     ParsedClass type =
         new ParsedClass(classFile, new ParsedClass.Named(List.of(now.frame().getMethodName())));
     Cleanup best = null;
-    for (ParsedClass.Body body : type.bodies) {
+    for (ParsedClass.MethodBody body : type.bodies) {
       if (!body.offsets().isEmpty()) {
         Cleanups reader = new Cleanups(body, new Flow(type.name, body.code(), ""), question);
         for (MethodInsnNode call : reader.currentCalls(now)) {
@@ -111,7 +112,7 @@ final class Cleanups {
     return exact.isEmpty() ? onLine : exact;
   }
 
-  /** Where a frame may be in the acquire or in another call, it is taken to be in the other. */
+  /** The calls that the frame may be in now. The acquire is left out if another call fits too. */
   private List<MethodInsnNode> currentCalls(Point now) {
     List<MethodInsnNode> all =
         acquire == null && question.parting().earlier() != null ? List.of() : callsAt(now);
@@ -125,27 +126,25 @@ final class Cleanups {
         calls(Stream.concat(Stream.of(now), ahead.stream())).filter(this::returnsIt).toList();
     boolean several =
         returns.stream().anyMatch(call -> call.desc.equals("(I)V") || ahead(call).contains(call));
-    // In the acquire again, a single return ahead is that of the new permit.
+    // If the thread is in the acquire again, a single release ahead belongs to the new permit.
     Level level =
         acquire != null && !returns.isEmpty() && (several || now != acquire)
             ? Level.LATER
             : isUsing(now, ahead) ? Level.IN_USE : Level.NONE;
-    for (TryCatchBlockNode block : method.tryCatchBlocks) {
-      if (index(block.start) <= index(now) && index(now) < index(block.end)) {
-        boolean afterAcquire = acquire == null || index(acquire) < index(block.start);
-        Collection<AbstractInsnNode> handler = handler(block);
-        if (afterAcquire && calls(handler.stream()).anyMatch(call -> guards(block, call))) {
-          return new Cleanup(Level.ALWAYS, several || stored);
-        } else if ((stored || question.bySession()) && handler.stream().anyMatch(this::closesAny)) {
-          level = Level.LATER;
-          several |= stored;
-        }
+    for (TryCatchBlockNode block : handlersAround(method, now).toList()) {
+      boolean afterAcquire = acquire == null || index(acquire) < index(block.start);
+      Collection<AbstractInsnNode> handler = handler(block);
+      if (afterAcquire && calls(handler.stream()).anyMatch(call -> guards(block, call))) {
+        return new Cleanup(Level.ALWAYS, several || stored);
+      } else if ((stored || question.bySession()) && handler.stream().anyMatch(this::closesAny)) {
+        level = Level.LATER;
+        several |= stored;
       }
     }
     return new Cleanup(level, several);
   }
 
-  /** The instructions that can run after this one, up to the acquire. */
+  /** The instructions that can run after {@code first}, up to the acquire. */
   private Set<AbstractInsnNode> ahead(AbstractInsnNode first) {
     return reached(first, true);
   }
@@ -163,11 +162,22 @@ final class Cleanups {
     return reached;
   }
 
-  /** A {@code finally} ends by throwing again. A {@code catch} may run on into other code. */
+  /**
+   * A handler's code. A {@code finally} ends by rethrowing, but a {@code catch} may run on into
+   * other code, so it is cut at its first exit.
+   */
   private Collection<AbstractInsnNode> handler(TryCatchBlockNode block) {
     return block.type == null
         ? reached(block.handler, false)
         : upToExit(block.handler).filter(flow::reaches).toList();
+  }
+
+  /** The try blocks that cover an instruction, in the order in which the JVM tries them. */
+  static Stream<TryCatchBlockNode> handlersAround(MethodNode method, AbstractInsnNode instruction) {
+    InsnList code = method.instructions;
+    int at = code.indexOf(instruction);
+    return method.tryCatchBlocks.stream()
+        .filter(block -> code.indexOf(block.start) <= at && at < code.indexOf(block.end));
   }
 
   /** The code from here down to the first {@code throw} or {@code return}. */
@@ -187,7 +197,7 @@ final class Cleanups {
                         && TAKES.matcher(Objects.requireNonNull(acquire).name).matches()))));
   }
 
-  /** In a {@code finally} that follows the acquire, a call needs no telling name. */
+  /** Whether a call in a handler releases. In a {@code finally}, its name does not matter. */
   private boolean guards(TryCatchBlockNode block, MethodInsnNode call) {
     if (acquire == null) {
       // Every call of a Semaphore has a site, so one on another line is another semaphore's.
@@ -214,7 +224,7 @@ final class Cleanups {
             && (question.bySession() || acquire == null || !call.owner.equals(acquire.owner));
   }
 
-  /** Whether the current call is given the object, or one in the same loop is. */
+  /** Whether the acquired object is passed to the current call, or to one in the same loop. */
   private boolean isUsing(MethodInsnNode now, Set<AbstractInsnNode> ahead) {
     return now != acquire
         && (isGivenTheObject(now)
@@ -223,7 +233,7 @@ final class Cleanups {
   }
 
   /**
-   * Whether the object goes into a field, an array or another object, where it is lost to sight.
+   * Whether the object goes into a field, an array or another object, where it cannot be followed.
    */
   private boolean isStored() {
     return Stream.of(method.instructions.toArray())
@@ -254,7 +264,10 @@ final class Cleanups {
         && (source == acquire || (index(source) < index(at) && isGivenTheObject(source)));
   }
 
-  /** For an acquire that returns no object. Two fields of one type are two receivers. */
+  /**
+   * Whether the call has the same receiver as an acquire that returns no object. Two fields of one
+   * type are different receivers.
+   */
   private boolean hasSameReceiver(MethodInsnNode call) {
     if (acquire == null
         || Type.getReturnType(acquire.desc).getSort() == Type.OBJECT
@@ -268,8 +281,7 @@ final class Cleanups {
 
   private @Nullable String receiverField(MethodInsnNode call) {
     return call.getOpcode() != Opcodes.INVOKESTATIC
-            && TracedValue.sourceOf(flow.operand(call, Type.getArgumentCount(call.desc)))
-                instanceof FieldInsnNode field
+            && TracedValue.sourceOf(flow.receiver(call)) instanceof FieldInsnNode field
         ? field.name
         : null;
   }
@@ -279,7 +291,7 @@ final class Cleanups {
         || DeclaredMethods.isRelease(LockNames.dotted(call.owner) + '.' + call.name);
   }
 
-  private static Stream<MethodInsnNode> calls(Stream<AbstractInsnNode> code) {
+  static Stream<MethodInsnNode> calls(Stream<AbstractInsnNode> code) {
     return code.filter(MethodInsnNode.class::isInstance).map(MethodInsnNode.class::cast);
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timedWaits whether calls of {@code Object.wait(long)} need a hook of their own
  * @param created the class whose constructor calls are {@link Operation#CREATE} sites
- * @param names of the methods, and of that class
+ * @param names a quick filter for the names of the matching methods and of {@code created}
  */
 public record LockCalls(
     boolean monitors,
@@ -37,21 +37,22 @@ public record LockCalls(
           "java/util/concurrent/locks/ReentrantReadWriteLock$ReadLock",
           "java/util/concurrent/locks/ReentrantReadWriteLock$WriteLock");
 
-  private record Family(Operation operation, Set<String> descriptors) {}
+  private record Overloads(Operation operation, Set<String> descriptors) {}
 
-  private static final Map<String, Family> BY_NAME =
+  private static final Map<String, Overloads> BY_NAME =
       Map.of(
-          "lock", new Family(Operation.LOCK, Set.of("()V")),
-          "lockInterruptibly", new Family(Operation.LOCK, Set.of("()V")),
-          "tryLock", new Family(Operation.LOCK, Set.of("()Z", "(" + TIMEOUT)),
-          "unlock", new Family(Operation.UNLOCK, Set.of("()V")),
-          "acquire", new Family(Operation.ACQUIRE, Set.of("()V", "(I)V")),
-          "acquireUninterruptibly", new Family(Operation.ACQUIRE, Set.of("()V", "(I)V")),
+          "lock", new Overloads(Operation.LOCK, Set.of("()V")),
+          "lockInterruptibly", new Overloads(Operation.LOCK, Set.of("()V")),
+          "tryLock", new Overloads(Operation.LOCK, Set.of("()Z", "(" + TIMEOUT)),
+          "unlock", new Overloads(Operation.UNLOCK, Set.of("()V")),
+          "acquire", new Overloads(Operation.ACQUIRE, Set.of("()V", "(I)V")),
+          "acquireUninterruptibly", new Overloads(Operation.ACQUIRE, Set.of("()V", "(I)V")),
           "tryAcquire",
-              new Family(Operation.ACQUIRE, Set.of("()Z", "(I)Z", "(" + TIMEOUT, "(I" + TIMEOUT)),
-          "drainPermits", new Family(Operation.ACQUIRE, Set.of("()I")),
-          "release", new Family(Operation.RELEASE, Set.of("()V", "(I)V")),
-          "reducePermits", new Family(Operation.RELEASE, Set.of("(I)V")));
+              new Overloads(
+                  Operation.ACQUIRE, Set.of("()Z", "(I)Z", "(" + TIMEOUT, "(I" + TIMEOUT)),
+          "drainPermits", new Overloads(Operation.ACQUIRE, Set.of("()I")),
+          "release", new Overloads(Operation.RELEASE, Set.of("()V", "(I)V")),
+          "reducePermits", new Overloads(Operation.RELEASE, Set.of("(I)V")));
 
   public LockCalls(
       boolean monitors,
@@ -127,16 +128,16 @@ public record LockCalls(
     if (locks && !isInterface && StampHooks.matches(owner, name, descriptor)) {
       return Operation.STAMP;
     }
-    Family family = BY_NAME.get(name);
-    if (family == null || !family.descriptors().contains(descriptor)) {
+    Overloads overloads = BY_NAME.get(name);
+    if (overloads == null || !overloads.descriptors().contains(descriptor)) {
       return null;
     }
     String ancestor = owner.equals(caller) && !isInterface && parent != null ? parent : owner;
     boolean jdk = ancestor.startsWith("java/") || ancestor.startsWith("javax/");
     boolean plausible =
-        (family.operation() == Operation.LOCK || family.operation() == Operation.UNLOCK)
+        (overloads.operation() == Operation.LOCK || overloads.operation() == Operation.UNLOCK)
             ? locks && (!jdk || JDK_LOCKS.contains(ancestor) || JDK_LOCKS.contains(owner))
             : semaphores && !isInterface && (!jdk || ancestor.equals(SEMAPHORE));
-    return plausible ? family.operation() : null;
+    return plausible ? overloads.operation() : null;
   }
 }

@@ -15,12 +15,15 @@ import org.objectweb.asm.tree.MethodInsnNode;
  * @param timedWaits calls of {@code Object.wait(long)} that need a hook
  */
 public record MethodSites(
-    ParsedClass.Body body, Flow flow, List<Point> points, List<MethodInsnNode> timedWaits) {
+    ParsedClass.MethodBody body,
+    Flow flow,
+    List<HookPoint> points,
+    List<MethodInsnNode> timedWaits) {
 
   /**
    * A site and its instruction, which for a synchronized method is the first.
    *
    * @param label reads the name that a known library gives {@code this}
    */
-  public record Point(AbstractInsnNode instruction, Site site, @Nullable FieldInsnNode label) {}
+  public record HookPoint(AbstractInsnNode instruction, Site site, @Nullable FieldInsnNode label) {}
 }

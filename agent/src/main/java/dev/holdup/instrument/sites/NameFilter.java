@@ -4,9 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import org.objectweb.asm.ClassReader;
 
-/**
- * Rules out most texts of a constant pool by their length and their ends, without decoding them.
- */
+/** Rejects most constant pool strings, undecoded, by their length and first and last byte. */
 final class NameFilter {
   private final long[] bits = new long[256];
 
@@ -21,7 +19,7 @@ final class NameFilter {
     return (31 * first + last) & 0xFF;
   }
 
-  /** Whether the text that the two bytes at this offset refer to may be one of the names. */
+  /** Whether the string whose constant pool index is at this offset may be one of the names. */
   boolean mayHave(ClassReader reader, int offset) {
     int text = reader.getItem(reader.readUnsignedShort(offset));
     int length = reader.readUnsignedShort(text);

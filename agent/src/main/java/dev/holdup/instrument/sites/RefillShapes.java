@@ -9,13 +9,13 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Recognises a release that goes by how many permits are left, as a rate limiter's refill does. One
- * that returns a caller's permit has no need to look.
+ * Recognises a release that depends on how many permits are left, as a rate limiter's refill does.
+ * A release that returns a caller's permit has no reason to check that.
  */
 final class RefillShapes {
   private RefillShapes() {}
 
-  /** Looks at the code before the release, in its own method. */
+  /** Classifies a release by the code before it in the same method. */
   static Resize of(MethodInsnNode release) {
     Resize shape = Resize.NEVER;
     for (AbstractInsnNode at = release; at != null; at = at.getPrevious()) {

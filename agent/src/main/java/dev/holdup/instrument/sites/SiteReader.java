@@ -6,10 +6,10 @@ import dev.holdup.instrument.code.FunctionNames;
 import dev.holdup.instrument.code.LockNames;
 import dev.holdup.instrument.code.Neighbours;
 import dev.holdup.instrument.code.ParsedClass;
-import dev.holdup.instrument.code.ParsedClass.Body;
+import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.TracedValue;
 import dev.holdup.instrument.code.UnsupportedShape;
-import dev.holdup.instrument.sites.MethodSites.Point;
+import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.Library.SemaphoreOwner;
 import dev.holdup.state.site.Site;
@@ -33,7 +33,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.BasicValue;
 
 /** Finds and names the sites of one class. It changes nothing. */
-@SuppressWarnings("ReferenceEquality") // Origin.THIS is a marker.
+@SuppressWarnings("ReferenceEquality") // TracedValue.THIS is a marker.
 public final class SiteReader {
   private static final String STRING = "Ljava/lang/String;";
 
@@ -56,19 +56,20 @@ public final class SiteReader {
   }
 
   /**
-   * What one class has.
+   * The sites of one class.
    *
-   * @param methods those that can be followed
-   * @param senseless those whose code makes no sense
-   * @param monitors where those take a monitor, and the native methods that do
+   * @param methods the methods whose values can be followed
+   * @param unreadable the methods whose values cannot
+   * @param monitors the monitor sites of unreadable and native methods
    */
-  public record Found(List<MethodSites> methods, List<Body> senseless, List<Site> monitors) {}
+  public record ClassSites(
+      List<MethodSites> methods, List<MethodBody> unreadable, List<Site> monitors) {}
 
-  public static Found read(ParsedClass type, LockCalls calls, ClassFiles files) {
+  public static ClassSites read(ParsedClass type, LockCalls calls, ClassFiles files) {
     SiteReader reader = new SiteReader(type, calls, files);
-    Found found = new Found(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    ClassSites found = new ClassSites(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     List<Walk> walks = new ArrayList<>();
-    for (Body body : type.bodies) {
+    for (MethodBody body : type.bodies) {
       try {
         if (body.offsets().isEmpty()) {
           reader.addMonitors(body, found.monitors);
@@ -76,7 +77,7 @@ public final class SiteReader {
           walks.add(reader.new Walk(body, new Flow(type.name, body.code(), calls.created())));
         }
       } catch (UnsupportedShape e) {
-        found.senseless.add(body);
+        found.unreadable.add(body);
         reader.addMonitors(body, found.monitors);
       }
     }
@@ -86,10 +87,10 @@ public final class SiteReader {
     return found;
   }
 
-  /** What the flags and the opcodes alone show. */
-  private void addMonitors(Body body, List<Site> monitors) {
+  /** Adds the monitor sites that flags and opcodes show, without following values. */
+  private void addMonitors(MethodBody body, List<Site> monitors) {
     MethodNode method = body.code();
-    int line = firstLine(method);
+    int line = firstLine(method.instructions.getFirst());
     if (isSynchronized(method)) {
       monitors.add(monitor(method, Operation.METHOD, line, 0));
     }
@@ -131,10 +132,10 @@ public final class SiteReader {
     return (method.access & Opcodes.ACC_STATIC) != 0 ? className + ".class" : className;
   }
 
-  /** The line of a method's first statement, or -1. */
-  public static int firstLine(MethodNode method) {
-    for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction instanceof LineNumberNode number) {
+  /** The first line number at or after an instruction, or -1. */
+  public static int firstLine(@Nullable AbstractInsnNode from) {
+    for (AbstractInsnNode at = from; at != null; at = at.getNext()) {
+      if (at instanceof LineNumberNode number) {
         return number.line;
       }
     }
@@ -156,18 +157,18 @@ public final class SiteReader {
 
   /** A pass over one method. */
   private final class Walk {
-    private final Body body;
+    private final MethodBody body;
     private final MethodNode method;
     private final Flow flow;
     private final String function;
-    private final List<Point> points = new ArrayList<>();
+    private final List<HookPoint> points = new ArrayList<>();
     private final List<MethodInsnNode> timedWaits = new ArrayList<>();
     private boolean shrinks;
     private boolean constructed;
     private int line;
     private int bci;
 
-    Walk(Body body, Flow flow) {
+    Walk(MethodBody body, Flow flow) {
       this.body = body;
       this.method = body.code();
       this.flow = flow;
@@ -178,13 +179,13 @@ public final class SiteReader {
             && call.name.equals("reducePermits")
             && operation(call) != null) {
           shrinks = true;
-          shrinksItself |= TracedValue.sourceOf(receiver(call)) == TracedValue.THIS;
+          shrinksItself |= TracedValue.sourceOf(flow.receiver(call)) == TracedValue.THIS;
         }
       }
     }
 
     MethodSites sites() {
-      line = firstLine(method);
+      line = firstLine(method.instructions.getFirst());
       if (isSynchronized(method)) {
         add(method.instructions.getFirst(), Operation.METHOD, null, ownMonitor(method), null);
       }
@@ -209,7 +210,7 @@ public final class SiteReader {
         visitReference(dynamic);
       } else if (instruction instanceof MethodInsnNode call
           && calls.borrows().matches(call.owner, call.name, type.name)) {
-        // A method that only passes the call on must leave its own caller's line standing.
+        // A delegating method must not overwrite the site that its caller announced.
         if (!call.name.equals(method.name)) {
           add(call, Operation.BORROW, null, null, null);
         }
@@ -220,7 +221,7 @@ public final class SiteReader {
     }
 
     private void visitCall(MethodInsnNode call) {
-      BasicValue receiver = receiver(call);
+      BasicValue receiver = flow.receiver(call);
       boolean onThis = TracedValue.sourceOf(receiver) == TracedValue.THIS;
       constructed |= onThis && call.name.equals("<init>");
       Operation operation = operation(call);
@@ -243,7 +244,7 @@ public final class SiteReader {
       return Site.Resize.NEVER;
     }
 
-    /** The line that matters is the one that called the override, and it has announced itself. */
+    /** Whether an override calls {@code super}. Its caller has already announced the real site. */
     private boolean isOverridesOwnCall(MethodInsnNode call) {
       return call.getOpcode() == Opcodes.INVOKESPECIAL && call.name.equals(method.name);
     }
@@ -307,7 +308,7 @@ public final class SiteReader {
               bci,
               resize(at, operation),
               permits);
-      points.add(new Point(at, site, label(at)));
+      points.add(new HookPoint(at, site, label(at)));
     }
 
     private @Nullable FieldInsnNode label(AbstractInsnNode at) {
@@ -315,7 +316,7 @@ public final class SiteReader {
       FieldNode field = name == null ? null : Neighbours.field(type, name, STRING);
       return field != null
               && (field.access & Opcodes.ACC_STATIC) == 0
-              && !isStatic()
+              && (method.access & Opcodes.ACC_STATIC) == 0
               && constructed
               && TracedValue.sourceOf(flow.before(at).getLocal(0)) == TracedValue.THIS
           ? new FieldInsnNode(Opcodes.GETFIELD, type.name, name, STRING)
@@ -331,14 +332,6 @@ public final class SiteReader {
     private @Nullable Operation operation(
         String target, String name, String descriptor, boolean isInterface) {
       return calls.operation(target, name, descriptor, isInterface, type.name, type.superName);
-    }
-
-    private BasicValue receiver(MethodInsnNode call) {
-      return flow.operand(call, Type.getArgumentCount(call.desc));
-    }
-
-    private boolean isStatic() {
-      return (method.access & Opcodes.ACC_STATIC) != 0;
     }
   }
 }

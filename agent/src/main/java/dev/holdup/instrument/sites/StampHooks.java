@@ -51,18 +51,26 @@ public final class StampHooks {
     return names;
   }
 
-  /** Any class outside the JDK may be a subclass, and the hooks test the receiver. */
+  /**
+   * Whether a call may reach a {@code StampedLock}. Any class outside the JDK may be a subclass, so
+   * the hooks test the receiver.
+   */
   static boolean matches(String owner, String name, String descriptor) {
     return NAMES.contains(name)
         && CALLS.contains(name + descriptor)
         && (owner.equals(LOCK) || !owner.startsWith("java/"));
   }
 
-  /** Locals from {@code scratch} on are free. */
+  /**
+   * Inserts the hooks around one call.
+   *
+   * @param scratch the first free local
+   */
   public static void insert(MethodNode method, MethodInsnNode call, int site, int scratch) {
     Type[] arguments = Type.getArgumentTypes(call.desc);
     int lock = scratch + Code.size(arguments);
-    int mode = Opcodes.ICONST_0 + (call.name.contains("ead") ? Hooks.READ : Hooks.WRITE);
+    boolean read = call.name.startsWith("read") || call.name.contains("Read");
+    int mode = Opcodes.ICONST_0 + (read ? Hooks.READ : Hooks.WRITE);
     Code before = new Code().spill(arguments, scratch).op(Opcodes.DUP);
     Code after = new Code();
     if (call.name.startsWith("unlock")) {

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One library, or one declared pool, for as long as the agent is attached. */
+/** Watches one library or one declared pool, for as long as the agent is attached. */
 public abstract class Adapter {
 
-  /** As a message names it. */
+  /** The library's name in log messages. */
   public final String title;
 
   /** The kind that the options must ask for; null if it is always wanted. */
@@ -24,7 +24,11 @@ public abstract class Adapter {
   private final List<String> own;
   private final AtomicReference<@Nullable String> problem = new AtomicReference<>();
 
-  /** Takes how the names of the classes begin that its instances are made of. */
+  /**
+   * Creates an adapter.
+   *
+   * @param own the name prefixes of the classes that its pools or executors are made of
+   */
   protected Adapter(String title, @Nullable Kind kind, List<String> own, Probe... probes) {
     this.kind = kind;
     this.title = title;
@@ -49,8 +53,8 @@ public abstract class Adapter {
 
   /**
    * Whether an object that it {@link #describes} was made without a constructor, as a proxy or a
-   * mock is: none of the library's fields refers to anything. Of a class that has only numbers, any
-   * subclass may be one.
+   * mock is, so that all the library's reference fields are null. If the library's class has only
+   * primitive fields, every subclass counts as blank.
    */
   public final boolean isBlank(Object instance) {
     Class<?> base = instance.getClass();
@@ -76,7 +80,7 @@ public abstract class Adapter {
     return KnownLibraries.startsWithAny(name, own);
   }
 
-  /** Whether an instance is named after a caller of this class, and not after the class. */
+  /** Whether to skip this class's frames when naming an instance after the code that created it. */
   public boolean isBetween(String className) {
     return owns(className)
         || KnownLibraries.actsForCaller(className)
@@ -84,13 +88,12 @@ public abstract class Adapter {
         || className.startsWith("org.springframework.boot.");
   }
 
-  /** One of its hooks will be given no instance. */
+  /** Notes that a probe was put into a static method, and so will be given no instance. */
   public void hookedStaticMethod() {}
 
   /**
-   * Hears of an object that could not be read, and that the caller skips. It gives up on the
-   * library only if one of the library's own classes lacks the member, which shows an unknown
-   * version.
+   * Handles an object that could not be read, and that the caller skips. Stops watching the library
+   * only if one of its own classes lacks the member, which means an unknown version.
    */
   public final void cannotRead(UnknownShape failure) {
     // The first two levels of its package, such as com.zaxxer.
@@ -103,7 +106,10 @@ public abstract class Adapter {
     }
   }
 
-  /** Gives up on it for good: with one hook missing, the others would make up leaks. */
+  /**
+   * Stops watching the library for good: with one hook missing, the others would report false
+   * leaks.
+   */
   public final void leaveAlone(@Nullable String reason) {
     problem.compareAndSet(null, String.valueOf(reason));
   }

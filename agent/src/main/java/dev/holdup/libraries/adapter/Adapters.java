@@ -26,7 +26,7 @@ public final class Adapters {
   /** A probe, with the number that rewritten code passes for it. */
   public record Numbered(int id, Probe probe, Adapter adapter) {}
 
-  /** It hears of no task unless executors are watched. */
+  /** Sees tasks only if executors are watched. */
   public final AsyncTasks asyncTasks = new AsyncTasks();
 
   private final List<Adapter> all = new CopyOnWriteArrayList<>();
@@ -50,7 +50,7 @@ public final class Adapters {
     }
   }
 
-  /** Classes that are loaded already get its probes when they are next rewritten. */
+  /** Adds an adapter. Classes that are already loaded get its probes when next retransformed. */
   public synchronized void add(Adapter adapter) {
     all.add(adapter);
     List<Numbered> numbered = new ArrayList<>(Arrays.asList(byId));
@@ -125,7 +125,7 @@ public final class Adapters {
     return byClass.getOrDefault(className, List.of());
   }
 
-  /** Notes that a class with probes has turned up. */
+  /** Notes that a class with probes has been loaded. */
   public void loaded(String className) {
     loaded.add(className);
   }
@@ -146,9 +146,9 @@ public final class Adapters {
   }
 
   /**
-   * Gives one line, once, for each that is not watched.
+   * Logs one line, once, for each library or declared pool that is not watched.
    *
-   * @param overdue whether the classes of the declared pools should have turned up by now
+   * @param overdue whether the classes of the declared pools should have been loaded by now
    */
   public synchronized void complain(boolean overdue, Consumer<String> log) {
     for (Adapter adapter : all) {

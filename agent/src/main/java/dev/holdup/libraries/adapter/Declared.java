@@ -74,7 +74,10 @@ final class Declared extends PoolAdapter {
     return self != null && oneClass && !anyStatic ? self : this;
   }
 
-  /** Equal numbers and strings need not be the same object, and a constant is lent to many. */
+  /**
+   * The borrowed object, or null for a value without a useful identity: equal numbers and strings
+   * need not be the same object, and a constant is lent to many callers.
+   */
   @Override
   public @Nullable Object lent(Object result) {
     Object value = result instanceof Optional<?> optional ? optional.orElse(null) : result;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * fields, since the application can override any getter.
  */
 public abstract class ExecutorAdapter extends Adapter {
-  /** In place of a number of threads. */
+  /** What {@link #threads} returns for an executor that has terminated. */
   public static final int ENDED = -1;
 
   /**
@@ -21,7 +21,7 @@ public abstract class ExecutorAdapter extends Adapter {
   public record Worker(Thread thread, long task) {}
 
   /**
-   * How an executor stands.
+   * A snapshot of an executor.
    *
    * @param idle how many of its threads could take a task now
    * @param started how many tasks have ever begun, apart from those that a hook counts
@@ -35,11 +35,11 @@ public abstract class ExecutorAdapter extends Adapter {
     super(title, Kind.EXECUTOR, List.of(), probes);
   }
 
-  /** How many threads it has, or {@link #ENDED}. A hook may ask. */
+  /** How many threads it has, or {@link #ENDED}. Safe to call in a hook. */
   public abstract int threads(Object executor);
 
   /**
-   * Null once it has ended.
+   * Reads the executor's load, or returns null once it has terminated.
    *
    * @throws java.util.ConcurrentModificationException if its threads changed while they were read
    */
@@ -50,24 +50,27 @@ public abstract class ExecutorAdapter extends Adapter {
     return JdkCode.isClass(className);
   }
 
-  /** Null if it has none, or if its threads' names say no more than {@link #name} does. */
+  /**
+   * One of its threads, to name it by. Null if it has none, or their names add nothing to {@link
+   * #name}.
+   */
   public @Nullable Thread anyThread(Object executor) {
     return null;
   }
 
-  /** Whether any task may be queued. It takes a few reads. */
+  /** Whether any task may be queued. It costs only a few field reads. */
   public abstract boolean hasQueue(Object executor);
 
   /** The tasks that are queued and due, up to a bound. */
   public abstract List<Object> queued(Object executor);
 
-  /** Whether a task that a hook has seen turned away was turned away for want of room. */
+  /** Whether a task that a hook saw refused was refused because the executor is full. */
   public abstract boolean isRejection(Object executor, @Nullable Throwable thrown);
 
   /** The class that makes its threads, which shows whose executor it is. */
   public abstract String threadMaker(Object executor);
 
-  /** Whether a thread that stands in this class runs no task, although it counts as busy. */
+  /** Whether a thread that waits in this class runs no task, although it counts as busy. */
   public boolean idlesIn(String className) {
     return false;
   }

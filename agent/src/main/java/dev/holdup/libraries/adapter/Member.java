@@ -25,7 +25,7 @@ public final class Member {
   private static final long ABSENT = -1;
   private static final int MOST_CLASSES = 32;
 
-  /** Where the objects of exactly one class have the field. */
+  /** The field's offset and type in exactly one class. */
   private static final class Layout extends WeakReference<Class<?>> {
     final long offset;
     final Class<?> holds;
@@ -40,7 +40,7 @@ public final class Member {
   private final List<String> names;
   private volatile Layout[] layouts = {};
 
-  /** Takes the names that the field has had. */
+  /** Creates a reader for a field, given each name that it has had in the library's versions. */
   public Member(String... names) {
     this.names = List.of(names);
   }
@@ -57,8 +57,8 @@ public final class Member {
     return UNSAFE.getReferenceVolatile(owner, layout.offset);
   }
 
-  /** Null as well if the object has no such field, or a primitive one. */
-  public @Nullable Object orNothing(Object owner) {
+  /** The field's value, or null if the object has no reference field of this name. */
+  public @Nullable Object ifPresent(Object owner) {
     return isIn(owner) && layout(owner).holds == Object.class ? orNull(owner) : null;
   }
 
@@ -79,7 +79,7 @@ public final class Member {
   /** Whether an object of any class has a plain or an atomic number in the field. */
   public boolean isNumberIn(Object owner) {
     Layout layout = layout(owner);
-    Object value = orNothing(owner);
+    Object value = ifPresent(owner);
     return layout.holds == int.class
         || layout.holds == long.class
         || value instanceof AtomicInteger
@@ -110,8 +110,8 @@ public final class Member {
   }
 
   /**
-   * For a flag that only a method gives. On the watchdog, that method must take no lock, and be one
-   * that no application can override.
+   * Calls a boolean getter, for a flag that has no field. On the watchdog, the getter must take no
+   * lock, and no application may be able to override it.
    */
   public static boolean ask(Object owner, String getter) {
     try {
@@ -149,7 +149,9 @@ public final class Member {
     return fresh;
   }
 
-  /** The most basic class comes first, since the application's subclass may reuse the name. */
+  /**
+   * Finds the field, in superclasses first, since the application's subclass may reuse the name.
+   */
   private @Nullable Field find(@Nullable Class<?> type) {
     Field inherited = type == null ? null : find(type.getSuperclass());
     if (type == null || inherited != null) {

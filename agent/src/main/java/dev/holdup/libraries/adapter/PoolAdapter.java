@@ -34,7 +34,7 @@ public abstract class PoolAdapter extends Adapter {
     super(title, Kind.POOL, own, probes);
   }
 
-  /** For the constructor. */
+  /** Declares the pool's quirks. Call it from the constructor. */
   protected final void note(Quirk... its) {
     for (Quirk quirk : its) {
       quirks |= 1 << quirk.ordinal();
@@ -63,17 +63,17 @@ public abstract class PoolAdapter extends Adapter {
     return self;
   }
 
-  /** The item in what a borrow has given; null if it has none. */
+  /** The item behind the result of a borrow, or null if there is none. */
   public @Nullable Object lent(Object result) {
     return has(Quirk.ONLY_COUNTS) ? null : result;
   }
 
-  /** What the application needs to return that item, if the pool itself does not refer to it. */
+  /** The object that the application needs to return the item, if the pool does not refer to it. */
   public @Nullable Object handle(Object result) {
     return null;
   }
 
-  /** The item that comes back. */
+  /** The item that a {@link Probe.Role#RETURN} hook's method gives back. */
   public @Nullable Object returned(Probe probe, @Nullable Object self, @Nullable Object argument) {
     return probe.argument() == Probe.NO_ARGUMENT ? null : argument;
   }
@@ -83,7 +83,7 @@ public abstract class PoolAdapter extends Adapter {
     return null;
   }
 
-  /** Whether the pool itself has the item down as lent, as far as that can be read. */
+  /** Whether the pool itself has the item marked as lent, as far as that can be read. */
   public boolean isOut(Object item) {
     return true;
   }
@@ -105,19 +105,17 @@ public abstract class PoolAdapter extends Adapter {
 
   /** How a borrow that threw has ended; null if the pool's limit had no part in it. */
   public @Nullable Outcome failure(Throwable thrown, boolean waited) {
-    if (isCalledOff(thrown) || isCalledOff(thrown.getCause())) {
+    if (isCancellation(thrown) || isCancellation(thrown.getCause())) {
       return Outcome.INTERRUPTED;
     }
     return !meansExhausted(thrown) ? null : waited ? Outcome.TIMEOUT : Outcome.REJECTED;
   }
 
-  private static boolean isCalledOff(@Nullable Throwable thrown) {
+  private static boolean isCancellation(@Nullable Throwable thrown) {
     return thrown instanceof InterruptedException || thrown instanceof CancellationException;
   }
 
-  /**
-   * How a request has ended that the current thread is cancelling, with no exception to say why.
-   */
+  /** The outcome of a request that the current thread is cancelling without an exception. */
   public Outcome cancellation() {
     return Outcome.INTERRUPTED;
   }
@@ -132,7 +130,7 @@ public abstract class PoolAdapter extends Adapter {
     return false;
   }
 
-  /** Whether a thread that is parked under this frame waits for such a pool. */
+  /** Whether a thread that is parked under this frame waits for a pool of this kind. */
   public boolean waitsIn(StackTraceElement frame) {
     for (Probe probe : has(Quirk.NEVER_PARKS) ? List.<Probe>of() : probes) {
       if ((probe.role() == Probe.Role.BORROW || probe.role() == Probe.Role.ATTEMPT)

@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What has the user's name for a pool, where the pool itself knows nothing of it. */
+/** Reads a pool's name from the object that creates it, for pools that do not know their name. */
 public final class PoolOwner extends Adapter {
 
   private final String prefix;
@@ -18,7 +18,7 @@ public final class PoolOwner extends Adapter {
   private @Nullable String provisionalName;
 
   /**
-   * Makes one for owners that have a field {@code name}.
+   * Creates an adapter for owners that have a field {@code name}.
    *
    * @param prefix put before that name. Empty for Spring's container, which names beans
    * @param making the method in which an owner makes its pools
@@ -45,14 +45,14 @@ public final class PoolOwner extends Adapter {
     return prefix.isEmpty();
   }
 
-  /** Whether the name that it lacks now is still to come. */
+  /** Whether an owner may get its name after it has created its pools. */
   public boolean namesLate() {
     return provisionalName != null;
   }
 
   @Override
   public @Nullable String name(Object owner) {
-    return name.orNothing(owner) instanceof String given && !given.equals(provisionalName)
+    return name.ifPresent(owner) instanceof String given && !given.equals(provisionalName)
         ? prefix + given
         : null;
   }
@@ -63,9 +63,9 @@ public final class PoolOwner extends Adapter {
     return isA(candidate, type);
   }
 
-  /** Gives each pool that it has now with its name; or, if it is Spring's container, each bean. */
+  /** Passes each of the owner's pools to the action with its name; for Spring, each bean. */
   public void forEachPart(Object owner, BiConsumer<String, Object> action) {
-    Object found = parts.orNothing(owner);
+    Object found = parts.ifPresent(owner);
     String given = isBean() ? null : name(owner);
     if (found instanceof ConcurrentHashMap<?, ?> byKey) {
       byKey.forEach(

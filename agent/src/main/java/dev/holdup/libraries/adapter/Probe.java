@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param methods any of these names; none stands for every method
  * @param parameters how the method's descriptor begins
- * @param argument the index of the parameter that the hook is given, or one of the constants. A
- *     method without it gives true
+ * @param argument the index of the parameter that the hook is given, or one of the constants. If
+ *     the method lacks that parameter, the hook is given true
  * @param calls for {@link Position#CALL}, how the name and descriptor of the call begin
  * @param outcome for {@link Role#FAIL}, if the method alone says how the request has ended
  * @param required whether a version that lacks the method is one that cannot be watched
@@ -30,7 +30,7 @@ public record Probe(
   /** The parameter of a type that the class lends, or else the first that is an object. */
   public static final int LENT_ARGUMENT = -2;
 
-  /** Where in its method the hook stands. */
+  /** Where in its method the hook runs. */
   public enum Position {
     ENTRY,
     /** On every way out. */
@@ -54,15 +54,15 @@ public record Probe(
     ATTEMPT(Position.AROUND),
     /** This object, or the one that the method returns, will get the current attempt's answer. */
     BIND(Position.EXIT),
-    /** Such an object gets what it asked for. */
+    /** An object from {@link #BIND} gets what it asked for. */
     GRANT(Position.ENTRY),
     FAIL(Position.ENTRY),
     /** The object has been constructed that the application must keep to return an item. */
     WRAP(Position.EXIT),
-    /** That object gives out the one behind it, which the application may keep in its place. */
+    /** That wrapper exposes the object behind it, which the application may keep instead. */
     UNWRAP(Position.ENTRY),
     RETURN(Position.ENTRY),
-    /** The pool would not take something back. */
+    /** The pool refused a return. */
     REFUSE(Position.THROW),
     /** The executor is adding a thread. */
     GROW(Position.ENTRY),
@@ -70,11 +70,11 @@ public record Probe(
     REJECT_TASK(Position.THROW),
     /** This object runs as a task. */
     RUN_TASK(Position.AROUND),
-    /** This thread is being started, or the argument given to an executor. */
+    /** The receiver is a thread that is being started, or the argument a task being submitted. */
     HAND_OVER(Position.ENTRY),
     /** An executor's thread begins, perhaps with a task. */
     START_WORKER(Position.ENTRY),
-    /** It has been given its next. */
+    /** An executor's thread has been given its next task. */
     NEXT_TASK(Position.EXIT),
     /** A call of a {@code StampedLock} through one of its views. */
     LOCK_VIEW(Position.AROUND),
@@ -97,7 +97,7 @@ public record Probe(
           this, usual, className, List.of(methods), "(", NO_ARGUMENT, List.of(), null, true);
     }
 
-    /** For a method that an option gives as {@code Class.method}. */
+    /** Creates a probe in a method that an option gives as {@code Class.method}. */
     Probe of(String method) {
       int dot = method.lastIndexOf('.');
       return in(method.substring(0, dot), method.substring(dot + 1));

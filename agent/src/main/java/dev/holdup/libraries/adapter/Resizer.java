@@ -11,7 +11,7 @@ import java.util.List;
 public final class Resizer extends Adapter {
   private final PerThread<Boolean> inside = new PerThread<>();
 
-  /** Takes it as {@code Class.method}. */
+  /** Creates the adapter for a method written as {@code Class.method}. */
   Resizer(String method) {
     super(UserText.cut(method), null, List.of(), Probe.Role.RESIZE.of(method));
   }

@@ -11,7 +11,7 @@ import java.util.List;
 public record Usage(long limit, long used, long available, long exhausted) {
   public static final long UNLIMITED = -1;
 
-  /** Any negative limit is none. */
+  /** The usage of a pool without keys. A negative limit means unlimited. */
   public static Usage of(long limit, long used) {
     long out = Math.max(0, used);
     return limit < 0 || limit >= Integer.MAX_VALUE
@@ -19,7 +19,7 @@ public record Usage(long limit, long used, long available, long exhausted) {
         : new Usage(limit, out, Math.max(0, limit - out), out >= limit ? 1 : 0);
   }
 
-  /** The keys' limits add up, as far as the limit of the whole pool lets them. */
+  /** The usage of a keyed pool. The keys' limits add up, to at most {@code total}. */
   public static Usage ofKeys(long total, List<Usage> keys) {
     long limit = 0;
     long used = 0;

@@ -24,13 +24,13 @@ public final class AsyncTasks extends Adapter {
   /**
    * A task that has begun.
    *
-   * @param outer the one inside which its thread runs it
+   * @param outer the task that the same thread was already running, if any
    */
   public record Running(Thread thread, Object future, @Nullable Running outer) {}
 
   private final Member dep = new Member("dep");
 
-  /** By thread id. A thread may take another's slot, which loses a link and invents none. */
+  /** Indexed by thread id. A collision can lose a task, but never gives it the wrong thread. */
   private final @Nullable Running[] slots = new Running[SLOTS];
 
   public AsyncTasks() {
@@ -43,15 +43,15 @@ public final class AsyncTasks extends Adapter {
         RUN_TASK.in(FUTURE + "$Completion", "run", "exec"));
   }
 
-  /** Whether a thread that is inside this frame runs such a task. */
+  /** Whether this frame runs the task of a {@code CompletableFuture}. */
   public static boolean runsIn(StackTraceElement frame) {
     return frame.getClassName().startsWith(FUTURE + "$Async")
         || frame.getClassName().equals(FUTURE + "$Completion");
   }
 
-  /** The current thread begins a task. Returns whether it must say when it has finished. */
+  /** The current thread begins a task. Returns whether it must call {@link #finish}. */
   public boolean begin(Object task) {
-    Object future = dep.orNothing(task);
+    Object future = dep.ifPresent(task);
     if (future != null) {
       Thread thread = Thread.currentThread();
       slots[slot(thread)] = new Running(thread, future, of(thread));

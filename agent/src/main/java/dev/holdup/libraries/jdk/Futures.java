@@ -1,5 +1,7 @@
 package dev.holdup.libraries.jdk;
 
+import static dev.holdup.libraries.Fields.UNSAFE;
+
 import dev.holdup.libraries.Fields;
 import dev.holdup.libraries.adapter.Member;
 import java.util.ArrayDeque;
@@ -12,25 +14,28 @@ import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableFuture;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the JDK's futures, to get from a task to the threads that wait for it. For one thread. */
 public final class Futures {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   private static final String STAGE = "java.util.concurrent.CompletableFuture$";
   private static final List<Class<?>> TASK_TYPES =
       List.of(Runnable.class, RunnableFuture.class, Callable.class);
   private static final int DEEPEST_WRAPPER = 4;
   private static final int MOST_STAGES = 10_000;
 
-  /** Hears of what waiters park on: a {@code FutureTask}, or a {@link #isSignaller signaller}. */
-  public interface Listener {
-    /** It is needed unless a timeout or another task could end the wait as well. */
+  /** Receives what waiters park on: a {@code FutureTask}, or a {@link #isSignaller signaller}. */
+  public interface BlockerVisitor {
+    /**
+     * Receives one blocker.
+     *
+     * @param needed false if a timeout or another task could also end the wait
+     */
     void blocker(Object blocker, boolean needed);
   }
 
-  private record Step(Object future, boolean needed) {}
+  private record PendingFuture(Object future, boolean needed) {}
 
   private final Member runner = new Member("runner");
   private final Member stack = new Member("stack");
@@ -45,34 +50,37 @@ public final class Futures {
     return blocker != null && blocker.getClass().getName().equals(STAGE + "Signaller");
   }
 
-  /** Null unless it is running. */
+  /** The thread that is running the task, or null. */
   public @Nullable Thread runner(FutureTask<?> task) {
     return (Thread) runner.orNull(task);
   }
 
   /** Finds the waiters of a task that is queued, whatever it has been wrapped in. */
-  public void ofTask(Object task, Listener listener) {
-    ofTask(task, DEEPEST_WRAPPER, listener);
+  public void ofTask(Object task, BlockerVisitor visitor) {
+    ofTask(task, DEEPEST_WRAPPER, visitor);
   }
 
-  private void ofTask(@Nullable Object task, int depth, Listener listener) {
+  private void ofTask(@Nullable Object task, int depth, BlockerVisitor visitor) {
     if (task == null || depth < 0) {
       return;
     }
     if (task instanceof FutureTask) {
-      listener.blocker(task, true);
+      visitor.blocker(task, true);
     }
-    Object future = isStage(task, "") ? dep.orNothing(task) : null;
+    Object future = isStage(task, "") ? dep.ifPresent(task) : null;
     if (future != null) {
-      ofFuture(future, listener);
+      ofFuture(future, visitor);
     } else {
       for (long offset : wrappedAt.computeIfAbsent(task.getClass(), Futures::taskFields)) {
-        ofTask(UNSAFE.getReference(task, offset), depth - 1, listener);
+        ofTask(UNSAFE.getReference(task, offset), depth - 1, visitor);
       }
     }
   }
 
-  /** A field of any narrower type is more likely something that the task works on. */
+  /**
+   * The offsets of the fields that may hold a wrapped task. A field of a narrower type is more
+   * likely something that the task works on.
+   */
   private static List<Long> taskFields(Class<?> type) {
     return Fields.references(type).stream()
         .filter(field -> TASK_TYPES.contains(field.getType()))
@@ -81,23 +89,25 @@ public final class Futures {
   }
 
   /** Finds the waiters of a {@code CompletableFuture}, and of the stages that depend on it. */
-  public void ofFuture(Object future, Listener listener) {
-    Deque<Step> steps = new ArrayDeque<>(List.of(new Step(future, true)));
-    for (int left = MOST_STAGES; left > 0 && !steps.isEmpty(); ) {
-      Step step = steps.remove();
+  public void ofFuture(Object future, BlockerVisitor visitor) {
+    Deque<PendingFuture> queue = new ArrayDeque<>(List.of(new PendingFuture(future, true)));
+    for (int left = MOST_STAGES; left > 0 && !queue.isEmpty(); ) {
+      PendingFuture pending = queue.remove();
       List<Object> stages = new ArrayList<>();
-      for (Object stage = stack.orNull(step.future);
+      for (Object stage = stack.orNull(pending.future);
           stage != null && left-- > 0;
           stage = next.orNull(stage)) {
-        stages.add(Objects.requireNonNullElse(base.orNothing(stage), stage));
+        stages.add(Objects.requireNonNullElse(base.ifPresent(stage), stage));
       }
-      boolean needed = step.needed && stages.stream().noneMatch(this::isTimeout);
+      boolean needed = pending.needed && stages.stream().noneMatch(this::isTimeout);
       for (Object stage : stages) {
-        Object dependent = dep.orNothing(stage);
+        Object dependent = dep.ifPresent(stage);
         if (isSignaller(stage)) {
-          listener.blocker(stage, needed);
+          visitor.blocker(stage, needed);
         } else if (dependent != null) {
-          steps.add(new Step(dependent, needed && !isStage(stage, "Or") && !isStage(stage, "Any")));
+          queue.add(
+              new PendingFuture(
+                  dependent, needed && !isStage(stage, "Or") && !isStage(stage, "Any")));
         }
       }
     }
@@ -105,7 +115,7 @@ public final class Futures {
 
   /** {@code orTimeout} and {@code completeOnTimeout} leave a stage that cancels their timer. */
   private boolean isTimeout(Object stage) {
-    Object action = fn.orNothing(stage);
+    Object action = fn.ifPresent(stage);
     return action != null && isStage(action, "Canceller");
   }
 

@@ -41,7 +41,11 @@ public final class Handovers extends Adapter {
         RUN_TASK.in("java.util.concurrent.ForkJoinTask", "doExec"));
   }
 
-  /** Takes a worker, or for one that is between tasks its executor. */
+  /**
+   * The task that a new worker starts with, or null.
+   *
+   * @param worker the worker, or its executor if the worker is between tasks
+   */
   public @Nullable Object firstTask(Object worker) {
     return worker instanceof ThreadPoolExecutor ? null : firstTask.orNull(worker);
   }

@@ -40,38 +40,38 @@ final class QueueSearch {
    * What a search has found.
    *
    * @param whole false if the queue was too long to go through
-   * @param collections those that the queue is made of, itself included
+   * @param collections the collections that the queue is made of, itself included
    */
-  record Found(List<Object> tasks, boolean whole, List<Object> collections) {}
+  record QueueContents(List<Object> tasks, boolean whole, List<Object> collections) {}
 
-  /** What an object lies in, from the weakest sign that it is queued to the strongest. */
+  /** What holds an object, from the weakest sign that it is queued to the strongest. */
   private enum Within {
     FIELD,
     COLLECTION,
     JDK_QUEUE
   }
 
-  private record Step(Object object, Within within) {}
+  private record Reached(Object object, Within within) {}
 
   /**
    * A class as the search sees it.
    *
-   * @param kind what its instances are to the objects that they refer to
+   * @param kind what kind of container its instances are
    * @param part whether it can be a part of any queue
    * @param holdsTask whether it has a field for a task
    */
-  private record Shape(List<Long> offsets, Within kind, boolean part, boolean holdsTask) {}
+  private record ClassLayout(List<Long> offsets, Within kind, boolean part, boolean holdsTask) {}
 
-  private final Map<Class<?>, Shape> shapes = new WeakHashMap<>();
+  private final Map<Class<?>, ClassLayout> layouts = new WeakHashMap<>();
 
-  Found in(Object queue) {
-    return new Search(queue).run();
+  QueueContents in(Object queue) {
+    return new Traversal(queue).run();
   }
 
-  /** The objects that this one's fields refer to. */
+  /** The objects that the owner's fields refer to. */
   List<Object> fieldsOf(Object owner) {
     List<Object> values = new ArrayList<>();
-    for (long offset : shape(owner.getClass()).offsets) {
+    for (long offset : layout(owner.getClass()).offsets) {
       Object value = UNSAFE.getReference(owner, offset);
       if (value != null) {
         values.add(value);
@@ -80,11 +80,11 @@ final class QueueSearch {
     return values;
   }
 
-  private Shape shape(Class<?> type) {
-    return shapes.computeIfAbsent(type, QueueSearch::examine);
+  private ClassLayout layout(Class<?> type) {
+    return layouts.computeIfAbsent(type, QueueSearch::examine);
   }
 
-  private static Shape examine(Class<?> type) {
+  private static ClassLayout examine(Class<?> type) {
     boolean jdk = JdkCode.isLoader(type.getClassLoader());
     boolean collection =
         Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
@@ -107,41 +107,41 @@ final class QueueSearch {
         jdk
             ? COLLECTIONS.contains(type.getPackageName()) && (collection || node || holdsTask)
             : collection || (node && holdsTask) || InvocationHandler.class.isAssignableFrom(type);
-    return new Shape(
+    return new ClassLayout(
         offsets,
         jdk && Queue.class.isAssignableFrom(type) ? Within.JDK_QUEUE : kind,
         type.isArray() || part,
         !jdk && holdsTask);
   }
 
-  private final class Search {
+  private final class Traversal {
     private final Object queue;
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Deque<Step> next = new ArrayDeque<>();
-    private final List<Step> runnables = new ArrayList<>();
+    private final Deque<Reached> next = new ArrayDeque<>();
+    private final List<Reached> runnables = new ArrayList<>();
     private final List<Object> collections = new ArrayList<>();
     private Within wanted = Within.COLLECTION;
 
-    Search(Object queue) {
+    Traversal(Object queue) {
       this.queue = queue;
     }
 
-    Found run() {
+    QueueContents run() {
       seen.add(queue);
       collections.add(queue);
-      fieldsOf(queue).forEach(value -> meet(value, Within.FIELD));
+      fieldsOf(queue).forEach(value -> visit(value, Within.FIELD));
       while (!next.isEmpty() && !isFull()) {
-        Step step = next.remove();
-        if (step.object instanceof Object[] elements) {
+        Reached reached = next.remove();
+        if (reached.object instanceof Object[] elements) {
           for (int i = 0; i < elements.length && !isFull(); i++) {
-            meet(elements[i], step.within);
+            visit(elements[i], reached.within);
           }
         } else {
-          fieldsOf(step.object).forEach(value -> meet(value, step.within));
+          fieldsOf(reached.object).forEach(value -> visit(value, reached.within));
         }
       }
-      return new Found(
-          runnables.stream().filter(one -> one.within == wanted).map(Step::object).toList(),
+      return new QueueContents(
+          runnables.stream().filter(one -> one.within == wanted).map(Reached::object).toList(),
           !isFull(),
           collections);
     }
@@ -150,7 +150,7 @@ final class QueueSearch {
       return seen.size() + runnables.size() >= MOST_OBJECTS;
     }
 
-    private void meet(@Nullable Object object, Within within) {
+    private void visit(@Nullable Object object, Within within) {
       // Only a task's own code can say whether it is due in a DelayQueue.
       if (object == null
           || object instanceof Executor
@@ -159,14 +159,14 @@ final class QueueSearch {
         return;
       }
       if (object instanceof Runnable) {
-        runnables.add(new Step(object, within));
+        runnables.add(new Reached(object, within));
         return;
       }
-      Shape shape = shape(object.getClass());
-      boolean entry = shape.holdsTask && within != Within.FIELD;
-      if ((shape.part || entry || isNested(object)) && seen.add(object)) {
-        next.add(new Step(object, shape.kind.compareTo(within) > 0 ? shape.kind : within));
-        wanted = shape.kind == Within.JDK_QUEUE ? Within.JDK_QUEUE : wanted;
+      ClassLayout layout = layout(object.getClass());
+      boolean entry = layout.holdsTask && within != Within.FIELD;
+      if ((layout.part || entry || isNested(object)) && seen.add(object)) {
+        next.add(new Reached(object, layout.kind.compareTo(within) > 0 ? layout.kind : within));
+        wanted = layout.kind == Within.JDK_QUEUE ? Within.JDK_QUEUE : wanted;
         if (object instanceof Collection) {
           collections.add(object);
         }

@@ -39,7 +39,7 @@ public final class StampedViews extends Adapter {
     return probe.className().equals(READ) ? Hooks.READ : Hooks.WRITE;
   }
 
-  /** As {@code Stamps.locking} takes it. */
+  /** The call's timeout, in the form that {@code Stamps.locking} expects. */
   public static long timeout(Probe probe, @Nullable Object argument) {
     if (probe.argument() == Probe.NO_ARGUMENT) {
       return Long.MAX_VALUE;

@@ -34,7 +34,7 @@ public final class TaskQueues {
   private final Member time = new Member("time");
   private final QueueSearch search = new QueueSearch();
 
-  /** For the clock's thread. False as well where it would take a search to tell. */
+  /** Whether a task is due. Cheap enough for the clock's thread: false if it needs a search. */
   public boolean hasDue(Object queue) {
     if (isScheduled(queue)) {
       return isDue(heap.as(Object[].class, queue)[0], System.nanoTime());
@@ -54,10 +54,10 @@ public final class TaskQueues {
       // It takes no lock, and counts past the bound of a search.
       return ((LinkedTransferQueue<?>) queue).size();
     }
-    QueueSearch.Found found = search.in(queue);
+    QueueSearch.QueueContents found = search.in(queue);
     long tasks = found.tasks().size();
     if (found.whole()) {
-      // A ring may keep the tasks that have left it.
+      // A ring buffer may still refer to tasks that have left it.
       return count.isNumberIn(queue) ? Math.max(0, Math.min(tasks, count.number(queue))) : tasks;
     }
     return found.collections().stream()
@@ -66,7 +66,7 @@ public final class TaskQueues {
         .reduce(tasks, Math::max);
   }
 
-  /** The first of the tasks that are due. */
+  /** The tasks that are due, up to a bound. */
   public List<Object> tasks(Object queue) {
     if (!isScheduled(queue)) {
       return hasNoneKnownToBeDue(queue) ? List.of() : search.in(queue).tasks();
@@ -101,7 +101,7 @@ public final class TaskQueues {
     return queue.getClass() == SCHEDULED;
   }
 
-  /** Gives the tasks that are due, and counts them. None in the heap is due before its parent. */
+  /** Visits and counts the due tasks of a heap, in which no task is due before its parent. */
   private long scheduled(Object[] tasks, int index, long now, Consumer<Object> action) {
     Object task = index < tasks.length ? tasks[index] : null;
     if (task == null || !isDue(undecorated(task), now)) {
@@ -113,7 +113,7 @@ public final class TaskQueues {
         + scheduled(tasks, 2 * index + 2, now, action);
   }
 
-  /** The JDK's task, which has the time, in what a subclass's {@code decorateTask} made of it. */
+  /** Unwraps what a subclass's {@code decorateTask} made, to get the JDK's task with its time. */
   private @Nullable Object undecorated(Object task) {
     return isTimed(task)
         ? task
@@ -129,7 +129,7 @@ public final class TaskQueues {
   }
 
   /** Whether it takes every task, so that its executor never grows past its core size. */
-  boolean isEndless(Object queue) {
+  boolean isUnbounded(Object queue) {
     Class<?> type = queue.getClass();
     if (type == LinkedBlockingQueue.class || type == LinkedBlockingDeque.class) {
       return capacity.number(queue) == Integer.MAX_VALUE;

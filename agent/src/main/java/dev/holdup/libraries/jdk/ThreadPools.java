@@ -18,7 +18,8 @@ public final class ThreadPools extends ExecutorAdapter {
   static final String JDK = "java.util.concurrent.ThreadPoolExecutor";
 
   /**
-   * The control word is negative while the executor runs, and this much once its last task ends.
+   * The control word is negative while the executor runs, and reaches this once it has shut down
+   * and is empty.
    */
   private static final int TIDYING = 2 << 29;
 
@@ -53,7 +54,7 @@ public final class ThreadPools extends ExecutorAdapter {
   @Override
   public @Nullable String name(Object executor) {
     Object factory = threadFactory.of(executor);
-    if (tomcat && namePrefix.orNothing(factory) instanceof String prefix) {
+    if (tomcat && namePrefix.ifPresent(factory) instanceof String prefix) {
       return "tomcat:" + prefix.replaceFirst("(-exec)?-?$", "");
     }
     String bean = spring.around(executor);
@@ -101,7 +102,7 @@ public final class ThreadPools extends ExecutorAdapter {
     long idle = threads - (long) busy.size();
     Object queue = workQueue.of(executor);
     long limit =
-        queues.isEndless(queue)
+        queues.isUnbounded(queue)
             ? Math.max(1, corePoolSize.number(executor))
             : maximumPoolSize.number(executor);
     return new Load(

@@ -11,16 +11,16 @@ public final class VirtualThreads {
   private final Member sync = new Member("sync");
 
   public boolean isMounted(Thread virtual) {
-    return carrierThread.orNothing(virtual) != null;
+    return carrierThread.ifPresent(virtual) != null;
   }
 
   public boolean carriesAny(Thread carrier) {
-    return continuation.orNothing(carrier) != null;
+    return continuation.ifPresent(carrier) != null;
   }
 
-  /** What the threads that join this one park on, if any has. */
+  /** What threads park on to join the virtual thread, or null if none has tried. */
   public @Nullable Object joinBlocker(Thread virtual) {
-    Object latch = termination.orNothing(virtual);
-    return latch == null ? null : sync.orNothing(latch);
+    Object latch = termination.ifPresent(virtual);
+    return latch == null ? null : sync.ifPresent(latch);
   }
 }

@@ -123,10 +123,13 @@ public final class ApacheHttpClient extends PoolAdapter {
         keys.isEmpty() ? List.of(Usage.of(usual, 0)) : keys);
   }
 
-  /** By the hash that the map has kept of each route, whose class may be the application's. */
+  /**
+   * The limits of single routes, keyed by the hash that the map has stored. A route's {@code
+   * hashCode} may be application code, and is not called.
+   */
   private Map<Long, Long> ownLimits(Object pool) {
     Map<Long, Long> limits = new HashMap<>();
-    if (maxPerRoute.orNothing(pool) instanceof Map<?, ?> routes) {
+    if (maxPerRoute.ifPresent(pool) instanceof Map<?, ?> routes) {
       for (Map.Entry<?, ?> route : routes.entrySet()) {
         if (route.getValue() instanceof Integer limit) {
           limits.put(hash.number(route), limit.longValue());
@@ -138,7 +141,7 @@ public final class ApacheHttpClient extends PoolAdapter {
 
   @Override
   public @Nullable Object wrapped(Object endpoint) {
-    Object entry = poolEntry.orNothing(endpoint);
+    Object entry = poolEntry.ifPresent(endpoint);
     return entry instanceof AtomicReference<?> holder ? holder.get() : entry;
   }
 

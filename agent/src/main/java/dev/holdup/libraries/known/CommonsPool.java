@@ -93,7 +93,7 @@ public final class CommonsPool extends PoolAdapter {
     return Usage.ofKeys(maxTotal.number(pool), keys.isEmpty() ? List.of(Usage.of(each, 0)) : keys);
   }
 
-  /** Not DBCP's caches of statements, of which one may stay open for as long as its connection. */
+  /** Leaves out DBCP's statement caches: a statement may stay open as long as its connection. */
   @Override
   public boolean isWatched(Object pool) {
     return !poolMap.isIn(pool)

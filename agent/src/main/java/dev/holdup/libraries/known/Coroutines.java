@@ -93,7 +93,7 @@ public final class Coroutines extends PoolAdapter {
     return pool.getClass().getName().equals(MUTEX);
   }
 
-  /** From version 1.7 on a mutex is a semaphore too, and calls that one's methods. */
+  /** From version 1.7 on a mutex is a semaphore too, and calls the semaphore's methods. */
   @Override
   public @Nullable Object pool(Probe probe, @Nullable Object self) {
     return self != null && isMutex(self) == probe.className().equals(MUTEX) ? self : null;

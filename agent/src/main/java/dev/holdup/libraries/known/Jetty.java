@@ -72,14 +72,14 @@ public final class Jetty extends ExecutorAdapter {
         REJECT_TASK.in(POOL, "execute"));
   }
 
-  /** Without the hash in {@code qtp1740189450} and {@code HttpClient@6d1e7682}. */
+  /** The pool's name, without the hash in {@code qtp1740189450} or {@code HttpClient@6d1e7682}. */
   @Override
   public String name(Object pool) {
     return "jetty:"
         + name.as(String.class, pool).replaceFirst("(?<=^qtp)-?\\d+$|@\\p{XDigit}+$", "");
   }
 
-  /** It can be started again, so it never ends. */
+  /** Never {@link #ENDED}, since a stopped pool can be started again. */
   @Override
   public int threads(Object pool) {
     return (int) Math.max(0, counts.isIn(pool) ? counts.number(pool) >> 32 : started.number(pool));
@@ -93,7 +93,7 @@ public final class Jetty extends ExecutorAdapter {
     }
     long leased = 0;
     long reserved = 0;
-    Object its = budget.orNothing(pool);
+    Object its = budget.ifPresent(pool);
     for (Object lease : its == null ? List.of() : leases.as(Iterable.class, its)) {
       Object taker = leasee.orNull(lease);
       if (taker != null && isA(taker.getClass(), RESERVE)) {

@@ -69,7 +69,11 @@ public final class Reactor extends PoolAdapter {
         .clientOf(Peer.HTTP, "reactor.netty.http.client.");
   }
 
-  /** Takes the package, since Reactor Netty has a copy under another. */
+  /**
+   * Creates the adapter for one copy of Reactor Pool.
+   *
+   * @param in its package, which differs in Reactor Netty's shaded copy
+   */
   Reactor(String title, String in) {
     super(
         title,
@@ -94,7 +98,7 @@ public final class Reactor extends PoolAdapter {
 
   @Override
   public @Nullable Usage read(Object pool) {
-    Object strategy = allocationStrategy.orNothing(poolConfig.of(pool));
+    Object strategy = allocationStrategy.ifPresent(poolConfig.of(pool));
     boolean disposed =
         idleResources.isIn(pool)
             ? idleResources.orNull(pool) == null
@@ -102,12 +106,12 @@ public final class Reactor extends PoolAdapter {
     return disposed ? null : Usage.of(limit(strategy), acquired.number(pool));
   }
 
-  /** Only its own code knows the limit of a strategy that the application has written. */
+  /** The strategy's limit. A custom strategy counts as unlimited, since its code is never run. */
   private long limit(@Nullable Object strategy) {
     if (strategy == null || !strategy.getClass().getName().startsWith("reactor.")) {
       return Usage.UNLIMITED;
     }
-    return max.isNumberIn(strategy) ? max.number(strategy) : limit(delegate.orNothing(strategy));
+    return max.isNumberIn(strategy) ? max.number(strategy) : limit(delegate.ifPresent(strategy));
   }
 
   @Override
@@ -128,15 +132,15 @@ public final class Reactor extends PoolAdapter {
   /** Reactor Netty keeps a connection's HTTP exchange among the attributes of its channel. */
   @Override
   public boolean isInUse(Object reference) {
-    Object connection = poolable.orNothing(reference);
-    Object netty = connection == null ? null : channel.orNothing(connection);
-    if (netty != null && attributes.orNothing(netty) instanceof AtomicReference<?>[] all) {
+    Object connection = poolable.ifPresent(reference);
+    Object netty = connection == null ? null : channel.ifPresent(connection);
+    if (netty != null && attributes.ifPresent(netty) instanceof AtomicReference<?>[] all) {
       for (AtomicReference<?> attribute : all) {
         Object exchange = attribute == null ? null : attribute.get();
         if (exchange != null && responseState.isIn(exchange)) {
-          Object body = inbound.orNothing(exchange);
-          return responseState.orNothing(exchange) == null
-              || (body != null && receiver.orNothing(body) != null);
+          Object body = inbound.ifPresent(exchange);
+          return responseState.ifPresent(exchange) == null
+              || (body != null && receiver.ifPresent(body) != null);
         }
       }
     }

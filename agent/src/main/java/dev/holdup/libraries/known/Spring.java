@@ -109,7 +109,7 @@ public final class Spring extends PoolAdapter {
   /** The method or the class that {@code @ConcurrencyLimit} is on, or an executor's name. */
   @Override
   public @Nullable String name(Object throttle) {
-    return guarded.orNothing(throttle) instanceof String name ? name : executors.around(throttle);
+    return guarded.ifPresent(throttle) instanceof String name ? name : executors.around(throttle);
   }
 
   @Override
@@ -117,7 +117,7 @@ public final class Spring extends PoolAdapter {
     return Usage.of(limit.number(throttle), count.number(throttle));
   }
 
-  /** Without a limit it counts nothing, and most have none. */
+  /** Ignores the calls of a throttle without a limit, as most are: it counts nothing. */
   @Override
   public @Nullable Object pool(Probe probe, @Nullable Object self) {
     return probe.role() == CREATE || (self != null && limit.number(self) >= 0) ? self : null;
@@ -139,7 +139,7 @@ public final class Spring extends PoolAdapter {
     return names;
   }
 
-  /** Whether it is the container, whose callers have no part in what it makes. */
+  /** Whether the class is part of Spring's container, whose callers do not name its beans. */
   public static boolean makesBeans(String className) {
     return className.startsWith("org.springframework.beans.")
         || className.startsWith("org.springframework.context.");

@@ -12,24 +12,24 @@ public final class SpringExecutors {
   private final Member beanName = new Member("beanName");
   private final Member prefix = new Member("threadNamePrefix");
 
-  /** An executor is its own thread factory by default. A plain factory has no bean's name. */
+  /** Whether a thread factory is a Spring executor, which is its own factory by default. */
   public boolean isExecutor(Object factory) {
     return beanName.isIn(factory);
   }
 
   /** The name of the executor that this object is an inner part of. */
   public @Nullable String around(Object part) {
-    return of(outer.orNothing(part));
+    return of(outer.ifPresent(part));
   }
 
   /** Its bean's name, or else the prefix of its threads, unless that is only its class's name. */
   public @Nullable String of(@Nullable Object executor) {
     if (executor == null || !Adapter.isA(executor.getClass(), BASE)) {
       return null;
-    } else if (beanName.orNothing(executor) instanceof String bean) {
+    } else if (beanName.ifPresent(executor) instanceof String bean) {
       return bean;
     }
-    String threads = prefix.orNothing(executor) instanceof String text ? text : "";
+    String threads = prefix.ifPresent(executor) instanceof String text ? text : "";
     int end = threads.length();
     while (end > 0 && !Character.isLetterOrDigit(threads.charAt(end - 1))) {
       end--;

@@ -37,7 +37,7 @@ public final class Tomcat extends PoolAdapter {
   public static Library library() {
     return new Library(
             new Tomcat(),
-            // It rejects a task inside, and then queues it after all. Only an exception is final.
+            // Tomcat may reject a task internally and then queue it, so only an exception counts.
             new ThreadPools(
                 "Tomcat's thread pool",
                 CREATE.in(THREADS, "<init>"),

@@ -69,7 +69,7 @@ final class TracerDiscovery {
     return readers;
   }
 
-  /** May be called while the class is being defined. */
+  /** Reports a class to the discovery thread. Safe to call while the class is being defined. */
   void sighted(String name, @Nullable ClassLoader loader) {
     Sighting sighting = new Sighting(name, loader == null ? null : new WeakReference<>(loader));
     synchronized (inbox) {
