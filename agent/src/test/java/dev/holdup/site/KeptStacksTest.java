@@ -5,16 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdup.model.Room;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class KeptStacksTest {
   private static final int ROOM = 40;
+  private static final AtomicInteger LINES = new AtomicInteger();
 
-  private final KeptStacks store = new KeptStacks(new Room(ROOM * CallStack.here().bytes() + 1));
   private final List<CallStack> kept = new ArrayList<>();
+  private final KeptStacks store = new KeptStacks(new Room(ROOM * another().bytes() + 1));
+
+  /** All are of one size. The depth of a real stack depends on how JUnit got to the test. */
+  private static CallStack another() {
+    return CallStack.of(new StackTraceElement("Shop", "buy", "Shop.java", LINES.incrementAndGet()));
+  }
 
   private boolean offer(Object lock) {
-    CallStack stack = CallStack.here();
+    CallStack stack = another();
     return store.offer(stack, kept.size(), lock) && kept.add(stack);
   }
 
@@ -66,7 +73,7 @@ class KeptStacksTest {
   @Test
   void stacksThatCannotBeRefusedAreCutBackByTheNextReview() {
     for (int i = 0; i < 3 * ROOM; i++) {
-      kept.add(CallStack.here());
+      kept.add(another());
       store.add(kept.get(i), i);
     }
 
