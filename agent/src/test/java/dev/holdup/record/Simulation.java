@@ -267,6 +267,15 @@ public final class Simulation implements AutoCloseable {
     }
   }
 
+  /** Sleeps until the simulation is closed. */
+  public static void sleep() {
+    try {
+      Thread.sleep(Long.MAX_VALUE);
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private static void parkOn(Object blocker) {
     while (!Thread.currentThread().isInterrupted()) {
       LockSupport.park(blocker);
