@@ -150,7 +150,7 @@ public final class JdkCalls {
     run("reduce", new Shrinkable()::shrink);
   }
 
-  private static void locks(String name, Lock lock, Lock rival) throws Exception {
+  private static void locks(String name, Lock lock, Lock conflicting) throws Exception {
     run(name + " lock", lock::lock);
     run(name + " again", lock::lockInterruptibly);
     show(name + " try", lock::tryLock);
@@ -161,7 +161,7 @@ public final class JdkCalls {
     run(name + " unlock unheld", lock::unlock);
     Thread.currentThread().interrupt();
     run(name + " interrupted", lock::lockInterruptibly);
-    Thread holder = new Thread(rival::lock);
+    Thread holder = new Thread(conflicting::lock);
     holder.start();
     holder.join();
     show(name + " rejected", lock::tryLock);

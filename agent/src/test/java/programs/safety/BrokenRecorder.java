@@ -36,7 +36,7 @@ public final class BrokenRecorder {
     }
     installed.set(null, real);
     locks.checkRan(ROUNDS);
-    // Long enough for a stale entry in the agent's books to pass for a leak.
+    // Long enough for a stale entry in the agent's records to pass for a leak.
     Stage.sleep(1500);
     Aftermath.run();
   }

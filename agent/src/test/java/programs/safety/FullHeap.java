@@ -3,7 +3,7 @@ package programs.safety;
 import java.util.concurrent.locks.LockSupport;
 import programs.Stage;
 
-/** Locks while the heap is full, on a thread for which the agent has yet to open its books. */
+/** Locks while the heap is full, on a thread that the agent has no record of yet. */
 public final class FullHeap {
   private static final int ROUNDS = 5;
 

@@ -60,7 +60,7 @@ public final class Overflows {
     Thread diver = new Thread(null, Stage.task(all::run), "diver", 160_000);
     diver.start();
     diver.join();
-    // Long enough for a stale entry in the agent's books to pass for a leak.
+    // Long enough for a stale entry in the agent's records to pass for a leak.
     Stage.sleep(1500);
     Stage.reach("swept", wrong);
   }
@@ -128,7 +128,9 @@ public final class Overflows {
   private static Probe lock(boolean contended) {
     ReentrantLock lock = new ReentrantLock();
     Probe probe = under(lock, lock::isHeldByCurrentThread);
-    return contended ? behindRival(probe, lock::lock, lock::unlock, lock::hasQueuedThreads) : probe;
+    return contended
+        ? behindHolder(probe, lock::lock, lock::unlock, lock::hasQueuedThreads)
+        : probe;
   }
 
   private static Probe read() {
@@ -179,17 +181,17 @@ public final class Overflows {
             },
             () -> undo(permits.availablePermits() == 0, permits::release));
     return contended
-        ? behindRival(
+        ? behindHolder(
             probe, permits::acquireUninterruptibly, permits::release, permits::hasQueuedThreads)
         : probe;
   }
 
   /** Another thread holds the lock until the probe has queued or given up. */
-  private static Probe behindRival(
+  private static Probe behindHolder(
       Probe probe, Runnable take, Runnable give, BooleanSupplier queued) {
-    Thread rival =
+    Thread holder =
         Stage.start(
-            "rival",
+            "holder",
             () -> {
               take.run();
               while (!queued.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
@@ -197,14 +199,14 @@ public final class Overflows {
               }
               give.run();
             });
-    while (rival.getState() != Thread.State.TIMED_WAITING) {
+    while (holder.getState() != Thread.State.TIMED_WAITING) {
       LockSupport.parkNanos(50_000);
     }
     return new Probe(
         probe.deep,
         () -> {
-          rival.interrupt();
-          Stage.task(rival::join).run();
+          holder.interrupt();
+          Stage.task(holder::join).run();
           return probe.mend.getAsBoolean();
         });
   }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class LimitBalancesTest {
   private final Limit limit = new StampedLimit(new StampedLock());
-  private final LimitBalances tally = new LimitBalances(limit, Kind.SEMAPHORE, 0);
+  private final LimitBalances balances = new LimitBalances(limit, Kind.SEMAPHORE, 0);
 
   private static TestRun test() {
     return new TestRun(
@@ -28,27 +28,27 @@ class LimitBalancesTest {
             verdict -> {}));
   }
 
-  private static TestCall deed(TestLink link) {
+  private static TestCall call(TestLink link) {
     return new TestCall(link, StatsTable.unlisted(Kind.SEMAPHORE), null, false);
   }
 
   private void take(TestRun test) {
-    tally.take(deed(test.own), 1, null);
+    balances.take(call(test.own), 1, null);
   }
 
   private void release(TestRun test) {
-    tally.giveBack(test.own, deed(test.own), 1);
+    balances.giveBack(test.own, call(test.own), 1);
   }
 
   /** What it has leaked, or with a minus what it has released too often. */
   private long end(TestRun test) {
     long fault = 0;
     for (Balance balance : test.close()) {
-      LimitBalances.Standing standing = tally.read(balance);
+      LimitBalances.Standing standing = balances.read(balance);
       long leaked =
           Math.max(
               0, standing.taken().stream().mapToLong(one -> one.left).sum() - standing.excused());
-      tally.close(balance, leaked);
+      balances.close(balance, leaked);
       fault += leaked - standing.surplus();
     }
     return fault;
@@ -62,7 +62,7 @@ class LimitBalancesTest {
     take(guilty);
     release(guilty);
     release(guilty);
-    assertThat(tally.read(guilty.balances().get(0)).undecided()).isTrue();
+    assertThat(balances.read(guilty.balances().get(0)).undecided()).isTrue();
     release(innocent);
     assertThat(List.of(end(innocent), end(guilty))).containsExactly(0L, -1L);
   }
@@ -79,7 +79,7 @@ class LimitBalancesTest {
 
   @Test
   void aTestMayReturnAFixturesPermitAndTakeItAgain() {
-    tally.take(null, 1, null);
+    balances.take(null, 1, null);
     TestRun test = test();
     release(test);
     take(test);
@@ -99,7 +99,7 @@ class LimitBalancesTest {
         take(running[which]);
         out[which]++;
       } else if (move < 4 && out[which] > 0) {
-        tally.giveBack(move == 2 ? running[which].own : null, null, 1);
+        balances.giveBack(move == 2 ? running[which].own : null, null, 1);
         out[which]--;
       } else {
         assertThat(end(running[which])).as("step %d", step).isBetween(0L, (long) out[which]);

@@ -25,7 +25,7 @@ enum Blame {
     for (String frame : Stream.concat(Stream.of(place.site()), callers.stream()).toList()) {
       Matcher line = LINE.matcher(frame);
       if (!line.matches() || !line.group(1).equals(source.name())) {
-        return frame.startsWith("programs.") && !twinIsInSupportCode(source.choices())
+        return frame.startsWith("programs.") && !otherReleaseIsInSupportCode(source.choices())
             ? INNOCENT
             : NOBODY;
       }
@@ -41,7 +41,7 @@ enum Blame {
    * Whether one of the two releases is made by a library when a reply completes. Its site is then
    * the line that completes every reply, which is no wrong answer but no help either.
    */
-  private static boolean twinIsInSupportCode(Choices choices) {
+  private static boolean otherReleaseIsInSupportCode(Choices choices) {
     return choices.fault() == Fault.TWO_CALLBACKS
         && choices.flows().get(choices.guiltyPath()) == Flow.DECORATED_STAGE;
   }

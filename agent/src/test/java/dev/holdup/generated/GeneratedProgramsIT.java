@@ -10,7 +10,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Runs generated programs under the packaged agent, and holds its findings against the truth. Each
@@ -25,31 +27,33 @@ import org.junit.jupiter.api.Test;
  *   <li>{@code generated.seed=17,42}: these seeds only
  * </ul>
  */
+@Tag("full")
+@Isolated
 class GeneratedProgramsIT {
   private static final int JVMS_AT_ONCE = 3;
   private static final int UNNAMED_PERCENT = 5;
 
   @Test
   void findingsAgreeWithWhatThePermitsReallyDid() throws Exception {
-    Tally tally = run(Batch.of(seeds().mapToObj(Source::of).toList()));
-    System.out.println(tally.failures() + tally.totals());
+    Outcomes all = run(Batch.of(seeds().mapToObj(Source::of).toList()));
+    System.out.println(all.failures() + all.totals());
 
     assertSoftly(
         softly -> {
-          softly.assertThat(tally.outcomes()).as("programs").isNotEmpty();
+          softly.assertThat(all.outcomes()).as("programs").isNotEmpty();
           softly
-              .assertThat(tally.seeds(outcome -> !outcome.ranAsPlanned()))
+              .assertThat(all.seeds(outcome -> !outcome.ranAsPlanned()))
               .as("programs that did not run as planned")
               .isEmpty();
-          softly.assertThat(tally.strays()).as("findings about no program").isEmpty();
-          softly.assertThat(tally.withFalseFindings()).as("correct, with findings").isEmpty();
-          softly.assertThat(tally.withWrongMetrics()).as("correct, with wrong metrics").isEmpty();
+          softly.assertThat(all.strays()).as("findings about no program").isEmpty();
+          softly.assertThat(all.withFalseFindings()).as("correct, with findings").isEmpty();
+          softly.assertThat(all.withWrongMetrics()).as("correct, with wrong metrics").isEmpty();
           softly
-              .assertThat(tally.notNamed())
+              .assertThat(all.notNamed())
               .as("faulty, and the guilty line is not named")
-              .hasSizeLessThanOrEqualTo(tally.faulty().size() * UNNAMED_PERCENT / 100);
+              .hasSizeLessThanOrEqualTo(all.faulty().size() * UNNAMED_PERCENT / 100);
           softly
-              .assertThat(tally.wronglyConfirmed())
+              .assertThat(all.wronglyConfirmed())
               .as("faulty, and an innocent line or the wrong type is confirmed")
               .isEmpty();
         });
@@ -70,7 +74,7 @@ class GeneratedProgramsIT {
         .sorted();
   }
 
-  private static Tally run(List<Batch> batches) throws Exception {
+  private static Outcomes run(List<Batch> batches) throws Exception {
     ExecutorService runner = Executors.newFixedThreadPool(JVMS_AT_ONCE);
     try {
       List<Callable<Batch.Result>> runs =
@@ -79,7 +83,7 @@ class GeneratedProgramsIT {
       for (Future<Batch.Result> result : runner.invokeAll(runs)) {
         results.add(result.get());
       }
-      return Tally.of(results);
+      return Outcomes.of(results);
     } finally {
       runner.shutdownNow();
     }

@@ -15,7 +15,9 @@ import programs.generated.Load;
 record Source(Choices choices, List<String> lines) {
   static final String PACKAGE = "generated";
 
-  /** Ends a line that took a leaked permit, or that made a release too many or its twin. */
+  /**
+   * Ends a line that took a leaked permit, or that made a release too many or the one it repeats.
+   */
   static final String GUILTY = " // guilty";
 
   /** Ends a line that acquires or releases for every path, so that its caller decides. */

@@ -107,10 +107,10 @@ class ApplicationTracesTest {
     URL[] classes = {Launch.locationOf(ApplicationTraces.class).toUri().toURL()};
     try (URLClassLoader agent = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader())) {
       Class<?> type = agent.loadClass(ApplicationTraces.class.getName());
-      try (AutoCloseable twin = (AutoCloseable) type.getConstructor().newInstance()) {
+      try (AutoCloseable copy = (AutoCloseable) type.getConstructor().newInstance()) {
         Object loaded = application.defined.toArray(new Class<?>[0]);
-        type.getMethod("lookAt", Class[].class).invoke(twin, loaded);
-        eventually(() -> assertThat(type.getMethod("current").invoke(twin)).isNotNull());
+        type.getMethod("lookAt", Class[].class).invoke(copy, loaded);
+        eventually(() -> assertThat(type.getMethod("current").invoke(copy)).isNotNull());
       }
       return new WeakReference<>(agent);
     }
@@ -205,8 +205,8 @@ class ApplicationTracesTest {
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    <T> T create(Class<?> twin) throws ReflectiveOperationException {
-      return (T) loadClass(twin.getName()).getConstructor().newInstance();
+    <T> T create(Class<?> copy) throws ReflectiveOperationException {
+      return (T) loadClass(copy.getName()).getConstructor().newInstance();
     }
 
     AutoCloseable enter(String spanId) throws ReflectiveOperationException {

@@ -75,7 +75,7 @@ class PermitAccountTest {
     account.takeBack(first, 1, 5);
     assertThat(account.unexplainedDebt(Long.MAX_VALUE)).isNull();
     account.takeBack(second, 1, 6);
-    assertThat(account.unexplainedDebt(2)).as("with a hold that the books lack").isNull();
+    assertThat(account.unexplainedDebt(2)).as("with a hold that the account lacks").isNull();
     assertThat(account.unexplainedDebt(Long.MAX_VALUE).time).isEqualTo(3);
     assertThat(starts()).containsExactly(4L);
   }

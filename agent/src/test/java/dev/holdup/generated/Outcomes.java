@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The outcomes of all batches, as totals and as text for whoever has to mend the agent. */
-record Tally(List<Outcome> outcomes, List<Finding> strays) {
-  static Tally of(List<Batch.Result> results) {
-    return new Tally(
+record Outcomes(List<Outcome> outcomes, List<Finding> strays) {
+  static Outcomes of(List<Batch.Result> results) {
+    return new Outcomes(
         results.stream()
             .flatMap(result -> result.outcomes().stream())
             .sorted(Comparator.comparingLong(outcome -> outcome.choices().seed()))
@@ -68,7 +68,7 @@ record Tally(List<Outcome> outcomes, List<Finding> strays) {
   String failures() {
     return outcomes.stream()
         .filter(outcome -> !outcome.complaints().isEmpty())
-        .map(Tally::describe)
+        .map(Outcomes::describe)
         .collect(joining());
   }
 
