@@ -33,6 +33,7 @@
     <unpublished>true</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <excluded.tag>full</excluded.tag>
     <agent.jar>${maven.multiModuleProjectDirectory}/agent/target/holdup-agent.jar</agent.jar>
     <sample.jar>${maven.multiModuleProjectDirectory}/sample-app/target/holdup-sample.jar</sample.jar>
   </properties>
@@ -91,6 +92,7 @@
           <configuration>
             <!-- The packaged jars hide their classes, so tests use the compiled ones. -->
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+            <excludedGroups>${excluded.tag}</excludedGroups>
             <systemPropertyVariables>
               <agent.jar>${agent.jar}</agent.jar>
               <sample.jar>${sample.jar}</sample.jar>
@@ -250,6 +252,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Also the integration tests with the tag "full". Naming a test turns it on, so that any can be named. -->
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.tag/>
+      </properties>
     </profile>
     <!-- Builds the jars without their tests; sample-app's profile of this name then runs the tour. -->
     <profile>

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -20,6 +21,7 @@ import sample.tour.Remote;
 
 /** Attaches to a sample that is under load and already in trouble. All tests share one JVM. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("full")
 class AttachIT {
   private static final int CYCLES = Integer.getInteger("attach.cycles", 3);
   private static final Duration UNTIL_STOPPED = Duration.ofHours(1);

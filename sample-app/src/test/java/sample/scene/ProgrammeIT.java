@@ -4,9 +4,11 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import sample.RunningSample;
 
+@Tag("full")
 class ProgrammeIT {
   @Test
   void scenesGivenAsArgumentsLoopUntilAnotherIsChosen() throws Exception {

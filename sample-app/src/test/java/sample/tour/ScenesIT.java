@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,6 +81,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void withNoBulkheadEveryThreadIsStuck() throws Exception {
     Visit visit = visit(Scene.NO_BULKHEAD);
     assertThat(visit.clients().busyThreads()).isEqualTo(200);
@@ -90,6 +92,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aPlainAcquireQueuesEveryOtherThread() throws Exception {
     Visit visit = visit(Scene.QUEUE);
     assertThat(visit.clients().upstreamCalls()).isEqualTo(20);
@@ -128,6 +131,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aReleaseAfterARefusalIsBlamed() throws Exception {
     Visit visit = visit(Scene.OVER_RELEASE, "unmatched_release");
     assertThat(visit.peak("holdup_permits_excess")).isPositive();
@@ -137,6 +141,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aSkippedReleaseIsBlamedOnItsAcquire() throws Exception {
     Visit visit = visit(Scene.LEAK, "permit_leak");
     assertThat(visit.last("holdup_permits_available")).isZero();
@@ -146,6 +151,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aSkippedCloseIsBlamedOnItsBorrow() throws Exception {
     traces.clear();
     Visit visit = visit(Scene.CONNECTION_LEAK, "permit_leak");
@@ -159,6 +165,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aCancelledExportReturnsItsQuota() throws Exception {
     Visit visit = visit(Scene.EXPORT);
     assertThat(visit.clients().count(504)).isGreaterThan(8);
@@ -166,7 +173,8 @@ class ScenesIT {
   }
 
   @Test
-  void itsTwinLosesTheQuota() throws Exception {
+  @Tag("full")
+  void aCancelledExportThatSkipsItsReleaseLosesTheQuota() throws Exception {
     Visit visit = visit(Scene.EXPORT_LEAK, "permit_leak");
     assertThat(visit.clients().count(504)).isEqualTo(8);
     assertThat(visit.findings().get(0).confidence()).isEqualTo("suspected");
@@ -176,6 +184,7 @@ class ScenesIT {
 
   @ParameterizedTest
   @CsvSource({"LOCK, ExchangeRates.refresh", "SYNCHRONIZED, PriceList.reload"})
+  @Tag("full")
   void aLockAcrossTheCallIsBlamedForTheWaiting(Scene scene, String holder) throws Exception {
     Visit visit = visit(scene);
     double waited = visit.increase("holdup_wait_duration_seconds_sum");
@@ -189,6 +198,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void aStallLeadsFromThePoolToTheUpstream() throws Exception {
     Stall stall = visit(Scene.CHAIN).stall().orElseThrow();
 
@@ -198,6 +208,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void workersThatWaitForTheirOwnQueueDeadlock() throws Exception {
     Visit visit = visit(Scene.STARVED, "deadlock");
 
@@ -207,6 +218,7 @@ class ScenesIT {
   }
 
   @Test
+  @Tag("full")
   void oppositeTransfersDeadlock() throws Exception {
     Visit visit = visit(Scene.DEADLOCK, "deadlock");
     assertThat(visit.clients().count(500)).isPositive();

@@ -2,6 +2,7 @@ package dev.holdup.cli;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.google.gson.JsonParser;
 import dev.holdup.testkit.Child;
@@ -15,9 +16,11 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.lifecycle.Faulty;
 import programs.lifecycle.Service;
 
+@Execution(CONCURRENT)
 class CommandsIT {
   @TempDir Path folder;
 

@@ -1,6 +1,7 @@
 package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.holdup.testkit.Child;
@@ -9,16 +10,15 @@ import dev.holdup.testkit.Launch;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.Logger;
 import programs.lifecycle.Endings;
 
 /** The recipe that fails a whole program's run. */
+@Execution(CONCURRENT)
 class FailOnIT {
   @ParameterizedTest
-  @Execution(ExecutionMode.CONCURRENT)
   @CsvSource(
       delimiter = '|',
       value = {

@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Jdks;
@@ -12,11 +13,15 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A misplaced hook changes no result. It only leaves the method to the interpreter. */
+@Tag("full")
+@Execution(CONCURRENT)
 class CompilationIT {
   private static final Pattern COMPILED = Pattern.compile("R::(m\\d+) \\((\\d+) bytes\\)(.*)");
 

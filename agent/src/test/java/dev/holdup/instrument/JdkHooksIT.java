@@ -1,6 +1,7 @@
 package dev.holdup.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;
@@ -17,8 +18,10 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
@@ -28,6 +31,8 @@ import org.objectweb.asm.tree.analysis.Analyzer;
 import programs.instrument.JdkCalls;
 
 /** What the woven JDK tells a recorder. Modes and outcomes are the constants of the hooks. */
+@Tag("full")
+@Execution(CONCURRENT)
 class JdkHooksIT {
   private static final String SEMAPHORES =
       """

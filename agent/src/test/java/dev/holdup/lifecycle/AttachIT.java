@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -32,6 +33,7 @@ import programs.lifecycle.Faulty;
 import programs.lifecycle.Service;
 import programs.lifecycle.SlowExit;
 
+@Execution(CONCURRENT)
 class AttachIT {
   private static final String PERMITS = Service.class.getName() + ".PERMITS";
 
@@ -55,7 +57,6 @@ class AttachIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void attachesOnceAndDetaches() throws Exception {
     try (Child child = service().start()) {
       child.runTo("ready");
@@ -78,7 +79,7 @@ class AttachIT {
 
   /** The hooks of the first stay in the JVM for good, and its frames go on calling them. */
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aReleaseWithOtherHooksAttachesAfterThisOneHasDetached() throws Exception {
     Path later = AgentJar.withOtherHooks(folder.resolve("later.jar"));
     try (Child child = service().flags("-verbose:class").start()) {
@@ -99,7 +100,7 @@ class AttachIT {
    * each rewritten class, and by their lambdas; an agent that stayed would add over a thousand.
    */
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void cyclesLeaveNoLoaderThreadFileOrClassBehind() throws Exception {
     try (ServerSocket collector = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         Child child = service().start()) {
@@ -134,7 +135,7 @@ class AttachIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void anAgentGivenAtStartUpDetachesAndComesBackFromAnotherJar() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("later.jar"));
     try (Child child = Launch.of(Service.class).start()) {
@@ -153,8 +154,8 @@ class AttachIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @CsvSource({"17, 25", "25, 17"})
+  @Tag("full")
   void worksAcrossReleases(int command, int target) throws Exception {
     Path home = Jdks.home(command);
     try (Child child = service().javaHome(Jdks.home(target)).start()) {
@@ -168,7 +169,7 @@ class AttachIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void attachesToAJvmThatIsStuckInAShutdownHook() throws Exception {
     try (Child child = Launch.of(SlowExit.class).withoutAgent().start()) {
       child.runTo("exiting");
@@ -180,7 +181,7 @@ class AttachIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void attachRestoresASocketThatWasCleanedAway() throws Exception {
     try (Child child = Launch.of(Faulty.class).start()) {
       child.runTo("done");
@@ -196,7 +197,7 @@ class AttachIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void reachesIntoAContainer() throws Exception {
     try (Child child = service().javaHome(Wrapped.inContainer(folder)).start()) {
       child.runTo("ready");
@@ -209,7 +210,7 @@ class AttachIT {
 
   /** As under systemd's PrivateTmp, where the working folder is read-only too. */
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void reachesAJvmWithItsOwnTmpAndTheSamePids() throws Exception {
     Path own = folder.resolve("own");
     Path jar = Wrapped.openCopy(folder);
@@ -234,7 +235,7 @@ class AttachIT {
 
   /** Two commands have both found no agent, and the slower one loads it when the other is in. */
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void ofTwoAttachesAtOnceOneAttachesAndTheOtherHearsThat() throws Exception {
     try (Child child = service().start()) {
       child.runTo("ready");

@@ -4,6 +4,7 @@ import static dev.holdup.testkit.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
@@ -15,14 +16,18 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.lifecycle.Faulty;
 
 /** The child's stderr is a pipe that is full before it starts. */
 @EnabledOnOs(OS.LINUX)
+@Tag("full")
+@Execution(CONCURRENT)
 class FullStderrIT {
   private static final int PIPE_BYTES = 65_536;
 

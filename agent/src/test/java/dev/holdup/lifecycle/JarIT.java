@@ -1,6 +1,7 @@
 package dev.holdup.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
@@ -10,10 +11,12 @@ import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import programs.lifecycle.LinkAll;
 
+@Execution(CONCURRENT)
 class JarIT {
   private static final String ENTRY = "dev/holdup/entry/";
 

@@ -12,6 +12,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -24,6 +25,8 @@ import programs.lifecycle.Service;
 
 /** Each refusal names its cause and its fix, and leaves the target as it was. */
 @EnabledOnOs(OS.LINUX)
+@Tag("full")
+@Execution(CONCURRENT)
 class RefusalIT {
   @TempDir Path folder;
 
@@ -53,14 +56,12 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void noSuchProcess() throws Exception {
     assertRefused(attach(Integer.MAX_VALUE), 3, "there is no process", "list");
     assertRefused(Cli.launch("top", "no-jvm-has-this-name"), 3, "no JVM has", "list");
   }
 
   @Test
-  @Execution(CONCURRENT)
   void notAJvm() throws Exception {
     Process cat = new ProcessBuilder("cat").start();
     try {
@@ -72,7 +73,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void anotherUsers() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Path jar = Wrapped.openCopy(folder);
@@ -84,7 +84,6 @@ class RefusalIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @CsvSource({
     "-XX:+DisableAttachMechanism, has attach disabled",
     "-XX:-EnableDynamicAgentLoading, has dynamic agents disabled"
@@ -101,7 +100,6 @@ class RefusalIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @CsvSource({
     "+DisableAttachMechanism, has attach disabled",
     "-EnableDynamicAgentLoading, has dynamic agents disabled"
@@ -115,7 +113,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aJvmThatTheSignalWouldKill() throws Exception {
     try (Child child = ready(Launch.brief(Service.class).flags("-Xrs"))) {
       Files.delete(Path.of("/tmp/.java_pid" + child.pid()));
@@ -125,7 +122,6 @@ class RefusalIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(ints = {8, 11})
   void tooOld(int release) throws Exception {
     try (Child child = ready(OldProgram.launch(folder).javaHome(Jdks.home(release)))) {
@@ -135,7 +131,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aJavaWithoutTheAttachModule() throws Exception {
     try (Child child = ready(Launch.brief(Service.class))) {
       Launch command = attach(child.pid()).flags("--limit-modules", "java.se");
@@ -145,7 +140,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aJarThatIsNotInTheTargetsContainer() throws Exception {
     Path outside = Files.createDirectory(folder.resolve("outside"));
     Path jar = Files.copy(Launch.AGENT, outside.resolve("holdup.jar"));
@@ -161,7 +155,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aJarThatTheTargetsUserMayNotReadUntilItIsOpened() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Path jar = Wrapped.openCopy(folder);
@@ -177,7 +170,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aBadOption() throws Exception {
     try (Child child = ready(Launch.brief(Service.class))) {
       assertRefused(attach(child.pid()).arguments("leak=soon"), 2, "leak=soon", "expected");
@@ -187,7 +179,6 @@ class RefusalIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aTakenPort() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Child child = ready(Launch.brief(Service.class).flags("-verbose:class"))) {

@@ -30,6 +30,7 @@ import programs.lifecycle.Faulty;
 import programs.lifecycle.OpenJ9Disguise;
 import programs.lifecycle.SlowExit;
 
+@Execution(CONCURRENT)
 class StartUpIT {
   @TempDir Path folder;
 
@@ -38,7 +39,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void startsUnderAnyNameWithOneLineAndKeepsTheExitCode() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("some other name +1.zip"));
     Launch launch = faulty().withoutAgent().flags("-javaagent:" + copy + "=port=0,log=off");
@@ -58,7 +58,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void loadsNoExporterThatIsNotUsedAndNoSecurityProvider() throws Exception {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
@@ -70,7 +69,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void disabledItReadsItsOptionsAndNoMore() throws Exception {
     try (Child child = faulty().options("enabled=false").flags("-verbose:class").start()) {
       child.runTo("done");
@@ -81,7 +79,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aTakenPortGetsOneLineAndTheAgentStillRecords() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Child child = faulty().options("log=off,port=" + taken.getLocalPort()).start()) {
@@ -95,7 +92,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aBadOptionGetsOneLineAndItsDefault() throws Exception {
     try (Child child = faulty().options("log=off,leak=soon").start()) {
       child.runTo("done");
@@ -105,7 +101,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void givenTwiceItRunsOnce() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("second.jar"));
     try (Child child = faulty().flagsAfterAgent("-javaagent:" + copy + "=port=0").start()) {
@@ -116,7 +111,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aFailureHalfWayUndoesTheStartAndTheApplicationRuns() throws Exception {
     Path broken = Files.copy(Launch.AGENT, folder.resolve("broken.jar"));
     try (var jar = FileSystems.newFileSystem(broken)) {
@@ -136,7 +130,6 @@ class StartUpIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(ints = {8, 11})
   void anOldJvmGetsOneLine(int release) throws Exception {
     Launch old = OldProgram.launch(folder).javaHome(Jdks.home(release));
@@ -151,7 +144,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void openJ9GetsOneLine() throws Exception {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -167,7 +159,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void itStaysOutOfATrainingRunWhichItWouldCrash() throws Exception {
     Launch training =
         Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")
@@ -180,7 +171,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
     String name = Brief.class.getName() + ".main()";
     String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
@@ -191,7 +181,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void inAContainerItSaysThatLoopbackCannotBeScraped() throws Exception {
     try (Child child = faulty().environment("KUBERNETES_SERVICE_HOST", "api.invalid").start()) {
       child.runTo("done");
@@ -200,7 +189,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void inheritedFromTheEnvironmentItStaysOutOfToolsButNotOfApplications() throws Exception {
     String inherited = "-javaagent:" + Launch.AGENT + "=port=off";
     Path source =
@@ -220,7 +208,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void itServesAndRecordsUntilTheApplicationsShutdownHooksHaveEnded() throws Exception {
     Path report = folder.resolve("report.json");
     try (Child child = Launch.brief(SlowExit.class).options("report=" + report).start()) {
@@ -233,7 +220,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aCollectorThatHangsDoesNotHoldUpTheExit() throws Exception {
     Path report = folder.resolve("report.json");
     try (ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -249,7 +235,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void itsSocketIsGoneAfterTheExit() throws Exception {
     try (Child child = faulty().start()) {
       child.runTo("done");

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -27,6 +28,8 @@ import programs.lifecycle.Redeploys;
 import programs.lifecycle.WebApplication;
 
 /** The agent among class loaders, modules, other agents and cut-down systems. */
+@Tag("full")
+@Execution(CONCURRENT)
 class SurroundingsIT {
   private static final Path LIBRARIES = Path.of(System.getProperty("test.libs", ""));
   private static final String ACQUISITIONS = "holdup_acquisitions_total";
@@ -62,7 +65,6 @@ class SurroundingsIT {
 
   /** {@code -Dstarts=200} makes it a thorough one. */
   @Test
-  @Execution(CONCURRENT)
   void classesLoadInParallelAtStartUp() throws Exception {
     for (int i = Integer.getInteger("starts", 3); i > 0; i--) {
       try (Child child = Launch.of(ParallelLoading.class).start()) {
@@ -75,7 +77,6 @@ class SurroundingsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void loadersThatDelegateOnlyJavaAreWatchedAndFreedOnRedeploy() throws Exception {
     try (Child child = Launch.of(Redeploys.class).options("export=all").start()) {
       assertThat(child.runTo("left")).isEqualTo("0");
@@ -88,7 +89,6 @@ class SurroundingsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aNamedModuleIsWatchedAndItsLibrariesAreNotTheAgents() throws Exception {
     Path classes = folder.resolve("shop");
     JdkTool.run(
@@ -122,7 +122,6 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideJacoco(boolean otherFirst) throws Exception {
     Path coverage = folder.resolve("jacoco.exec");
@@ -137,7 +136,6 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideMockitosInlineMockMaker(boolean otherFirst) throws Exception {
     Launch launch =
@@ -152,7 +150,6 @@ class SurroundingsIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(booleans = {true, false})
   void besideTheOpenTelemetryAgent(boolean otherFirst) throws Exception {
     Launch launch =
@@ -168,7 +165,6 @@ class SurroundingsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void theApplicationStillChoosesItsLogManager() throws Exception {
     Path settings = Files.createFile(folder.resolve("logging.properties"));
     try (ServerSocket collector = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -186,7 +182,6 @@ class SurroundingsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void inAnImageOfJavaBaseAndJavaInstrumentAlone() throws Exception {
     assumeTrue(
         Runtime.version().feature() >= 24
@@ -203,7 +198,6 @@ class SurroundingsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void onAReadOnlyFileSystem() throws Exception {
     Path home =
         Wrapped.withMounts(

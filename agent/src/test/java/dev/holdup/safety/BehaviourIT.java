@@ -10,8 +10,10 @@ import dev.holdup.testkit.Scrape;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.safety.OneCarrier;
@@ -19,6 +21,7 @@ import programs.safety.Script;
 import programs.safety.Stress;
 
 /** Locks behave under the agent as they do without it. */
+@Isolated
 class BehaviourIT {
   /** {@code -Dseed=N} plays another script. */
   @Test
@@ -44,6 +47,7 @@ class BehaviourIT {
   }
 
   @Test
+  @Tag("full")
   void countsAreExactUnderManyThreads() throws Exception {
     try (Child child = Launch.of(Stress.class).start()) {
       Map<String, Integer> own = Signs.counts(child.runTo("counted"));
@@ -71,6 +75,7 @@ class BehaviourIT {
 
   @ParameterizedTest
   @ValueSource(ints = {21, 25})
+  @Tag("full")
   void virtualThreadsOnOneCarrierNeitherStallNorPin(int jdk, @TempDir Path folder)
       throws Exception {
     try (Child child =

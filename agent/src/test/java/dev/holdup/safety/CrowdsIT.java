@@ -8,11 +8,15 @@ import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.safety.Crowd;
 
 /** Thousands of waiting threads in a small heap are counted, and their fault is named. */
+@Tag("full")
+@Isolated
 class CrowdsIT {
   @ParameterizedTest
   @CsvSource({

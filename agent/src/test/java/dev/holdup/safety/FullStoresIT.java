@@ -13,11 +13,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.commons.pool2.ObjectPool;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import programs.safety.EveryStore;
 import programs.safety.EveryStore.Part;
 
 /** With its stores full, the agent keeps to its part of a small heap and still names the line. */
+@Tag("full")
+@Isolated
 class FullStoresIT {
   private static final long MB = 1 << 20;
   private static final long HEAP = 32 * MB;

@@ -4,17 +4,22 @@ import static dev.holdup.safety.Signs.assertNoErrors;
 import static dev.holdup.safety.Signs.assertStillWatching;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.safety.Churn;
 import programs.safety.Eviction;
 import programs.safety.Scripts;
 
 /** The agent's memory is bounded, and none of it holds on to the application's. */
+@Tag("full")
+@Execution(CONCURRENT)
 class MemoryIT {
   private static final String ACQUISITIONS = "holdup_acquisitions_total";
 

@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The profile adds up to the waiting, and splits it by call path. */
+@Isolated
 class ProfileIT {
   private static final String LOCK = "programs.stalls.CallPaths.LOCK";
 

@@ -2,13 +2,16 @@ package dev.holdup.analysis.series;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.core.Aliases;
 
+@Execution(CONCURRENT)
 class AliasesIT {
   @Test
   void locksWithOneAliasShareTheirSeriesAndKeepTheirOwnOptions() throws Exception {

@@ -12,6 +12,7 @@ import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import programs.stalls.Cycles;
@@ -19,11 +20,11 @@ import programs.stalls.NearCycles;
 import programs.stalls.Pinned;
 
 /** Deadlocks through pools, futures, executors, joins, initialisers and carriers. */
+@Execution(CONCURRENT)
 class CyclesIT {
   private static final String OWN = Cycles.class.getName();
 
   @Test
-  @Execution(CONCURRENT)
   void eachKindIsFoundWithItsAdvice() throws Exception {
     try (Child child = Programs.launch(Cycles.class).options("leak=2s").start()) {
       child.runTo("hung");
@@ -42,7 +43,7 @@ class CyclesIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void thoseFromBeforeAnAttachAreFound() throws Exception {
     try (Child child = Programs.launch(Cycles.class).withoutAgent().start()) {
       child.runTo("hung");
@@ -71,7 +72,7 @@ class CyclesIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void waitsThatSomethingElseCanEndAreNone() throws Exception {
     try (Child child = Programs.launch(NearCycles.class).options("leak=1m").start()) {
       child.runTo("waiting");
@@ -83,7 +84,7 @@ class CyclesIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void pinnedCarriersAreFound() throws Exception {
     try (Child child =
         Launch.of(Pinned.class)

@@ -9,6 +9,7 @@ import dev.holdup.base.model.Stall;
 import dev.holdup.testkit.Child;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import programs.core.Resized;
@@ -17,9 +18,10 @@ import programs.stalls.NoLimits;
 import programs.stalls.SlowWork;
 
 /** Correct code that looks like a leak or a stall, and leaks that look like correct code. */
+@Tag("full")
+@Execution(CONCURRENT)
 class FalseAlarmsIT {
   @Test
-  @Execution(CONCURRENT)
   void slowWorkIsALongHoldIfOthersAreRefusedAndNeverALeak() throws Exception {
     try (Child child = Programs.launch(SlowWork.class).options("leak=500ms").start()) {
       child.runTo("working");
@@ -51,7 +53,6 @@ class FalseAlarmsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aThreadThatGoesOnRunningHidesNoLeak() throws Exception {
     try (Child child = Programs.launch(LeftBehind.class).options("leak=500ms").start()) {
       child.runTo("leaked");
@@ -69,7 +70,6 @@ class FalseAlarmsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void rateLimitersGatesAndClosedLocksAreNoFaultsAndNoStalls() throws Exception {
     String type = NoLimits.class.getName();
     String swept = "permit_leak suspected NoLimits.sweepAllButOne 1";
@@ -98,7 +98,6 @@ class FalseAlarmsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aResizingMethodMovesTheLimitAndCostsOtherCallsNoStack() throws Exception {
     String type = Resized.class.getName();
     String options = "leak=500ms,lock.%1$s.SLOTS.resize=%1$s.resize".formatted(type);

@@ -9,6 +9,7 @@ import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,11 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import programs.stalls.Queues;
 
 /** Each queue is followed to its root, and idle threads are in none. */
+@Execution(CONCURRENT)
 class StallsIT {
   private static final String OWN = Queues.class.getName();
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(booleans = {false, true})
   void queuesLeadToTheirRoots(boolean virtual) throws Exception {
     Launch launch = Programs.launch(Queues.class, String.valueOf(virtual));
@@ -44,7 +45,7 @@ class StallsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void anAttachLeadsWithTheChainAndSaysWhatItGuessed() throws Exception {
     try (Child child = Programs.launch(Queues.class, "false").withoutAgent().start()) {
       child.runTo("idle");

@@ -9,6 +9,7 @@ import dev.holdup.base.model.Stall;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import programs.library.Store;
@@ -16,6 +17,7 @@ import programs.stalls.Culprits;
 
 /** Roots, holders and findings name the application's own code, and agree with each other. */
 @Execution(CONCURRENT)
+@Tag("full")
 class WhoseCodeIT {
   private static final String OWN = Culprits.class.getName();
   private static final String LIBRARY = Store.class.getName();

@@ -2,20 +2,25 @@ package dev.holdup.export.otlp;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.lifecycle.OwnDefaults;
 import programs.lifecycle.OwnNetwork;
 
 /** What {@code main} sets takes effect, although the port and the export are there before it. */
+@Tag("full")
+@Execution(CONCURRENT)
 class LateSettingsIT {
   @TempDir Path folder;
 

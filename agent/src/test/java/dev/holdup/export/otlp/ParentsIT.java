@@ -21,12 +21,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.tracing.Shop;
 
 /** Spans land in the application's traces, whatever traces it, and leave those as they were. */
+@Tag("full")
+@Isolated
 class ParentsIT {
   private static final String OTEL_AGENT =
       "-javaagent:" + Path.of(System.getProperty("test.libs", ""), "opentelemetry-javaagent.jar");

@@ -8,6 +8,7 @@ import static dev.holdup.export.otlp.Shops.shop;
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
@@ -28,10 +29,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** Metrics by way of OTLP and of {@code /metrics}. */
+@Execution(CONCURRENT)
 class RoutesIT {
   @AutoClose private final Collector collector;
 
@@ -61,6 +65,7 @@ class RoutesIT {
   }
 
   @Test
+  @Tag("full")
   void deltasAddUpToTheTotalsAndTheLastIsSentAtExit() throws Exception {
     double seconds;
     try (Child child =
@@ -84,6 +89,7 @@ class RoutesIT {
   }
 
   @Test
+  @Tag("full")
   void withOtlpOffNoExporterIsLoadedAndExemplarsStillWork(@TempDir Path folder) throws Exception {
     Path classes = folder.resolve("classes.log");
     Launch launch =

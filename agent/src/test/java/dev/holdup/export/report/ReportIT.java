@@ -2,6 +2,7 @@ package dev.holdup.export.report;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.google.gson.JsonParser;
 import dev.holdup.base.model.Finding;
@@ -14,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.lifecycle.Faulty;
 
 /** One real finding, by every way out of the packaged agent. */
+@Execution(CONCURRENT)
 class ReportIT {
   @TempDir Path folder;
 

@@ -2,6 +2,7 @@ package dev.holdup.lifecycle.watch;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -14,7 +15,9 @@ import io.github.resilience4j.core.EventProcessor;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +32,7 @@ import programs.core.Libraries;
 import programs.core.Virtual;
 
 /** Each kind of fault gets its finding with the line, and correct code gets none. */
+@Execution(CONCURRENT)
 class FindingsIT {
   /** The active findings, as type, lock, confidence and the site's method, without packages. */
   private static List<String> active(Child child) throws IOException {
@@ -66,6 +70,7 @@ class FindingsIT {
   }
 
   @Test
+  @Tag("full")
   void aMonitorWhoseHashCodeLocksDoesNotStopTheWatchdog() throws Exception {
     try (Child child = Launch.of(HeldCollection.class).options("leak=1s").start()) {
       child.runTo("held");
@@ -121,6 +126,7 @@ class FindingsIT {
   }
 
   @Test
+  @Tag("full")
   void rareFaultsOnHotLocksAreNamedToo() throws Exception {
     try (Child child = Launch.of(HotFaults.class).options("leak=1s").start()) {
       child.runTo("done");
@@ -146,6 +152,7 @@ class FindingsIT {
   /** The longer queue is still taking permits unseen when the {@code leak} period is over. */
   @ParameterizedTest
   @ValueSource(strings = {"7", "180"})
+  @Tag("full")
   void aSaturatedBulkheadGetsItsNameAndItsLimitAfterAnAttach(String callers) throws Exception {
     Launch launch =
         Launch.of(BusyBulkhead.class, callers)
@@ -163,6 +170,7 @@ class FindingsIT {
   }
 
   @Test
+  @Tag("full")
   void aThreadThatEndedBeforeAnAttachIsBlamedOnlyForTheLockItKept() throws Exception {
     try (Child child = Launch.of(Departing.class).withoutAgent().start()) {
       child.runTo("stuck");
@@ -235,6 +243,7 @@ class FindingsIT {
   /** Before Java 25 the JVM names no owner for a monitor that a virtual thread entered unseen. */
   @ParameterizedTest
   @CsvSource({"21, false, 2", "25, false, 2", "21, true, 1", "25, true, 2"})
+  @Tag("full")
   void virtualThreadsAreSeenWaitingAndDeadlocked(int java, boolean attach, int deadlocks)
       throws Exception {
     Launch launch =

@@ -12,7 +12,9 @@ import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.core.EventProcessor;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.Logger;
 import programs.core.HotPermits;
 import programs.core.HotStalls;
@@ -20,6 +22,8 @@ import programs.core.HotStalls;
 /**
  * What goes by the fast paths leaves hardly a trace, and must be counted and found all the same.
  */
+@Tag("full")
+@Isolated
 class HotLocksIT {
   private static List<String> active(Child child) throws IOException {
     return child.findings().stream()

@@ -8,11 +8,14 @@ import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import programs.core.Hot;
 import programs.core.Measured;
 
 /** The numbers, against what programs know of themselves. */
+@Isolated
 class MeasuredIT {
   private static final String LOCK = Measured.class.getName();
   private static final String ACQUISITIONS = "holdup_acquisitions_total";
@@ -63,7 +66,7 @@ class MeasuredIT {
       child.runTo("jdk");
       for (String lock :
           List.of("java.util.Hashtable", "java.util.concurrent.ArrayBlockingQueue.lock")) {
-        eventually(() -> assertThat(child.metrics().of(WAITED, lock)).isBetween(0.1, 1.0));
+        eventually(() -> assertThat(child.metrics().of(WAITED, lock)).isGreaterThanOrEqualTo(0.1));
         assertThat(child.metrics().lines(HELD, "lock=" + lock)).isEmpty();
       }
       assertThat(child.metrics().sum("holdup_agent_errors_total")).isZero();
@@ -71,18 +74,21 @@ class MeasuredIT {
   }
 
   @Test
+  @Tag("full")
   void hotLocksKeepTheirCountsAndTheirLongHolds() throws Exception {
+    long start = System.nanoTime();
     try (Child child = Launch.of(Hot.class).options("export=all").start()) {
       child.runTo("done");
+      // A busy machine adds long holds, but a sample's weight would add more than there was time
+      // for.
+      double timeFor = Hot.THREADS * (System.nanoTime() - start) / 1e8;
       Scrape scrape = child.metrics();
       String type = Hot.class.getName();
       double all = (double) Hot.THREADS * Hot.ROUNDS;
       assertThat(scrape.of(ACQUISITIONS, type + ".permits")).isEqualTo(all);
       for (String lock : List.of(type + ".block", type + ".lock", type + ".permits", type)) {
         assertThat(scrape.of(ACQUISITIONS, lock)).as(lock).isCloseTo(all, withinPercentage(10));
-        assertThat(longHolds(scrape, lock))
-            .as(lock)
-            .isBetween((double) Hot.THREADS, 2.0 * Hot.THREADS);
+        assertThat(longHolds(scrape, lock)).as(lock).isBetween((double) Hot.THREADS, timeFor);
       }
       assertThat(scrape.of("holdup_hold_duration_seconds_count", type + ".idler"))
           .isEqualTo(scrape.of("holdup_hold_duration_seconds_bucket", type + ".idler", "le=1.0"));

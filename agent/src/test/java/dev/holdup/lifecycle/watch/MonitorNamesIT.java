@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.core.TwoRoutes;
 
+@Tag("full")
+@Isolated
 class MonitorNamesIT {
   private static final String ACCOUNT = "programs.core.TwoRoutes$Account";
 

@@ -8,6 +8,7 @@ import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,7 @@ import programs.core.ThreadPerRequest;
 
 /** Where the agent does less to save time, it still counts what it has promised to. */
 @Execution(CONCURRENT)
+@Tag("full")
 class ShortCutsIT {
   @Test
   void semaphoresPastTheBoundAreCountedExactlyAndHideNoFault() throws Exception {

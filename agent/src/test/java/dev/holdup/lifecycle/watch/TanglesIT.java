@@ -2,6 +2,7 @@ package dev.holdup.lifecycle.watch;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -12,11 +13,15 @@ import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import programs.core.Idlers;
 import programs.core.Tangles;
 
 /** A finding names who is really in the way, and gives the remedy that fits. */
+@Tag("full")
+@Execution(CONCURRENT)
 class TanglesIT {
   @Test
   void eachKindOfHangGetsItsOwnAdviceAndHugeNamesAreCut() throws Exception {

@@ -7,16 +7,23 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Scrape;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.pools.ThreadPools;
 
 /** Each kind of executor beside its own figures. */
+@Execution(CONCURRENT)
 class ExecutorsIT {
+  @Test
+  void theJdksOwnHasSeriesOnceItIsFull() throws Exception {
+    hasSeriesOnceItIsFull("bounded", Versions.NEWEST, "programs.pools.ThreadPools.bounded()");
+  }
+
   @ParameterizedTest(name = "{0} {1}")
   @CsvSource({
-    "bounded, NEWEST, programs.pools.ThreadPools.bounded()",
     "scheduled, NEWEST, programs.pools.ThreadPools.scheduled()",
     "tomcat, OLDEST, tomcat:http-nio-8080",
     "tomcat, NEWEST, tomcat:http-nio-8080",
@@ -24,7 +31,7 @@ class ExecutorsIT {
     "jetty, NEWEST, jetty:qtp",
     "jetty with connectors, NEWEST, jetty:qtp"
   })
-  @Execution(CONCURRENT)
+  @Tag("full")
   void hasSeriesOnceItIsFull(String kind, Versions version, String name) throws Exception {
     try (Child jvm = version.launch(ThreadPools.class, kind).options("leak=200ms").start()) {
       jvm.runTo("idle");

@@ -10,6 +10,7 @@ import dev.holdup.testkit.Scrape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import programs.pools.Lending;
 
 /** Each library's pool, in its oldest and newest version, beside its own figures. */
+@Execution(CONCURRENT)
 class LibrariesIT {
   private static final String SUBJECTS = "programs.pools.subjects.";
   private static final String DECLARED =
@@ -41,7 +43,6 @@ class LibrariesIT {
         .flatMap(
             version ->
                 Stream.of(
-                    Arguments.of("HikariPool", version, "hikari:orders", Leak.CONFIRMED),
                     Arguments.of("ObjectPool", version, "ObjectPool.pool", Leak.EXACT),
                     Arguments.of("KeyedPool", version, "KeyedPool.pool", Leak.EXACT),
                     Arguments.of("Dbcp", version, "Dbcp.pool", Leak.CONFIRMED),
@@ -56,14 +57,24 @@ class LibrariesIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aDeclaredPoolIsOneLikeAnyOther() throws Exception {
     agreesWithTheLibrary("HomeMade", Versions.NEWEST, "buffers", Leak.CONFIRMED);
   }
 
+  @Test
+  void hikariIsWatchedWithNoOption() throws Exception {
+    agreesWithTheLibrary("HikariPool", Versions.NEWEST, "hikari:orders", Leak.CONFIRMED);
+  }
+
+  @Test
+  @Tag("full")
+  void soIsItsOldestVersion() throws Exception {
+    agreesWithTheLibrary("HikariPool", Versions.OLDEST, "hikari:orders", Leak.CONFIRMED);
+  }
+
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("subjects")
-  @Execution(CONCURRENT)
+  @Tag("full")
   void agreesWithTheLibrary(String subject, Versions version, String name, Leak leak)
       throws Exception {
     String pool = name.contains(".") ? SUBJECTS + name : name;

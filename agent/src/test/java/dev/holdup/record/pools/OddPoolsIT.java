@@ -8,6 +8,7 @@ import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Scrape;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,9 +20,10 @@ import programs.pools.Proxied;
 import programs.pools.subjects.HomeMade;
 
 /** Pools and executors that are subclassed, proxied, short-lived, or whose waits are called off. */
+@Tag("full")
+@Execution(CONCURRENT)
 class OddPoolsIT {
   @Test
-  @Execution(CONCURRENT)
   void theAgentsThreadsCallNothingThatTheApplicationOverrides() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Overriding.class).options("leak=500ms").start()) {
       jvm.runTo("stuck");
@@ -52,7 +54,6 @@ class OddPoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aProxyCostsOnlyItself() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Proxied.class).withoutAgent().start()) {
       jvm.runTo("started");
@@ -75,7 +76,6 @@ class OddPoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void whatIsMadeDuringAChurnIsWatchedOnceThereIsRoom() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Churn.class, "400").flags("-Xmx64m").start()) {
       jvm.runTo("calm");
@@ -95,7 +95,6 @@ class OddPoolsIT {
 
   @ParameterizedTest(name = "{0}")
   @CsvSource({"OLDEST, fifo", "NEWEST, buildPool"})
-  @Execution(CONCURRENT)
   void anAbortIsAnInterruptAndATimeoutOperatorATimeout(Versions version, String build)
       throws Exception {
     try (Child jvm = version.launch(Endings.class, build).start()) {

@@ -12,6 +12,7 @@ import dev.holdup.testkit.Scrape;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -26,11 +27,12 @@ import programs.pools.Stuck;
 import programs.pools.Turnover;
 
 /** What pools have in common: attach, heavy traffic, misuse, the options, and memory. */
+@Execution(CONCURRENT)
 class PoolsIT {
   private static final String LIMITERS = Limiters.class.getName();
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void anAttachFindsWhatIsStuckAlready() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Stuck.class).withoutAgent().start()) {
       jvm.runTo("stuck");
@@ -79,7 +81,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void oneLeakAmongAMillionBorrowsIsConfirmedAtItsLine() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Needle.class).options("leak=2s").start()) {
       double loans = Double.parseDouble(jvm.runTo("done"));
@@ -97,7 +99,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aReturnThatThePoolRefusesIsAFindingAndAClosedPoolHasNoLeak() throws Exception {
     String pool = "programs.pools.Misuse.things";
     try (Child jvm = Versions.NEWEST.launch(Misuse.class).start()) {
@@ -115,7 +117,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void declaredLimitsNeedNoObjectAndEachMistakeGetsOneLine() throws Exception {
     String options =
         String.join(
@@ -155,7 +157,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aMutexThatIsMadeLockedAndAFlowsOwnSemaphoreAreSignals() throws Exception {
     try (Child jvm = Versions.NEWEST.launch(Gate.class).options("leak=100ms").start()) {
       jvm.runTo("through");
@@ -173,7 +175,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aVersionOfAnotherShapeIsLeftAloneWithOneLine(@TempDir Path folder) throws Exception {
     String name = "org/apache/tomcat/util/threads/LimitLatch";
     ClassWriter empty = new ClassWriter(0);
@@ -192,7 +194,6 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aStampedLockIsAReadLockAndAWriteLockThatAnyThreadMayUnlock() throws Exception {
     String prices = "programs.pools.Stamps.prices";
     try (Child jvm = Launch.of(Stamps.class).options("leak=2s").start()) {
@@ -233,7 +234,7 @@ class PoolsIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void memoryStaysLevelOverAMillionBorrowsAndTenThousandPools() throws Exception {
     try (Child jvm =
         Versions.NEWEST

@@ -2,6 +2,7 @@ package dev.holdup.scan.jvm;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Jdks;
@@ -13,14 +14,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Hashtable;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.ClassNode;
 import programs.Stage;
 
 /** Java 25, with an internal class changed as a later release might change it. */
+@Tag("full")
+@Execution(CONCURRENT)
 class UnknownJavaIT {
   private static final String SNAPSHOT = "jdk/internal/vm/ThreadSnapshot.class";
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,7 @@ class ExtensionIT {
   }
 
   @Test
+  @Tag("full")
   void aDeadlockThatNoInterruptEndsIsPrinted() throws Exception {
     try (Child tests = launch("cannotBeInterrupted").options("port=off,log=off").start()) {
       eventually(
@@ -64,6 +66,7 @@ class ExtensionIT {
         "-Djunit.holdup.lock-order=yes|true|1|junit.holdup.lock-order=yes is not true or false",
         "-Dholdup.enabled=false|false|0|''"
       })
+  @Tag("full")
   void aLeakyTestUnder(String flag, boolean agent, int failures, String message) throws Exception {
     Launch launch = launch("leaks").flags(flag);
     try (Child tests = (agent ? launch : launch.withoutAgent()).start()) {

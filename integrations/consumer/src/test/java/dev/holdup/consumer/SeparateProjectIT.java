@@ -6,11 +6,13 @@ import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Exactly the faulty tests of a separate project fail, each with its line on top of the stack. */
+@Tag("full")
 class SeparateProjectIT {
   @TempDir Path folder;
 

@@ -6,12 +6,14 @@ import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.junit.RunClass;
 
 /** What is still out when a test ends fails it only if nothing is going to give it back. */
+@Tag("full")
 class VerdictsIT {
   @Test
   void unfinishedWorkIsNoLeakAndHidesNone() throws Exception {
