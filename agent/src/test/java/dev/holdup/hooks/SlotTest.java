@@ -24,7 +24,7 @@ class SlotTest {
     // All made by this thread, and so all for one cell.
     Slot[] slots =
         Stream.generate(() -> new Slot(sync, false))
-            .limit(Race.THREADS * tries)
+            .limit((long) Race.THREADS * tries)
             .toArray(Slot[]::new);
     AtomicInteger inside = new AtomicInteger();
     AtomicInteger most = new AtomicInteger();

@@ -81,7 +81,7 @@ class WeakTableTest {
     int count = 4000;
     List<Object> old = Stream.generate(Object::new).limit(count).toList();
     List<Item> doomed = old.stream().map(this::add).toList();
-    List<Object> fresh = Stream.generate(Object::new).limit(Race.THREADS * count).toList();
+    List<Object> fresh = Stream.generate(Object::new).limit((long) Race.THREADS * count).toList();
     AtomicInteger removed = new AtomicInteger();
 
     Race.run(

@@ -80,7 +80,7 @@ class BadCollectorIT {
               .start()) {
         child.runTo("refusing");
         eventually(() -> assertThat(collector.paths()).hasSize(2));
-        // The export would wait for ten minutes, which is longer than this does.
+        // The export would wait for ten minutes, far longer than this waits for the exit.
         assertThat(child.finish()).isZero();
       }
     }

@@ -79,8 +79,7 @@ class MeasuredIT {
     long start = System.nanoTime();
     try (Child child = Launch.of(Hot.class).options("export=all").start()) {
       child.runTo("done");
-      // A busy machine adds long holds, but a sample's weight would add more than there was time
-      // for.
+      // A busy machine adds long holds, but only as many as there was time for.
       double timeFor = Hot.THREADS * (System.nanoTime() - start) / 1e8;
       Scrape scrape = child.metrics();
       String type = Hot.class.getName();

@@ -99,7 +99,7 @@ class SlotRaceTest {
     LockSnapshot lock = assertThat(snapshot.locks()).singleElement().actual();
 
     assertThat(callsWithASlot.sum()).isPositive();
-    assertThat(lock.acquisitions()).isEqualTo(Race.THREADS * CALLS);
+    assertThat(lock.acquisitions()).isEqualTo((long) Race.THREADS * CALLS);
     assertThat(lock.unmatchedReleases()).isZero();
     assertThat(lock.permits())
         .returns((long) LIMIT, LockSnapshot.Permits::limit)
