@@ -36,7 +36,7 @@ class CommandsIT {
           () -> {
             String top = Cli.run("top", child.pid(), "--interval", "0.5").succeeded();
             assertThat(top).containsOnlyOnce("WAIT/S").contains("evil\\u001b[2J\\u000aname");
-            assertThat(top.lines().toList().get(2))
+            assertThat(top.lines().dropWhile(line -> !line.contains("WAIT/S")).toList().get(1))
                 .contains(Service.class.getName() + ".PERMITS", "1/1");
             assertThat(top.lines()).allMatch(line -> line.matches("[ -~]*"));
           });

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -24,6 +25,7 @@ class PortAccessIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("full")
   void anotherUserGetsOnlyTheMetricsUnlessGivenTheUrlThatListPrints() throws Exception {
     Path nobody = Wrapped.asNobody(folder);
     Wrapped.openCopy(folder);
@@ -68,6 +70,7 @@ class PortAccessIT {
   }
 
   @Test
+  @Tag("full")
   void onASystemWithoutProcTheStartUpLineHasTheSecretAndEveryoneNeedsIt() throws Exception {
     // Without /proc, the launcher must be told where its libraries are.
     Path home =
@@ -86,6 +89,7 @@ class PortAccessIT {
   }
 
   @Test
+  @Tag("full")
   void inAUserNamespaceTheStartUpLineHasTheSecretForThoseOutside() throws Exception {
     try (Child child =
         Launch.brief(Faulty.class).javaHome(Wrapped.withMounts(folder, "true")).start()) {

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -58,6 +59,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void loadsNoExporterThatIsNotUsedAndNoSecurityProvider() throws Exception {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
@@ -101,6 +103,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void givenTwiceItRunsOnce() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("second.jar"));
     try (Child child = faulty().flagsAfterAgent("-javaagent:" + copy + "=port=0").start()) {
@@ -111,6 +114,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void aFailureHalfWayUndoesTheStartAndTheApplicationRuns() throws Exception {
     Path broken = Files.copy(Launch.AGENT, folder.resolve("broken.jar"));
     try (var jar = FileSystems.newFileSystem(broken)) {
@@ -131,6 +135,7 @@ class StartUpIT {
 
   @ParameterizedTest
   @ValueSource(ints = {8, 11})
+  @Tag("full")
   void anOldJvmGetsOneLine(int release) throws Exception {
     Launch old = OldProgram.launch(folder).javaHome(Jdks.home(release));
     try (Child child = old.start()) {
@@ -144,6 +149,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void openJ9GetsOneLine() throws Exception {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -159,6 +165,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void itStaysOutOfATrainingRunWhichItWouldCrash() throws Exception {
     Launch training =
         Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")
@@ -171,6 +178,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
     String name = Brief.class.getName() + ".main()";
     String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
@@ -181,6 +189,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void inAContainerItSaysThatLoopbackCannotBeScraped() throws Exception {
     try (Child child = faulty().environment("KUBERNETES_SERVICE_HOST", "api.invalid").start()) {
       child.runTo("done");
@@ -189,6 +198,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void inheritedFromTheEnvironmentItStaysOutOfToolsButNotOfApplications() throws Exception {
     String inherited = "-javaagent:" + Launch.AGENT + "=port=off";
     Path source =
@@ -208,6 +218,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void itServesAndRecordsUntilTheApplicationsShutdownHooksHaveEnded() throws Exception {
     Path report = folder.resolve("report.json");
     try (Child child = Launch.brief(SlowExit.class).options("report=" + report).start()) {
@@ -220,6 +231,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void aCollectorThatHangsDoesNotHoldUpTheExit() throws Exception {
     Path report = folder.resolve("report.json");
     try (ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -235,6 +247,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("full")
   void itsSocketIsGoneAfterTheExit() throws Exception {
     try (Child child = faulty().start()) {
       child.runTo("done");
