@@ -4,7 +4,6 @@ import static dev.holdup.safety.Signs.assertNoErrors;
 import static dev.holdup.safety.Signs.assertStillWatching;
 import static dev.holdup.safety.Signs.errors;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
@@ -12,7 +11,7 @@ import dev.holdup.testkit.Launch;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.Isolated;
 import programs.safety.BrokenRecorder;
 import programs.safety.DamagedClass;
 import programs.safety.FullHeap;
@@ -20,7 +19,7 @@ import programs.safety.Overflows;
 
 /** Things go wrong inside the agent, on the application's threads. */
 @Tag("full")
-@Execution(CONCURRENT)
+@Isolated
 class FailuresIT {
   /** Interpreted, so that frames have the same sizes in every run. */
   @Test
