@@ -33,9 +33,12 @@ class AttachIT {
 
   @BeforeAll
   static void start() throws Exception {
+    // Each attach and detach throws compiled code away, which the optimising compiler is slow to
+    // redo.
     sample =
         RunningSample.start(
-            RunningSample.THIS_JDK, launch -> launch.withoutAgent().flags("-Xmx512m"));
+            RunningSample.THIS_JDK,
+            launch -> launch.withoutAgent().flags("-Xmx512m", "-XX:TieredStopAtLevel=1"));
     remote = sample.remote();
   }
 
