@@ -174,6 +174,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Not in junit-platform.properties, which the tests' child JVMs would read too. -->
+          <properties>
+            <configurationParameters>junit.jupiter.execution.parallel.enabled=true</configurationParameters>
+          </properties>
           <systemPropertyVariables>
             <installed>${installed}</installed>
             <holdup-version>${project.version}</holdup-version>

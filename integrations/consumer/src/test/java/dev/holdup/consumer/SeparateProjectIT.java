@@ -1,6 +1,7 @@
 package dev.holdup.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** Exactly the faulty tests of a separate project fail, each with its line on top of the stack. */
 @Tag("full")
@@ -43,7 +45,9 @@ class SeparateProjectIT {
         .containsExactlyEntriesOf(Project.faults());
   }
 
+  /** The Maven builds take turns, since they download into one repository. */
   @Test
+  @Execution(CONCURRENT)
   @EnabledIfEnvironmentVariable(named = "GRADLE", matches = ".+")
   void onGradle() throws Exception {
     assertThat(new Project(folder).gradle(System.getenv("GRADLE"), "5.14.2"))
