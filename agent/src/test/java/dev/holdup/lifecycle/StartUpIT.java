@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -30,6 +31,7 @@ import programs.lifecycle.Faulty;
 import programs.lifecycle.OpenJ9Disguise;
 import programs.lifecycle.SlowExit;
 
+@Execution(CONCURRENT)
 class StartUpIT {
   @TempDir Path folder;
 
@@ -38,7 +40,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void startsUnderAnyNameWithOneLineAndKeepsTheExitCode() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("some other name +1.zip"));
     Launch launch = faulty().withoutAgent().flags("-javaagent:" + copy + "=port=0,log=off");
@@ -58,7 +59,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void loadsNoExporterThatIsNotUsedAndNoSecurityProvider() throws Exception {
     try (Child child = faulty().flags("-verbose:class").start()) {
       child.runTo("done");
@@ -70,7 +71,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void disabledItReadsItsOptionsAndNoMore() throws Exception {
     try (Child child = faulty().options("enabled=false").flags("-verbose:class").start()) {
       child.runTo("done");
@@ -81,7 +81,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aTakenPortGetsOneLineAndTheAgentStillRecords() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Child child = faulty().options("log=off,port=" + taken.getLocalPort()).start()) {
@@ -95,7 +94,6 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
   void aBadOptionGetsOneLineAndItsDefault() throws Exception {
     try (Child child = faulty().options("log=off,leak=soon").start()) {
       child.runTo("done");
@@ -105,7 +103,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void givenTwiceItRunsOnce() throws Exception {
     Path copy = Files.copy(Launch.AGENT, folder.resolve("second.jar"));
     try (Child child = faulty().flagsAfterAgent("-javaagent:" + copy + "=port=0").start()) {
@@ -116,7 +114,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aFailureHalfWayUndoesTheStartAndTheApplicationRuns() throws Exception {
     Path broken = Files.copy(Launch.AGENT, folder.resolve("broken.jar"));
     try (var jar = FileSystems.newFileSystem(broken)) {
@@ -136,8 +134,8 @@ class StartUpIT {
   }
 
   @ParameterizedTest
-  @Execution(CONCURRENT)
   @ValueSource(ints = {8, 11})
+  @Tag("full")
   void anOldJvmGetsOneLine(int release) throws Exception {
     Launch old = OldProgram.launch(folder).javaHome(Jdks.home(release));
     try (Child child = old.start()) {
@@ -151,7 +149,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void openJ9GetsOneLine() throws Exception {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -167,7 +165,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void itStaysOutOfATrainingRunWhichItWouldCrash() throws Exception {
     Launch training =
         Launch.command("-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")
@@ -180,7 +178,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aShortProgramGetsTheStartLineFirstAndItsFindingsAndMiscasedOptionsTold() throws Exception {
     String name = Brief.class.getName() + ".main()";
     String options = "lock." + name.toLowerCase(Locale.ROOT) + ".mute=unmatched_release";
@@ -191,7 +189,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void inAContainerItSaysThatLoopbackCannotBeScraped() throws Exception {
     try (Child child = faulty().environment("KUBERNETES_SERVICE_HOST", "api.invalid").start()) {
       child.runTo("done");
@@ -200,7 +198,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void inheritedFromTheEnvironmentItStaysOutOfToolsButNotOfApplications() throws Exception {
     String inherited = "-javaagent:" + Launch.AGENT + "=port=off";
     Path source =
@@ -220,7 +218,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void itServesAndRecordsUntilTheApplicationsShutdownHooksHaveEnded() throws Exception {
     Path report = folder.resolve("report.json");
     try (Child child = Launch.brief(SlowExit.class).options("report=" + report).start()) {
@@ -233,7 +231,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void aCollectorThatHangsDoesNotHoldUpTheExit() throws Exception {
     Path report = folder.resolve("report.json");
     try (ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
@@ -249,7 +247,7 @@ class StartUpIT {
   }
 
   @Test
-  @Execution(CONCURRENT)
+  @Tag("full")
   void itsSocketIsGoneAfterTheExit() throws Exception {
     try (Child child = faulty().start()) {
       child.runTo("done");

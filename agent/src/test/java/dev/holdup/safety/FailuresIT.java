@@ -9,13 +9,17 @@ import dev.holdup.testkit.AgentJar;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import programs.safety.BrokenRecorder;
 import programs.safety.DamagedClass;
 import programs.safety.FullHeap;
 import programs.safety.Overflows;
 
 /** Things go wrong inside the agent, on the application's threads. */
+@Tag("full")
+@Isolated
 class FailuresIT {
   /** Interpreted, so that frames have the same sizes in every run. */
   @Test
