@@ -128,7 +128,8 @@ final class ReturnChances {
   }
 
   private boolean anyReturnsIt(Stream<StackTraceElement> frames, Wanted wanted) {
-    return frames.anyMatch(frame -> !isJdkFrame(frame) && finder.returnsAnothers(frame, wanted));
+    return frames.anyMatch(
+        frame -> !isJdkFrame(frame) && finder.releasesWithoutAcquiring(frame, wanted));
   }
 
   private static Predicate<StackTraceElement> isOwn(Wanted wanted) {

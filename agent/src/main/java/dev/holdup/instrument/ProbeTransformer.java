@@ -58,7 +58,7 @@ final class ProbeTransformer implements ClassFileTransformer {
     } catch (Throwable e) {
       String reason = e instanceof UnsupportedShape ? e.getMessage() : e.toString();
       for (Numbered one : probes) {
-        one.adapter().leaveAlone(className + " cannot be hooked (" + reason + ")");
+        one.adapter().disable(className + " cannot be hooked (" + reason + ")");
       }
       return null;
     }
@@ -73,7 +73,7 @@ final class ProbeTransformer implements ClassFileTransformer {
     for (MethodBody body : type.bodies) {
       List<Numbered> its = new ArrayList<>();
       for (Numbered one : probes) {
-        if (!one.adapter().isLeftAlone() && ProbeHooks.fits(type, body, one)) {
+        if (!one.adapter().isDisabled() && ProbeHooks.fits(type, body, one)) {
           its.add(one);
         }
       }
@@ -88,7 +88,7 @@ final class ProbeTransformer implements ClassFileTransformer {
   private static Set<String> methods(List<Numbered> probes) {
     Set<String> names = new HashSet<>();
     for (Numbered one : probes) {
-      if (one.probe().methods().isEmpty() || one.probe().role() == Probe.Role.RESIZE) {
+      if (one.probe().methods().isEmpty() || one.probe().purpose() == Probe.Purpose.RESIZE) {
         return Set.of();
       }
       names.addAll(one.probe().methods());
@@ -104,7 +104,7 @@ final class ProbeTransformer implements ClassFileTransformer {
     }
     if (!found) {
       one.adapter()
-          .leaveAlone(
+          .disable(
               probe.calls().isEmpty()
                   ? probe.className() + " has no code for a method " + probe.methods().get(0)
                   : probe.className() + " does not wait in the usual way");

@@ -9,6 +9,7 @@ import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.instrument.edit.ProbeHooks;
 import dev.holdup.instrument.sites.BorrowCalls;
+import dev.holdup.instrument.sites.CallerNames;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.KnownLibraries;
@@ -29,6 +30,8 @@ final class WarmUp {
   private static final String[] RARE = {
     ParsedClass.Named.class.getName(),
     ProbeHooks.class.getName(),
+    // Not for the transformer, but for a hook that names a pool.
+    CallerNames.class.getName(),
     UnsupportedShape.class.getName(),
     Application.class.getName(),
     KnownLibraries.class.getName(),

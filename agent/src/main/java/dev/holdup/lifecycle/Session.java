@@ -122,7 +122,7 @@ final class Session implements Source {
     starting.start();
     recording.add(instrumenter::uninstall);
     starting.install(instrumentation, () -> instrumenter.install(progress));
-    exports.add(() -> adapters.complain(true, log::line));
+    exports.add(() -> adapters.logUnwatched(true, log::line));
     watch = starting;
     exports.add(new Integrations(this, () -> audit(adapters, instrumenter, starting)));
   }

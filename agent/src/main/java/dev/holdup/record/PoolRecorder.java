@@ -26,7 +26,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Follows each call of a pool to its outcome. {@link Probe.Role} describes the hooks. */
+/** Follows each call of a pool to its outcome. {@link Probe.Purpose} describes the hooks. */
 final class PoolRecorder {
   private static final long DAY_SECONDS = 86_400;
 
@@ -66,7 +66,7 @@ final class PoolRecorder {
   private @Nullable PoolLimit watched(
       ThreadState thread, PoolAdapter adapter, Probe probe, @Nullable Object self) {
     Object instance =
-        adapter.isLeftAlone() || !places.areComplete() ? null : adapter.pool(probe, self);
+        adapter.isDisabled() || !places.areComplete() ? null : adapter.pool(probe, self);
     PoolLimit pool = instance == null ? null : pools.find(adapter, instance);
     if (instance != null && pool == null) {
       thread.inAgent(true);

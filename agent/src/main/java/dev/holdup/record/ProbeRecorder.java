@@ -10,7 +10,7 @@ import dev.holdup.libraries.adapter.ExecutorAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolOwner;
 import dev.holdup.libraries.adapter.Probe;
-import dev.holdup.libraries.adapter.Probe.Role;
+import dev.holdup.libraries.adapter.Probe.Purpose;
 import dev.holdup.libraries.adapter.Resizer;
 import dev.holdup.libraries.adapter.UnknownShape;
 import dev.holdup.libraries.jdk.AsyncTasks;
@@ -76,10 +76,10 @@ public final class ProbeRecorder implements ProbeListener {
 
   /** During an attach, a class that lends may have its hooks before the one that takes back. */
   private boolean isLive(Adapters.Numbered one) {
-    return !one.adapter().isLeftAlone()
+    return !one.adapter().isDisabled()
         && (places.areComplete()
-            || one.probe().role() == Role.CREATE
-            || one.probe().role() == Role.OWN);
+            || one.probe().purpose() == Purpose.CREATE
+            || one.probe().purpose() == Purpose.OWN);
   }
 
   @Override
@@ -90,7 +90,7 @@ public final class ProbeRecorder implements ProbeListener {
       return false;
     }
     try {
-      if (one.probe().role() == Role.RETURN) {
+      if (one.probe().purpose() == Purpose.RETURN) {
         loans.returning((PoolAdapter) one.adapter(), one.probe(), self, argument);
         return false;
       }
@@ -108,7 +108,7 @@ public final class ProbeRecorder implements ProbeListener {
       @Nullable Object argument,
       @Nullable Object more) {
     if (adapter instanceof PoolAdapter pool) {
-      switch (probe.role()) {
+      switch (probe.purpose()) {
         case ATTEMPT -> {
           return pools.attempting(pool, probe, self, argument);
         }
@@ -145,12 +145,12 @@ public final class ProbeRecorder implements ProbeListener {
     if (auditor == null || subject == null || ThreadTable.isExempt(Thread.currentThread())) {
       return false;
     }
-    switch (probe.role()) {
+    switch (probe.purpose()) {
       case HAND_OVER -> auditor.handingOver(subject);
       case START_WORKER -> auditor.takingUp(adapter.firstTask(subject));
       default -> auditor.beginning(subject);
     }
-    return probe.role() == Role.RUN_TASK;
+    return probe.purpose() == Purpose.RUN_TASK;
   }
 
   @Override
@@ -165,7 +165,7 @@ public final class ProbeRecorder implements ProbeListener {
       return;
     }
     try {
-      if (one.probe().role() == Role.BORROW) {
+      if (one.probe().purpose() == Purpose.BORROW) {
         pools.borrowed((PoolAdapter) one.adapter(), one.probe(), self, argument, result, thrown);
       } else if (isLive(one)) {
         after(one.adapter(), one.probe(), self, result, thrown);
@@ -182,7 +182,7 @@ public final class ProbeRecorder implements ProbeListener {
       @Nullable Object result,
       @Nullable Throwable thrown) {
     if (adapter instanceof PoolAdapter pool) {
-      switch (probe.role()) {
+      switch (probe.purpose()) {
         case ATTEMPT -> pools.attempted(result, thrown);
         case BIND -> pools.bind(pool, self != null ? self : result);
         case CREATE -> pools.created(pool, probe, self);
@@ -204,7 +204,7 @@ public final class ProbeRecorder implements ProbeListener {
       CallStack.leaveAsync();
     } else if (adapter instanceof Handovers) {
       Auditor auditor = events.auditor();
-      if (auditor != null && probe.role() == Role.NEXT_TASK) {
+      if (auditor != null && probe.purpose() == Purpose.NEXT_TASK) {
         auditor.takingUp(result);
       } else if (auditor != null) {
         auditor.finished();
@@ -215,20 +215,20 @@ public final class ProbeRecorder implements ProbeListener {
   private void executor(
       ExecutorAdapter adapter, Probe probe, Object executor, @Nullable Throwable thrown) {
     // A carrier thread schedules its virtual threads' timeouts, and must never wait for the agent.
-    if (probe.role() != Role.START_TASK
+    if (probe.purpose() != Purpose.START_TASK
         && (ThreadTable.isExempt(Thread.currentThread())
             || !adapter.describes(executor.getClass()))) {
       return;
     }
-    if (probe.role() == Role.CREATE) {
+    if (probe.purpose() == Purpose.CREATE) {
       limits.executors.created(adapter, executor);
       return;
     }
     ExecutorLimit watched = limits.executors.of(adapter, executor);
-    if (watched != null && probe.role() == Role.START_TASK) {
+    if (watched != null && probe.purpose() == Purpose.START_TASK) {
       watched.started.increment();
     } else if (watched != null
-        && probe.role() == Role.REJECT_TASK
+        && probe.purpose() == Purpose.REJECT_TASK
         && adapter.isRejection(executor, thrown)) {
       watched.rejected.increment();
     }

@@ -165,7 +165,7 @@ final class StampRecorder {
   /** Returns whether the call has a place, and is to be recorded at its end. */
   boolean beforeView(Object lock, Probe probe, @Nullable Object argument) {
     int mode = StampedViews.mode(probe);
-    if (probe.role() == Probe.Role.UNLOCK_VIEW) {
+    if (probe.purpose() == Probe.Purpose.UNLOCK_VIEW) {
       Stamps.unlocking(lock, mode);
       return false;
     }

@@ -295,9 +295,9 @@ public final class Simulation implements AutoCloseable {
     Slot.withdrawAll();
   }
 
-  private int probe(String className, Probe.Role role) {
+  private int probe(String className, Probe.Purpose role) {
     return adapters.in(className).stream()
-        .filter(one -> one.probe().role() == role)
+        .filter(one -> one.probe().purpose() == role)
         .findFirst()
         .orElseThrow()
         .id();
@@ -315,7 +315,8 @@ public final class Simulation implements AutoCloseable {
             new LinkedBlockingQueue<>(),
             work -> newThread(name + '-' + numbers.incrementAndGet(), work));
     executors.add(executor);
-    probes.before(probe(ThreadPoolExecutor.class.getName(), Probe.Role.GROW), executor, null, null);
+    probes.before(
+        probe(ThreadPoolExecutor.class.getName(), Probe.Purpose.GROW), executor, null, null);
     return executor;
   }
 
@@ -359,7 +360,7 @@ public final class Simulation implements AutoCloseable {
   public final class Pool {
     /** Lends this item. {@code true} is a permit with no identity, and {@code false} a refusal. */
     public <T> T borrow(T item) {
-      int id = probe(POOL, Probe.Role.ATTEMPT);
+      int id = probe(POOL, Probe.Purpose.ATTEMPT);
       probes.before(id, this, null, null);
       probes.after(id, this, null, item, null);
       return item;
@@ -367,12 +368,12 @@ public final class Simulation implements AutoCloseable {
 
     /** Parks until the simulation is closed. */
     public void block() {
-      probes.before(probe(POOL, Probe.Role.ATTEMPT), this, null, null);
+      probes.before(probe(POOL, Probe.Purpose.ATTEMPT), this, null, null);
       parkOn(this);
     }
 
     public void giveBack(Object item) {
-      probes.before(probe(POOL, Probe.Role.RETURN), this, item, null);
+      probes.before(probe(POOL, Probe.Purpose.RETURN), this, item, null);
     }
   }
 }

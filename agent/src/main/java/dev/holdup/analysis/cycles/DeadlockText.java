@@ -60,7 +60,7 @@ final class DeadlockText {
    * @param threads how many are in the deadlock, which may be more than in this cycle
    */
   String message(int threads, Certainty certainty) {
-    List<Finding.Link> links = links();
+    List<Finding.CycleLock> links = links();
     List<String> steps = new ArrayList<>();
     for (int i = 0; i < Math.min(cycle.size(), MOST_TOLD); i++) {
       steps.add(step(cycle.get(i), links.get(i), cycle.get((i + 1) % cycle.size())));
@@ -83,25 +83,25 @@ final class DeadlockText {
   }
 
   /** Numbers the instances of a name that has several in the cycle. */
-  List<Finding.Link> links() {
+  List<Finding.CycleLock> links() {
     Map<String, Map<Resource, Integer>> instances = new HashMap<>();
     for (WaitEdge wait : cycle) {
       Map<Resource, Integer> numbers =
           instances.computeIfAbsent(lock(wait), any -> new HashMap<>());
       numbers.putIfAbsent(wait.resource(), numbers.size() + 1);
     }
-    List<Finding.Link> links = new ArrayList<>();
+    List<Finding.CycleLock> links = new ArrayList<>();
     for (WaitEdge wait : cycle) {
       Map<Resource, Integer> numbers = Objects.requireNonNull(instances.get(lock(wait)));
       boolean several = numbers.size() > 1 && wait.reason() != Reason.TASK_QUEUED;
       links.add(
-          new Finding.Link(
+          new Finding.CycleLock(
               wait.waiter().kind(), several ? numbers.getOrDefault(wait.resource(), 0) : 0));
     }
     return links;
   }
 
-  private static String step(WaitEdge wait, Finding.Link link, WaitEdge next) {
+  private static String step(WaitEdge wait, Finding.CycleLock link, WaitEdge next) {
     String other = '"' + next.waiter().thread().name() + '"';
     String lock = link.numbered(lock(wait));
     return '"'

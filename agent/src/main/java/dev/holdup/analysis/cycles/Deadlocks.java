@@ -216,7 +216,7 @@ public final class Deadlocks implements Detector {
             FindingType.DEADLOCK,
             stats,
             same.certain ? Confidence.CONFIRMED : Confidence.SUSPECTED,
-            Fault.Basis.KNOWN_LINE,
+            Fault.SiteProof.KNOWN_LINE,
             same.count,
             calls.get(0),
             new Finding.Evidence(

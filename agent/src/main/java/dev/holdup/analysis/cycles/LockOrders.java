@@ -177,7 +177,7 @@ public final class LockOrders implements Detector {
         FindingType.LOCK_ORDER,
         first.inner,
         Confidence.SUSPECTED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         1,
         calls.get(0),
         new Finding.Evidence(

@@ -19,7 +19,7 @@ public record Fault(
     FindingType type,
     LockStats stats,
     Confidence confidence,
-    Basis basis,
+    SiteProof basis,
     long count,
     Where where,
     Finding.Evidence evidence,
@@ -27,7 +27,7 @@ public record Fault(
     LongFunction<String> message) {
 
   /** How certain the site is. */
-  public enum Basis {
+  public enum SiteProof {
     KNOWN_LINE,
     /**
      * The line is only the likeliest candidate, so all such sightings of a lock make one finding.

@@ -38,7 +38,7 @@ public final class Findings {
       return new FindingKey(
           fault.type(),
           fault.stats(),
-          fault.basis() == Fault.Basis.KNOWN_LINE ? fault.where().site() : "");
+          fault.basis() == Fault.SiteProof.KNOWN_LINE ? fault.where().site() : "");
     }
   }
 
@@ -79,7 +79,8 @@ public final class Findings {
     TrackedFinding entry = entry(fault);
     if (entry != null) {
       // If the line is guessed, the latest guess wins, since it rests on more evidence.
-      entry.fault = fault.basis() == Fault.Basis.KNOWN_LINE ? better(entry.fault, fault) : fault;
+      entry.fault =
+          fault.basis() == Fault.SiteProof.KNOWN_LINE ? better(entry.fault, fault) : fault;
       entry.count = (entry.event ? entry.count : 0) + fault.count();
       entry.event = true;
     }
@@ -227,7 +228,7 @@ public final class Findings {
   }
 
   private Stream<TrackedFinding> overdueLeaks(LockStats stats) {
-    return activeLeaks(stats).filter(one -> one.fault.basis() != Fault.Basis.TREND);
+    return activeLeaks(stats).filter(one -> one.fault.basis() != Fault.SiteProof.TREND);
   }
 
   /** A leak's line, and whether that is only the likeliest candidate. */
@@ -240,7 +241,7 @@ public final class Findings {
         .map(
             one ->
                 new Leak(
-                    one.fault.where(), one.count, one.fault.basis() != Fault.Basis.KNOWN_LINE));
+                    one.fault.where(), one.count, one.fault.basis() != Fault.SiteProof.KNOWN_LINE));
   }
 
   /** A fault in the form of a finding, which is neither listed nor announced. */

@@ -54,11 +54,11 @@ public final class Returns {
     StackTraceElement site = Where.fromTaker(null, acquire).stream().findFirst().orElse(null);
     Cleanup best = Cleanup.NONE;
     for (int i = 0; i < shared.size(); i++) {
-      Divergence parting = shared.get(i);
+      Divergence divergence = shared.get(i);
       // The stacks do not part at the site if it borrows twice on one line, or in a loop.
       if (i == shared.size() - 1
-          || (site != null && CallStack.isSameMethod(site, parting.now().frame()))) {
-        best = best.or(ask(parting, holder, callers, false));
+          || (site != null && CallStack.isSameMethod(site, divergence.now().frame()))) {
+        best = best.or(ask(divergence, holder, callers, false));
       }
     }
     return best;
@@ -67,7 +67,7 @@ public final class Returns {
   /** For each invocation on the stack of the method that took the hold. */
   public List<Cleanup> byEachCall(Holder holder, List<Point> now) {
     return Divergence.from(holder.place(), now).stream()
-        .map(parting -> ask(parting, holder, List.of(), false))
+        .map(divergence -> ask(divergence, holder, List.of(), false))
         .toList();
   }
 
@@ -96,11 +96,11 @@ public final class Returns {
   }
 
   private Cleanup ask(
-      Divergence parting, Holder holder, List<StackTraceElement> callers, boolean bySession) {
+      Divergence divergence, Holder holder, List<StackTraceElement> callers, boolean bySession) {
     if (answers.size() > MOST_REMEMBERED) {
       answers.clear();
     }
-    StackTraceElement frame = parting.now().frame();
+    StackTraceElement frame = divergence.now().frame();
     Set<Integer> lines =
         Stream.concat(
                 releaseLines(holder, frame).stream(),
@@ -108,6 +108,6 @@ public final class Returns {
                     .filter(caller -> CallStack.isSameMethod(caller, frame))
                     .map(StackTraceElement::getLineNumber))
             .collect(Collectors.toSet());
-    return answers.computeIfAbsent(new Cleanup.Question(parting, lines, bySession), reader);
+    return answers.computeIfAbsent(new Cleanup.Question(divergence, lines, bySession), reader);
   }
 }

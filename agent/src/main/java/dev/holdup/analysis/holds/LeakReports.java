@@ -100,7 +100,7 @@ final class LeakReports {
         FindingType.PERMIT_LEAK,
         limit.stats(),
         proof != null ? Confidence.CONFIRMED : Confidence.SUSPECTED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         permits,
         Where.of(places, holder.place(), holder.stack()),
         Fault.evidence(holder.threadName(), List.of(), List.of(), 0),
@@ -119,7 +119,7 @@ final class LeakReports {
     String age = Prose.duration(clock.age(since, now));
     return guess(
         limit,
-        Fault.Basis.GUESSED_LINE,
+        Fault.SiteProof.GUESSED_LINE,
         permits,
         leftOver,
         count -> notBack(count, "", age) + inUse(limit),
@@ -130,7 +130,7 @@ final class LeakReports {
     String standing = trend.floor() + " of " + limit.counts().limit();
     return guess(
         limit,
-        Fault.Basis.TREND,
+        Fault.SiteProof.TREND,
         trend.leaked(),
         Set.of(),
         count ->
@@ -144,7 +144,7 @@ final class LeakReports {
 
   private Fault guess(
       LimitReading limit,
-      Fault.Basis basis,
+      Fault.SiteProof basis,
       long permits,
       Set<List<String>> preferred,
       LongFunction<String> facts,

@@ -105,7 +105,7 @@ public final class Leftovers implements Detector {
         type(left.stats),
         left.stats,
         Confidence.SUSPECTED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         left.count,
         left.where,
         Fault.evidence(left.thread, List.of(), List.of(), 0),

@@ -90,7 +90,7 @@ public final class LockLeaks implements Detector {
         FindingType.LOCK_LEAK,
         Objects.requireNonNull(holder.stats()),
         waitedFor ? Confidence.CONFIRMED : Confidence.SUSPECTED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         1,
         where,
         Fault.evidence(holder.threadName(), List.of(), List.of(), holder.count()),

@@ -265,7 +265,7 @@ public final class LongHolds implements Detector {
         FindingType.LONG_HOLD,
         stats,
         Confidence.SUSPECTED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         holds.count,
         Where.of(places, holder.place(), acquire),
         new Finding.Evidence(

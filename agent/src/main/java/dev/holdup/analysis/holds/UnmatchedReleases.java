@@ -79,7 +79,7 @@ public final class UnmatchedReleases implements Detector {
                 + otherRelease.site()
                 + ". One of the two must go."
             : " This release had no acquire. Look for a release() that runs twice, or after a failed tryAcquire().";
-    return fault(limit, surplus, Fault.Basis.KNOWN_LINE, true, release, where, both, cause);
+    return fault(limit, surplus, Fault.SiteProof.KNOWN_LINE, true, release, where, both, cause);
   }
 
   /** The thread's other release, if its method was running at this one. */
@@ -105,7 +105,14 @@ public final class UnmatchedReleases implements Detector {
     if (first == null) {
       String unseen = " The release was not seen: it came before the agent did.";
       return fault(
-          limit, surplus, Fault.Basis.GUESSED_LINE, true, null, Where.UNKNOWN, List.of(), unseen);
+          limit,
+          surplus,
+          Fault.SiteProof.GUESSED_LINE,
+          true,
+          null,
+          Where.UNKNOWN,
+          List.of(),
+          unseen);
     }
     List<Finding.Candidate> listed = candidates.list();
     String cause =
@@ -118,7 +125,7 @@ public final class UnmatchedReleases implements Detector {
     return fault(
         limit,
         surplus,
-        Fault.Basis.GUESSED_LINE,
+        Fault.SiteProof.GUESSED_LINE,
         singledOut,
         first.origin().call(),
         first.where(),
@@ -130,7 +137,7 @@ public final class UnmatchedReleases implements Detector {
   private static Fault fault(
       LimitReading limit,
       Surplus surplus,
-      Fault.Basis basis,
+      Fault.SiteProof basis,
       boolean sureOfLine,
       @Nullable Call release,
       Where where,
@@ -179,7 +186,7 @@ public final class UnmatchedReleases implements Detector {
         FindingType.UNMATCHED_RELEASE,
         unlock.stats(),
         Confidence.CONFIRMED,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         1,
         Where.of(places, unlock.call()),
         Fault.evidence(thread, List.of(), List.of(), 0),

@@ -72,7 +72,7 @@ public final class Sampler {
    *
    * @param method whether it is a synchronized method's
    */
-  public synchronized void govern(int index, boolean method) {
+  public synchronized void addSite(int index, boolean method) {
     int[] more = Arrays.copyOf(indexes, indexes.length + 1);
     more[more.length - 1] = index;
     indexes = more;
@@ -80,8 +80,8 @@ public final class Sampler {
     publish(calibrating > 0 ? 0 : halvings);
   }
 
-  /** Undoes {@link #govern}, and leaves the entry fit for another site. */
-  public synchronized void dismiss(int index) {
+  /** Undoes {@link #addSite}, and leaves the entry fit for another site. */
+  public synchronized void removeSite(int index) {
     int[] fewer = indexes.clone();
     for (int i = 0; i < fewer.length; i++) {
       if (fewer[i] == index) {

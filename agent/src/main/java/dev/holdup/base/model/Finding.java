@@ -77,7 +77,7 @@ public record Finding(
   public record Evidence(
       @InReport(UNLESS_EMPTY) List<String> threads,
       @InReport(UNLESS_EMPTY) List<String> locks,
-      @InReport(UNLESS_EMPTY) List<Link> links,
+      @InReport(UNLESS_EMPTY) List<CycleLock> links,
       @InReport(UNLESS_EMPTY) List<List<String>> stacks,
       @InReport(UNLESS_EMPTY) List<Candidate> candidates,
       @InReport(UNLESS_EMPTY) List<String> holderStack,
@@ -91,7 +91,7 @@ public record Finding(
    *
    * @param instance tells apart, as 1, 2 and so on, the cycle's locks that share a name; else zero
    */
-  public record Link(OpenEnum<Kind> kind, int instance) {
+  public record CycleLock(OpenEnum<Kind> kind, int instance) {
     public String numbered(String lock) {
       return instance == 0 ? lock : lock + " #" + instance;
     }

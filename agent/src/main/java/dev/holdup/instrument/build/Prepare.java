@@ -15,7 +15,7 @@ public final class Prepare {
     Path classes = Path.of(arguments[0]);
     Files.write(classes.resolve(JdkHook.TEMPLATES), Templates.weave());
     for (Preload preload : Preload.values()) {
-      Files.write(classes.resolve(preload.list()), ReachedClasses.from(preload.roots, classes));
+      Files.write(classes.resolve(preload.list()), ReachedClasses.of(preload, classes));
     }
   }
 }

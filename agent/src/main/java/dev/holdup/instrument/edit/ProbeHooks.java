@@ -68,7 +68,7 @@ public final class ProbeHooks implements MethodEditor.Exit {
         probe.position() == Position.AROUND
             && one.adapter() instanceof PoolAdapter pool
             && pool.has(Quirk.NESTS_ATTEMPTS);
-    return nests || probe.role() == Probe.Role.RESIZE || !callsAnOverload(type, method);
+    return nests || probe.purpose() == Probe.Purpose.RESIZE || !callsAnOverload(type, method);
   }
 
   private static List<MethodInsnNode> calls(MethodNode method, Probe probe) {

@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.BasicValue;
 
 /** Names what a frame makes or uses, as {@link dev.holdup.state.site.SiteFinder#name} describes. */
-final class CallerNames {
+public final class CallerNames {
   private CallerNames() {}
 
   static String of(

@@ -91,7 +91,7 @@ public final class ClassFileReturnFinder implements ReturnFinder {
   }
 
   @Override
-  public boolean returnsAnothers(StackTraceElement frame, Wanted wanted) {
+  public boolean releasesWithoutAcquiring(StackTraceElement frame, Wanted wanted) {
     return returnsLater(frame, wanted)
         && lineOf(frame).anyMatch(line -> firstEffect(line.above(), wanted, DEPTH) != Effect.TAKES);
   }

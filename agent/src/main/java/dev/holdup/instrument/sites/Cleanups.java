@@ -77,13 +77,13 @@ final class Cleanups {
       }
     }
     calls = calls(Stream.of(method.instructions.toArray()).filter(flow::reaches)).toList();
-    Point earlier = question.parting().earlier();
+    Point earlier = question.divergence().earlier();
     acquire = earlier == null ? null : callsAt(earlier).stream().findFirst().orElse(null);
   }
 
   /** Answers the question. A frame does not say which overload it is in, so all are read. */
   static Cleanup read(byte[] classFile, Cleanup.Question question) throws UnsupportedShape {
-    Point now = question.parting().now();
+    Point now = question.divergence().now();
     ParsedClass type =
         new ParsedClass(classFile, new ParsedClass.Named(List.of(now.frame().getMethodName())));
     Cleanup best = null;
@@ -115,7 +115,7 @@ final class Cleanups {
   /** The calls that the frame may be in now. The acquire is left out if another call fits too. */
   private List<MethodInsnNode> currentCalls(Point now) {
     List<MethodInsnNode> all =
-        acquire == null && question.parting().earlier() != null ? List.of() : callsAt(now);
+        acquire == null && question.divergence().earlier() != null ? List.of() : callsAt(now);
     return all.size() > 1 ? all.stream().filter(call -> call != acquire).toList() : all;
   }
 

@@ -44,7 +44,7 @@ public abstract class Adapter {
   /** Whether the objects of this class are its pools, or its executors. */
   public boolean describes(Class<?> type) {
     for (Probe probe : probes) {
-      if (probe.role() == Probe.Role.CREATE && isA(type, probe.className())) {
+      if (probe.purpose() == Probe.Purpose.CREATE && isA(type, probe.className())) {
         return true;
       }
     }
@@ -81,7 +81,7 @@ public abstract class Adapter {
   }
 
   /** Whether to skip this class's frames when naming an instance after the code that created it. */
-  public boolean isBetween(String className) {
+  public boolean isSkippedInNames(String className) {
     return owns(className)
         || KnownLibraries.actsForCaller(className)
         // Its builders make the clients of any number of callers.
@@ -101,7 +101,7 @@ public abstract class Adapter {
     String library = hooked.substring(0, hooked.indexOf('.', hooked.indexOf('.') + 1) + 1);
     for (Class<?> at = failure.lacking; at != null; at = at.getSuperclass()) {
       if (at.getName().startsWith(library)) {
-        leaveAlone(failure.getMessage());
+        disable(failure.getMessage());
       }
     }
   }
@@ -110,11 +110,11 @@ public abstract class Adapter {
    * Stops watching the library for good: with one hook missing, the others would report false
    * leaks.
    */
-  public final void leaveAlone(@Nullable String reason) {
+  public final void disable(@Nullable String reason) {
     problem.compareAndSet(null, String.valueOf(reason));
   }
 
-  public final boolean isLeftAlone() {
+  public final boolean isDisabled() {
     return problem.get() != null;
   }
 

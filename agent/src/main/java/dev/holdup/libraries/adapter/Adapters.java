@@ -142,7 +142,7 @@ public final class Adapters {
 
   /** Whether a class, or a lock with this name, is a part of a pool that is watched. */
   public boolean isInsidePool(String name) {
-    return all.stream().anyMatch(adapter -> adapter.owns(name) && !adapter.isLeftAlone());
+    return all.stream().anyMatch(adapter -> adapter.owns(name) && !adapter.isDisabled());
   }
 
   /**
@@ -150,9 +150,9 @@ public final class Adapters {
    *
    * @param overdue whether the classes of the declared pools should have been loaded by now
    */
-  public synchronized void complain(boolean overdue, Consumer<String> log) {
+  public synchronized void logUnwatched(boolean overdue, Consumer<String> log) {
     for (Adapter adapter : all) {
-      String line = adapter.isLeftAlone() ? adapter.complaint() : overdue ? missing(adapter) : null;
+      String line = adapter.isDisabled() ? adapter.complaint() : overdue ? missing(adapter) : null;
       if (line != null && told.add(line)) {
         log.accept(line);
       }

@@ -1,7 +1,7 @@
 package dev.holdup.libraries.adapter;
 
-import static dev.holdup.libraries.adapter.Probe.Role.ATTEMPT;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.config.DeclaredPool;
 import dev.holdup.base.model.UserText;

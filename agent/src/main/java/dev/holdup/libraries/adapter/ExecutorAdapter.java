@@ -46,7 +46,7 @@ public abstract class ExecutorAdapter extends Adapter {
   public abstract @Nullable Load read(Object executor);
 
   @Override
-  public boolean isBetween(String className) {
+  public boolean isSkippedInNames(String className) {
     return JdkCode.isClass(className);
   }
 

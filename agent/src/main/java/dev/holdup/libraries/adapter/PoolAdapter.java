@@ -73,12 +73,14 @@ public abstract class PoolAdapter extends Adapter {
     return null;
   }
 
-  /** The item that a {@link Probe.Role#RETURN} hook's method gives back. */
+  /** The item that a {@link Probe.Purpose#RETURN} hook's method gives back. */
   public @Nullable Object returned(Probe probe, @Nullable Object self, @Nullable Object argument) {
     return probe.argument() == Probe.NO_ARGUMENT ? null : argument;
   }
 
-  /** The item in the object of a {@link Probe.Role#WRAP} or {@link Probe.Role#UNWRAP} hook. */
+  /**
+   * The item in the object of a {@link Probe.Purpose#WRAP} or {@link Probe.Purpose#UNWRAP} hook.
+   */
   public @Nullable Object wrapped(Object wrapper) {
     return null;
   }
@@ -133,7 +135,7 @@ public abstract class PoolAdapter extends Adapter {
   /** Whether a thread that is parked under this frame waits for a pool of this kind. */
   public boolean waitsIn(StackTraceElement frame) {
     for (Probe probe : has(Quirk.NEVER_PARKS) ? List.<Probe>of() : probes) {
-      if ((probe.role() == Probe.Role.BORROW || probe.role() == Probe.Role.ATTEMPT)
+      if ((probe.purpose() == Probe.Purpose.BORROW || probe.purpose() == Probe.Purpose.ATTEMPT)
           && probe.className().equals(frame.getClassName())
           && probe.methods().contains(frame.getMethodName())) {
         return true;

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param argument the index of the parameter that the hook is given, or one of the constants. If
  *     the method lacks that parameter, the hook is given true
  * @param calls for {@link Position#CALL}, how the name and descriptor of the call begin
- * @param outcome for {@link Role#FAIL}, if the method alone says how the request has ended
+ * @param outcome for {@link Purpose#FAIL}, if the method alone says how the request has ended
  * @param required whether a version that lacks the method is one that cannot be watched
  */
 public record Probe(
-    Role role,
+    Purpose purpose,
     Position position,
     String className,
     List<String> methods,
@@ -44,7 +44,7 @@ public record Probe(
   }
 
   /** What it means that the hook runs. */
-  public enum Role {
+  public enum Purpose {
     /** The pool or the executor has been constructed. */
     CREATE(Position.EXIT),
     /** A borrow has ended. It was a wait if it passed a {@link #QUEUE}. */
@@ -88,7 +88,7 @@ public record Probe(
 
     private final Position usual;
 
-    Role(Position usual) {
+    Purpose(Position usual) {
       this.usual = usual;
     }
 
@@ -108,26 +108,27 @@ public record Probe(
   public boolean isFor(String method) {
     return methods.isEmpty()
         || methods.contains(method)
-        || (role == Role.RESIZE && method.startsWith("lambda$" + methods.get(0) + '$'));
+        || (purpose == Purpose.RESIZE && method.startsWith("lambda$" + methods.get(0) + '$'));
   }
 
   public Probe at(Position other) {
     return new Probe(
-        role, other, className, methods, parameters, argument, calls, outcome, required);
+        purpose, other, className, methods, parameters, argument, calls, outcome, required);
   }
 
   public Probe taking(String start) {
-    return new Probe(role, position, className, methods, start, argument, calls, outcome, required);
+    return new Probe(
+        purpose, position, className, methods, start, argument, calls, outcome, required);
   }
 
   public Probe given(int index) {
     return new Probe(
-        role, position, className, methods, parameters, index, calls, outcome, required);
+        purpose, position, className, methods, parameters, index, calls, outcome, required);
   }
 
   public Probe before(String... starts) {
     return new Probe(
-        role,
+        purpose,
         position,
         className,
         methods,
@@ -140,11 +141,11 @@ public record Probe(
 
   public Probe meaning(Outcome known) {
     return new Probe(
-        role, position, className, methods, parameters, argument, calls, known, required);
+        purpose, position, className, methods, parameters, argument, calls, known, required);
   }
 
   public Probe optional() {
     return new Probe(
-        role, position, className, methods, parameters, argument, calls, outcome, false);
+        purpose, position, className, methods, parameters, argument, calls, outcome, false);
   }
 }

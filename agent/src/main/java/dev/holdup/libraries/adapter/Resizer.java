@@ -13,7 +13,7 @@ public final class Resizer extends Adapter {
 
   /** Creates the adapter for a method written as {@code Class.method}. */
   Resizer(String method) {
-    super(UserText.cut(method), null, List.of(), Probe.Role.RESIZE.of(method));
+    super(UserText.cut(method), null, List.of(), Probe.Purpose.RESIZE.of(method));
   }
 
   public void enter() {

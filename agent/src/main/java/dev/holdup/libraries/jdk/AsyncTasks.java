@@ -1,6 +1,6 @@
 package dev.holdup.libraries.jdk;
 
-import static dev.holdup.libraries.adapter.Probe.Role.RUN_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RUN_TASK;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;

@@ -1,9 +1,9 @@
 package dev.holdup.libraries.jdk;
 
-import static dev.holdup.libraries.adapter.Probe.Role.HAND_OVER;
-import static dev.holdup.libraries.adapter.Probe.Role.NEXT_TASK;
-import static dev.holdup.libraries.adapter.Probe.Role.RUN_TASK;
-import static dev.holdup.libraries.adapter.Probe.Role.START_WORKER;
+import static dev.holdup.libraries.adapter.Probe.Purpose.HAND_OVER;
+import static dev.holdup.libraries.adapter.Probe.Purpose.NEXT_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RUN_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.START_WORKER;
 
 import dev.holdup.libraries.adapter.Adapter;
 import dev.holdup.libraries.adapter.Member;

@@ -3,9 +3,9 @@ package dev.holdup.libraries.jdk;
 import static dev.holdup.libraries.Library.Trait.DISPATCHER;
 import static dev.holdup.libraries.Library.Trait.LENDING_CALL;
 import static dev.holdup.libraries.Library.Trait.TIMER;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.GROW;
-import static dev.holdup.libraries.adapter.Probe.Role.REJECT_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.GROW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.REJECT_TASK;
 
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;

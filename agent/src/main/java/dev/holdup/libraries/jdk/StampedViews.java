@@ -1,7 +1,7 @@
 package dev.holdup.libraries.jdk;
 
-import static dev.holdup.libraries.adapter.Probe.Role.LOCK_VIEW;
-import static dev.holdup.libraries.adapter.Probe.Role.UNLOCK_VIEW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.LOCK_VIEW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.UNLOCK_VIEW;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;

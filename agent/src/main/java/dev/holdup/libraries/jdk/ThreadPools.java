@@ -62,8 +62,9 @@ public final class ThreadPools extends ExecutorAdapter {
   }
 
   @Override
-  public boolean isBetween(String className) {
-    return super.isBetween(className) || className.startsWith("org.springframework.scheduling.");
+  public boolean isSkippedInNames(String className) {
+    return super.isSkippedInNames(className)
+        || className.startsWith("org.springframework.scheduling.");
   }
 
   @Override

@@ -2,13 +2,13 @@ package dev.holdup.libraries.known;
 
 import static dev.holdup.libraries.Library.Trait.LENDING_CALL;
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
-import static dev.holdup.libraries.adapter.Probe.Role.BORROW;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.QUEUE;
-import static dev.holdup.libraries.adapter.Probe.Role.REFUSE;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
-import static dev.holdup.libraries.adapter.Probe.Role.UNWRAP;
-import static dev.holdup.libraries.adapter.Probe.Role.WRAP;
+import static dev.holdup.libraries.adapter.Probe.Purpose.BORROW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.REFUSE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
+import static dev.holdup.libraries.adapter.Probe.Purpose.WRAP;
 
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;

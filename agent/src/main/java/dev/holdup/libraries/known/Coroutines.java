@@ -2,13 +2,13 @@ package dev.holdup.libraries.known;
 
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.SIGNAL;
-import static dev.holdup.libraries.adapter.Probe.Role.ATTEMPT;
-import static dev.holdup.libraries.adapter.Probe.Role.BIND;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.FAIL;
-import static dev.holdup.libraries.adapter.Probe.Role.GRANT;
-import static dev.holdup.libraries.adapter.Probe.Role.REFUSE;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.BIND;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.FAIL;
+import static dev.holdup.libraries.adapter.Probe.Purpose.GRANT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.REFUSE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.KnownLibraries;
@@ -85,8 +85,8 @@ public final class Coroutines extends PoolAdapter {
 
   /** A flow's own semaphore is not its collector's, and keeps the library's name. */
   @Override
-  public boolean isBetween(String className) {
-    return super.isBetween(className) && !KnownLibraries.isSignal(className);
+  public boolean isSkippedInNames(String className) {
+    return super.isSkippedInNames(className) && !KnownLibraries.isSignal(className);
   }
 
   private static boolean isMutex(Object pool) {

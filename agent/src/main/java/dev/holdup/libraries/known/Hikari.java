@@ -3,11 +3,11 @@ package dev.holdup.libraries.known;
 import static dev.holdup.libraries.Library.Trait.LENDING_CALL;
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.SIGNAL;
-import static dev.holdup.libraries.adapter.Probe.Role.BORROW;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.QUEUE;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
-import static dev.holdup.libraries.adapter.Probe.Role.UNWRAP;
+import static dev.holdup.libraries.adapter.Probe.Purpose.BORROW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
 
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
@@ -79,7 +79,7 @@ public final class Hikari extends PoolAdapter {
 
   @Override
   public @Nullable Object pool(Probe probe, @Nullable Object self) {
-    return probe.role() == QUEUE && self != null ? listener.of(self) : self;
+    return probe.purpose() == QUEUE && self != null ? listener.of(self) : self;
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.holdup.libraries.known;
 
 import static dev.holdup.libraries.Library.Trait.KEEPER;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.REJECT_TASK;
-import static dev.holdup.libraries.adapter.Probe.Role.START_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.REJECT_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.START_TASK;
 
 import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.Library;
@@ -149,8 +149,8 @@ public final class Jetty extends ExecutorAdapter {
 
   /** Its queue waits by way of its own lock class, so the frame beyond that shows who waits. */
   @Override
-  public boolean isBetween(String className) {
-    return super.isBetween(className)
+  public boolean isSkippedInNames(String className) {
+    return super.isSkippedInNames(className)
         || className.startsWith("org.eclipse.jetty.util.thread.AutoLock");
   }
 

@@ -5,13 +5,13 @@ import static dev.holdup.libraries.Library.Trait.KEEPER;
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.TIMER;
 import static dev.holdup.libraries.adapter.Probe.Position.ENTRY;
-import static dev.holdup.libraries.adapter.Probe.Role.ATTEMPT;
-import static dev.holdup.libraries.adapter.Probe.Role.BIND;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.FAIL;
-import static dev.holdup.libraries.adapter.Probe.Role.GRANT;
-import static dev.holdup.libraries.adapter.Probe.Role.OWN;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.BIND;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.FAIL;
+import static dev.holdup.libraries.adapter.Probe.Purpose.GRANT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.Library;
@@ -116,7 +116,7 @@ public final class Reactor extends PoolAdapter {
 
   @Override
   public @Nullable Object pool(Probe probe, @Nullable Object self) {
-    return probe.role() == ATTEMPT && self != null ? pool.of(self) : self;
+    return probe.purpose() == ATTEMPT && self != null ? pool.of(self) : self;
   }
 
   @Override

@@ -7,12 +7,12 @@ import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.SESSION;
 import static dev.holdup.libraries.Library.Trait.TIMER;
 import static dev.holdup.libraries.Library.Trait.WRAPPER;
-import static dev.holdup.libraries.adapter.Probe.Role.BORROW;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.OWN;
-import static dev.holdup.libraries.adapter.Probe.Role.QUEUE;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
-import static dev.holdup.libraries.adapter.Probe.Role.RUN_ASYNC;
+import static dev.holdup.libraries.adapter.Probe.Purpose.BORROW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RUN_ASYNC;
 
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.Library;
@@ -120,7 +120,7 @@ public final class Spring extends PoolAdapter {
   /** Ignores the calls of a throttle without a limit, as most are: it counts nothing. */
   @Override
   public @Nullable Object pool(Probe probe, @Nullable Object self) {
-    return probe.role() == CREATE || (self != null && limit.number(self) >= 0) ? self : null;
+    return probe.purpose() == CREATE || (self != null && limit.number(self) >= 0) ? self : null;
   }
 
   /** Every failure is an {@code IllegalStateException}, or what a subclass throws instead. */

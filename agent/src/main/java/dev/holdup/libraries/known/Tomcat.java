@@ -2,12 +2,12 @@ package dev.holdup.libraries.known;
 
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.SIGNAL;
-import static dev.holdup.libraries.adapter.Probe.Role.ATTEMPT;
-import static dev.holdup.libraries.adapter.Probe.Role.CREATE;
-import static dev.holdup.libraries.adapter.Probe.Role.GROW;
-import static dev.holdup.libraries.adapter.Probe.Role.OWN;
-import static dev.holdup.libraries.adapter.Probe.Role.REJECT_TASK;
-import static dev.holdup.libraries.adapter.Probe.Role.RETURN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
+import static dev.holdup.libraries.adapter.Probe.Purpose.GROW;
+import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
+import static dev.holdup.libraries.adapter.Probe.Purpose.REJECT_TASK;
+import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.Library;
@@ -72,7 +72,7 @@ public final class Tomcat extends PoolAdapter {
   }
 
   @Override
-  public boolean isBetween(String className) {
-    return super.isBetween(className) || KnownLibraries.startsWithAny(className, TOMCAT);
+  public boolean isSkippedInNames(String className) {
+    return super.isSkippedInNames(className) || KnownLibraries.startsWithAny(className, TOMCAT);
   }
 }

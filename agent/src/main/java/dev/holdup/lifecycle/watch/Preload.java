@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Loads and initialises every class that a hook can reach, before any hook runs. A hook runs under
- * the application's locks and at the end of its stack, where loading a class can deadlock, and a
- * failed initialiser is remembered for good.
+ * Loads and initialises classes ahead of their use, because the JVM remembers a failed initialiser
+ * for good. A hook runs under the application's locks and at the end of its stack, where loading a
+ * class can also deadlock. The watchdog may first need a class when the heap is full.
  */
 public enum Preload {
   /** The JDK's classes here are those that its own load only under contention or growth. */
@@ -23,7 +23,9 @@ public enum Preload {
       "java.util.concurrent.ConcurrentHashMap$CounterCell",
       "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
       "java.util.ComparableTimSort"),
-  AUDIT("dev.holdup.audit.TestRecorder");
+  AUDIT("dev.holdup.audit.TestRecorder"),
+  /** Only the classes that have an initialiser. The others can be loaded again after a failure. */
+  WATCHDOG("dev.holdup.lifecycle.watch.Rounds");
 
   /** The build lists what these classes lead to. */
   @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.

@@ -101,7 +101,7 @@ final class Rounds {
             parts.adapters::isInsidePool,
             question ->
                 classes
-                    .named(question.parting().now().frame().getClassName())
+                    .named(question.divergence().now().frame().getClassName())
                     .map(type -> parts.finder.cleanup(type, question))
                     .orElse(Cleanup.UNKNOWN));
     stalls = new StallFinder(parts.stats, places, clock, stacks, findings);

@@ -10,6 +10,7 @@ import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.Profile;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.base.model.TraceSource;
+import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.hooks.Cells;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Monitors;
@@ -99,7 +100,9 @@ public final class Watch implements AutoCloseable {
                 parts.clock,
                 List.<Class<?>>of(jvm.getAllLoadedClasses()))
             : null;
+    BackgroundTask preload = BackgroundTask.start(Preload.WATCHDOG::run);
     rewrite.run();
+    preload.finish();
     if (parts.stats.tuning.kinds().contains(Kind.SEMAPHORE)) {
       Semaphore semaphore = new Semaphore(1);
       require(

@@ -140,11 +140,13 @@ final class Watchdog {
         if (now >= nextComplaints) {
           nextComplaints = now + BETWEEN_COMPLAINTS;
           fullStores.review();
-          parts.adapters.complain(now >= turnedUp, log::line);
+          parts.adapters.logUnwatched(now >= turnedUp, log::line);
         }
         runWhatIsDue(rounds(), now);
       } catch (Throwable e) {
         failed(e);
+        // What failed may still be due, and would otherwise be tried again at once.
+        rest(Clock.LONGEST);
       }
       long next = Math.min(nextReview, schedule.nextInspection(parts.events.arePilingUp()));
       if (publication.wanted() != 0) {

@@ -74,7 +74,7 @@ public final class ExecutorLimit extends Limit {
 
   /** The executor; null if it is collected or no longer watched. */
   public @Nullable Object instance() {
-    return removed || adapter.isLeftAlone() ? null : get();
+    return removed || adapter.isDisabled() ? null : get();
   }
 
   /** See {@link ExecutorAdapter#threads}. One that cannot be read counts as ended. */

@@ -120,7 +120,7 @@ public final class PoolLimit extends Limit {
 
   @Override
   public boolean canLeak() {
-    return super.canLeak() && !adapter.has(Quirk.LENDS_FOR_LONG) && !adapter.isLeftAlone();
+    return super.canLeak() && !adapter.has(Quirk.LENDS_FOR_LONG) && !adapter.isDisabled();
   }
 
   @Override
@@ -227,7 +227,7 @@ public final class PoolLimit extends Limit {
   @Nullable LimitReading read(long now) {
     Object pool = get();
     Usage fresh =
-        pool == null || adapter.isLeftAlone() ? null : PoolTable.read(adapter, pool, usage);
+        pool == null || adapter.isDisabled() ? null : PoolTable.read(adapter, pool, usage);
     Arrays.fill(hotSites, 0);
     synchronized (this) {
       items.review(stats(), fresh == null);

@@ -118,7 +118,7 @@ public final class BusyThreads {
     return stack != null
         && Arrays.stream(stack.frames())
             .map(StackTraceElement::getClassName)
-            .filter(name -> !executor.adapter.isBetween(name))
+            .filter(name -> !executor.adapter.isSkippedInNames(name))
             .limit(1)
             .anyMatch(executor.adapter::idlesIn);
   }

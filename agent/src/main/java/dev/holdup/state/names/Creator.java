@@ -63,7 +63,7 @@ public final class Creator {
           if (nearest != null && Spring.makesBeans(name)) {
             nearest.bean = bean;
             return nearest;
-          } else if (!adapter.isBetween(name)) {
+          } else if (!adapter.isSkippedInNames(name)) {
             return new Creator(frame, callee, made);
           } else if (nearest == null && !adapter.owns(name)) {
             nearest = new Creator(frame, callee, made);

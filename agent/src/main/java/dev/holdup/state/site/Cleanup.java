@@ -32,7 +32,7 @@ public record Cleanup(Level level, boolean several) {
    * @param bySession whether a session or a transaction has borrowed the object when it first
    *     needed it, and returns it when it is closed
    */
-  public record Question(Divergence parting, Set<Integer> releaseLines, boolean bySession) {}
+  public record Question(Divergence divergence, Set<Integer> releaseLines, boolean bySession) {}
 
   public boolean isAtLeast(Level least) {
     return level.compareTo(least) >= 0;

@@ -97,7 +97,7 @@ public final class Place {
     for (Totals totals : byKind) {
       if (totals != null) {
         int index = Hooks.index(id, totals.stats.kind == Kind.READ_LOCK);
-        totals.sampler.dismiss(index);
+        totals.sampler.removeSite(index);
         totals.stats.dropSiteSampler(totals.sampler);
         totals.stats.release();
       }
@@ -142,7 +142,7 @@ public final class Place {
           Hooks.HALVINGS[index] = Sampler.MOST_HALVINGS;
         }
       } else if (kind != Kind.SEMAPHORE) {
-        totals.sampler.govern(index, site.operation() == Operation.METHOD);
+        totals.sampler.addSite(index, site.operation() == Operation.METHOD);
       }
       byKind[kind.ordinal()] = totals;
     }

@@ -37,7 +37,7 @@ public interface ReturnFinder {
   /**
    * The same for a method that has acquired nothing above its line, which that call would be for.
    */
-  boolean returnsAnothers(StackTraceElement frame, Wanted wanted);
+  boolean releasesWithoutAcquiring(StackTraceElement frame, Wanted wanted);
 
   /**
    * Whether a running method stands in a {@code try} that began after this line and has a finally.

@@ -38,7 +38,7 @@ class FindingsTest implements Listener {
         type,
         stats,
         confidence,
-        Fault.Basis.KNOWN_LINE,
+        Fault.SiteProof.KNOWN_LINE,
         2,
         where,
         Finding.Evidence.NONE,

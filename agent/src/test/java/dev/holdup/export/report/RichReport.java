@@ -118,7 +118,7 @@ public final class RichReport {
         new Evidence(
             List.of("http-1"),
             List.of(CACHE),
-            List.of(new Finding.Link(Kind.CLASS_INIT, 2)),
+            List.of(new Finding.CycleLock(Kind.CLASS_INIT, 2)),
             List.of(List.of(SITE), List.of()),
             List.of(new Candidate(SITE, List.of(SITE), 7)),
             List.of("java.lang.Thread.sleep(Native Method)"),

@@ -32,7 +32,7 @@ class SitesTest {
     assertThat(sites.in("Script", "run")).isEmpty();
     assertThat(Hooks.HALVINGS[Hooks.index(id, false)]).isZero();
     Hooks.HALVINGS[Hooks.index(id, false)] = 3;
-    stats.sampler.govern(Hooks.index(id + 1, false), false);
+    stats.sampler.addSite(Hooks.index(id + 1, false), false);
     assertThat(Hooks.HALVINGS[Hooks.index(id, false)])
         .as("its sampler has let go")
         .isEqualTo((byte) 3);
