@@ -123,6 +123,8 @@ final class Project {
             .redirectOutput(log.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
+    // The options of the build that runs this test must not decide how the other ends.
+    builder.environment().remove("MAVEN_OPTS");
     Process build = builder.start();
     try {
       assertThat(build.waitFor(5, TimeUnit.MINUTES))
