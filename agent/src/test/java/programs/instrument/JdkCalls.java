@@ -68,7 +68,16 @@ public final class JdkCalls {
     Arrays.stream(arguments).skip(1).map(Kind::valueOf).forEach(kinds::add);
     Scope scope = new Scope(List.of(JdkCalls.class.getName()), List.of());
     Tuning tuning =
-        new Tuning(kinds, Duration.ZERO, Duration.ZERO, scope, false, 1, Map.of(), List.of());
+        new Tuning(
+            kinds,
+            Duration.ZERO,
+            Duration.ZERO,
+            Duration.ZERO,
+            scope,
+            false,
+            1,
+            Map.of(),
+            List.of());
     Instrumenter instrumenter =
         new Instrumenter(
             instrumentation,

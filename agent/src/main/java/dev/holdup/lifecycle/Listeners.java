@@ -3,6 +3,7 @@ package dev.holdup.lifecycle;
 import dev.holdup.base.model.Episode;
 import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.TraceContext;
 import java.util.List;
@@ -31,6 +32,11 @@ final class Listeners implements Listener {
   @Override
   public void happened(Episode episode) {
     tell(listener -> listener.happened(episode));
+  }
+
+  @Override
+  public void changed(Incident incident, Incident.Change change) {
+    tell(listener -> listener.changed(incident, change));
   }
 
   private void tell(Consumer<Listener> event) {

@@ -112,7 +112,16 @@ class InstrumenterTest {
                     });
     Set<Kind> kinds = Set.of(Kind.MONITOR, Kind.REENTRANT_LOCK);
     Tuning tuning =
-        new Tuning(kinds, Duration.ZERO, Duration.ZERO, Scope.ALL, false, 1, Map.of(), List.of());
+        new Tuning(
+            kinds,
+            Duration.ZERO,
+            Duration.ZERO,
+            Duration.ZERO,
+            Scope.ALL,
+            false,
+            1,
+            Map.of(),
+            List.of());
     new Instrumenter(jvm, tuning, sites, new Adapters(tuning, 0), health, new Log(lines::add))
         .install((done, total) -> progress.add(done + "/" + total));
   }

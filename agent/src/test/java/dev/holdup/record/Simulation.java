@@ -44,6 +44,7 @@ import java.util.concurrent.locks.StampedLock;
  */
 public final class Simulation implements AutoCloseable {
   public static final Duration LEAK = Duration.ofSeconds(10);
+  public static final Duration STALL = Duration.ofSeconds(5);
   public static final SiteFinder NO_CLASS_FILES =
       new SiteFinder() {
         @Override
@@ -92,6 +93,7 @@ public final class Simulation implements AutoCloseable {
             EnumSet.allOf(Kind.class),
             Duration.ofMillis(20),
             LEAK,
+            STALL,
             Scope.ALL,
             false,
             maxLocks,

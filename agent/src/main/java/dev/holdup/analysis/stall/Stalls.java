@@ -182,6 +182,7 @@ final class Stalls {
             threads.size(),
             threads.stream().limit(MOST_NAMES).toList(),
             text.state(),
+            "",
             root.groups()));
   }
 

@@ -18,6 +18,7 @@ enum Option implements OptionKey {
       "a path",
       "A file with the secret that guards the page and the report. Without it they answer only the JVM's user and root"),
   LEAK("60s", Values.DURATION, "A permit or lock held this long becomes a finding"),
+  STALL("5s", Values.DURATION, "A stall that holds callers up for this long becomes an incident"),
   SLOW("20ms", Values.DURATION, "A wait this long, and the hold behind it, get a stack and a span"),
   OTLP(
       "off",
@@ -26,8 +27,8 @@ enum Option implements OptionKey {
   REPORT(
       "",
       "a path",
-      "A file that gets the JSON report on each new finding and at exit. `%p` is the pid"),
-  LOG("text", "text, json or off", "How findings are logged on stderr"),
+      "A file that gets the JSON report on each new finding, as an incident begins, grows worse and ends, and at exit. `%p` is the pid"),
+  LOG("text", "text, json or off", "How findings and incidents are logged on stderr"),
   CONFIG("", "a path", "A properties file in UTF-8 with any other option and the per-lock keys"),
   APP(
       "",

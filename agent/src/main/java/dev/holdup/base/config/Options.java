@@ -35,6 +35,7 @@ public final class Options {
   private Set<Kind> kinds = Set.of();
   private Duration slow = Duration.ZERO;
   private Duration leak = Duration.ZERO;
+  private Duration stall = Duration.ZERO;
   private List<String> app = List.of();
   private List<String> include = List.of();
   private List<String> exclude = List.of();
@@ -84,6 +85,7 @@ public final class Options {
             kinds,
             slow,
             leak,
+            stall,
             new Scope(include, exclude),
             exportAll,
             maxLocks,
@@ -102,6 +104,7 @@ public final class Options {
         case HOST -> host = Values.host(value);
         case TOKEN_FILE -> token = tokenIn(Values.path(setting));
         case LEAK -> leak = Values.duration(value);
+        case STALL -> stall = Values.duration(value);
         case SLOW -> slow = Values.duration(value);
         case OTLP -> otlp = off ? null : value.equalsIgnoreCase("env") ? "env" : Values.url(value);
         case REPORT -> report = Values.pathWithPid(setting).toAbsolutePath();

@@ -16,6 +16,7 @@ public record Tuning(
     Set<Kind> kinds,
     Duration slow,
     Duration leak,
+    Duration stall,
     Scope scope,
     boolean exportAll,
     int maxLocks,

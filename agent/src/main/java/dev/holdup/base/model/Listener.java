@@ -8,4 +8,6 @@ public interface Listener {
   default void found(Finding finding, @Nullable TraceContext parent) {}
 
   default void happened(Episode episode) {}
+
+  default void changed(Incident incident, Incident.Change change) {}
 }

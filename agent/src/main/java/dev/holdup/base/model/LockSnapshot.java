@@ -5,6 +5,7 @@ import static dev.holdup.base.model.InReport.Presence.NEVER;
 import static dev.holdup.base.model.InReport.Presence.OPTIONAL;
 import static dev.holdup.base.model.InReport.Presence.UNLESS_EMPTY;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,17 +74,27 @@ public record LockSnapshot(
    *
    * @param holders how many holds are known, listed or not
    * @param waitingSeconds the ages of the waits that are not over, summed
+   * @param demand null unless it is a semaphore or a pool that has been used outside an incident
    */
   public record Present(
       @InReport(OPTIONAL) int holders,
       @InReport(OPTIONAL) double waitingSeconds,
-      @InReport(OPTIONAL) LastMinute lastMinute) {
+      @InReport(OPTIONAL) LastMinute lastMinute,
+      @InReport(OPTIONAL) @Nullable PeakDemand demand) {
     public static final Present QUIET = new Present(0, 0, 0, 0);
 
     public Present(int holders, double waitingSeconds, double minuteWait, long minuteRefused) {
-      this(holders, waitingSeconds, new LastMinute(minuteWait, minuteRefused));
+      this(holders, waitingSeconds, new LastMinute(minuteWait, minuteRefused), null);
     }
   }
+
+  /**
+   * The most permits that were wanted at once outside an incident: in use, waited for and refused
+   * together.
+   *
+   * @param limit what it was then. Both figures are those of one instance
+   */
+  public record PeakDemand(long peak, long limit, Instant time) {}
 
   /** The last minute's waiting, ended or not, and its timeouts and rejections. */
   public record LastMinute(double waitSeconds, long refused) {}

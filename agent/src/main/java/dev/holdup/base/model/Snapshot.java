@@ -12,6 +12,7 @@ import java.util.Set;
  * @param locks the locks worth listing under their real names, the application's first, and then
  *     longest total wait first
  * @param stalls most waiters first
+ * @param incidents the open ones first, and then the latest
  * @param unwatched the kinds that the options leave out
  * @param outAtExit what was never released; only the last snapshot before the JVM ends has any.
  *     They have the form of findings but do not count as such, since a correct program may end that
@@ -23,6 +24,8 @@ public record Snapshot(
     List<LockSnapshot> series,
     List<LockSnapshot> locks,
     List<Stall> stalls,
+    List<Incident> incidents,
+    List<IncidentSeries> incidentSeries,
     List<Finding> findings,
     Set<? extends OpenEnum<Kind>> unwatched,
     Health.Reading health,
@@ -36,7 +39,9 @@ public record Snapshot(
       List<Finding> findings,
       Set<Kind> unwatched,
       Health.Reading health) {
-    this(time, started, series, locks, stalls, findings, unwatched, health, List.of());
+    this(
+        time, started, series, locks, stalls, List.of(), List.of(), findings, unwatched, health,
+        List.of());
   }
 
   /** The labels of {@link #unwatched}, in the order of {@link Kind} and then the unknown ones. */
@@ -52,6 +57,23 @@ public record Snapshot(
   }
 
   public Snapshot withOutAtExit(List<Finding> out) {
-    return new Snapshot(time, started, series, locks, stalls, findings, unwatched, health, out);
+    return new Snapshot(
+        time,
+        started,
+        series,
+        locks,
+        stalls,
+        incidents,
+        incidentSeries,
+        findings,
+        unwatched,
+        health,
+        out);
+  }
+
+  public Snapshot withIncidents(List<Incident> kept, List<IncidentSeries> metrics) {
+    return new Snapshot(
+        time, started, series, locks, stalls, kept, metrics, findings, unwatched, health,
+        outAtExit);
   }
 }

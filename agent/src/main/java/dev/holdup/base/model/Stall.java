@@ -1,6 +1,7 @@
 package dev.holdup.base.model;
 
 import static dev.holdup.base.model.InReport.Presence.OPTIONAL;
+import static dev.holdup.base.model.InReport.Presence.UNLESS_EMPTY;
 
 import java.util.List;
 
@@ -47,6 +48,7 @@ public record Stall(
    * @param count zero if they are not known
    * @param state what the largest group is doing, in words
    * @param site that of the largest group, as is {@code stack}
+   * @param traceId of the application's trace in which one of them took what it holds, or empty
    * @param groups those whose stacks have been seen, largest first
    */
   public record Root(
@@ -55,14 +57,16 @@ public record Stall(
       String state,
       @InReport(OPTIONAL) String site,
       List<String> stack,
+      @InReport(UNLESS_EMPTY) String traceId,
       List<Group> groups) {
-    public Root(int count, List<String> threads, String state, List<Group> groups) {
+    public Root(int count, List<String> threads, String state, String traceId, List<Group> groups) {
       this(
           count,
           threads,
           state,
           groups.isEmpty() ? "unknown" : groups.get(0).site(),
           groups.isEmpty() ? List.of() : groups.get(0).stack(),
+          traceId,
           groups);
     }
   }

@@ -8,6 +8,7 @@ import static dev.holdup.export.instruments.Family.Type.INFO;
 import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.Health.Count;
 import dev.holdup.base.model.Histogram;
+import dev.holdup.base.model.IncidentSeries;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.LockSnapshot.Permits;
 import dev.holdup.base.model.Snapshot;
@@ -80,6 +81,18 @@ public final class Instruments {
               "Time that threads waited, charged to the code that held the lock.",
               COUNTER,
               perLock(Instruments::blame)),
+          new Instrument(
+              "holdup.stalled_waiters",
+              "{thread}",
+              "Threads and tasks in an open incident.",
+              GAUGE,
+              perIncident(IncidentSeries::waiters)),
+          new Instrument(
+              "holdup.stall",
+              "s",
+              "How long incidents have lasted.",
+              COUNTER,
+              perIncident(IncidentSeries::seconds)),
           permits(
               "limit",
               "{permit}",
@@ -204,6 +217,19 @@ public final class Instruments {
                   ? Stream.empty()
                   : Stream.of(point(lock, value.applyAsDouble(permits)));
             }));
+  }
+
+  private static Function<Snapshot, List<Point>> perIncident(
+      ToDoubleFunction<IncidentSeries> value) {
+    return snapshot ->
+        snapshot.incidentSeries().stream()
+            .map(
+                one ->
+                    new Point(
+                        Map.of("lock", one.lock(), "kind", one.kind().label(), "root", one.root()),
+                        one.generation(),
+                        value.applyAsDouble(one)))
+            .toList();
   }
 
   private static Stream<Point> failures(LockSnapshot lock) {

@@ -12,6 +12,7 @@ import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.Health;
 import dev.holdup.base.model.Histogram;
 import dev.holdup.base.model.InReport;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.LockSnapshot.LastMinute;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The top level of the JSON document. {@link EarlierReport} stops reading at {@code findings}, so
- * the times and the pid must come before it, and the long list of locks after it.
+ * the times, the pid and the incidents must come before it, and the long list of locks after it.
  */
 record Report(
     long format,
@@ -41,6 +42,7 @@ record Report(
     @InReport(OPTIONAL) long pid,
     @InReport(OPTIONAL) @Nullable JvmVersion jvm,
     List<Stall> stalls,
+    List<Incident> incidents,
     @InReport(REQUIRED) List<Finding> findings,
     @InReport(UNLESS_EMPTY) List<Finding> outAtExit,
     @InReport(REQUIRED) List<LockSnapshot> locks,
@@ -89,6 +91,7 @@ record Report(
         new JvmVersion(
             System.getProperty("java.vm.name", ""), System.getProperty("java.version", "")),
         snapshot.stalls(),
+        snapshot.incidents(),
         snapshot.findings(),
         snapshot.outAtExit(),
         snapshot.locks(),
@@ -107,6 +110,8 @@ record Report(
         List.of(),
         locks,
         stalls,
+        incidents,
+        List.of(),
         findings,
         agent.unwatched.stream()
             .map(label -> OpenEnum.of(Kind.values(), label))

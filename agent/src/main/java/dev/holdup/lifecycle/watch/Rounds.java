@@ -239,6 +239,8 @@ final class Rounds {
         last.series(),
         last.locks(),
         last.stalls(),
+        last.incidents(),
+        last.incidentSeries(),
         findings.list(),
         last.unwatched(),
         parts.health.read(),

@@ -13,6 +13,7 @@ import dev.holdup.base.model.Finding.Candidate;
 import dev.holdup.base.model.Finding.Evidence;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Snapshot;
@@ -67,10 +68,60 @@ public final class RichReport {
         List.of(),
         locks,
         stalls(),
+        incidents(),
+        List.of(),
         findings,
         Set.of(Kind.EXECUTOR, Kind.WRITE_LOCK),
         new Health.Reading("1.2.3", Map.of(Health.Count.PAUSES, 4L), List.of("a.B: too large")),
         List.of(withAllEvidence(9, FindingType.LOCK_LEAK)));
+  }
+
+  private static List<Incident> incidents() {
+    String slower =
+        "Holds of "
+            + BULKHEAD
+            + " went from 4 ms to 2.1 s at the same traffic, so a larger limit would not have helped.";
+    String unknown =
+        "The cause is unknown: there are too few holds from before it to compare with.";
+    return List.of(
+        new Incident(
+            2,
+            Snapshots.STARTED.plusSeconds(78),
+            null,
+            12.125,
+            12.125,
+            1,
+            7,
+            12,
+            80.5,
+            BULKHEAD,
+            Kind.SEMAPHORE,
+            "com.acme.Client.call",
+            "They wait. " + slower,
+            Incident.Cause.SLOWER_HOLDS,
+            slower,
+            List.of(
+                new Incident.Affected("com.acme.Api.stock", 70.25, 12),
+                new Incident.Affected(AWKWARD, 10.25, 0)),
+            stalls().get(0)),
+        new Incident(
+            1,
+            Snapshots.STARTED.plusSeconds(5),
+            Snapshots.STARTED.plusSeconds(46),
+            41,
+            30,
+            3,
+            0,
+            27,
+            0,
+            CACHE,
+            Kind.MONITOR,
+            "unknown",
+            "They are refused. " + unknown,
+            Incident.Cause.UNKNOWN,
+            unknown,
+            List.of(),
+            stalls().get(1)));
   }
 
   private static List<Stall> stalls() {
@@ -87,14 +138,15 @@ public final class RichReport {
             "They wait.",
             List.of(permits, future),
             List.of(future),
-            new Stall.Root(4, List.of("batch"), "sleeping", groups)),
+            new Stall.Root(
+                4, List.of("batch"), "sleeping", "0af7651916cd43dd8448eb211c80319c", groups)),
         new Stall(
             0,
             1,
             "They are refused.",
             List.of(future),
             List.of(),
-            new Stall.Root(0, List.of(), "not known", List.of())));
+            new Stall.Root(0, List.of(), "not known", "", List.of())));
   }
 
   private static Finding withAllEvidence(long id, FindingType type) {

@@ -76,7 +76,8 @@ class WatchdogFailureTest {
                 (proxy, method, arguments) -> null);
     Duration soon = Duration.ofMillis(400);
     Tuning tuning =
-        new Tuning(Set.of(Kind.values()), soon, soon, Scope.ALL, false, 9, Map.of(), List.of());
+        new Tuning(
+            Set.of(Kind.values()), soon, soon, soon, Scope.ALL, false, 9, Map.of(), List.of());
     return new Watch(
         tuning,
         sites,
