@@ -32,6 +32,11 @@ public final class Pipelines {
         .anyMatch(frame -> frame.getClassName().endsWith("UsingWhen"));
   }
 
+  /** Whether this is the stack of a thread that runs a pipeline for others. */
+  public static boolean runsIn(StackTraceElement[] stack) {
+    return Arrays.stream(stack).anyMatch(Pipelines::isOperator);
+  }
+
   private static boolean isOperator(StackTraceElement frame) {
     return frame.getClassName().startsWith(OPERATORS);
   }

@@ -119,6 +119,7 @@ final class Session implements Source {
             new Watch.Mode(attached, options.otlp().isPresent()));
     recording.add(starting);
     startExporters();
+    exports.add(starting::stopIncidents);
     starting.start();
     recording.add(instrumenter::uninstall);
     starting.install(instrumentation, () -> instrumenter.install(progress));

@@ -11,7 +11,6 @@ import dev.holdup.base.model.Health;
 import dev.holdup.base.model.Listener;
 import dev.holdup.state.site.Where;
 import dev.holdup.state.stats.LockStats;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -272,8 +271,8 @@ public final class Findings {
         fault.where().stack(),
         applicationFrames(fault),
         silence,
-        instant(entry.firstSeen),
-        instant(entry.lastSeen),
+        clock.instant(entry.firstSeen),
+        clock.instant(entry.lastSeen),
         fault.evidence());
   }
 
@@ -295,9 +294,5 @@ public final class Findings {
         .flatMap(stack -> Where.ownIn(stack).stream())
         .distinct()
         .toList();
-  }
-
-  private Instant instant(long time) {
-    return Instant.ofEpochMilli(clock.epochNanos(time) / Clock.MILLIS);
   }
 }

@@ -51,13 +51,21 @@ final class CallPaths {
   private List<String> path(@Nullable Place place, @Nullable CallStack stack) {
     List<String> path = new ArrayList<>();
     for (StackTraceElement frame : Where.withoutReflection(Where.fromSite(place, stack))) {
-      String method = UserText.cut(frame.getClassName() + '.' + frame.getMethodName());
-      path.add(stack == null ? method : methods.computeIfAbsent(method, Function.identity()));
+      path.add(stack == null ? name(frame) : method(frame));
     }
     if (stack != null && !stack.isWhole()) {
       path.add(CUT_OFF);
     }
     Collections.reverse(path);
     return path.isEmpty() ? UNKNOWN : List.copyOf(path);
+  }
+
+  /** The frame's method, in the one copy that all paths share. */
+  String method(StackTraceElement frame) {
+    return methods.computeIfAbsent(name(frame), Function.identity());
+  }
+
+  private static String name(StackTraceElement frame) {
+    return UserText.cut(frame.getClassName() + '.' + frame.getMethodName());
   }
 }

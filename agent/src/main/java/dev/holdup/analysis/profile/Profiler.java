@@ -1,9 +1,11 @@
 package dev.holdup.analysis.profile;
 
+import dev.holdup.analysis.profile.StandIns.Origin;
 import dev.holdup.base.budget.Budget;
 import dev.holdup.base.budget.Need;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Profile;
+import dev.holdup.base.model.UserText;
 import dev.holdup.record.events.Event;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
@@ -12,6 +14,9 @@ import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.scan.jvm.StackCache.Wanted;
 import dev.holdup.state.site.Call;
 import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Place;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Where;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Holder;
 import java.util.ArrayList;
@@ -38,36 +43,61 @@ public final class Profiler {
   /** A hold that is younger will probably be over before a stack could be taken. */
   private static final long YOUNGEST_HOLD = 50 * Clock.MILLIS;
 
-  private static final int MOST_HOLDERS = 16;
   private static final int WAITERS_LOOKED_AT = 32;
-  private static final List<String> QUEUED = List.of("[queued tasks]");
+  private static final Origin QUEUED = new Origin(List.of("[queued tasks]"), "[queued tasks]");
+
+  /** Hears which endpoints have waited or been refused, as {@code Class.method}. */
+  public interface Endpoints {
+    void waited(LockStats stats, String endpoint, double nanos);
+
+    void refused(LockStats stats, String endpoint);
+  }
 
   private final StackCache stacks;
+  private final Places places;
+  private final Endpoints endpoints;
   private final CallPaths paths = new CallPaths();
+  private final HolderPaths holderPaths;
   private final StandIns standIns = new StandIns();
   private final PathTotals waiters = new PathTotals(MOST_PATHS);
   private final PathTotals holders = new PathTotals(MOST_PATHS);
   private long nextLook;
   private long lastRound;
 
-  public Profiler(StackCache stacks) {
+  public Profiler(StackCache stacks, Places places, Endpoints endpoints) {
     this.stacks = stacks;
+    this.places = places;
+    this.endpoints = endpoints;
+    holderPaths = new HolderPaths(stacks, paths);
   }
 
   public Profile read(Profile.View view) {
     return (view == Profile.View.WAITERS ? waiters : holders).read();
   }
 
+  public void take(Event.Refusal refusal) {
+    endpoints.refused(refusal.stats(), endpoint(refusal.call().stack()));
+  }
+
+  private Origin origin(@Nullable Place place, @Nullable CallStack stack) {
+    return new Origin(paths.of(place, stack), endpoint(stack));
+  }
+
+  private String endpoint(@Nullable CallStack stack) {
+    StackTraceElement frame = stack == null ? null : Where.endpoint(stack);
+    return frame == null ? Where.UNKNOWN.function() : UserText.cut(places.function(frame));
+  }
+
   public void take(Event.WaitSample sample) {
     LockStats stats = sample.stats();
-    List<String> path = paths.of(sample.call().place(), sample.call().stack());
-    standIns.offer(stats, sample.call().place(), path);
+    Origin origin = origin(sample.call().place(), sample.call().stack());
+    standIns.offer(stats, sample.call().place(), origin);
     Call first = sample.firstHolder();
     List<List<String>> behind = sample.holderPaths();
     if (behind == null && first != null && (first.place() != null || first.stack() != null)) {
-      behind = List.of(paths.of(first.place(), first.stack()));
+      behind = List.of(holderPaths.standIn(paths.of(first.place(), first.stack())));
     }
-    charge(stats, path, behind == null ? List.of() : behind, (double) sample.nanos());
+    charge(stats, origin, behind == null ? List.of() : behind, (double) sample.nanos());
   }
 
   /** Charges the waits for these locks that have gone on for a while. */
@@ -79,7 +109,7 @@ public final class Profiler {
       takeStacks(locks, now);
     }
     for (Resource lock : locks) {
-      List<List<String>> behind = paths(lock.holders());
+      List<List<String>> behind = holderPaths.of(lock.holders(), graph);
       List<Waiter> due = new ArrayList<>();
       for (Waiter waiter : lock.waiters()) {
         if (!behind.isEmpty()) {
@@ -113,41 +143,35 @@ public final class Profiler {
                         .filter(one -> stacks.of(one) == null)
                         .limit(WAITERS_LOOKED_AT))
             .map(Wanted::of);
-    stacks.take(Stream.concat(holding, waiting), Need.PROFILE);
-  }
-
-  private List<List<String>> paths(List<Holder> all) {
-    return all.stream()
-        .limit(MOST_HOLDERS)
-        .map(holder -> paths.of(holder.place(), stacks.acquire(holder)))
-        .filter(path -> !path.equals(CallPaths.UNKNOWN))
-        .toList();
+    stacks.take(
+        Stream.of(holding, holderPaths.due(locks, now), waiting).flatMap(some -> some),
+        Need.PROFILE);
   }
 
   private void charge(List<Waiter> due, List<List<String>> behind, long now) {
-    record Part(LockStats stats, List<String> path) {}
+    record Part(LockStats stats, Origin origin) {}
     Map<Part, Double> parts = new HashMap<>();
     for (Waiter waiter : due) {
       LockStats stats = waiter.stats();
-      List<String> path = stats == null ? null : path(waiter, stats, now - waiter.since());
-      if (stats != null && path != null && !waiter.pending().isOver()) {
+      Origin origin = stats == null ? null : origin(waiter, stats, now - waiter.since());
+      if (stats != null && origin != null && !waiter.pending().isOver()) {
         parts.merge(
-            new Part(stats, path), (double) waiter.pending().takeUnprofiled(now), Double::sum);
+            new Part(stats, origin), (double) waiter.pending().takeUnprofiled(now), Double::sum);
       }
     }
-    parts.forEach((part, nanos) -> charge(part.stats, part.path, behind, nanos));
+    parts.forEach((part, nanos) -> charge(part.stats, part.origin, behind, nanos));
   }
 
   /** Null while it is better left to its end, which brings its own stack at no pause. */
-  private @Nullable List<String> path(Waiter waiter, LockStats stats, long age) {
+  private @Nullable Origin origin(Waiter waiter, LockStats stats, long age) {
     CallStack stack = stacks.of(waiter);
     if (stack != null) {
-      List<String> own = paths.of(waiter.place(), stack);
+      Origin own = origin(waiter.place(), stack);
       standIns.offer(stats, waiter.place(), own);
       return own;
     }
-    List<String> other = age < BORROW_AFTER ? null : standIns.next(stats, waiter.place());
-    return other != null || age < DO_WITHOUT_AFTER ? other : paths.of(waiter.place(), null);
+    Origin other = age < BORROW_AFTER ? null : standIns.next(stats, waiter.place());
+    return other != null || age < DO_WITHOUT_AFTER ? other : origin(waiter.place(), null);
   }
 
   /** Charges the executors' queues since the last call. A task has no stack until it runs. */
@@ -164,12 +188,13 @@ public final class Profiler {
                       .toList();
               double nanos =
                   (double) backlog.tasks() * Math.min(elapsed, graph.now() - backlog.since());
-              charge(stats, QUEUED, paths(busy), nanos);
+              charge(stats, QUEUED, holderPaths.of(busy, graph), nanos);
             });
   }
 
-  private void charge(LockStats stats, List<String> path, List<List<String>> behind, double nanos) {
-    waiters.add(path, stats.name, nanos);
+  private void charge(LockStats stats, Origin origin, List<List<String>> behind, double nanos) {
+    waiters.add(origin.path(), stats.name, nanos);
+    endpoints.waited(stats, origin.endpoint(), nanos);
     List<List<String>> blamed = behind.isEmpty() ? List.of(paths.of(stats.likelyHolder())) : behind;
     blamed.forEach(holder -> holders.add(holder, stats.name, nanos / blamed.size()));
   }

@@ -20,24 +20,27 @@ final class StandIns {
     }
   }
 
-  private final Map<WaitSite, List<List<String>>> latest = new HashMap<>();
+  /** A waiter's call path, and its endpoint as {@code Class.method}. */
+  record Origin(List<String> path, String endpoint) {}
+
+  private final Map<WaitSite, List<Origin>> latest = new HashMap<>();
   private int turn;
 
-  void offer(LockStats stats, @Nullable Place place, List<String> path) {
+  void offer(LockStats stats, @Nullable Place place, Origin origin) {
     if (latest.size() > MOST_SITES) {
       latest.clear();
     }
-    List<List<String>> paths =
+    List<Origin> paths =
         latest.computeIfAbsent(WaitSite.of(stats, place), any -> new ArrayList<>());
     if (paths.size() == EACH) {
       paths.remove(0);
     }
-    paths.add(path);
+    paths.add(origin);
   }
 
   /** They take turns, so that each has about the share that it had. */
-  @Nullable List<String> next(LockStats stats, @Nullable Place place) {
-    List<List<String>> paths = latest.get(WaitSite.of(stats, place));
+  @Nullable Origin next(LockStats stats, @Nullable Place place) {
+    List<Origin> paths = latest.get(WaitSite.of(stats, place));
     return paths == null ? null : paths.get(Math.floorMod(turn++, paths.size()));
   }
 }

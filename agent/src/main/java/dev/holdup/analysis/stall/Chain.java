@@ -3,6 +3,7 @@ package dev.holdup.analysis.stall;
 import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.threads.ThreadState;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +39,16 @@ record Chain(List<Hop> links, List<ThreadState> root, End end) {
 
   Hop last() {
     return links.get(links.size() - 1);
+  }
+
+  /** Whether it is a cycle in which every holder waits, so that only a timeout can end it. */
+  boolean isClosed() {
+    return end == End.CYCLE
+        && IntStream.range(0, links.size())
+            .allMatch(
+                i ->
+                    links.get(i).blockers.threads.size()
+                        == (i + 1 < links.size() ? links.get(i + 1).through.size() : root.size()));
   }
 
   Stream<WaitQueue> queues() {

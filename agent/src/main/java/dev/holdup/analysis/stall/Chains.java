@@ -5,8 +5,6 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.Application;
 import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.site.CallStack;
-import dev.holdup.state.site.Divergence;
-import dev.holdup.state.site.Divergence.Point;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Where;
 import dev.holdup.state.threads.Holder;
@@ -139,17 +137,8 @@ final class Chains {
     return 2 * doubted.size() > checked.size();
   }
 
-  /** Whether the stack is further on in a method that led to the acquire. */
   private static boolean hasGoneOn(@Nullable Holder holder, @Nullable CallStack now) {
-    if (holder == null || now == null) {
-      return false;
-    }
-    List<Point> calls = Point.of(now.frames());
-    List<Divergence> shared =
-        holder.stack() != null
-            ? Divergence.shared(holder.stack(), calls, now.isWhole())
-            : Divergence.from(holder.place(), calls);
-    return shared.stream().anyMatch(Divergence::hasGoneOn);
+    return holder != null && now != null && holder.hasGoneOnTo(now);
   }
 
   /** A lock can outlive its call, and what its thread does afterwards holds nobody up. */

@@ -5,12 +5,14 @@ import dev.holdup.base.budget.Need;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Stall;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Where;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Holder;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -151,6 +153,21 @@ final class Roots {
     return chain.root().isEmpty()
         ? blockers.abandoned.stream()
         : chain.root().stream().flatMap(thread -> Stream.ofNullable(blockers.holds.get(thread)));
+  }
+
+  /** The trace in which a thread of the root took what it holds, if it was traced. */
+  static String traceId(Chain chain) {
+    Stream<Holder> furtherUp =
+        chain.links().stream()
+            .flatMap(
+                link ->
+                    chain.root().stream()
+                        .flatMap(thread -> Stream.ofNullable(link.blockers().holds.get(thread))));
+    return Stream.concat(holds(chain), furtherUp)
+        .flatMap(holder -> Stream.ofNullable(holder.trace()))
+        .min(Comparator.comparing(trace -> !trace.sampled()))
+        .map(TraceContext::traceId)
+        .orElse("");
   }
 
   /** An executor's threads took nothing: their stacks show where they are. */

@@ -3,7 +3,7 @@ package dev.holdup.analysis.stall;
 import dev.holdup.analysis.findings.Findings;
 import dev.holdup.analysis.findings.Verdicts;
 import dev.holdup.base.clock.Clock;
-import dev.holdup.base.model.Stall;
+import dev.holdup.record.events.Event;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.state.site.Places;
@@ -11,7 +11,7 @@ import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.stats.StatsTable;
 import java.util.List;
 
-/** Finds stalls, and keeps what is known of their roots from one snapshot to the next. */
+/** Finds stalls, and keeps what is known of their roots from one round to the next. */
 public final class StallFinder {
   private final StatsTable table;
   private final Places places;
@@ -19,6 +19,7 @@ public final class StallFinder {
   private final StackCache stacks;
   private final Findings findings;
   private final Roots roots;
+  private final Refusals refusals = new Refusals();
 
   public StallFinder(
       StatsTable table, Places places, Clock clock, StackCache stacks, Findings findings) {
@@ -30,16 +31,25 @@ public final class StallFinder {
     roots = new Roots(findings);
   }
 
-  /** Most waiters first. */
-  public List<Stall> find(WaitGraph graph, Verdicts verdicts) {
+  public void take(Event.Refusal refusal, long now) {
+    refusals.take(refusal, now);
+  }
+
+  /**
+   * Returns the stalls, most waiters first.
+   *
+   * @param all false for only those that hold callers up
+   */
+  public List<FoundStall> find(WaitGraph graph, Verdicts verdicts, boolean all) {
+    refusals.forgetOld(graph.now());
     List<LockStats> refusing =
         table.all().stream().filter(stats -> stats.refusals.length(graph.now()) > 0).toList();
     if (graph.quiet() && refusing.isEmpty()) {
       return List.of();
     }
     StallStacks seen = new StallStacks(stacks, places, graph.now());
-    return new Stalls(
-            graph, new WaitQueues(graph, refusing, verdicts), seen, roots, findings, clock)
-        .find();
+    WaitQueues queues = new WaitQueues(graph, refusing, verdicts);
+    HeldUpCallers callers = new HeldUpCallers(queues, refusals, table.tuning, clock, graph.now());
+    return new Stalls(graph, queues, seen, roots, findings, verdicts, callers, clock).find(all);
   }
 }

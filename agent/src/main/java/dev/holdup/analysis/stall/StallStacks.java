@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stacks of the threads in the stalls of one snapshot. */
+/** The stacks of the threads in the stalls of one round. */
 final class StallStacks {
   /** A stack that is older is taken again. */
   private static final long FRESH = Clock.SECONDS;

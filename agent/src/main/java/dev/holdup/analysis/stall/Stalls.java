@@ -1,8 +1,9 @@
 package dev.holdup.analysis.stall;
 
 import dev.holdup.analysis.findings.Findings;
+import dev.holdup.analysis.findings.Verdicts;
 import dev.holdup.base.clock.Clock;
-import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Stall;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.WaitGraph;
@@ -16,12 +17,17 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The stalls of one graph: the queues that have stood for a second, each followed to its root. */
 final class Stalls {
   private static final long SHORTEST = Clock.SECONDS;
+
+  /** A stall has to stand for a second, and is then found by the next inspection. */
+  private static final long UNNOTICED = 2 * Clock.SECONDS;
+
   private static final int MOST = 10;
   private static final int MOST_HEADS = 32;
   private static final int MOST_BRANCHES = 8;
@@ -36,6 +42,8 @@ final class Stalls {
   }
 
   private final Findings findings;
+  private final Verdicts verdicts;
+  private final HeldUpCallers callers;
   private final Roots roots;
   private final Clock clock;
   private final WaitGraph graph;
@@ -48,7 +56,11 @@ final class Stalls {
       StallStacks stacks,
       Roots roots,
       Findings findings,
+      Verdicts verdicts,
+      HeldUpCallers callers,
       Clock clock) {
+    this.verdicts = verdicts;
+    this.callers = callers;
     this.graph = graph;
     this.queues = queues;
     this.stacks = stacks;
@@ -57,8 +69,14 @@ final class Stalls {
     this.clock = clock;
   }
 
-  List<Stall> find() {
-    List<Tree> trees = trees();
+  /**
+   * Describes the stalls, most waiters first.
+   *
+   * @param all false for only those that hold callers up, which spares the stacks of the others
+   */
+  List<FoundStall> find(boolean all) {
+    List<Tree> trees =
+        trees().stream().filter(tree -> all || heldUp(tree) > 0).limit(MOST).toList();
     roots.look(trees.stream().map(Tree::chain).toList(), stacks, graph.now());
     stacks.lookAtWaiters(
         trees.stream()
@@ -97,25 +115,39 @@ final class Stalls {
       if (!told.contains(chain.links().get(0).queue())) {
         Object root = chain.root().isEmpty() ? chain.last().queue() : Set.copyOf(chain.root());
         Tree tree = byRoot.computeIfAbsent(root, any -> new Tree(chain, new LinkedHashSet<>()));
-        chain.queues().filter(queue -> !isFollowedOnly(queue)).forEach(tree.branches::add);
+        chain.queues().filter(queue -> !queue.isFollowedOnly()).forEach(tree.branches::add);
         tree.chain.queues().forEach(tree.branches::remove);
         chain.queues().forEach(told::add);
       }
     }
     return byRoot.values().stream()
         .sorted(Comparator.comparingInt(tree -> -waiters(tree)))
-        .limit(MOST)
         .toList();
   }
 
-  /** A wait for a future or a join is no queue of its own. It matters only inside a chain. */
-  private static boolean isFollowedOnly(WaitQueue queue) {
-    return queue.stats.kind == Kind.FUTURE || queue.stats.kind == Kind.THREAD;
+  /**
+   * For how long it is known to have held callers up. A deadlock or a leak is nobody's design,
+   * however few are stuck in it.
+   */
+  private long heldUp(Tree tree) {
+    Chain chain = tree.chain;
+    long stood = stood(tree);
+    boolean fault =
+        chain.end() == Chain.End.LEAKED
+            || chain.root().stream().anyMatch(verdicts.deadlocked::contains);
+    long known =
+        callers.heldUp(tree.queues().distinct().filter(queue -> !queue.isFollowedOnly()).toList());
+    // Where each wait is short, the waiters of the moment say nothing of how long it has gone on.
+    return fault || known > 0 ? Math.max(known, Math.min(stood, UNNOTICED)) : 0;
+  }
+
+  private long stood(Tree tree) {
+    return tree.queues().mapToLong(this::stood).max().orElse(0);
   }
 
   /** For how long threads or tasks have been queueing at it, or callers refused. */
   private long stood(WaitQueue queue) {
-    if (isFollowedOnly(queue)
+    if (queue.isFollowedOnly()
         || (!queue.stats.isOutsideTheJdk() && queue.blockers.threads.isEmpty())) {
       return 0;
     }
@@ -132,11 +164,7 @@ final class Stalls {
     if (queue.stats.kind.hasPermits()) {
       return spell;
     }
-    long since =
-        Stream.concat(queue.blockers.holds.values().stream(), queue.blockers.abandoned.stream())
-            .mapToLong(Holder::since)
-            .min()
-            .orElse(graph.now());
+    long since = queue.holds().mapToLong(Holder::since).min().orElse(graph.now());
     return Math.min(spell, age(since));
   }
 
@@ -147,43 +175,76 @@ final class Stalls {
   private static int waiters(Tree tree) {
     long followed =
         tree.chain.links().stream()
-            .filter(link -> isFollowedOnly(link.queue()))
+            .filter(link -> link.queue().isFollowedOnly())
             .mapToLong(link -> link.through().size())
             .sum();
     long queued =
         tree.queues()
             .distinct()
-            .filter(queue -> !isFollowedOnly(queue))
+            .filter(queue -> !queue.isFollowedOnly())
             .mapToLong(WaitQueue::size)
             .sum();
     return (int) Math.min(Integer.MAX_VALUE, followed + queued);
   }
 
-  private Stall stall(Tree tree) {
+  private FoundStall stall(Tree tree) {
     Chain chain = tree.chain;
     List<Stall.Link> links = chain.links().stream().map(this::link).toList();
-    long stood = tree.queues().mapToLong(this::stood).max().orElse(0);
+    long stood = stood(tree);
     Roots.Root root = roots.of(chain, stacks, graph, graph.now() - stood);
     StallText text = new StallText(chain, root, clock, graph.now());
     List<String> threads =
         chain.root().isEmpty()
             ? Roots.holds(chain).map(Holder::threadName).toList()
             : chain.root().stream().map(ThreadState::name).toList();
-    return new Stall(
-        waiters(tree),
-        stood / 1e9,
-        text.message(links.get(0)),
-        links,
-        tree.branches.stream()
-            .limit(MOST_BRANCHES)
-            .map(queue -> link(new Chain.Hop(queue, queue.waiters, queue.blockers)))
-            .toList(),
-        new Stall.Root(
-            threads.size(),
-            threads.stream().limit(MOST_NAMES).toList(),
-            text.state(),
-            "",
-            root.groups()));
+    Stall stall =
+        new Stall(
+            waiters(tree),
+            stood / 1e9,
+            text.message(links.get(0)),
+            links,
+            tree.branches.stream()
+                .limit(MOST_BRANCHES)
+                .map(queue -> link(new Chain.Hop(queue, queue.waiters, queue.blockers)))
+                .toList(),
+            new Stall.Root(
+                threads.size(),
+                threads.stream().limit(MOST_NAMES).toList(),
+                text.state(),
+                Roots.traceId(chain),
+                root.groups()));
+    List<FoundStall.Queue> own =
+        tree.queues()
+            .distinct()
+            .filter(queue -> !queue.isFollowedOnly())
+            .map(queue -> new FoundStall.Queue(queue.stats, queue.size(), age(queue.since)))
+            .toList();
+    return new FoundStall(
+        stall,
+        own,
+        (int) chain.queues().distinct().filter(queue -> !queue.isFollowedOnly()).count(),
+        Objects.requireNonNullElse(root.where(), Where.UNKNOWN).function(),
+        root.where() != null && (root.doing() != null || chain.root().isEmpty()),
+        shownCause(chain),
+        heldUp(tree));
+  }
+
+  /**
+   * Holds that were left behind are lost if their threads alone could end them, or if none was ever
+   * returned by other code.
+   */
+  private Incident.Cause shownCause(Chain chain) {
+    WaitQueue last = chain.last().queue();
+    boolean lost =
+        chain.end() == Chain.End.LEAKED
+            || (chain.end() == Chain.End.LEFT_BEHIND
+                && (last.holds().allMatch(Holder::isOwned)
+                    || (last.stats.lately.load.usual() != null)));
+    boolean cycle =
+        chain.root().stream().anyMatch(verdicts.deadlocked::contains) || chain.isClosed();
+    return lost
+        ? Incident.Cause.LOST_PERMITS
+        : cycle ? Incident.Cause.DEADLOCK : Incident.Cause.UNKNOWN;
   }
 
   private Stall.Link link(Chain.Hop link) {
@@ -193,7 +254,7 @@ final class Stalls {
     return new Stall.Link(
         queue.stats.name,
         queue.stats.kind,
-        isFollowedOnly(queue) ? link.through().size() : queue.size(),
+        queue.isFollowedOnly() ? link.through().size() : queue.size(),
         queue.stats.refusals.length(graph.now()) > 0 ? queue.stats.lately.refused() : 0,
         link.blockers().threads.size(),
         link.blockers().guessed,

@@ -1,9 +1,12 @@
 package dev.holdup.analysis.stall;
 
+import dev.holdup.base.model.Kind;
 import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.threads.Holder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The waiters and refused callers of one name, with the threads in their way. */
 final class WaitQueue {
@@ -16,6 +19,9 @@ final class WaitQueue {
 
   /** When the oldest began to wait. */
   long since = Long.MAX_VALUE;
+
+  /** Whether its tasks are clients' requests. */
+  boolean requests;
 
   /** Whether a permit may be with another thread than the one that took it. */
   boolean mayHandOn;
@@ -30,6 +36,19 @@ final class WaitQueue {
   void add(Waiter waiter) {
     waiters.add(waiter);
     since = Math.min(since, waiter.since());
+  }
+
+  /**
+   * Whether it is a wait for a future or a join, which is no queue of its own and matters only
+   * inside a chain.
+   */
+  boolean isFollowedOnly() {
+    return stats.kind == Kind.FUTURE || stats.kind == Kind.THREAD;
+  }
+
+  /** The holds that are in its way, whether or not their threads are still at them. */
+  Stream<Holder> holds() {
+    return Stream.concat(blockers.holds.values().stream(), blockers.abandoned.stream());
   }
 
   int size() {

@@ -4,6 +4,7 @@ import dev.holdup.analysis.findings.Verdicts;
 import dev.holdup.base.model.Kind;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.ReturnPattern.Reach;
+import dev.holdup.scan.graph.Reason;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.scan.graph.Waiter;
@@ -83,6 +84,7 @@ final class WaitQueues {
     resource.guesses().forEach(holder -> blockers.add(holder, verdicts));
     queue.blockers.add(blockers);
     queue.queued = Math.max(queue.queued, resource.queued());
+    queue.requests |= resource.reason() == Reason.REQUEST_QUEUED;
     for (Waiter waiter : resource.waiters()) {
       // A thread that only takes its lock back counts once somebody is known to be in its way.
       if ((waiter.counted() || !blockers.threads.isEmpty())

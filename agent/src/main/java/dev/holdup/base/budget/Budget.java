@@ -13,8 +13,8 @@ package dev.holdup.base.budget;
  * </ul>
  *
  * <p>A stack counts only under {@link #STACK_BYTES} or {@link #THREAD_STACK_BYTES}, whatever keeps
- * it. Findings and spans are the exception, since they must keep theirs after the call is long
- * over.
+ * it. Findings, incidents and spans are the exception, since they must keep theirs after the call
+ * is long over.
  */
 public enum Budget {
   // The columns: bytes each, weight, percent of the spare that it may borrow, and most entries.
@@ -22,7 +22,7 @@ public enum Budget {
   /** Places that lock, with their text. */
   SITES(600, 4, 100, 114_688),
   /** Lock names, with their totals and series. */
-  LOCK_NAMES(2000, 4, 50, 10_000),
+  LOCK_NAMES(2300, 4, 50, 10_000),
   /** Threads, each with its wait and its part in a scan. */
   THREADS(400, 2, 100, 200_000),
   /** Semaphores, each with its accounting and its first two holds. */
@@ -72,6 +72,8 @@ public enum Budget {
   FOLLOWED_THREADS(300, 4, 0, 8192),
   /** Findings, with two stacks each. */
   FINDINGS(8192, 9, 0, 200),
+  /** Incidents, with their stacks. */
+  INCIDENT_BYTES(1, 6, 0, 2 << 20),
   /** Edges of the lock-order graph, each with two locks of its own. */
   ORDER_EDGES(800, 6, 0, 8192),
   /** The call path of each stack that the profile has seen lately. */

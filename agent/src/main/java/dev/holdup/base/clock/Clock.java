@@ -123,4 +123,9 @@ public final class Clock {
     Instant wall = Instant.now();
     return wall.getEpochSecond() * SECONDS + wall.getNano() - (now() - time);
   }
+
+  /** The same, to the millisecond. */
+  public Instant instant(long time) {
+    return Instant.ofEpochMilli(epochNanos(time) / MILLIS);
+  }
 }

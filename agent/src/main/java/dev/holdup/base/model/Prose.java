@@ -10,6 +10,15 @@ public final class Prose {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 
+  /** The same as {@link #duration}, for a time that may be far less than a second. */
+  public static String seconds(double seconds) {
+    return seconds >= 0.9995
+        ? duration(Math.round(seconds * 1e9))
+        : seconds >= 0.0001
+            ? String.format(Locale.ROOT, seconds < 0.00995 ? "%.1f ms" : "%.0f ms", seconds * 1e3)
+            : "under 0.1 ms";
+  }
+
   public static String duration(long nanos) {
     double seconds = nanos / 1e9;
     return seconds < 120

@@ -70,6 +70,14 @@ public abstract class ExecutorAdapter extends Adapter {
   /** The class that makes its threads, which shows whose executor it is. */
   public abstract String threadMaker(Object executor);
 
+  /**
+   * Whether its tasks are clients' requests. A queue of those holds callers up, and any other may
+   * be a backlog by design.
+   */
+  public boolean servesRequests() {
+    return false;
+  }
+
   /** Whether a thread that waits in this class runs no task, although it counts as busy. */
   public boolean idlesIn(String className) {
     return false;

@@ -126,6 +126,11 @@ public final class ThreadPools extends ExecutorAdapter {
   }
 
   @Override
+  public boolean servesRequests() {
+    return tomcat;
+  }
+
+  @Override
   public String threadMaker(Object executor) {
     return threadFactory.of(executor).getClass().getName();
   }

@@ -143,6 +143,11 @@ public final class Jetty extends ExecutorAdapter {
   }
 
   @Override
+  public boolean servesRequests() {
+    return true;
+  }
+
+  @Override
   public String threadMaker(Object pool) {
     return POOL;
   }

@@ -4,10 +4,12 @@ import dev.holdup.analysis.Diagnosis;
 import dev.holdup.analysis.Episodes;
 import dev.holdup.analysis.findings.Findings;
 import dev.holdup.analysis.findings.Verdicts;
+import dev.holdup.analysis.incident.Incidents;
 import dev.holdup.analysis.profile.Attribution;
 import dev.holdup.analysis.profile.Profiler;
 import dev.holdup.analysis.series.SeriesTable;
 import dev.holdup.analysis.series.Snapshots;
+import dev.holdup.analysis.stall.FoundStall;
 import dev.holdup.analysis.stall.StallFinder;
 import dev.holdup.audit.Audit;
 import dev.holdup.base.clock.Clock;
@@ -51,6 +53,7 @@ final class Rounds {
   private final Findings findings;
   private final Diagnosis diagnosis;
   private final StallFinder stalls;
+  private final Incidents incidents;
   private final SeriesTable series;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
@@ -89,7 +92,8 @@ final class Rounds {
         new Follower(
             parts.threads, parts.stats, parts.adapters.asyncTasks, clock, looks, stacks, classes);
     attribution = new Attribution(parts.stats, places, parts.timings, stacks);
-    profiler = new Profiler(stacks);
+    incidents = new Incidents(parts.stats.tuning.stall(), clock, listener);
+    profiler = new Profiler(stacks, places, incidents);
     episodes = new Episodes(places, clock, listener);
     findings = new Findings(clock, parts.health, listener);
     diagnosis =
@@ -147,12 +151,12 @@ final class Rounds {
     profiler.chargeWaits(graph);
   }
 
-  /** Looks at everything, and brings the findings up to date. */
+  /** Looks at everything, and brings the findings and the incidents up to date. */
   synchronized void inspect() {
     inspect(Effort.INSPECTION);
   }
 
-  private record Inspection(WaitGraph graph, Verdicts verdicts) {}
+  private record Inspection(WaitGraph graph, List<FoundStall> stalls) {}
 
   private Inspection inspect(Effort effort) {
     parts.places.forgetUnloaded();
@@ -168,11 +172,14 @@ final class Rounds {
     profiler.chargeQueues(graph);
     stacks.forgetOld();
     series.review(graph);
-    quiet = graph.quiet();
+    // After the series, whose review brings each name's waiting time up to date.
+    List<FoundStall> found = stalls.find(graph, verdicts, effort == Effort.CENSUS);
+    incidents.review(found, graph);
+    quiet = graph.quiet() && !incidents.isBusy();
     int errors = Math.max(hookErrors, Hooks.errors);
     parts.health.add(Health.Count.ERRORS_RECORDER, errors - (long) hookErrors);
     hookErrors = errors;
-    return new Inspection(graph, verdicts);
+    return new Inspection(graph, found);
   }
 
   /** Deals with the events that are queued now, and returns them for the detectors. */
@@ -187,6 +194,9 @@ final class Rounds {
         parts.waitNames.record(wait);
       } else if (event instanceof Event.WaitSample sample) {
         profiler.take(sample);
+      } else if (event instanceof Event.Refusal refusal) {
+        profiler.take(refusal);
+        stalls.take(refusal, now);
       } else if (event instanceof Event.Nesting nesting) {
         sweep.resolveSoon(nesting.call().stack(), now);
       } else {
@@ -210,7 +220,15 @@ final class Rounds {
     return !outAtExit.isEmpty();
   }
 
-  /** Whether the last inspection found nobody waiting. */
+  /** For the thread that exits or detaches, before the exporters close. */
+  synchronized void stopIncidents() {
+    if (incidents.isBusy()) {
+      inspect();
+    }
+    incidents.stop();
+  }
+
+  /** Whether the last inspection found nobody waiting, and no stall that it has to follow. */
   synchronized boolean wasQuiet() {
     return quiet;
   }
@@ -221,9 +239,9 @@ final class Rounds {
 
   synchronized Snapshot snapshot() {
     Inspection found = inspect(Effort.CENSUS);
-    List<Stall> now = stalls.find(found.graph, found.verdicts);
+    List<Stall> now = found.stalls.stream().map(FoundStall::stall).toList();
     parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return snapshots.take(found.graph, now).withOutAtExit(outAtExit);
+    return incidents.addTo(snapshots.take(found.graph, now)).withOutAtExit(outAtExit);
   }
 
   synchronized Profile profile(Profile.View view) {
@@ -233,18 +251,19 @@ final class Rounds {
   /** For when a new snapshot would cost too much. Its locks stay as they were at its time. */
   synchronized Snapshot withFindingsNow(Snapshot last) {
     parts.health.add(Health.Count.CPU_NANOS, cpu.takeUsed());
-    return new Snapshot(
-        last.time(),
-        last.started(),
-        last.series(),
-        last.locks(),
-        last.stalls(),
-        last.incidents(),
-        last.incidentSeries(),
-        findings.list(),
-        last.unwatched(),
-        parts.health.read(),
-        outAtExit);
+    return incidents.addTo(
+        new Snapshot(
+            last.time(),
+            last.started(),
+            last.series(),
+            last.locks(),
+            last.stalls(),
+            List.of(),
+            List.of(),
+            findings.list(),
+            last.unwatched(),
+            parts.health.read(),
+            outAtExit));
   }
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */
@@ -262,6 +281,7 @@ final class Rounds {
       anyHot |= stats.reviewSampling(elapsed, now);
       if (lastRates == now) {
         stats.reviewTraffic(sinceRates);
+        stats.lately.load.note(stats, now);
       }
     }
     return anyHot;

@@ -184,6 +184,11 @@ public final class Watch implements AutoCloseable {
     }
   }
 
+  /** Tells the listeners how each incident stands as the agent stops. */
+  public void stopIncidents() {
+    watchdog.roundsIfAny().ifPresent(Rounds::stopIncidents);
+  }
+
   /** Whether any lock has a name yet. */
   public boolean hasSeenLocks() {
     return !parts.stats.all().isEmpty();

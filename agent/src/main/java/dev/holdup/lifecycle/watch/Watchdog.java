@@ -14,6 +14,7 @@ import dev.holdup.scan.follow.LoadedClasses;
 import dev.holdup.scan.jvm.JvmMonitors;
 import dev.holdup.scan.jvm.UnknownJava;
 import dev.holdup.scan.locks.ThreadPoll;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,10 @@ final class Watchdog {
       UnknownJava.gaps().ifPresent(log::line);
     }
     return rounds;
+  }
+
+  synchronized Optional<Rounds> roundsIfAny() {
+    return Optional.ofNullable(rounds);
   }
 
   Snapshot snapshot() {

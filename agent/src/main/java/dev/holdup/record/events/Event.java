@@ -5,6 +5,7 @@ import dev.holdup.base.model.Outcome;
 import dev.holdup.state.site.Call;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.BlockingHold;
+import dev.holdup.state.threads.ThreadState;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ public sealed interface Event {
       @Nullable List<List<String>> holderPaths,
       @Nullable Call firstHolder)
       implements Event {}
+
+  /** One of the calls that a name has refused. */
+  record Refusal(LockStats stats, ThreadState thread, Call call) implements Event {}
 
   /** A hold that gets a span. */
   record SlowHold(LockStats stats, long start, long end, int waiters, Call call) implements Event {}

@@ -75,9 +75,9 @@ public final class Timings implements HoldListener {
     }
   }
 
-  /** The same, where only a span of the agent's would need it. */
+  /** The same, for a span of the agent's or the root of a stall. */
   public @Nullable TraceContext traceForSpan(ThreadState thread) {
-    return spans ? trace(thread) : null;
+    return trace(thread);
   }
 
   /** Begins to time a sample. The clock is read last, so that the work here is not in it. */
@@ -86,7 +86,9 @@ public final class Timings implements HoldListener {
       events.stir();
     }
     hold.stack(stack);
-    hold.trace(traceForSpan(hold.thread));
+    // A library's own locks are too many to pay for a trace id that only a stall would show.
+    boolean wanted = spans || hold.stats.isApplications() || hold.stats.kind.hasPermits();
+    hold.trace(wanted ? trace(hold.thread) : null);
     hold.resume(clock.now());
   }
 

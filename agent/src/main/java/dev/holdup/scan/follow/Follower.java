@@ -9,6 +9,7 @@ import dev.holdup.libraries.jdk.AsyncTasks;
 import dev.holdup.libraries.jdk.Futures;
 import dev.holdup.libraries.jdk.VirtualThreads;
 import dev.holdup.record.limit.PermitCounts;
+import dev.holdup.record.pools.ExecutorLimit;
 import dev.holdup.scan.graph.Certainty;
 import dev.holdup.scan.graph.Reason;
 import dev.holdup.scan.graph.Resource;
@@ -128,7 +129,11 @@ public final class Follower implements GraphSource {
       for (BusyExecutor executor : graph.executors) {
         if (executor.load().queued() > 0
             || executor.executor().stats().refusals.length(graph.now) > 0) {
-          Resource workers = Resource.threadsOf(executor.executor(), Certainty.FIRM, 0);
+          ExecutorLimit limit = executor.executor();
+          Resource workers =
+              limit.adapter.servesRequests()
+                  ? Resource.servers(limit)
+                  : Resource.threadsOf(limit, Certainty.FIRM, 0);
           graph.followed.add(workers);
           workers.threads().forEach(this::meet);
         }
@@ -165,7 +170,11 @@ public final class Follower implements GraphSource {
     private void startAt(Thread awaiting) {
       if (LockSupport.getBlocker(awaiting) instanceof FutureTask<?> task) {
         meet(futures.runner(task));
-      } else if (asyncTasks.of(awaiting) != null) {
+      }
+      // Those who wait for queued tasks tell a backlog that holds callers up from one that does
+      // not.
+      boolean backlog = !graph.backlogs.isEmpty() && platform.awaiting.size() > 1;
+      if (backlog || asyncTasks.of(awaiting) != null) {
         meet(awaiting);
       }
     }

@@ -16,6 +16,8 @@ public enum Reason {
   TASK_RUNNING,
   /** That task is still in an executor's queue. */
   TASK_QUEUED,
+  /** Clients' requests are queued for a server's threads. No thread of this JVM waits for them. */
+  REQUEST_QUEUED,
   JOIN,
   CLASS_INIT,
   /** It is a virtual thread, and the threads on all carriers are pinned there. */

@@ -71,6 +71,19 @@ public record Resource(
         queued);
   }
 
+  /** The threads of a server's executor, for whose queued tasks its clients are waiting. */
+  public static Resource servers(Limit executor) {
+    return new Resource(
+        executor.stats(),
+        executor,
+        Reason.REQUEST_QUEUED,
+        Certainty.FIRM,
+        List.of(),
+        executor.holders(Limit.ANY_KEY, 0),
+        List.of(),
+        0);
+  }
+
   /** A copy whose lists cannot be changed. */
   public Resource finished() {
     return new Resource(

@@ -58,7 +58,12 @@ public final class CallStack {
 
   private static final Resolved DROPPED =
       new Resolved(
-          new StackTraceElement[0], null, 1, false, new KeyFrames(0, KeyFrames.NONE, null), false);
+          new StackTraceElement[0],
+          null,
+          1,
+          false,
+          new KeyFrames(0, KeyFrames.NONE, null, null),
+          false);
 
   private final long fingerprint;
   private final @Nullable Place innermost;
@@ -139,7 +144,8 @@ public final class CallStack {
         ((long) Arrays.hashCode(frames) << 32)
             + Arrays.hashCode(indexes) * 31L
             + all.depth
-            + Objects.hashCode(async);
+            + Objects.hashCode(async)
+            + Objects.hashCode(all.marks.endpoint());
     CallStack equal = KeptStacks.OWN.find(key);
     if (equal != null) {
       return equal;

@@ -64,6 +64,15 @@ public record Where(String site, String function, List<String> stack) {
     return marks.guarded() != null ? marks.guarded() : stack.frames()[marks.named()];
   }
 
+  /**
+   * The request or the job that a stack works for: the application's outermost frame, or the one
+   * that stands in for it.
+   */
+  public static @Nullable StackTraceElement endpoint(CallStack stack) {
+    StackTraceElement outermost = stack.landmarks().endpoint();
+    return outermost != null ? outermost : own(null, stack);
+  }
+
   private static boolean isEmpty(@Nullable CallStack stack) {
     return stack == null || stack.frames().length == 0;
   }

@@ -61,6 +61,14 @@ public final class Durations {
     return bucket;
   }
 
+  public long count() {
+    long count = 0;
+    for (int bucket = 0; bucket < BUCKETS; bucket++) {
+      count += cells.get(bucket);
+    }
+    return count;
+  }
+
   public double sumSeconds() {
     return cells.get(NANOS) / 1e9 + cells.get(MILLIS) / 1e3;
   }

@@ -4,7 +4,7 @@ import dev.holdup.base.clock.Clock;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How one name has fared in the last minute. For the watchdog alone. */
+/** How one name has fared lately. For the watchdog alone. */
 public final class RecentTotals {
   private static final int SLOTS = 12;
   private static final long SLOT = 5 * Clock.SECONDS;
@@ -17,6 +17,8 @@ public final class RecentTotals {
 
   /** What one slot of time has added. */
   private record Growth(long slot, double seconds, long refused) {}
+
+  public final LoadHistory load = new LoadHistory();
 
   /** Empty for all the names that have had no trouble. */
   private List<Growth> minute = List.of();
@@ -52,6 +54,12 @@ public final class RecentTotals {
     }
   }
 
+  /** Since the start, with the waits that were not over when it was last told. */
+  public double allWaitSeconds() {
+    return seconds;
+  }
+
+  /** In the last minute, as is {@link #refused}. */
   public double waitSeconds() {
     return minute.isEmpty() ? 0 : minute.stream().mapToDouble(Growth::seconds).sum();
   }

@@ -6,6 +6,7 @@ import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.Pipelines;
 import dev.holdup.state.site.Call;
 import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Divergence;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.stats.LockStats;
 import java.util.Arrays;
@@ -123,6 +124,16 @@ public record Holder(
   /** Whether a library took it to keep it, which is no leak. */
   public boolean isKeptByDesign() {
     return stack != null && Arrays.stream(stack.frames()).anyMatch(KnownLibraries::isKeeper);
+  }
+
+  /** Whether this later stack of its thread is further on in a method that led to the acquire. */
+  public boolean hasGoneOnTo(CallStack now) {
+    List<Divergence.Point> calls = Divergence.Point.of(now.frames());
+    List<Divergence> shared =
+        stack != null
+            ? Divergence.shared(stack, calls, now.isWhole())
+            : Divergence.from(place, calls);
+    return shared.stream().anyMatch(Divergence::hasGoneOn);
   }
 
   /** Whether its start is known. */

@@ -1,0 +1,154 @@
+package dev.holdup.analysis.incident;
+
+import dev.holdup.analysis.stall.FoundStall;
+import dev.holdup.base.model.Incident.Cause;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Prose;
+import dev.holdup.state.stats.LoadHistory;
+import dev.holdup.state.stats.LockStats;
+import java.util.List;
+import java.util.Locale;
+
+/** Why a queue formed, and the figures that show it. */
+record Explanation(Cause cause, String text) {
+  /** A figure has risen from this factor on. */
+  private static final double RISEN = 1.5;
+
+  /** A figure is the same within this factor. */
+  private static final double SAME = 1.2;
+
+  /** Where both have risen, one is the cause if it rose this many times as much. */
+  private static final double CLEARLY = 3;
+
+  /** A limit that would have had to be more than so many times as large was not the trouble. */
+  private static final double WITHIN_REACH = 2;
+
+  /**
+   * Compares the last limit of the chain with its own minutes before. Those further up are slow
+   * because they wait for it, so they speak only if it has no past.
+   *
+   * @param chain in order
+   */
+  static Explanation of(FoundStall stall, List<Strain> chain) {
+    LockStats lock = stall.lock();
+    if (stall.shown() == Cause.DEADLOCK) {
+      return new Explanation(
+          Cause.DEADLOCK,
+          "The holders waited for each other, so no more than a timeout could end it.");
+    } else if (stall.shown() == Cause.LOST_PERMITS) {
+      return new Explanation(
+          Cause.LOST_PERMITS,
+          lock.kind.hasPermits()
+              ? "The permits of "
+                  + lock.name
+                  + " were not given back, so a larger "
+                  + noun(lock)
+                  + " would only have lasted longer."
+              : lock.name + " was never unlocked.");
+    }
+    for (int i = chain.size() - 1; i >= 0; i--) {
+      Strain strain = chain.get(i);
+      Strain.Measured during = strain.measured();
+      if (strain.usual != null && during != null && during.load().hold() > 0) {
+        return compare(strain.stats, strain.usual, during);
+      }
+    }
+    return new Explanation(
+        Cause.UNKNOWN,
+        "The cause is unknown: " + lock.name + " had too few holds beforehand to compare with.");
+  }
+
+  private static Explanation compare(
+      LockStats lock, LoadHistory.Load usual, Strain.Measured during) {
+    LoadHistory.Load load = during.load();
+    double slower = load.hold() / usual.hold();
+    double busier = load.rate() / usual.rate();
+    String subject = (lock.kind == Kind.EXECUTOR ? "tasks of " : "holds of ") + lock.name;
+    String holds =
+        " went from "
+            + Prose.seconds(usual.hold())
+            + " to "
+            + Prose.seconds(load.hold())
+            + (during.unfinished() ? " and more" : "");
+    String rates = "from " + rate(usual.rate()) + " to " + rate(load.rate()) + " calls a second";
+    if (slower >= RISEN && (busier < RISEN || slower >= CLEARLY * busier)) {
+      String traffic =
+          isSame(busier)
+              ? " at the same traffic"
+              : " while traffic " + (busier < 1 ? "fell " : "rose ") + rates;
+      return new Explanation(
+          Cause.SLOWER_HOLDS,
+          "The " + subject + holds + traffic + wouldHaveHelped(lock, usual, during) + '.');
+    }
+    boolean more =
+        busier >= RISEN
+            ? slower < RISEN || busier >= CLEARLY * slower
+            : busier >= SAME && slower < SAME;
+    if (more && !during.unfinished()) {
+      String meanwhile =
+          isSame(slower)
+              ? " at the same " + Prose.seconds(usual.hold()) + " each"
+              : " while each" + holds;
+      return new Explanation(
+          Cause.MORE_TRAFFIC,
+          "Traffic to " + lock.name + " rose " + rates + meanwhile + needs(lock, during) + '.');
+    }
+    return new Explanation(
+        Cause.UNKNOWN,
+        "The figures do not tell the cause: the "
+            + subject
+            + holds
+            + ", and traffic "
+            + rates
+            + '.');
+  }
+
+  private static boolean isSame(double factor) {
+    return factor < SAME && factor > 1 / SAME;
+  }
+
+  /** Callers who wait send no more calls, so the traffic to carry is the usual one at least. */
+  private static String wouldHaveHelped(
+      LockStats lock, LoadHistory.Load usual, Strain.Measured during) {
+    long needed = permitsFor(Math.max(usual.rate(), during.load().rate()), during);
+    if (during.limit() == 0) {
+      return "";
+    } else if (during.unfinished() || needed > WITHIN_REACH * during.limit()) {
+      return ", so a larger " + noun(lock) + " would not have helped";
+    }
+    return needs(lock, needed, during) + ", so a larger " + noun(lock) + " might have helped";
+  }
+
+  private static String needs(LockStats lock, Strain.Measured during) {
+    return during.limit() == 0 ? "" : needs(lock, permitsFor(during.load().rate(), during), during);
+  }
+
+  /**
+   * Where callers wait for one call before they send the next, the rate shows only what the limit
+   * let through.
+   */
+  private static String needs(LockStats lock, long needed, Strain.Measured during) {
+    String unit = lock.kind == Kind.EXECUTOR ? "thread" : "permit";
+    String has = ", and there " + (during.limit() == 1 ? "is " : "are ") + during.limit();
+    boolean throttled = needed <= during.limit() + 1 && during.wanted() > needed;
+    return throttled
+        ? "; " + Prose.counted(during.wanted(), unit) + " were wanted at once" + has
+        : "; that needs "
+            + Prose.counted(needed, unit)
+            + (needed > during.limit() ? "" : " on average")
+            + has;
+  }
+
+  /** By Little's law. */
+  private static long permitsFor(double rate, Strain.Measured during) {
+    return Math.max(1, Math.round(rate * during.load().hold()));
+  }
+
+  private static String noun(LockStats lock) {
+    return lock.kind == Kind.SEMAPHORE ? "limit" : "pool";
+  }
+
+  private static String rate(double perSecond) {
+    return perSecond < 1 ? "under 1" : String.format(Locale.ROOT, "%,.0f", perSecond);
+  }
+}
