@@ -16,6 +16,7 @@ import dev.holdup.base.model.TraceSource;
 import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.export.otlp.OtlpExport;
 import dev.holdup.export.report.FindingLog;
+import dev.holdup.export.report.IncidentLog;
 import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Probes;
@@ -151,6 +152,7 @@ final class Session implements Source {
 
   private void startExporters() {
     listeners.add(new FindingLog(options.log(), log));
+    export(new IncidentLog(options.log(), log, System::nanoTime));
     listeners.add(
         new Listener() {
           @Override

@@ -9,34 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Logs each new finding once. */
 public final class FindingLog implements Listener {
-  private static final int FRAMES = 12;
-
-  private final LogFormat format;
-  private final Log log;
+  private final EventLog log;
 
   public FindingLog(LogFormat format, Log log) {
-    this.format = format;
-    this.log = log;
+    this.log = new EventLog(format, log);
   }
 
   @Override
   public void found(Finding finding, @Nullable TraceContext parent) {
-    switch (format) {
-      case TEXT -> log.verbatim("holdup: " + FindingText.of(finding, FRAMES));
-      case JSON -> log.verbatim(json(finding, parent));
-      case OFF -> {}
-    }
-  }
-
-  private static String json(Finding finding, @Nullable TraceContext parent) {
-    return JsonText.of(
+    log.write(
+        () -> FindingText.of(finding, EventLog.FRAMES),
         json -> {
-          json.beginObject().name("logger").value("holdup");
           RecordJson.writeFields(json, finding);
           if (parent != null) {
             json.name("trace_id").value(parent.traceId()).name("span_id").value(parent.spanId());
           }
-          json.endObject();
         });
   }
 }

@@ -72,7 +72,8 @@ public final class RecordJson {
   }
 
   /** Writes a record's components or a map's entries into the object that is open. */
-  static void writeFields(JsonWriter json, Object source) throws IOException {
+  static void writeFields(JsonWriter json, Object source, String... exceptComponents)
+      throws IOException {
     if (source instanceof Map<?, ?> map) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         Object key = entry.getKey();
@@ -85,7 +86,9 @@ public final class RecordJson {
       Object value = reflect(() -> part.field.get(source));
       boolean omitted =
           part.presence == Presence.UNLESS_EMPTY && Objects.equals(value, empty(part));
-      if (value == null || omitted || part.presence == Presence.NEVER) {
+      boolean unwanted =
+          part.presence == Presence.NEVER || List.of(exceptComponents).contains(part.name);
+      if (value == null || omitted || unwanted) {
         continue;
       }
       if (part.presence == Presence.INLINE) {
