@@ -12,6 +12,7 @@ import dev.holdup.cli.jvm.Failure;
 import dev.holdup.cli.jvm.Jvm;
 import dev.holdup.cli.jvm.Jvms;
 import dev.holdup.cli.jvm.RemoteAgent;
+import dev.holdup.cli.text.IncidentReport;
 import dev.holdup.cli.text.LockRow;
 import dev.holdup.cli.text.StallReport;
 import dev.holdup.export.report.FindingText;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Parameters;
     })
 final class AttachCommand implements Callable<Integer> {
   private static final int LOCKS_SHOWN = 5;
+  private static final int INCIDENTS_SHOWN = 3;
   private static final Duration SETTLING = Duration.ofMillis(1200);
 
   @Parameters(index = "0", paramLabel = "TARGET", description = Holdup.TARGET)
@@ -74,6 +76,7 @@ final class AttachCommand implements Callable<Integer> {
     if (answer.word().equals(Wire.UNCHANGED)) {
       say("Already attached to " + jvm.describe() + ", and nothing was changed.");
       say("Holdup " + answer.text());
+      listIncidents(agent.snapshot());
       say("To change its options, detach first.");
     } else {
       say("Attached to " + jvm.describe() + ".");
@@ -115,20 +118,28 @@ final class AttachCommand implements Callable<Integer> {
     List<LockRow> awaited =
         LockRow.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
     say(
-        "Classes rewritten: %d. Threads waiting: %d. Findings: %d."
+        "Classes rewritten: %d. Threads waiting: %d. Findings: %d.%s"
             .formatted(
                 snapshot.health().counts().getOrDefault(Health.Count.CLASSES_REWRITTEN, 0L),
                 snapshot.locks().stream().mapToInt(LockSnapshot::waiters).sum(),
-                findings.size()));
+                findings.size(),
+                snapshot.incidents().isEmpty()
+                    ? ""
+                    : " Incidents: " + snapshot.incidents().size() + "."));
     for (Stall stall : snapshot.stalls()) {
       say("  " + StallReport.summary(stall));
     }
+    listIncidents(snapshot);
     for (Finding finding : findings) {
       say("  " + FindingText.headline(finding) + " at " + finding.site());
     }
     for (LockRow row : awaited.stream().limit(LOCKS_SHOWN).toList()) {
       say("  " + row.lock().waiters() + " waiting for " + row.lock().lock() + ": " + row.holder());
     }
+  }
+
+  private void listIncidents(Snapshot snapshot) {
+    IncidentReport.summary(snapshot, INCIDENTS_SHOWN).forEach(line -> say("  " + line));
   }
 
   private void say(String line) {

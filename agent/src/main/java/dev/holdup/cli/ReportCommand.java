@@ -38,16 +38,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "report",
-    description = "Print what holds the JVM up now, the findings, and the locks.",
+    description = "Print what holds the JVM up now, the incidents, the findings, and the locks.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  java -jar holdup-agent.jar report 4711",
       "  java -jar holdup-agent.jar report 4711 --json > incident.json",
       "  java -jar holdup-agent.jar report 4711 --html incident.html",
-      "  java -jar holdup-agent.jar report incident.json --fail-on permit_leak"
+      "  java -jar holdup-agent.jar report incident.json --fail-on permit_leak",
+      "  java -jar holdup-agent.jar report load-test.json --fail-on any,incident"
     })
 final class ReportCommand implements Callable<Integer> {
   private static final String ANY = "any";
+
+  /** Not part of {@link #ANY}: a correct program has incidents too, on a machine that is slow. */
+  private static final String INCIDENT = "incident";
+
   private static final String SAVE_AGAIN = "; to save a new one, run: report PID --json > FILE";
 
   @Parameters(paramLabel = "TARGET", description = Holdup.TARGET + " Or a saved report file.")
@@ -71,7 +76,7 @@ final class ReportCommand implements Callable<Integer> {
       split = ",",
       completionCandidates = FailOnChoices.class,
       description =
-          "Exit with 5 if a finding of this type is active or was ever confirmed, or if such a thing was still out at exit: ${COMPLETION-CANDIDATES}.")
+          "Exit with 5 if a finding of this type is active or was ever confirmed, or if such a thing was still out at exit: ${COMPLETION-CANDIDATES}. The word any stands for every type of finding, and incident for an incident, open or past.")
   List<String> failOn = new ArrayList<>();
 
   private final PrintWriter out;
@@ -83,7 +88,8 @@ final class ReportCommand implements Callable<Integer> {
   /** What {@code --fail-on} accepts. */
   static final class FailOnChoices implements Iterable<String> {
     static final List<String> WORDS =
-        Stream.concat(Stream.of(FindingType.values()).map(FindingType::label), Stream.of(ANY))
+        Stream.concat(
+                Stream.of(FindingType.values()).map(FindingType::label), Stream.of(ANY, INCIDENT))
             .toList();
 
     @Override
@@ -138,6 +144,7 @@ final class ReportCommand implements Callable<Integer> {
             .filter(finding -> finding.active() || finding.everConfirmed())
             .anyMatch(
                 finding -> failing.contains(ANY) || failing.contains(finding.anyType().label()));
+    fails |= failing.contains(INCIDENT) && !snapshot.incidents().isEmpty();
     return fails ? ExitCode.FINDING.code : ExitCode.OK.code;
   }
 

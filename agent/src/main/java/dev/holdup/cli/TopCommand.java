@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "top",
     description = {
-      "Show the stalls, the findings, and the locks that make threads wait now.",
+      "Show the stalls, the incidents, the findings, and the locks that make threads wait now.",
       "It refreshes until q or Ctrl-C. When piped, it prints one interval."
     },
     footerHeading = "%nExamples:%n",

@@ -2,9 +2,11 @@ package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.cli.jvm.ExitCode;
 import dev.holdup.export.Snapshots;
 import dev.holdup.export.report.ReportJson;
+import dev.holdup.export.report.RichReport;
 import dev.holdup.testkit.Cli;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -96,7 +98,7 @@ class HoldupTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"any|5", "PERMIT-LEAK|5", "lock_leak,deadlock|5", "lock_order|0"})
+      value = {"any|5", "PERMIT-LEAK|5", "lock_leak,deadlock|5", "lock_order|0", "incident|0"})
   void failOnLooksAtTheTypesThatItIsGiven(String types, int status) throws IOException {
     String json = ReportJson.write(Snapshots.full());
     Cli run = run("report", saved(json), "--json", "--fail-on", types);
@@ -111,6 +113,18 @@ class HoldupTest {
         ReportJson.write(Snapshots.of(List.of(), List.of(Snapshots.leak(1, true))))
             .replace("permit_leak", "starvation");
     assertThat(run("report", saved(json), "--fail-on", types).status()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"incident|5", "any,incident|5", "any|0"})
+  void anIncidentFailsOnlyWhenItIsAskedFor(String types, int status) throws IOException {
+    Snapshot past =
+        Snapshots.of(List.of(), List.of())
+            .withIncidents(RichReport.snapshot().incidents().subList(1, 2), List.of());
+    assertThat(run("report", saved(ReportJson.write(past)), "--fail-on", types).status())
+        .isEqualTo(status);
   }
 
   /** Null stands for a report of a release that did not have the field. */

@@ -2,14 +2,19 @@ package dev.holdup.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Snapshot;
+import dev.holdup.cli.text.IncidentReport;
 import dev.holdup.cli.text.Overview;
 import dev.holdup.cli.text.TextReport;
+import dev.holdup.export.Snapshots;
 import dev.holdup.export.http.History;
 import dev.holdup.export.report.ReportJson;
 import dev.holdup.export.report.RichReport;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What {@code report} and {@code top} print for a report that has every field. */
@@ -30,6 +35,7 @@ class StoredReportsTest {
     assertThat(String.join("\n", TextReport.of("later.json", later, true)))
         .containsSubsequence(
             "-> com.acme.Client.bulkhead (latch): 6 waiting",
+            "  cause: full_moon. Holds of",
             "Starved<b> (suspected) on com.acme.Cache",
             "  stack 1:",
             "  candidate call (7 seen):",
@@ -41,6 +47,25 @@ class StoredReportsTest {
     History history = new History();
     history.add(later);
     assertThat(history.json()).contains("\"kind\":\"latch\"");
+  }
+
+  @Test
+  void aPastIncidentIsNeverAnAllClear() {
+    List<Incident> past = Collections.nCopies(9, RichReport.snapshot().incidents().get(1));
+    Snapshot quiet = Snapshots.of(List.of(), List.of()).withIncidents(past, List.of());
+    String last = "incident 1, ended 44s ago, after 41s: unknown, 0 waiting, 27 refused";
+
+    assertThat(TextReport.of("x", quiet, false))
+        .contains("PAST INCIDENTS: 9")
+        .noneMatch(line -> line.contains("No findings"));
+    assertThat(new Overview(80, 24, false).of("x", null, quiet, false))
+        .contains("INCIDENTS: 0 open, 9 past, 2 shown; the report command explains them", last)
+        .anyMatch(line -> line.startsWith("LOCK and HOLDER"))
+        .noneMatch(line -> line.contains("No active"));
+    assertThat(IncidentReport.summary(quiet, 1))
+        .containsExactly(
+            last + ", on com.acme.Cache, root unknown",
+            "and 8 more incidents, which the report command has");
   }
 
   @Test

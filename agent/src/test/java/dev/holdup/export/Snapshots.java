@@ -79,7 +79,11 @@ public final class Snapshots {
         new Permits(20, 5, 17, 1, 2, 3, 3, true, false),
         List.of(new Party("http-7", 61.5, SITE, "", 2)),
         List.of(new Party(AWKWARD, 0.05, SITE, "com.acme.Api.pay(Api.java:9)", 1)),
-        new LockSnapshot.Present(17, 0.3, 1.5, 12));
+        new LockSnapshot.Present(
+            17,
+            0.3,
+            new LockSnapshot.LastMinute(1.5, 12),
+            new LockSnapshot.PeakDemand(26, 20, STARTED.plusSeconds(3))));
   }
 
   public static LockSnapshot plain(String name, Kind kind, Histogram holds) {

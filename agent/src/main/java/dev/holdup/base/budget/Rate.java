@@ -30,7 +30,9 @@ public enum Rate {
 
   /** For a name's waits, and again for its holds. */
   SPANS_OF_A_NAME(10, 50),
-  SPANS(100, 500);
+  SPANS(100, 500),
+  /** Apart from the others, since the waits in an incident use those up. */
+  SPANS_OF_INCIDENTS(1, 50);
 
   final int perSecond;
   final int burst;

@@ -3,6 +3,7 @@ package dev.holdup.cli.text;
 import dev.holdup.base.log.Log;
 import dev.holdup.base.model.Confidence;
 import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Prose;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.base.model.Stall;
@@ -13,8 +14,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays out {@code top}: the stalls, the findings and the table of locks. Every line passes through
- * {@link #line}, which makes it safe for a terminal and cuts it to the width.
+ * Lays out {@code top}: the stalls, the incidents, the findings and the table of locks. Every line
+ * passes through {@link #line}, which makes it safe for a terminal and cuts it to the width.
  */
 public record Overview(int width, int height, boolean colour) {
   private static final int ENDLESS = Integer.MAX_VALUE;
@@ -31,6 +32,8 @@ public record Overview(int width, int height, boolean colour) {
 
   /** The name column grows no wider than this. In a pipe, a longer name shifts only its own row. */
   private static final int WIDEST_PADDING = 100;
+
+  private static final int PAST_INCIDENTS = 3;
 
   private static final String CUT = "..";
 
@@ -62,10 +65,13 @@ public record Overview(int width, int height, boolean colour) {
     String times = "  watched for " + watched + ", showing " + period;
     lines.add(line(Style.BOLD, tail(Log.printable(source), width - times.length()) + times));
     lines.addAll(stalls(now.stalls(), Math.max(3, height / 3)));
+    lines.addAll(incidents(now, Math.max(3, (height - lines.size()) / 4)));
     List<String> findings = findings(now.findings(), Math.max(2, (height - lines.size()) / 2));
     lines.addAll(findings);
     List<String> allClear =
-        findings.isEmpty() ? List.of("", line(Style.FAINT, "No active findings.")) : List.of();
+        findings.isEmpty() && now.incidents().isEmpty()
+            ? List.of("", line(Style.FAINT, "No active findings."))
+            : List.of();
     List<LockRow> shown = LockRow.shown(rows, now, all);
     lines.addAll(table(shown, rows.size() - shown.size(), height - lines.size() - allClear.size()));
     lines.addAll(allClear);
@@ -149,6 +155,29 @@ public record Overview(int width, int height, boolean colour) {
         break;
       }
       lines.addAll(entry.subList(0, Math.min(entry.size(), room)));
+    }
+    return lines;
+  }
+
+  /** Two lines each: the open ones, and then the latest few. */
+  private List<String> incidents(Snapshot now, int room) {
+    List<Incident> all = now.incidents();
+    if (all.isEmpty()) {
+      return List.of();
+    }
+    long worthShowing = all.stream().filter(Incident::isOpen).count() + PAST_INCIDENTS;
+    List<Incident> shown = all.stream().limit(Math.min(worthShowing, (room - 1) / 2)).toList();
+    String part = shown.size() < all.size() ? ", " + shown.size() + " shown" : "";
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        line(Style.BOLD, IncidentReport.count(all) + part + "; the report command explains them"));
+    for (Incident incident : shown) {
+      Style style = incident.isOpen() ? Style.CONFIRMED : Style.SUSPECTED;
+      lines.add(line(style, IncidentReport.headline(incident, now.time())));
+      lines.add(
+          line(
+              Style.PLAIN,
+              "  on " + tail(Log.printable(IncidentReport.place(incident)), width - 5)));
     }
     return lines;
   }

@@ -26,6 +26,12 @@ public final class StallReport {
 
   static List<String> of(Stall stall) {
     List<String> lines = new ArrayList<>(List.of(summary(stall)));
+    lines.addAll(chain(stall));
+    return lines;
+  }
+
+  static List<String> chain(Stall stall) {
+    List<String> lines = new ArrayList<>();
     for (Stall.Link link : stall.chain()) {
       lines.add("  -> " + describe(link));
       link.groups().forEach(group -> lines.addAll(group(group)));

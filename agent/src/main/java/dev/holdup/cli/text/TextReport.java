@@ -2,11 +2,13 @@ package dev.holdup.cli.text;
 
 import dev.holdup.base.log.Log;
 import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.LockSnapshot.Party;
 import dev.holdup.base.model.LockSnapshot.Permits;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.report.FindingText;
+import dev.holdup.export.report.IncidentText;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,13 +34,19 @@ public final class TextReport {
                 snapshot.time().truncatedTo(ChronoUnit.SECONDS),
                 Figures.time(LockRow.seconds(snapshot.started(), snapshot.time()))));
     snapshot.stalls().forEach(stall -> report.paragraph(StallReport.of(stall)));
-    report.findings(snapshot.findings());
+    List<Incident> incidents = snapshot.incidents();
+    report.incidents("OPEN", incidents.stream().filter(Incident::isOpen).toList());
+    if (incidents.isEmpty() || !snapshot.findings().isEmpty()) {
+      report.findings(snapshot.findings());
+    }
     if (!snapshot.outAtExit().isEmpty()) {
       report.describe("STILL OUT AT EXIT: " + snapshot.outAtExit().size(), snapshot.outAtExit());
     }
+    report.incidents("PAST", incidents.stream().filter(one -> !one.isOpen()).toList());
     List<LockRow> every = LockRow.since(snapshot);
     List<LockRow> rows = LockRow.shown(every, snapshot, all);
     report.paragraph(Overview.PLAIN.table(rows, every.size() - rows.size(), Integer.MAX_VALUE));
+    report.demands(snapshot.locks());
     rows.forEach(report::details);
     if (!snapshot.unwatched().isEmpty()) {
       report.paragraph(
@@ -51,6 +59,31 @@ public final class TextReport {
       snapshot.health().skipped().forEach(line -> report.add("  " + line));
     }
     return report.lines;
+  }
+
+  private void incidents(String which, List<Incident> incidents) {
+    if (!incidents.isEmpty()) {
+      paragraph(List.of(which + " INCIDENTS: " + incidents.size()));
+      incidents.forEach(incident -> paragraph(IncidentReport.of(incident)));
+    }
+  }
+
+  /** Includes the limits that nobody has waited for, since one of those may be too large. */
+  private void demands(List<LockSnapshot> locks) {
+    List<String> text = new ArrayList<>();
+    for (LockSnapshot lock : locks) {
+      LockSnapshot.PeakDemand demand = lock.present().demand();
+      if (demand != null) {
+        text.add(
+            "  %s: %d wanted, limit %d, at %s"
+                .formatted(
+                    lock.lock(), demand.peak(), demand.limit(), IncidentText.time(demand.time())));
+      }
+    }
+    if (!text.isEmpty()) {
+      paragraph(List.of("PEAK DEMAND outside incidents: in use, waiting and refused together"));
+      text.forEach(this::add);
+    }
   }
 
   private void findings(List<Finding> findings) {

@@ -4,6 +4,7 @@ import dev.holdup.base.log.Log;
 import dev.holdup.base.model.Episode;
 import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.base.model.TraceContext;
@@ -46,6 +47,7 @@ public final class OtlpExport implements Listener, AutoCloseable {
   private final Log log;
   private final Health health;
   private final SpanQueue queue;
+  private final Stretches stretches;
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread thread = AgentThreads.create("otlp", this::run);
 
@@ -63,6 +65,7 @@ public final class OtlpExport implements Listener, AutoCloseable {
     this.log = log;
     this.health = health;
     this.queue = new SpanQueue(health);
+    this.stretches = new Stretches(queue::offer, health, System::nanoTime);
   }
 
   /**
@@ -92,6 +95,11 @@ public final class OtlpExport implements Listener, AutoCloseable {
   @Override
   public void found(Finding finding, @Nullable TraceContext parent) {
     queue.offer(new SpanQueue.Found(finding, parent));
+  }
+
+  @Override
+  public void changed(Incident incident, Incident.Change change) {
+    stretches.changed(incident, change);
   }
 
   /** Sends what is left, and the metrics once more. Returns within two seconds. */

@@ -1,5 +1,6 @@
 package dev.holdup.export.otlp;
 
+import dev.holdup.base.model.IncidentSeries;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.base.model.TraceContext;
@@ -52,6 +53,9 @@ final class SnapshotMetrics {
   /** The totals of each series as they were last delivered, by its generation. */
   private final Map<Object, LockSnapshot> sent = new WeakHashMap<>();
 
+  /** The same for the seconds of incidents, by generation and then by root. */
+  private final Map<Object, Map<String, Double>> sentSeconds = new WeakHashMap<>();
+
   private @Nullable Snapshot produced;
   private @Nullable Snapshot base;
 
@@ -81,6 +85,11 @@ final class SnapshotMetrics {
     if (base != null) {
       base.series()
           .forEach(lock -> sent.put(lock.generation(), lock.totals(sent.get(lock.generation()))));
+      for (IncidentSeries one : base.incidentSeries()) {
+        sentSeconds
+            .computeIfAbsent(one.generation(), any -> new HashMap<>())
+            .put(one.root(), one.seconds());
+      }
     }
     raised.delivered();
   }
@@ -93,14 +102,21 @@ final class SnapshotMetrics {
             .filter(Objects::nonNull)
             .toList();
     return new Snapshot(
-        last.time(),
-        last.started(),
-        series,
-        List.of(),
-        List.of(),
-        List.of(),
-        Set.of(),
-        last.health());
+            last.time(),
+            last.started(),
+            series,
+            List.of(),
+            List.of(),
+            List.of(),
+            Set.of(),
+            last.health())
+        .withIncidents(List.of(), now.incidentSeries().stream().map(this::asSent).toList());
+  }
+
+  private IncidentSeries asSent(IncidentSeries now) {
+    double seconds =
+        sentSeconds.getOrDefault(now.generation(), Map.of()).getOrDefault(now.root(), 0.0);
+    return new IncidentSeries(now.generation(), now.lock(), now.kind(), now.root(), 0, seconds);
   }
 
   private MetricData metric(

@@ -4,8 +4,10 @@ import dev.holdup.base.budget.Budget;
 import dev.holdup.base.model.Episode;
 import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.Health;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.TraceContext;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +29,8 @@ final class SpanQueue {
   record Happened(Episode episode) implements Event {}
 
   record Found(Finding finding, @Nullable TraceContext parent) implements Event {}
+
+  record Stalled(Incident incident, Instant start, Instant end) implements Event {}
 
   private final Health health;
   private final Queue<Event> events = new ArrayDeque<>();

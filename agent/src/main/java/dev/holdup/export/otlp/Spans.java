@@ -4,7 +4,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.holdup.base.model.Episode;
 import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.OpenEnum;
+import dev.holdup.base.model.Stall;
 import dev.holdup.base.model.TraceContext;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
@@ -25,7 +28,10 @@ import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns waits, holds and findings into spans. Their names and attributes are public interface. */
+/**
+ * Turns waits, holds, findings and incidents into spans. Their names and attributes are public
+ * interface.
+ */
 final class Spans {
   /** The instrumentation scope of spans and metrics. */
   static final String SCOPE = "dev.holdup";
@@ -53,7 +59,9 @@ final class Spans {
     Span span =
         event instanceof SpanQueue.Found found
             ? finding(found.finding(), found.parent())
-            : episode(((SpanQueue.Happened) event).episode());
+            : event instanceof SpanQueue.Stalled stalled
+                ? stall(stalled)
+                : episode(((SpanQueue.Happened) event).episode());
     return ((ReadableSpan) span).toSpanData();
   }
 
@@ -100,7 +108,31 @@ final class Spans {
     return span;
   }
 
-  private SpanBuilder begin(String name, @Nullable TraceContext parent, String lock, Kind kind) {
+  /** It has no parent, since it belongs to many requests. The figures are the whole incident's. */
+  private Span stall(SpanQueue.Stalled stretch) {
+    Incident incident = stretch.incident();
+    Stall.Root root = incident.stall().root();
+    SpanBuilder builder =
+        begin("holdup.stall", null, incident.lock(), incident.kind())
+            .setStartTimestamp(stretch.start())
+            .setAttribute("holdup.incident.id", incident.id())
+            .setAttribute("holdup.incident.open", incident.isOpen())
+            .setAttribute("holdup.incident.times", incident.times())
+            .setAttribute("holdup.incident.cause", incident.cause().label())
+            .setAttribute("holdup.incident.message", incident.message())
+            .setAttribute("holdup.incident.peak_waiters", incident.peakWaiters())
+            .setAttribute("holdup.incident.refused", incident.refused())
+            .setAttribute("holdup.incident.wait_seconds", incident.waitSeconds());
+    text(builder, "holdup.root.trace_id", root.traceId());
+    text(builder, "thread.name", root.threads().stream().findFirst().orElse(""));
+    code(builder, incident.root().equals("unknown") ? "" : incident.root(), root.stack());
+    Span span = builder.startSpan();
+    span.end(stretch.end());
+    return span;
+  }
+
+  private SpanBuilder begin(
+      String name, @Nullable TraceContext parent, String lock, OpenEnum<Kind> kind) {
     return tracer
         .spanBuilder(name)
         .setParent(

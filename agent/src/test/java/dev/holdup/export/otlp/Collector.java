@@ -193,10 +193,7 @@ final class Collector implements AutoCloseable {
         .collect(
             Collectors.toMap(
                 KeyValue::getKey,
-                pair ->
-                    pair.getValue().hasIntValue()
-                        ? Long.toString(pair.getValue().getIntValue())
-                        : pair.getValue().getStringValue()));
+                pair -> String.valueOf(pair.getValue().getAllFields().values().iterator().next())));
   }
 
   static String hex(ByteString id) {

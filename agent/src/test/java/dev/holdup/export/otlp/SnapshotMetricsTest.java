@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.base.model.Confidence;
 import dev.holdup.base.model.Histogram.Exemplar;
+import dev.holdup.base.model.IncidentSeries;
+import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.Snapshots;
 import dev.holdup.export.instruments.Family;
@@ -130,6 +132,25 @@ class SnapshotMetricsTest {
     metrics.delivered();
     now = snapshot(new Object(), 40, 7);
     assertThat(waits(metrics.produce(Resource.empty())).getCount()).isEqualTo(7);
+  }
+
+  @Test
+  void stalledTimeIsADeltaAlsoAfterALostPushOrANewStart() {
+    SnapshotMetrics metrics = new SnapshotMetrics(() -> now, DELTA, true);
+    Object first = new Object();
+    assertThat(stalled(metrics, first, 10)).isEqualTo(10);
+    metrics.delivered();
+    assertThat(stalled(metrics, first, 12)).isEqualTo(2);
+    assertThat(stalled(metrics, first, 15)).isEqualTo(5);
+    metrics.delivered();
+    assertThat(stalled(metrics, first, 15)).isZero();
+    assertThat(stalled(metrics, new Object(), 20)).isEqualTo(20);
+  }
+
+  private double stalled(SnapshotMetrics metrics, Object generation, double total) {
+    IncidentSeries series = new IncidentSeries(generation, "a", Kind.SEMAPHORE, "b", 3, total);
+    now = now.withIncidents(List.of(), List.of(series));
+    return number(metrics.produce(Resource.empty()), "holdup.stall").getValue();
   }
 
   /** One gauge in the next push, by one of its labels. */

@@ -5,13 +5,18 @@ import static dev.holdup.export.otlp.Collector.hex;
 import static dev.holdup.export.otlp.Samples.JOB;
 import static dev.holdup.export.otlp.Samples.REQUEST;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import dev.holdup.base.model.Episode;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.Outcome;
 import dev.holdup.base.model.TraceContext;
+import dev.holdup.export.Snapshots;
+import dev.holdup.export.report.RichReport;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -72,6 +77,32 @@ class SpansTest {
         .containsEntry("holdup.kind", "reentrant_lock")
         .containsEntry("thread.name", "http-2")
         .containsKeys("code.function.name", "code.stacktrace");
+  }
+
+  @Test
+  void anIncidentHasItsRootItsCauseAndItsDamage() throws Exception {
+    Incident open = RichReport.snapshot().incidents().get(0);
+    Span span = received(to -> to.changed(open, Incident.Change.CUT_SHORT));
+
+    assertThat(span.getName()).isEqualTo("holdup.stall");
+    assertThat(Instant.EPOCH.plusNanos(span.getStartTimeUnixNano())).isEqualTo(open.started());
+    assertThat(span.getEndTimeUnixNano() - span.getStartTimeUnixNano()).isEqualTo(12_125_000_000L);
+    assertThat(attributes(span))
+        .containsOnly(
+            entry("holdup.lock", Snapshots.BULKHEAD),
+            entry("holdup.kind", "semaphore"),
+            entry("thread.name", "batch"),
+            entry("code.function.name", "com.acme.Client.call"),
+            entry("code.stacktrace", String.join("\n", Snapshots.STACK)),
+            entry("holdup.root.trace_id", "0af7651916cd43dd8448eb211c80319c"),
+            entry("holdup.incident.id", "2"),
+            entry("holdup.incident.open", "true"),
+            entry("holdup.incident.times", "1"),
+            entry("holdup.incident.cause", "slower_holds"),
+            entry("holdup.incident.message", open.message()),
+            entry("holdup.incident.peak_waiters", "7"),
+            entry("holdup.incident.refused", "12"),
+            entry("holdup.incident.wait_seconds", "80.5"));
   }
 
   private static Span received(Consumer<Listener> event) throws Exception {

@@ -40,10 +40,13 @@ public final class RichReport {
     }
   }
 
-  /** {@code rich.json} with a finding type and some kinds that this release does not have. */
+  /**
+   * {@code rich.json} with a finding type, a cause and some kinds that this release does not have.
+   */
   public static String fromALaterRelease() throws IOException {
     return stored("rich.json")
         .replace("\"lock_order\"", "\"Starved<b>\"")
+        .replace("\"slower_holds\"", "\"full_moon\"")
         .replace("\"semaphore\"", "\"latch\"")
         .replace("\"class_init\"", "\"barrier\"")
         .replace("\"executor\"", "\"phaser\"");
