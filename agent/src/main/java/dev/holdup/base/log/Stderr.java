@@ -117,7 +117,7 @@ public final class Stderr implements Consumer<String> {
             "holdup: "
                 + lost
                 + (lost == 1 ? " message was" : " messages were")
-                + " not logged because stderr was not being read; the report has the findings")) {
+                + " not logged because stderr was not being read; the report has the findings and incidents")) {
       addDrops(-lost);
     }
   }

@@ -60,7 +60,7 @@ class StderrTest {
     assertThat(written)
         .containsExactly(
             "first",
-            "holdup: 998 messages were not logged because stderr was not being read; the report has the findings",
+            "holdup: 998 messages were not logged because stderr was not being read; the report has the findings and incidents",
             "no. 0",
             "no. 1");
   }
