@@ -112,7 +112,8 @@ final class DeadlockText {
           case WRITER_AHEAD -> "the read lock of " + lock + ", behind the writer " + other;
           case HELD, NO_PERMIT, ALL_LENT -> lock + ", held by " + other;
           case TASK_RUNNING -> "a future, whose task runs on " + other;
-          case TASK_QUEUED, REQUEST_QUEUED -> "a task that is queued in " + lock + ", behind " + other;
+          case TASK_QUEUED, REQUEST_QUEUED ->
+              "a task that is queued in " + lock + ", behind " + other;
           case JOIN -> "the end of " + other;
           case CLASS_INIT -> "the class " + lock + ", which " + other + " initialises";
           case NO_CARRIER -> "a carrier, which " + other + " is pinned to";

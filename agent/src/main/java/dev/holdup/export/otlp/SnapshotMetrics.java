@@ -53,8 +53,8 @@ final class SnapshotMetrics {
   /** The totals of each series as they were last delivered, by its generation. */
   private final Map<Object, LockSnapshot> sent = new WeakHashMap<>();
 
-  /** The same for the seconds of incidents, by generation and then by root. */
-  private final Map<Object, Map<String, Double>> sentSeconds = new WeakHashMap<>();
+  /** The same for the seconds of incidents. */
+  private final Map<Object, Double> sentSeconds = new WeakHashMap<>();
 
   private @Nullable Snapshot produced;
   private @Nullable Snapshot base;
@@ -85,11 +85,7 @@ final class SnapshotMetrics {
     if (base != null) {
       base.series()
           .forEach(lock -> sent.put(lock.generation(), lock.totals(sent.get(lock.generation()))));
-      for (IncidentSeries one : base.incidentSeries()) {
-        sentSeconds
-            .computeIfAbsent(one.generation(), any -> new HashMap<>())
-            .put(one.root(), one.seconds());
-      }
+      base.incidentSeries().forEach(one -> sentSeconds.put(one.generation(), one.seconds()));
     }
     raised.delivered();
   }
@@ -114,8 +110,7 @@ final class SnapshotMetrics {
   }
 
   private IncidentSeries asSent(IncidentSeries now) {
-    double seconds =
-        sentSeconds.getOrDefault(now.generation(), Map.of()).getOrDefault(now.root(), 0.0);
+    double seconds = sentSeconds.getOrDefault(now.generation(), 0.0);
     return new IncidentSeries(now.generation(), now.lock(), now.kind(), now.root(), 0, seconds);
   }
 
