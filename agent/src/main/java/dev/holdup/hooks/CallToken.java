@@ -15,6 +15,9 @@ public class CallToken {
   /** Whether this token is a shared {@link Slot}, which the call must give back. */
   public final boolean shared;
 
+  /** Whether the same running call has asked for permits before, as a loop that retries does. */
+  public boolean again;
+
   public CallToken() {
     this(false);
   }

@@ -56,6 +56,7 @@ public final class Permits {
           return borrowed;
         }
         call = new CallToken();
+        call.again = token != null;
       }
       announce(sync, site, call, null, null);
     } catch (Throwable e) {
@@ -218,7 +219,7 @@ public final class Permits {
         && slot.site != Slot.ANNOUNCED
         && slot.callStamp == Hooks.tick
         && slot.callPermits == permits
-        && staysInLimit(sync, slot, permits)) {
+        && isRoutine(sync, slot, permits)) {
       slot.held--;
       slot.callStamp = 0;
       slot.callReleaseSite = -slot.site;
@@ -236,7 +237,7 @@ public final class Permits {
         && (slot.mode == Slot.PAIRED
             ? slot.permitsTaken - slot.permitsReturned == permits
             : slot.mode == Slot.COUNTED)
-        && staysInLimit(sync, slot, permits)) {
+        && isRoutine(sync, slot, permits)) {
       slot.permitsReturned += permits;
       slot.site = 0;
     } else {
@@ -244,9 +245,11 @@ public final class Permits {
     }
   }
 
+  /** Whether the release neither ends a new peak nor passes the limit. */
   @ForceInline
-  private static boolean staysInLimit(Object sync, Slot slot, int permits) {
-    return (long) Syncs.count(sync, Hooks.PERMITS) + permits <= slot.ceiling;
+  private static boolean isRoutine(Object sync, Slot slot, int permits) {
+    long available = Syncs.count(sync, Hooks.PERMITS);
+    return available >= slot.floor && available + permits <= slot.ceiling;
   }
 
   @DontInline

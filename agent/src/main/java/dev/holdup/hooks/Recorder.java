@@ -96,7 +96,7 @@ public interface Recorder {
   void dequeued(Object sync, int mode, int permits, int outcome);
 
   /** An attempt failed without queueing: rejected, or interrupted before it began. */
-  void refused(Object sync, int mode, int outcome);
+  void refused(Object sync, int mode, int permits, int outcome);
 
   /** On entering one of the {@code await} methods of a condition of this synchronizer. */
   void awaiting(Object sync);

@@ -57,6 +57,9 @@ public final class Slot extends CallToken {
   /** A release that would make more permits available than this goes to the recorder. */
   public long ceiling;
 
+  /** So does one that finds fewer available than this, since it ends a new peak of demand. */
+  public long floor = Long.MAX_VALUE;
+
   // Acquisitions whose own call returns them. The stamp is zero unless one is open.
   public long calls;
   public long callStamp;

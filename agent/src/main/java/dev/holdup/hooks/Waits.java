@@ -62,7 +62,7 @@ public final class Waits {
     if (to != null && path == QUEUED) {
       to.dequeued(sync, mode, permits, outcome);
     } else if (to != null && outcome != Hooks.FAILED) {
-      to.refused(sync, mode, outcome);
+      to.refused(sync, mode, permits, outcome);
     }
   }
 

@@ -282,11 +282,16 @@ public final class HookRecorder implements Recorder {
     timings.waited(thread, wait, wait.since, now, outcome);
   }
 
-  @Override
+  /** The same for one permit. */
   public void refused(Object sync, int mode, int code) {
+    refused(sync, mode, 1, code);
+  }
+
+  @Override
+  public void refused(Object sync, int mode, int count, int code) {
     Outcome outcome = outcome(code);
     if (outcome != null && mode == Hooks.PERMITS) {
-      permits.refused(sync, outcome);
+      permits.refused(sync, count, outcome);
     } else if (outcome != null) {
       locks.refused(sync, SyncInternals.kind(mode), outcome);
     }

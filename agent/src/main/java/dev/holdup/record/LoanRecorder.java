@@ -129,7 +129,7 @@ final class LoanRecorder {
     if (item != null) {
       if (!item.returnQuietly()) {
         long now = clock.now();
-        timings.closeLoan(item.pool.takeBack(item), item.sampler, now);
+        close(item.pool, item.pool.takeBack(item), now);
       }
     } else if ((lent == null || adapter.has(Quirk.DECLARED))
         && (argument != null || probe.argument() == Probe.NO_ARGUMENT)) {
@@ -137,12 +137,19 @@ final class LoanRecorder {
     }
   }
 
+  private void close(PoolLimit pool, @Nullable Hold loan, long now) {
+    if (loan != null && loan.weight > 0) {
+      pool.stats().demand.held(loan.since(), now);
+    }
+    timings.closeLoan(loan, pool.stats().sampler, now);
+  }
+
   private void returningAny(PoolAdapter adapter, @Nullable Object instance) {
     PoolLimit pool = instance == null ? null : pools.find(adapter, instance);
     if (pool != null) {
       long now = clock.now();
       Hold loan = pool.takeBackAny(threads.currentIfAny());
-      timings.closeLoan(loan, pool.stats().sampler, now);
+      close(pool, loan, now);
       Auditor auditor = events.auditor();
       if (auditor != null) {
         auditor.returned(pool, Kind.POOL);

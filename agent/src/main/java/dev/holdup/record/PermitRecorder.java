@@ -30,8 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Records the calls of semaphores that a thread's {@link Slot} has not dealt with. */
 final class PermitRecorder {
-  /** A queued attempt, and whether its thread waits for the permit that it took itself. */
-  private record QueuedAcquire(SemaphoreCall call, boolean shutItself) {}
+  /**
+   * A queued attempt.
+   *
+   * @param shutItself whether its thread waits for the permit that it took itself
+   * @param wanted the permits that count as demand
+   */
+  private record QueuedAcquire(SemaphoreCall call, boolean shutItself, long wanted) {}
 
   private final ThreadTable threads;
   private final SemaphoreTable semaphores;
@@ -215,7 +220,12 @@ final class PermitRecorder {
     if (semaphore.role().isCounted()) {
       PermitHold newest = semaphore.isLimit() ? semaphore.newestHold() : null;
       boolean shutItself = newest != null && semaphore.isShutBy(call.thread());
-      wait.name(semaphore.stats(), call.place()).attempt(new QueuedAcquire(call, shutItself));
+      long wanted = wanted(call, permits);
+      if (wanted > 0) {
+        semaphore.demand().queued(call.thread().id(), call.isAgain(), wanted, wait.since);
+      }
+      wait.name(semaphore.stats(), call.place())
+          .attempt(new QueuedAcquire(call, shutItself, wanted));
       wait.firstBehind(newest == null ? null : newest.thread, newest);
       timings.demand.note(semaphore, wait.since);
       if (semaphore.isLimit()) {
@@ -225,12 +235,35 @@ final class PermitRecorder {
     threads.queue(call.thread(), wait);
   }
 
+  private long wanted(SemaphoreCall call, int permits) {
+    long wanted = call.semaphore().demandOf(permits);
+    return wanted == 0 || calls.resizes(call) ? 0 : wanted;
+  }
+
+  private static void countAsRefused(
+      SemaphoreCall call, Object sync, long wanted, long asked, long now) {
+    if (wanted > 0) {
+      call.semaphore().demand().refused(call.thread().id(), call.isAgain(), wanted, asked, now);
+      Slot slot = Slot.of(sync);
+      if (slot != null) {
+        // If it tries again and is served, the recorder must hear that it is no longer refused.
+        slot.halvings = 0;
+      }
+    }
+  }
+
   /** The attempt that queued is over. Its wait is recorded by the caller. */
   void dequeued(Wait wait, Object sync, int permits, Outcome outcome, long now) {
     if (!(wait.attempt() instanceof QueuedAcquire attempt)) {
       return;
     }
     SemaphoreCall call = attempt.call;
+    if (attempt.wanted > 0) {
+      call.semaphore().demand().dequeued(attempt.wanted);
+    }
+    if (outcome == Outcome.TIMEOUT) {
+      countAsRefused(call, sync, attempt.wanted, wait.since, now);
+    }
     if (outcome != Outcome.ACQUIRED) {
       call.thread().lastPermitCall().refused(call.semaphore());
       return;
@@ -241,13 +274,17 @@ final class PermitRecorder {
     taken(call, sync, permits, Hooks.UNDRAWN);
   }
 
-  void refused(Object sync, Outcome outcome) {
+  void refused(Object sync, int permits, Outcome outcome) {
     SemaphoreCall call = begin(sync, Operation.ACQUIRE, false);
     if (call == null) {
       countWithoutState(sync, outcome);
     } else if (call.semaphore().role().isCounted()) {
       call.semaphore().stats().failed(outcome);
-      timings.demand.note(call.semaphore(), clock.now());
+      long now = clock.now();
+      timings.demand.note(call.semaphore(), now);
+      if (outcome != Outcome.INTERRUPTED) {
+        countAsRefused(call, sync, wanted(call, permits), now, now);
+      }
       call.thread().lastPermitCall().refused(call.semaphore());
     }
   }

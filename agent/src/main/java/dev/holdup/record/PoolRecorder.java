@@ -116,6 +116,7 @@ final class PoolRecorder {
       timings.queueing(attempt);
       attempt.markQueued();
       timings.demand.note(pool, attempt.since);
+      pool.queued(attempt, attempt.since);
       threads.markQueued();
     }
   }
@@ -150,7 +151,8 @@ final class PoolRecorder {
     PoolLimit pool = watched(thread, adapter, probe, self);
     if (pool != null && !endQueued(thread, pool, result, thrown)) {
       if (thrown != null) {
-        refused(pool, adapter.failure(thrown, false));
+        long now = clock.now();
+        refused(pool, adapter.failure(thrown, false), thread.id(), now, now);
       } else if (result != null) {
         loans.lend(pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result);
       }
@@ -177,9 +179,12 @@ final class PoolRecorder {
         || (adapter.has(Quirk.NESTS_ATTEMPTS) && current(thread, pool) != null)) {
       return false;
     }
-    begin(thread, pool, key, true);
+    BorrowAttempt attempt = begin(thread, pool, key, true);
     if (adapter.has(Quirk.HIDES_ITS_QUEUE)) {
       threads.markQueued();
+      if (pool.seemsFull()) {
+        pool.queued(attempt, attempt.since);
+      }
     }
     return true;
   }
@@ -196,6 +201,7 @@ final class PoolRecorder {
     } else if (!attempt.isOver()) {
       attempt.markQueued();
       timings.demand.note(attempt.limit, attempt.since);
+      pool(attempt).queued(attempt, attempt.since);
       pools.pending.lookAt(0);
     }
   }
@@ -260,7 +266,7 @@ final class PoolRecorder {
    */
   private void close(BorrowAttempt attempt, @Nullable Outcome outcome, long now) {
     if (outcome != Outcome.ACQUIRED) {
-      refused(pool(attempt), outcome);
+      refused(pool(attempt), outcome, attempt.caller(), attempt.since, now);
     }
     if (outcome != null && attempt.isWait(now)) {
       timings.demand.note(attempt.limit, now);
@@ -268,10 +274,14 @@ final class PoolRecorder {
     }
   }
 
-  private void refused(PoolLimit pool, @Nullable Outcome outcome) {
+  private void refused(
+      PoolLimit pool, @Nullable Outcome outcome, long caller, long asked, long now) {
     if (outcome != null) {
       pool.stats().failed(outcome);
-      timings.demand.note(pool, clock.now());
+      timings.demand.note(pool, now);
+      if (outcome != Outcome.INTERRUPTED) {
+        pool.demand().refused(caller, false, 1, asked, now);
+      }
     }
   }
 

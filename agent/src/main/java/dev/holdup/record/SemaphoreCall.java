@@ -18,4 +18,10 @@ record SemaphoreCall(
     SemaphoreLimit semaphore,
     @Nullable Place place,
     @Nullable CallToken token,
-    int site) {}
+    int site) {
+
+  /** Whether the same running method is known to have asked before. */
+  boolean isAgain() {
+    return token != null && token.again;
+  }
+}

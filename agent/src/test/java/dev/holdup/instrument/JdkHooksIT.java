@@ -39,8 +39,8 @@ class JdkHooksIT {
       create: 2 | created 2
       acquire: done | acquired 2 -1
       try: true | acquired 1 -1
-      try empty: false | refused 0 2
-      try zero: false | refused 0 2
+      try empty: false | refused 0 1 2
+      try zero: false | refused 0 1 2
       try timed: false | queueing 0 2 true, dequeued 0 2 1
       release: done | releasing 3
       try timed free: true | acquired 1 -1
@@ -49,7 +49,7 @@ class JdkHooksIT {
       null unit: NullPointerException |
       overflow: Error | releasing 2147483647
       uninterruptibly: done | acquired 1 -1
-      interrupted: InterruptedException | refused 0 3
+      interrupted: InterruptedException | refused 0 1 3
       drain: 1 | drained 1
       interrupted in queue: InterruptedException | queueing 0 1 false, dequeued 0 1 3
       queued: done | queueing 0 2 false, dequeued 0 2 0
@@ -68,8 +68,8 @@ class JdkHooksIT {
       NAME unlock: done | unlocking MODE
       NAME unlock: done | unlocking MODE
       NAME unlock unheld: IllegalMonitorStateException | unlocking MODE, unlockRefused MODE
-      NAME interrupted: InterruptedException | refused MODE 3
-      NAME rejected: false | refused MODE 2
+      NAME interrupted: InterruptedException | refused MODE 1 3
+      NAME rejected: false | refused MODE 1 2
       NAME timeout: false | queueing MODE 1 true, dequeued MODE 1 1
       """;
 

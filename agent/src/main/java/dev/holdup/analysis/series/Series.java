@@ -11,6 +11,7 @@ import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Where;
 import dev.holdup.state.stats.Blame;
+import dev.holdup.state.stats.HealthyDemand;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Holder;
 import java.util.Collection;
@@ -170,8 +171,20 @@ final class Series {
             gauges.stream().mapToInt(one -> one.holders.size()).sum(),
             waiting.waited() / 1e9
                 + waiters.stream().mapToDouble(one -> age.applyAsDouble(one.since())).sum(),
-            names.stream().mapToDouble(stats -> stats.lately.waitSeconds()).sum(),
-            sum(names, stats -> stats.lately.refused())));
+            new LockSnapshot.LastMinute(
+                names.stream().mapToDouble(stats -> stats.lately.waitSeconds()).sum(),
+                sum(names, stats -> stats.lately.refused())),
+            demand()));
+  }
+
+  /** A semaphore may turn out to be a signal after its first peaks. */
+  private LockSnapshot.@Nullable PeakDemand demand() {
+    return names.stream()
+        .filter(stats -> !stats.mayBeSignal())
+        .map(stats -> stats.demand.peak())
+        .filter(Objects::nonNull)
+        .max(Comparator.comparingDouble(HealthyDemand::share))
+        .orElse(null);
   }
 
   /**

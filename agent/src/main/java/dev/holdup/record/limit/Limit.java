@@ -70,6 +70,21 @@ public abstract class Limit extends WeakTable.Entry<Object, Limit> {
   /** How many permits of this kind are out by its own count, or MAX_VALUE if it keeps none. */
   public abstract long used(Kind kind);
 
+  /** Null unless it is a semaphore that is a limit, or a pool. */
+  public @Nullable DemandMeter demand() {
+    return null;
+  }
+
+  /**
+   * For its {@link DemandMeter}, under its monitor: the permits of the callers that have been
+   * served. One that has just been woken is not yet among them.
+   *
+   * @param above if no more than this are out, any figure up to it will do
+   */
+  protected long surelyUsed(long above) {
+    return 0;
+  }
+
   /**
    * Who is in the way of its waiters, oldest first.
    *

@@ -7,6 +7,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Slot;
 import dev.holdup.hooks.Syncs;
+import dev.holdup.record.limit.DemandMeter;
 import dev.holdup.record.limit.Limit;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.ReturnPattern.Reach;
@@ -34,6 +35,7 @@ public final class SemaphoreLimit extends Limit {
 
   public final LockOptions options;
   final SemaphoreName name;
+  final DemandMeter demand;
 
   private volatile @Nullable Place filler;
 
@@ -60,6 +62,7 @@ public final class SemaphoreLimit extends Limit {
     super(sync, System.identityHashCode(sync), name.stats, role);
     this.name = name;
     this.options = options;
+    this.demand = new DemandMeter(this, name.table.retries);
 
     this.accounting = capacity == null ? null : new SemaphoreAccount(name, capacity);
     if (role.isCounted() && sync != null) {
@@ -200,6 +203,7 @@ public final class SemaphoreLimit extends Limit {
     if (slots != null && hold.weight > 0 && hold.token == null) {
       slots.sampled(hold, hold.since());
     }
+    long permits = hold.left;
     boolean own = active.add(hold);
     if (!own) {
       name.table.health.add(Health.Count.UNTRACKED_HOLDS, 1);
@@ -209,6 +213,35 @@ public final class SemaphoreLimit extends Limit {
     if (active.capacity.isEstimate()) {
       active.surpluses.check(available(sync), hold.since(), true, role() == Role.MAYBE_SIGNAL);
     }
+    if (demandOf(permits) > 0) {
+      demand.served(
+          hold.thread.id(), hold.token != null && hold.token.again, permits, hold.since());
+    }
+  }
+
+  /**
+   * A caller that asks for every permit is waiting for the others to finish, whatever the limit.
+   */
+  public long demandOf(long permits) {
+    return isLimit() && (permits == 1 || !isAll(permits)) ? permits : 0;
+  }
+
+  private synchronized boolean isAll(long permits) {
+    return accounting != null && permits == accounting.capacity.limit();
+  }
+
+  @Override
+  public DemandMeter demand() {
+    return demand;
+  }
+
+  /** The count alone would include a woken waiter's permits, and those of a resize under way. */
+  @Override
+  protected synchronized long surelyUsed(long above) {
+    long used = used(Kind.SEMAPHORE);
+    return accounting == null || used <= above
+        ? 0
+        : Math.min(used, accounting.account.out() + (slots == null ? 0 : slots.out()));
   }
 
   /** The current thread's call will not return this hold. */
@@ -235,6 +268,13 @@ public final class SemaphoreLimit extends Limit {
     if (role() == Role.MAYBE_SIGNAL
         && (release.call() == null || active.account.handedOnBy(release.thread(), false) != null)) {
       role(Role.HELD);
+    }
+    if (slots != null && demandOf(release.permits()) > 0) {
+      // Acquisitions in slots are not heard of, so their peak shows at the release that ends it.
+      demand.measure(release.now());
+    }
+    if (slots != null) {
+      slots.seeAvailable(available(sync));
     }
     boolean routine = release.apply(this, active);
     long available = available(sync) + release.permits();
@@ -360,6 +400,9 @@ public final class SemaphoreLimit extends Limit {
       long unseenSince = slots == null ? Long.MAX_VALUE : Hooks.tick;
       active.review(available, inSlots, unseenSince, role() == Role.MAYBE_SIGNAL, now);
     }
-    return active.read(this, available, inSlots, canLeak());
+    LimitReading reading = active.read(this, available, inSlots, canLeak());
+    // A collected semaphore has no count left to read.
+    demand.review(reading.counts(), sync != null, now);
+    return reading;
   }
 }

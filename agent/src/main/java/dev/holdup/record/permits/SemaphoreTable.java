@@ -12,6 +12,7 @@ import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.libraries.Library;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.Registry;
+import dev.holdup.record.limit.Retries;
 import dev.holdup.record.limit.StackTotal;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Places;
@@ -40,6 +41,7 @@ public final class SemaphoreTable {
   final ThreadTable threads;
   final Health health;
   final HoldListener listener;
+  final Retries retries;
   private final Registry<SemaphoreLimit> table = new Registry<>(Budget.SEMAPHORES, 2);
   private final Map<LockStats, SemaphoreName> names = new ConcurrentHashMap<>();
 
@@ -52,12 +54,24 @@ public final class SemaphoreTable {
   private final SemaphoreName foreign;
 
   public SemaphoreTable(
-      Places places, ThreadTable threads, StatsTable stats, Health health, HoldListener listener) {
+      Places places,
+      ThreadTable threads,
+      StatsTable stats,
+      Health health,
+      HoldListener listener,
+      Retries retries) {
     this.places = places;
     this.threads = threads;
     this.stats = stats;
     this.health = health;
-    this.listener = listener;
+    this.listener =
+        (hold, calls, time) -> {
+          if (hold.weight > 0) {
+            hold.stats.demand.held(hold.since(), time);
+          }
+          listener.ended(hold, calls, time);
+        };
+    this.retries = retries;
     foreign = new SemaphoreName(StatsTable.unlisted(Kind.SEMAPHORE), this);
   }
 

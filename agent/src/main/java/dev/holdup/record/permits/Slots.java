@@ -65,6 +65,9 @@ final class Slots {
   /** The tick in which a slot was last told to count, or zero if none is counting. */
   private long counting;
 
+  /** The fewest permits that a release has found available since the last review. */
+  private long leastAvailable = Long.MAX_VALUE;
+
   /** The last sample that was handed on. It is timed exactly, so nothing counts while it is out. */
   private @Nullable PermitHold sample;
 
@@ -99,7 +102,17 @@ final class Slots {
     }
     entry.lastUse = now;
     slot.ceiling = accounting.surpluses.ceiling();
+    slot.floor = floor();
     slot.halvings = semaphore.stats().sampler.halvings();
+  }
+
+  private long floor() {
+    return Math.min(leastAvailable, accounting.surpluses.ceiling() - semaphore.demand.peak());
+  }
+
+  /** A level that is over before the account can confirm it must not slow every release. */
+  void seeAvailable(long available) {
+    leastAvailable = Math.min(leastAvailable, available);
   }
 
   private void armToHandOn(Entry entry, int site) {
@@ -239,6 +252,17 @@ final class Slots {
     return holds;
   }
 
+  /** The permits that the slots have taken and the account lacks, less those that they returned. */
+  long out() {
+    long permits = 0;
+    for (Entry entry : entries.values()) {
+      Slot slot = entry.slot;
+      permits += slot.callStamp == 0 ? 0 : slot.callPermits;
+      permits += (slot.permitsTaken - entry.taken) - (slot.permitsReturned - entry.returned);
+    }
+    return permits;
+  }
+
   boolean isFull() {
     return entries.size() >= MOST;
   }
@@ -273,6 +297,7 @@ final class Slots {
 
   /** The same, and retires the slots that are not needed. */
   void review(long now) {
+    leastAvailable = Long.MAX_VALUE;
     int halvings = semaphore.stats().sampler.halvings();
     List<Entry> retired = new ArrayList<>();
     for (Entry entry : entries.values()) {
@@ -286,6 +311,7 @@ final class Slots {
     for (Entry entry : entries.values()) {
       Slot slot = entry.slot;
       slot.halvings = now - entry.lastUse > IDLE ? 0 : Math.min(slot.halvings, halvings);
+      slot.floor = floor();
     }
     for (Entry entry : retired) {
       entry.slot.withdraw();

@@ -4,6 +4,7 @@ import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
 import dev.holdup.record.limit.Limit;
+import dev.holdup.record.limit.Retries;
 import dev.holdup.state.site.Call;
 import dev.holdup.state.threads.ThreadState;
 import dev.holdup.state.threads.Wait;
@@ -28,6 +29,9 @@ public final class BorrowAttempt extends Wait {
   private volatile boolean queued;
   private volatile @Nullable PendingBorrow pending;
   private @Nullable Call call;
+
+  /** Whether its pool's demand has it as waiting. Written under the pool's monitor. */
+  volatile boolean inDemand;
 
   public BorrowAttempt(
       Limit limit, Kind kind, ThreadState thread, int key, boolean timed, long now) {
@@ -73,6 +77,15 @@ public final class BorrowAttempt extends Wait {
         || (limit instanceof PoolLimit pool
             && pool.adapter.has(Quirk.HIDES_ITS_QUEUE)
             && now - since >= SHORTEST_UNSEEN);
+  }
+
+  /**
+   * Who asks, for {@link DemandMeter}. One thread can have many asynchronous requests under way.
+   */
+  public long caller() {
+    boolean request =
+        call != null && limit instanceof PoolLimit pool && pool.adapter.has(Quirk.NEVER_PARKS);
+    return request ? Retries.NO_THREAD : thread.id();
   }
 
   public boolean stopsItsThread() {

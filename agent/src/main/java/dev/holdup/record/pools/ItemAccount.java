@@ -26,6 +26,9 @@ final class ItemAccount {
   private final WeakTable<Object, LentItem> table;
   private final Places places;
 
+  /** How many items have a recorded loan. */
+  private int recorded;
+
   ItemAccount(WeakTable<Object, LentItem> table, Places places) {
     this.table = table;
     this.places = places;
@@ -49,6 +52,8 @@ final class ItemAccount {
       items.add(item);
       if (item.loan != null) {
         item.loan.end();
+      } else {
+        recorded++;
       }
       item.borrower = loan.thread;
       item.loan = loan;
@@ -62,6 +67,7 @@ final class ItemAccount {
   @Nullable Hold take(LentItem item, LockStats stats) {
     Hold loan = item.loan;
     long stamp = item.stamp;
+    recorded -= loan == null ? 0 : 1;
     if (loan == null && stamp != 0) {
       loan =
           new Hold(
@@ -92,7 +98,9 @@ final class ItemAccount {
 
   private void drop(LentItem item, LockStats stats) {
     count(item, stats);
-    items.remove(item);
+    if (items.remove(item) && item.loan != null) {
+      recorded--;
+    }
     table.remove(item);
   }
 
@@ -119,6 +127,31 @@ final class ItemAccount {
   void dropAll() {
     items.forEach(table::remove);
     items.clear();
+    recorded = 0;
+  }
+
+  int recorded() {
+    return recorded;
+  }
+
+  /** How many items it knows, lent or not. */
+  int size() {
+    return items.size();
+  }
+
+  /**
+   * How many items were out at once, with or without a record. Quiet loans go on while this counts,
+   * so it leaves out as many as began meanwhile.
+   */
+  long out() {
+    long out = 0;
+    for (LentItem item : items) {
+      out += item.quietLoans;
+    }
+    for (LentItem item : items) {
+      out += (item.stamp == 0 ? 0 : 1) - item.quietLoans;
+    }
+    return Math.max(recorded, out);
   }
 
   /** Of a pool that is closed, whose own marks no longer say what the application gave back. */

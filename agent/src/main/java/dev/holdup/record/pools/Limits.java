@@ -4,6 +4,7 @@ import dev.holdup.base.budget.Budget;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Health;
 import dev.holdup.record.limit.Registry;
+import dev.holdup.record.limit.Retries;
 import dev.holdup.record.permits.HoldListener;
 import dev.holdup.record.permits.SemaphoreTable;
 import dev.holdup.state.names.Names;
@@ -33,8 +34,9 @@ public final class Limits {
       Health health,
       HoldListener listener) {
     this.health = health;
-    semaphores = new SemaphoreTable(places, threads, stats, health, listener);
-    pools = new PoolTable(stats, places, names, clock, health);
+    Retries retries = new Retries();
+    semaphores = new SemaphoreTable(places, threads, stats, health, listener, retries);
+    pools = new PoolTable(stats, places, names, clock, health, retries);
     executors = new ExecutorTable(health);
   }
 

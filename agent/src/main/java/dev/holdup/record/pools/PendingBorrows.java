@@ -54,7 +54,11 @@ public final class PendingBorrows {
     if (entry != null) {
       table.remove(entry);
     }
-    return attempt.end();
+    boolean first = attempt.end();
+    if (attempt.inDemand && attempt.limit instanceof PoolLimit pool) {
+      pool.dequeued(attempt);
+    }
+    return first;
   }
 
   public List<PendingBorrow> list() {

@@ -6,7 +6,9 @@ import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
+import dev.holdup.libraries.adapter.Probe;
 import dev.holdup.libraries.adapter.Usage;
+import dev.holdup.record.limit.DemandMeter;
 import dev.holdup.record.limit.Limit;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.PermitCounts;
@@ -54,6 +56,24 @@ public final class PoolLimit extends Limit {
   private final Deque<Long> starts = new ArrayDeque<>(1);
 
   private final StackTotals takers;
+  private final DemandMeter demand;
+
+  /** Whether a borrow may leave no record but its item's stamp. */
+  private final boolean lendsQuietly;
+
+  /** Loans in the accounts that the pool's own count lacked at the last reading. */
+  @GuardedBy("this")
+  private long stale;
+
+  /** The hash of the first loan's key or route. */
+  @GuardedBy("this")
+  private @Nullable Integer firstKey;
+
+  @GuardedBy("this")
+  private boolean severalKeys;
+
+  /** The limit at the last reading, or {@link Usage#UNLIMITED}. */
+  private volatile long size;
 
   /** By the id's low bits, and inverted: the sites that can no longer afford a stack each time. */
   private final int[] hotSites = new int[HOT_SITES];
@@ -82,7 +102,8 @@ public final class PoolLimit extends Limit {
   private Usage usage = Usage.of(Usage.UNLIMITED, 0);
   private long mostUsed;
 
-  PoolLimit(Object pool, PoolAdapter adapter, LockStats stats, Role role, PoolTable table) {
+  PoolLimit(
+      Object pool, PoolAdapter adapter, LockStats stats, Role role, Usage first, PoolTable table) {
     super(pool, WeakTable.keyOf(pool, adapter), stats, role);
     this.adapter = adapter;
 
@@ -90,6 +111,18 @@ public final class PoolLimit extends Limit {
     this.attached = table.isAttached();
     this.items = new ItemAccount(table.items, table.places);
     this.takers = new StackTotals(table.health);
+    this.demand = new DemandMeter(this, table.retries);
+    this.lendsQuietly = lendsQuietly(adapter);
+    this.size = limit(first);
+  }
+
+  private static boolean lendsQuietly(PoolAdapter adapter) {
+    for (Probe probe : adapter.probes) {
+      if (probe.purpose() == Probe.Purpose.BORROW) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isHot(int site) {
@@ -163,7 +196,57 @@ public final class PoolLimit extends Limit {
     if (loan.stack() != null) {
       takers.add(loan.acquire(), 1, false, loan.since());
     }
-    return lent == null || items.add(this, loan, lent, key, handle);
+    boolean recorded = lent == null || items.add(this, loan, lent, key, handle);
+    if (firstKey == null) {
+      firstKey = key;
+    }
+    severalKeys |= firstKey != key;
+    demand.served(loan.thread.id(), false, 1, loan.since());
+    return recorded;
+  }
+
+  @Override
+  public DemandMeter demand() {
+    return demand;
+  }
+
+  /** Counts the attempt as waiting until it ends, unless it is counted already or has ended. */
+  public synchronized void queued(BorrowAttempt attempt, long now) {
+    if (!attempt.inDemand) {
+      // Set first: a thread that ends the attempt either sees this, or is seen here.
+      attempt.inDemand = true;
+      if (attempt.isOver()) {
+        attempt.inDemand = false;
+      } else {
+        demand.queued(attempt.caller(), false, 1, now);
+      }
+    }
+  }
+
+  synchronized void dequeued(BorrowAttempt attempt) {
+    if (attempt.inDemand) {
+      attempt.inDemand = false;
+      demand.dequeued(1);
+    }
+  }
+
+  /** Whether its recorded loans had used up its limit a moment ago. */
+  @SuppressWarnings(
+      "GuardedBy") // Every attempt asks, and an answer that is out of date is harmless.
+  public boolean seemsFull() {
+    return size != Usage.UNLIMITED && items.recorded() + counted.size() >= size;
+  }
+
+  @Override
+  protected synchronized long surelyUsed(long above) {
+    long others = counted.out() - stale;
+    return others
+        + (lendsQuietly && others + items.size() > above ? items.out() : items.recorded());
+  }
+
+  private long limit(Usage own) {
+    Long stated = stats().options.limit();
+    return own.limit() == Usage.UNLIMITED && stated != null ? stated : own.limit();
   }
 
   @GuardedBy("this")
@@ -223,8 +306,13 @@ public final class PoolLimit extends Limit {
     return holders;
   }
 
+  private synchronized int recordedItems() {
+    return items.recorded();
+  }
+
   /** Null once the pool is closed or collected. */
   @Nullable LimitReading read(long now) {
+    int before = recordedItems();
     Object pool = get();
     Usage fresh =
         pool == null || adapter.isDisabled() ? null : PoolTable.read(adapter, pool, usage);
@@ -235,11 +323,20 @@ public final class PoolLimit extends Limit {
         return null;
       }
       usage = fresh;
+      size = limit(fresh);
       if (!adapter.has(Quirk.DECLARED)) {
         counted.trimTo(fresh.used(), now);
         dropOldestStarts();
+        stale = Math.max(0, Math.min(before, items.recorded()) + counted.out() - fresh.used());
       }
-      return reading(now);
+      LimitReading reading = reading(now);
+      if (severalKeys) {
+        // The limit is then the sum of the keys', and would hide that one of them is too small.
+        stats().demand.withhold();
+      } else if (role().hasHolds()) {
+        demand.review(reading.counts(), true, now);
+      }
+      return reading;
     }
   }
 
@@ -278,9 +375,7 @@ public final class PoolLimit extends Limit {
   /** With no limit to be read or stated, the most that was ever in use stands for it. */
   private PermitCounts gauges(long recorded, long now) {
     long used = adapter.has(Quirk.DECLARED) ? recorded : usage.used();
-    Long stated = stats().options.limit();
-    Usage known =
-        usage.limit() == Usage.UNLIMITED && stated != null ? Usage.of(stated, used) : usage;
+    Usage known = usage.limit() == size ? usage : Usage.of(size, used);
     boolean unknown = attached && used > recorded;
     if (known.limit() != Usage.UNLIMITED) {
       return new PermitCounts(

@@ -18,6 +18,7 @@ import dev.holdup.libraries.adapter.UnknownShape;
 import dev.holdup.libraries.adapter.Usage;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.Registry;
+import dev.holdup.record.limit.Retries;
 import dev.holdup.state.names.Creator;
 import dev.holdup.state.names.Names;
 import dev.holdup.state.site.Places;
@@ -40,6 +41,7 @@ public final class PoolTable {
   final Places places;
   final Clock clock;
   final Health health;
+  final Retries retries;
 
   private final Registry<PoolLimit> pools = new Registry<>(Budget.POOLS, 4);
   private final WeakTable<Object, UnnamedPool> unnamed = new WeakTable<>(new Room(Budget.POOLS));
@@ -49,12 +51,19 @@ public final class PoolTable {
   private final Names resolver;
   private volatile boolean attached;
 
-  public PoolTable(StatsTable stats, Places places, Names resolver, Clock clock, Health health) {
+  public PoolTable(
+      StatsTable stats,
+      Places places,
+      Names resolver,
+      Clock clock,
+      Health health,
+      Retries retries) {
     this.stats = stats;
     this.places = places;
     this.resolver = resolver;
     this.clock = clock;
     this.health = health;
+    this.retries = retries;
     pending = new PendingBorrows(health);
   }
 
@@ -131,7 +140,8 @@ public final class PoolTable {
   private @Nullable PoolLimit add(
       PoolAdapter adapter, Object pool, String name, boolean startedAsSignal) {
     // Reading it now, before any loan is recorded, shows whether it is of a known version.
-    if (read(adapter, pool, Usage.of(0, 0)) == null) {
+    Usage usage = read(adapter, pool, Usage.of(Usage.UNLIMITED, 0));
+    if (usage == null) {
       return null;
     }
     LockStats its = stats.retain(UserText.cut(name), Kind.POOL, true);
@@ -141,7 +151,7 @@ public final class PoolTable {
             ? startedAsSignal || KnownLibraries.isSignal(name)
             : role == LockOptions.Role.SIGNAL;
     Role use = its.options.ignore() ? Role.IGNORED : signal ? Role.SIGNAL : Role.HELD;
-    PoolLimit added = pools.add(new PoolLimit(pool, adapter, its, use, this));
+    PoolLimit added = pools.add(new PoolLimit(pool, adapter, its, use, usage, this));
     its.release();
     if (added == null) {
       health.add(Health.Count.UNTRACKED_POOLS, 1);

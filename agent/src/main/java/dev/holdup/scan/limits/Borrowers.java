@@ -91,6 +91,7 @@ public final class Borrowers implements GraphSource {
       PoolLimit pool = attempt.limit instanceof PoolLimit its ? its : null;
       if (pool != null) {
         pool.markWanted(now);
+        pool.queued(attempt, now);
       }
       queues
           .computeIfAbsent(new Queue(attempt.limit, attempt.key), any -> Resource.of(pool))

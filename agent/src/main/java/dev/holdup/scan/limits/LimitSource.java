@@ -2,6 +2,7 @@ package dev.holdup.scan.limits;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.record.events.Demand;
+import dev.holdup.record.limit.DemandMeter;
 import dev.holdup.record.limit.Limit;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.PermitCounts;
@@ -9,6 +10,7 @@ import dev.holdup.record.permits.SemaphoreLimit;
 import dev.holdup.record.pools.Limits;
 import dev.holdup.record.pools.StampedLimit;
 import dev.holdup.scan.graph.Resource;
+import dev.holdup.scan.graph.Waiter;
 import dev.holdup.scan.source.GraphDraft;
 import dev.holdup.scan.source.GraphSource;
 import dev.holdup.scan.source.Sweep;
@@ -85,6 +87,11 @@ public final class LimitSource implements GraphSource {
   private void add(LimitReading reading, @Nullable Resource waitedFor, GraphDraft graph) {
     sweep.limit(reading, graph.now);
     graph.permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
+    DemandMeter meter = reading.limit().demand();
+    if (meter != null) {
+      meter.seeWaiting(
+          waitedFor == null ? 0 : waitedFor.waiters().stream().mapToLong(Waiter::permits).sum());
+    }
     if (!reading.isEventful()) {
       return;
     }

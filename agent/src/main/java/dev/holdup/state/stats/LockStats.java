@@ -35,6 +35,7 @@ public final class LockStats {
   public final Durations holds = new Durations();
   public final Blame blame = new Blame();
   public final RecentTotals lately = new RecentTotals();
+  public final HealthyDemand demand = new HealthyDemand();
 
   /** The callers that have timed out or been turned away. */
   public final EventRun refusals = new EventRun();
