@@ -277,14 +277,9 @@ public final class HookRecorder implements Recorder {
       locks.dequeued(thread, wait, sync);
     }
     if (outcome != Outcome.ACQUIRED) {
-      stats.failed(outcome);
+      timings.failed(stats, outcome);
     }
     timings.waited(thread, wait, wait.since, now, outcome);
-  }
-
-  /** The same for one permit. */
-  public void refused(Object sync, int mode, int code) {
-    refused(sync, mode, 1, code);
   }
 
   @Override

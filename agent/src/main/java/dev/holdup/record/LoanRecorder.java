@@ -76,7 +76,7 @@ final class LoanRecorder {
         thread.name(),
         stack == null ? place : null,
         stack,
-        stack == null ? null : timings.traceForSpan(thread));
+        stack == null ? null : timings.trace(thread));
   }
 
   void lend(

@@ -322,7 +322,7 @@ final class LockRecorder {
     if (attempt != null) {
       LockStats stats = attempt.place.stats(kind);
       stats.use(true);
-      stats.failed(outcome);
+      timings.failed(stats, outcome);
       if (outcome == Outcome.REJECTED) {
         timings.demand.note(sync, clock.now());
       }

@@ -108,7 +108,7 @@ final class Nestings {
       List<Event.Held> locks = held(holds);
       locks.add(new Event.Held(lock, stats));
       CallStack stack = stacks.take(now) ? Place.stack(place, stats, false) : null;
-      Call call = new Call(thread.name(), place, stack, timings.traceForSpan(thread));
+      Call call = new Call(thread.name(), place, stack, timings.trace(thread));
       Event.Nesting nesting = new Event.Nesting(thread.id(), locks, call, now, fresh);
       events.add(nesting);
       if (auditor != null) {

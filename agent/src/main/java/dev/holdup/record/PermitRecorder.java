@@ -175,7 +175,7 @@ final class PermitRecorder {
     if (!own) {
       events.stir();
       CallStack stack = Place.stack(call.place(), semaphore.stats(), true);
-      TraceContext trace = stack == null ? null : timings.traceForSpan(thread);
+      TraceContext trace = stack == null ? null : timings.trace(thread);
       details = new Call(thread.name(), call.place(), stack, trace);
     }
     boolean queued = !own && thread.takeQueuedAtAttach(sync);
@@ -279,7 +279,7 @@ final class PermitRecorder {
     if (call == null) {
       countWithoutState(sync, outcome);
     } else if (call.semaphore().role().isCounted()) {
-      call.semaphore().stats().failed(outcome);
+      timings.failed(call.semaphore().stats(), outcome);
       long now = clock.now();
       timings.demand.note(call.semaphore(), now);
       if (outcome != Outcome.INTERRUPTED) {

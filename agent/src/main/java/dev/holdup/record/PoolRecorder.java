@@ -11,6 +11,7 @@ import dev.holdup.record.events.Auditor;
 import dev.holdup.record.events.Event;
 import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
+import dev.holdup.record.limit.Retries;
 import dev.holdup.record.pools.BorrowAttempt;
 import dev.holdup.record.pools.LentItem;
 import dev.holdup.record.pools.PoolLimit;
@@ -152,7 +153,7 @@ final class PoolRecorder {
     if (pool != null && !endQueued(thread, pool, result, thrown)) {
       if (thrown != null) {
         long now = clock.now();
-        refused(pool, adapter.failure(thrown, false), thread.id(), now, now);
+        refused(pool, adapter.failure(thrown, false), null, thread.id(), now, now);
       } else if (result != null) {
         loans.lend(pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result);
       }
@@ -266,7 +267,15 @@ final class PoolRecorder {
    */
   private void close(BorrowAttempt attempt, @Nullable Outcome outcome, long now) {
     if (outcome != Outcome.ACQUIRED) {
-      refused(pool(attempt), outcome, attempt.caller(), attempt.since, now);
+      boolean own =
+          attempt.caller() != Retries.NO_THREAD && attempt.thread.refersTo(Thread.currentThread());
+      refused(
+          pool(attempt),
+          outcome,
+          own ? null : attempt.call(),
+          attempt.caller(),
+          attempt.since,
+          now);
     }
     if (outcome != null && attempt.isWait(now)) {
       timings.demand.note(attempt.limit, now);
@@ -275,9 +284,14 @@ final class PoolRecorder {
   }
 
   private void refused(
-      PoolLimit pool, @Nullable Outcome outcome, long caller, long asked, long now) {
+      PoolLimit pool,
+      @Nullable Outcome outcome,
+      @Nullable Call began,
+      long caller,
+      long asked,
+      long now) {
     if (outcome != null) {
-      pool.stats().failed(outcome);
+      timings.failed(pool.stats(), outcome, began);
       timings.demand.note(pool, now);
       if (outcome != Outcome.INTERRUPTED) {
         pool.demand().refused(caller, false, 1, asked, now);

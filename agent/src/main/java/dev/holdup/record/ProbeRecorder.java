@@ -25,6 +25,7 @@ import dev.holdup.record.pools.Limits;
 import dev.holdup.state.names.Names;
 import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Places;
+import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.ThreadState;
 import dev.holdup.state.threads.ThreadTable;
 import java.lang.reflect.Method;
@@ -38,6 +39,7 @@ public final class ProbeRecorder implements ProbeListener {
       SemaphoreLimit::shutSlotsIfResizable;
 
   private final ThreadTable threads;
+  private final Timings timings;
   private final Places places;
   private final Limits limits;
   private final Adapters adapters;
@@ -57,6 +59,7 @@ public final class ProbeRecorder implements ProbeListener {
       Events events,
       Health health) {
     this.threads = threads;
+    this.timings = timings;
     this.places = places;
     this.limits = limits;
     this.adapters = adapters;
@@ -231,6 +234,10 @@ public final class ProbeRecorder implements ProbeListener {
         && probe.purpose() == Purpose.REJECT_TASK
         && adapter.isRejection(executor, thrown)) {
       watched.rejected.increment();
+      LockStats stats = watched.statsIfNamed();
+      if (stats != null) {
+        timings.sampleRefusal(stats, null);
+      }
     }
   }
 

@@ -95,7 +95,7 @@ final class StampRecorder {
       timings.waited(attempt.thread, attempt, null, attempt.since, clock.now(), outcome);
     }
     if (attempt.limit instanceof StampedLimit && (!same || outcome != Outcome.ACQUIRED)) {
-      stats.failed(same ? outcome : Outcome.INTERRUPTED);
+      timings.failed(stats, same ? outcome : Outcome.INTERRUPTED);
     }
     return same;
   }
@@ -119,7 +119,7 @@ final class StampRecorder {
       stamps.takenQuietly(mode, place);
     } else if (outcome != Outcome.ACQUIRED && !waited) {
       place.stats(kind).use(true);
-      place.stats(kind).failed(outcome == Outcome.TIMEOUT ? Outcome.REJECTED : outcome);
+      timings.failed(place.stats(kind), outcome == Outcome.TIMEOUT ? Outcome.REJECTED : outcome);
       timings.demand.note(stamps != null ? stamps : lock, clock.now());
     }
   }

@@ -201,7 +201,7 @@ public final class Simulation implements AutoCloseable {
     public boolean take(int site, int permits, CallToken call) {
       recorder.calling(this, site, call, null, null);
       if (getState() < permits) {
-        recorder.refused(this, Hooks.PERMITS, Hooks.REJECTED);
+        recorder.refused(this, Hooks.PERMITS, permits, Hooks.REJECTED);
         return false;
       }
       setState(getState() - permits);

@@ -63,9 +63,12 @@ record Explanation(Cause cause, String text) {
     LoadHistory.Load load = during.load();
     double slower = load.hold() / usual.hold();
     double busier = load.rate() / usual.rate();
+    // An executor's tasks are not timed, and their mean comes from how many threads were seen busy.
+    String about = lock.kind == Kind.EXECUTOR ? "about " : "";
     String subject = (lock.kind == Kind.EXECUTOR ? "tasks of " : "holds of ") + lock.name;
     String holds =
         " went from "
+            + about
             + Prose.seconds(usual.hold())
             + " to "
             + Prose.seconds(load.hold())

@@ -137,6 +137,7 @@ public final class Incidents implements Profiler.Endpoints {
     if (one.id != 0) {
       totals.add(stretch.worst(), parts, stretch.stalled() - one.counted);
       one.counted = stretch.stalled();
+      stretch.names().forEach(stats -> stats.demand.inIncident(now));
     }
   }
 

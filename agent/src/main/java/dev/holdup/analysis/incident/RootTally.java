@@ -1,6 +1,7 @@
 package dev.holdup.analysis.incident;
 
 import dev.holdup.analysis.stall.FoundStall;
+import dev.holdup.base.model.Incident;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,11 +16,14 @@ final class RootTally {
   /** By how much a root must beat the leading one, so that two alike do not take turns. */
   private static final double MARGIN = 1.5;
 
-  /** A look that did not see the root's threads counts for so much. */
-  private static final double UNSEEN = 0.05;
-
   private static final Comparator<FoundStall> TELLING =
-      Comparator.comparing(FoundStall::rootSeen).thenComparingInt(found -> found.stall().waiters());
+      Comparator.comparing(FoundStall::basis).thenComparingInt(found -> found.stall().waiters());
+
+  private record Root(String function, Incident.Cause shown) {
+    static Root of(FoundStall found) {
+      return new Root(found.root(), found.shown());
+    }
+  }
 
   private static final class Candidate {
     FoundStall worst;
@@ -30,27 +34,35 @@ final class RootTally {
     }
   }
 
-  private final Map<String, Candidate> byRoot = new HashMap<>();
+  private final Map<Root, Candidate> byRoot = new HashMap<>();
   private Candidate leader;
 
   RootTally(FoundStall first) {
     leader = new Candidate(first);
-    byRoot.put(first.root(), leader);
+    byRoot.put(Root.of(first), leader);
   }
 
   /** Adds a look that stands for this many nanoseconds. */
   @SuppressWarnings("ReferenceEquality") // Candidates are identities.
   void add(FoundStall found, long nanos) {
-    if (byRoot.size() == MOST && !byRoot.containsKey(found.root())) {
+    if (byRoot.size() == MOST && !byRoot.containsKey(Root.of(found))) {
       byRoot.values().stream()
           .filter(one -> one != leader)
           .min(Comparator.comparingDouble(one -> one.weight))
           .ifPresent(byRoot.values()::remove);
     }
-    Candidate its = byRoot.computeIfAbsent(found.root(), any -> new Candidate(found));
-    its.weight += (found.stall().waiters() + 1.0) * nanos * (found.rootSeen() ? 1 : UNSEEN);
+    Candidate its = byRoot.computeIfAbsent(Root.of(found), any -> new Candidate(found));
+    its.weight += (found.stall().waiters() + 1.0) * nanos * weight(found.basis());
     its.worst = TELLING.compare(found, its.worst) >= 0 ? found : its.worst;
     leader = its.weight > MARGIN * leader.weight ? its : leader;
+  }
+
+  private static double weight(FoundStall.Basis basis) {
+    return switch (basis) {
+      case UNSEEN -> 0.05;
+      case SEEN -> 1;
+      case FINDING -> 1000;
+    };
   }
 
   FoundStall worst() {

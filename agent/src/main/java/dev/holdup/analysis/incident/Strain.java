@@ -61,6 +61,7 @@ final class Strain {
     long now = graph.now();
     count(now);
     stats.lately.load.troubled(first.time(), now);
+    stats.demand.inStall(now);
     peak = Math.max(peak, queue.waiters());
     if (queue.waiters() < DRAINING * peak || now == arrivalsSince) {
       return;

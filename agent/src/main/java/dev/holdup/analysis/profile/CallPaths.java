@@ -5,6 +5,7 @@ import dev.holdup.base.model.UserText;
 import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Where;
+import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,32 +21,35 @@ final class CallPaths {
   private static final String CUT_OFF = "[deeper callers]";
   private static final int MOST = Budget.CALL_PATHS.entries();
 
+  /** One method may take many locks, each for other callers. */
+  private record Taker(@Nullable LockStats lock, String method) {}
+
   // Each is emptied when it is full.
   private final Map<Long, List<String>> byStack = new HashMap<>();
-  private final Map<String, List<String>> byMethod = new HashMap<>();
+  private final Map<Taker, List<String>> byMethod = new HashMap<>();
   private final Map<String, String> methods = new HashMap<>();
 
-  List<String> of(@Nullable Place place, @Nullable CallStack stack) {
+  List<String> of(@Nullable LockStats lock, @Nullable Place place, @Nullable CallStack stack) {
     if (stack == null) {
       // The latest path that was seen to end in this method stands in for the stack.
       List<String> own = path(place, null);
-      return byMethod.getOrDefault(own.get(own.size() - 1), own);
+      return byMethod.getOrDefault(new Taker(lock, own.get(own.size() - 1)), own);
     }
-    if (byStack.size() >= MOST) {
+    if (Math.max(byStack.size(), byMethod.size()) >= MOST) {
       byStack.clear();
       byMethod.clear();
       methods.clear();
     }
     List<String> path = byStack.computeIfAbsent(stack.fingerprint(), any -> path(place, stack));
-    byMethod.put(path.get(path.size() - 1), path);
+    byMethod.put(new Taker(lock, path.get(path.size() - 1)), path);
     return path;
   }
 
   /** For a holder that is known only as {@code Class.method}. */
-  List<String> of(String function) {
+  List<String> of(LockStats lock, String function) {
     return function.equals(StatsTable.OTHER)
         ? UNKNOWN
-        : byMethod.getOrDefault(function, List.of(function));
+        : byMethod.getOrDefault(new Taker(lock, function), List.of(function));
   }
 
   private List<String> path(@Nullable Place place, @Nullable CallStack stack) {

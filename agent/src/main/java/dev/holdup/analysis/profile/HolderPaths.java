@@ -1,13 +1,16 @@
 package dev.holdup.analysis.profile;
 
 import dev.holdup.base.clock.Clock;
+import dev.holdup.base.model.Kind;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.scan.jvm.StackCache.Wanted;
 import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Divergence;
 import dev.holdup.state.site.Where;
+import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Holder;
 import dev.holdup.state.threads.ThreadState;
 import java.util.ArrayList;
@@ -27,7 +30,7 @@ final class HolderPaths {
   private static final long BETWEEN_LOOKS = 500 * Clock.MILLIS;
 
   /** An older stack no longer says where its thread is. */
-  private static final long USABLE = 3 * Clock.SECONDS;
+  private static final long USABLE = 10 * Clock.SECONDS;
 
   /** A hold that is younger will probably be over before a stack could be taken. */
   private static final long YOUNGEST_HOLD = 10 * Clock.MILLIS;
@@ -39,10 +42,12 @@ final class HolderPaths {
   /** A holder's whole path, as a stack from that time showed it. */
   private record Seen(List<String> path, long time) {}
 
+  private record Acquire(@Nullable LockStats lock, List<String> path) {}
+
   private final StackCache stacks;
   private final CallPaths paths;
   private final Map<Holder.Id, Seen> byHold = new HashMap<>();
-  private final Map<List<String>, Seen> byAcquire = new HashMap<>();
+  private final Map<Acquire, Seen> byAcquire = new HashMap<>();
   private long nextLook;
 
   HolderPaths(StackCache stacks, CallPaths paths) {
@@ -89,18 +94,21 @@ final class HolderPaths {
   }
 
   private List<String> of(Holder holder, WaitGraph graph) {
-    List<String> acquire = paths.of(holder.place(), stacks.acquire(holder));
+    List<String> acquire = paths.of(holder.stats(), holder.place(), stacks.acquire(holder));
     Wanted wanted = wanted(holder, graph.now() - USABLE);
     CallStack now = wanted == null ? null : stacks.of(wanted);
     if (wanted == null || now == null) {
-      return holder.threadHasEnded() ? acquire : standIn(acquire);
+      return holder.threadHasEnded() ? acquire : standIn(holder.stats(), acquire);
     }
     long taken = stacks.taken(wanted.thread());
     Seen seen = byHold.get(holder.id());
     if (seen == null || seen.time != taken) {
       seen = new Seen(below(acquire, holder, now, graph), taken);
       byHold.put(holder.id(), seen);
-      byAcquire.put(acquire, seen);
+      byAcquire.put(new Acquire(holder.stats(), acquire), seen);
+      if (holder.kind() == Kind.EXECUTOR) {
+        byAcquire.put(new Acquire(holder.stats(), CallPaths.UNKNOWN), seen);
+      }
     }
     return seen.path;
   }
@@ -109,8 +117,8 @@ final class HolderPaths {
    * For a holder whose thread has not been seen: the path of the last that has, and took the lock
    * in the same way.
    */
-  List<String> standIn(List<String> acquire) {
-    Seen other = byAcquire.get(acquire);
+  List<String> standIn(@Nullable LockStats lock, List<String> acquire) {
+    Seen other = byAcquire.get(new Acquire(lock, acquire));
     return other == null ? acquire : other.path;
   }
 
@@ -122,7 +130,7 @@ final class HolderPaths {
   private List<String> below(List<String> acquire, Holder holder, CallStack now, WaitGraph graph) {
     List<StackTraceElement> inside =
         now.hasAnyOfTheApplication() ? Where.insideOwn(now) : List.of();
-    List<String> calls = new ArrayList<>(paths.of(null, now));
+    List<String> calls = new ArrayList<>(paths.of(null, null, now));
     int named = calls.size();
     for (int i = inside.size() - 1; i >= now.jdkFrames(); i--) {
       calls.add(paths.method(inside.get(i)));
@@ -131,9 +139,11 @@ final class HolderPaths {
     while (shared >= 0 && !calls.contains(acquire.get(shared))) {
       shared--;
     }
-    if (shared < 0
-        || holder.isPipelines()
-        || (shared < acquire.size() - 1 && !holder.hasGoneOnTo(now))) {
+    // Another call on the same line is mostly the thread's next task.
+    boolean inCall =
+        shared == acquire.size() - 1
+            || holder.divergences(now).stream().anyMatch(Divergence::isFurtherDown);
+    if (shared < 0 || !inCall || holder.isPipelines()) {
       return acquire;
     }
     int from = calls.lastIndexOf(acquire.get(shared)) + 1;

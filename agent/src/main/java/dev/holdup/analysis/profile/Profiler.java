@@ -76,11 +76,11 @@ public final class Profiler {
   }
 
   public void take(Event.Refusal refusal) {
-    endpoints.refused(refusal.stats(), endpoint(refusal.call().stack()));
+    endpoints.refused(refusal.stats(), endpoint(CallStack.ifKept(refusal.stack())));
   }
 
-  private Origin origin(@Nullable Place place, @Nullable CallStack stack) {
-    return new Origin(paths.of(place, stack), endpoint(stack));
+  private Origin origin(LockStats stats, @Nullable Place place, @Nullable CallStack stack) {
+    return new Origin(paths.of(stats, place, stack), endpoint(stack));
   }
 
   private String endpoint(@Nullable CallStack stack) {
@@ -90,12 +90,12 @@ public final class Profiler {
 
   public void take(Event.WaitSample sample) {
     LockStats stats = sample.stats();
-    Origin origin = origin(sample.call().place(), sample.call().stack());
+    Origin origin = origin(stats, sample.call().place(), sample.call().stack());
     standIns.offer(stats, sample.call().place(), origin);
     Call first = sample.firstHolder();
     List<List<String>> behind = sample.holderPaths();
     if (behind == null && first != null && (first.place() != null || first.stack() != null)) {
-      behind = List.of(holderPaths.standIn(paths.of(first.place(), first.stack())));
+      behind = List.of(holderPaths.standIn(stats, paths.of(stats, first.place(), first.stack())));
     }
     charge(stats, origin, behind == null ? List.of() : behind, (double) sample.nanos());
   }
@@ -166,15 +166,18 @@ public final class Profiler {
   private @Nullable Origin origin(Waiter waiter, LockStats stats, long age) {
     CallStack stack = stacks.of(waiter);
     if (stack != null) {
-      Origin own = origin(waiter.place(), stack);
+      Origin own = origin(stats, waiter.place(), stack);
       standIns.offer(stats, waiter.place(), own);
       return own;
     }
     Origin other = age < BORROW_AFTER ? null : standIns.next(stats, waiter.place());
-    return other != null || age < DO_WITHOUT_AFTER ? other : origin(waiter.place(), null);
+    return other != null || age < DO_WITHOUT_AFTER ? other : origin(stats, waiter.place(), null);
   }
 
-  /** Charges the executors' queues since the last call. A task has no stack until it runs. */
+  /**
+   * Charges the executors' queues since the last call. A task has no stack until it runs, so it
+   * takes that of a thread that waits for it, if any does.
+   */
   public void chargeQueues(WaitGraph graph) {
     long elapsed = graph.now() - lastRound;
     lastRound = graph.now();
@@ -183,19 +186,38 @@ public final class Profiler {
         .forEach(
             (stats, backlog) -> {
               List<Holder> busy =
-                  graph.holders().stream()
-                      .filter(holder -> stats.equals(holder.stats()) && holder.stack() != null)
-                      .toList();
+                  graph.holders().stream().filter(holder -> stats.equals(holder.stats())).toList();
               double nanos =
                   (double) backlog.tasks() * Math.min(elapsed, graph.now() - backlog.since());
-              charge(stats, QUEUED, holderPaths.of(busy, graph), nanos);
+              List<List<String>> behind = holderPaths.of(busy, graph);
+              List<Waiter> awaiting =
+                  graph.followed().stream()
+                      .filter(queue -> stats.equals(queue.name()))
+                      .flatMap(queue -> queue.waiters().stream())
+                      .toList();
+              List<CallStack> seen =
+                  awaiting.stream()
+                      .flatMap(waiter -> Stream.ofNullable(stacks.of(waiter)))
+                      .limit(WAITERS_LOOKED_AT)
+                      .toList();
+              double awaited =
+                  seen.isEmpty()
+                      ? 0
+                      : nanos * Math.min(1, (double) awaiting.size() / backlog.tasks());
+              seen.forEach(
+                  stack ->
+                      charge(stats, origin(stats, null, stack), behind, awaited / seen.size()));
+              charge(stats, QUEUED, behind, nanos - awaited);
             });
   }
 
   private void charge(LockStats stats, Origin origin, List<List<String>> behind, double nanos) {
     waiters.add(origin.path(), stats.name, nanos);
     endpoints.waited(stats, origin.endpoint(), nanos);
-    List<List<String>> blamed = behind.isEmpty() ? List.of(paths.of(stats.likelyHolder())) : behind;
+    List<List<String>> blamed =
+        behind.isEmpty()
+            ? List.of(holderPaths.standIn(stats, paths.of(stats, stats.likelyHolder())))
+            : behind;
     blamed.forEach(holder -> holders.add(holder, stats.name, nanos / blamed.size()));
   }
 }

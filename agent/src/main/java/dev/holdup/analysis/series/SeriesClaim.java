@@ -113,7 +113,7 @@ final class SeriesClaim {
     long refused = stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED);
     double waited = stats.waits.sumSeconds() + (gauges == null ? 0 : gauges.waitingSeconds(now));
     stats.lately.note(now, waited, refused);
-    stats.demand.settle(now);
+
     // A wait that has just ended may for a moment be in neither sum.
     double total =
         Math.max(

@@ -5,6 +5,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.Application;
 import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Divergence;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Where;
 import dev.holdup.state.threads.Holder;
@@ -137,8 +138,11 @@ final class Chains {
     return 2 * doubted.size() > checked.size();
   }
 
+  /** Whether the stack is further on in a method that led to the acquire. */
   private static boolean hasGoneOn(@Nullable Holder holder, @Nullable CallStack now) {
-    return holder != null && now != null && holder.hasGoneOnTo(now);
+    return holder != null
+        && now != null
+        && holder.divergences(now).stream().anyMatch(Divergence::hasGoneOn);
   }
 
   /** A lock can outlive its call, and what its thread does afterwards holds nobody up. */

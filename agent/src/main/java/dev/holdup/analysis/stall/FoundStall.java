@@ -12,7 +12,7 @@ import java.util.List;
  *     between them
  * @param links how many of them are the chain's
  * @param root where the root is, as {@code Class.method}
- * @param rootSeen false if that is only where its holds were taken, and its threads are elsewhere
+ * @param basis what that rests on
  * @param shown the cause, if the chain alone shows it
  * @param heldUp for how long it is known to have held callers up; zero if it does not
  */
@@ -21,9 +21,18 @@ public record FoundStall(
     List<Queue> queues,
     int links,
     String root,
-    boolean rootSeen,
+    Basis basis,
     Incident.Cause shown,
     long heldUp) {
+  /** What a root and a cause that the chain shows rest on. The firmest is last. */
+  public enum Basis {
+    /** Only where its holds were taken is known, and its threads are elsewhere. */
+    UNSEEN,
+    SEEN,
+    /** A leak or a deadlock has been found there. */
+    FINDING
+  }
+
   /**
    * One name's queue.
    *

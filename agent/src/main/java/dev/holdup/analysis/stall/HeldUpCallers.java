@@ -3,6 +3,7 @@ package dev.holdup.analysis.stall;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.config.Tuning;
 import dev.holdup.base.model.Kind;
+import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.ThreadState;
 import java.util.HashSet;
@@ -114,7 +115,9 @@ final class HeldUpCallers {
       return LongStream.empty();
     }
     List<Refusals.Refused> seen =
-        refusals.of(stats).stream().filter(one -> !background.contains(one.thread())).toList();
+        refusals.of(stats).stream()
+            .filter(one -> background.stream().noneMatch(one::isOf))
+            .toList();
     boolean lost =
         queue.requests
             || (stats.kind.hasPermits()
@@ -124,16 +127,13 @@ final class HeldUpCallers {
         .limit(
             lost
                 ? PRODUCERS + 1
-                : seen.stream().filter(one -> !isWaiting(one.thread(), queue)).count());
+                : seen.stream()
+                    .filter(one -> queue.waiters.stream().map(Waiter::thread).noneMatch(one::isOf))
+                    .count());
   }
 
   private static boolean isProducer(Refusals.Refused refused, WaitQueue queue) {
-    return !refused.forOthers()
-        && queue.holds().anyMatch(holder -> refused.thread().equals(holder.thread()));
-  }
-
-  private static boolean isWaiting(ThreadState thread, WaitQueue queue) {
-    return queue.waiters.stream().anyMatch(waiter -> waiter.thread().equals(thread));
+    return !refused.forOthers() && queue.holds().anyMatch(holder -> refused.isOf(holder.thread()));
   }
 
   private long age(long since) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The threads that each name has lately been seen to refuse. */
 final class Refusals {
@@ -19,17 +20,27 @@ final class Refusals {
   /**
    * One thread's latest refusal.
    *
-   * @param forOthers whether the thread only ran a reactive pipeline, for some caller
+   * @param thread its id
+   * @param forOthers whether it was an asynchronous request or a reactive pipeline, which its
+   *     thread only ran for some caller
    */
-  record Refused(ThreadState thread, boolean forOthers, long time) {}
+  record Refused(long thread, boolean forOthers, long time) {
+    boolean isOf(@Nullable ThreadState state) {
+      return state != null && state.id() == thread;
+    }
+  }
 
   private final Map<LockStats, List<Refused>> latest = new HashMap<>();
 
   void take(Event.Refusal refusal, long now) {
-    CallStack stack = refusal.call().stack();
+    CallStack stack = CallStack.ifKept(refusal.stack());
     List<Refused> its = latest.computeIfAbsent(refusal.stats(), any -> new ArrayList<>());
-    its.removeIf(one -> one.thread.equals(refusal.thread()));
-    its.add(new Refused(refusal.thread(), stack != null && Pipelines.runsIn(stack.frames()), now));
+    its.removeIf(one -> one.thread == refusal.caller());
+    its.add(
+        new Refused(
+            refusal.caller(),
+            refusal.caller() < 0 || (stack != null && Pipelines.runsIn(stack.frames())),
+            now));
     if (its.size() > MOST_THREADS) {
       its.remove(0);
     }

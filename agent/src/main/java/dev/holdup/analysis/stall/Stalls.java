@@ -132,13 +132,26 @@ final class Stalls {
   private long heldUp(Tree tree) {
     Chain chain = tree.chain;
     long stood = stood(tree);
-    boolean fault =
-        chain.end() == Chain.End.LEAKED
-            || chain.root().stream().anyMatch(verdicts.deadlocked::contains);
+
     long known =
         callers.heldUp(tree.queues().distinct().filter(queue -> !queue.isFollowedOnly()).toList());
     // Where each wait is short, the waiters of the moment say nothing of how long it has gone on.
-    return fault || known > 0 ? Math.max(known, Math.min(stood, UNNOTICED)) : 0;
+    return hasFinding(chain) || known > 0 ? Math.max(known, Math.min(stood, UNNOTICED)) : 0;
+  }
+
+  private boolean hasFinding(Chain chain) {
+    return chain.end() == Chain.End.LEAKED || isDeadlocked(chain);
+  }
+
+  private boolean isDeadlocked(Chain chain) {
+    return chain.root().stream().anyMatch(verdicts.deadlocked::contains);
+  }
+
+  private FoundStall.Basis basis(Chain chain, Roots.Root root) {
+    boolean seen = root.where() != null && (root.doing() != null || chain.root().isEmpty());
+    return hasFinding(chain)
+        ? FoundStall.Basis.FINDING
+        : seen ? FoundStall.Basis.SEEN : FoundStall.Basis.UNSEEN;
   }
 
   private long stood(Tree tree) {
@@ -224,7 +237,7 @@ final class Stalls {
         own,
         (int) chain.queues().distinct().filter(queue -> !queue.isFollowedOnly()).count(),
         Objects.requireNonNullElse(root.where(), Where.UNKNOWN).function(),
-        root.where() != null && (root.doing() != null || chain.root().isEmpty()),
+        basis(chain, root),
         shownCause(chain),
         heldUp(tree));
   }
@@ -240,8 +253,7 @@ final class Stalls {
             || (chain.end() == Chain.End.LEFT_BEHIND
                 && (last.holds().allMatch(Holder::isOwned)
                     || (last.stats.lately.load.usual() != null)));
-    boolean cycle =
-        chain.root().stream().anyMatch(verdicts.deadlocked::contains) || chain.isClosed();
+    boolean cycle = isDeadlocked(chain) || chain.isClosed();
     return lost
         ? Incident.Cause.LOST_PERMITS
         : cycle ? Incident.Cause.DEADLOCK : Incident.Cause.UNKNOWN;

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A graph's waits, grouped by name and looked up by thread. */
@@ -28,11 +29,13 @@ final class WaitQueues {
   record Step(WaitQueue queue, Waiter waiter, Blockers blockers) {}
 
   private final Verdicts verdicts;
+  private final long now;
   private final Map<LockStats, WaitQueue> byName = new LinkedHashMap<>();
   private final Map<ThreadState, Step> byThread = new HashMap<>();
 
   WaitQueues(WaitGraph graph, List<LockStats> refusing, Verdicts verdicts) {
     this.verdicts = verdicts;
+    now = graph.now();
     graph.followed().forEach(this::add);
     // A wait for a pool comes before the same thread's wait for one of that pool's own locks.
     graph.contended().stream()
@@ -80,7 +83,16 @@ final class WaitQueues {
     }
     WaitQueue queue = queue(stats);
     Blockers blockers = new Blockers();
-    resource.holders().forEach(holder -> blockers.add(holder, verdicts));
+    Set<ThreadState> passing =
+        resource.waiters().stream()
+            .filter(waiter -> waiter.stopsItsThread() && (waiter.isOver() || waiter.since() >= now))
+            .map(Waiter::thread)
+            .collect(Collectors.toSet());
+    // Threads go on while a graph is made. One that has come or gone meanwhile may be in both
+    // lists, and is not waiting for itself.
+    resource.holders().stream()
+        .filter(holder -> !passing.contains(holder.thread()))
+        .forEach(holder -> blockers.add(holder, verdicts));
     resource.guesses().forEach(holder -> blockers.add(holder, verdicts));
     queue.blockers.add(blockers);
     queue.queued = Math.max(queue.queued, resource.queued());

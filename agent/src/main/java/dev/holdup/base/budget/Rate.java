@@ -12,6 +12,8 @@ public enum Rate {
   OTHER_STACKS_OF_A_NAME(20, 200),
   /** So that a rare place is not starved by the others of its name. */
   STACKS_OF_A_PLACE(2, 100),
+  /** The callers that a name refuses, which say who suffers in an incident. */
+  REFUSED_STACKS_OF_A_NAME(10, 50),
   /** Comparisons of an acquire's stack with a release's. */
   COMPARISONS_OF_A_NAME(20, 200),
 
@@ -20,6 +22,7 @@ public enum Rate {
   STACKS_OF_NESTINGS(100, 1000),
   STACKS_OF_WAITERS(25, 1000),
   STACKS_FOR_THE_PROFILE(50, 100),
+  STACKS_OF_REFUSED_CALLERS(50, 200),
 
   // Walks up the stack, in the whole JVM, to the caller of something that no site has announced.
   WALKS_FOR_SEMAPHORES(2000, 4000),

@@ -175,6 +175,7 @@ final class Rounds {
     // After the series, whose review brings each name's waiting time up to date.
     List<FoundStall> found = stalls.find(graph, verdicts, effort == Effort.CENSUS);
     incidents.review(found, graph);
+    parts.stats.all().forEach(stats -> stats.demand.settle(graph.now()));
     quiet = graph.quiet() && !incidents.isBusy();
     int errors = Math.max(hookErrors, Hooks.errors);
     parts.health.add(Health.Count.ERRORS_RECORDER, errors - (long) hookErrors);

@@ -3,9 +3,9 @@ package dev.holdup.record.events;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
 import dev.holdup.state.site.Call;
+import dev.holdup.state.site.CallStack;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.BlockingHold;
-import dev.holdup.state.threads.ThreadState;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +31,12 @@ public sealed interface Event {
       @Nullable Call firstHolder)
       implements Event {}
 
-  /** One of the calls that a name has refused. */
-  record Refusal(LockStats stats, ThreadState thread, Call call) implements Event {}
+  /**
+   * One of the calls that a name has refused.
+   *
+   * @param caller its thread's id; negative for an asynchronous request
+   */
+  record Refusal(LockStats stats, long caller, @Nullable CallStack stack) implements Event {}
 
   /** A hold that gets a span. */
   record SlowHold(LockStats stats, long start, long end, int waiters, Call call) implements Event {}

@@ -9,6 +9,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
 import dev.holdup.base.model.TraceContext;
 import dev.holdup.base.model.TraceSource;
+import dev.holdup.hooks.Hooks;
 import dev.holdup.record.permits.HoldListener;
 import dev.holdup.record.permits.PermitHold;
 import dev.holdup.state.site.Call;
@@ -52,6 +53,7 @@ public final class Timings implements HoldListener {
   private final Health health;
   private final TraceSource traces;
   private final RateLimit waitersStacks = Rate.STACKS_OF_WAITERS.limit();
+  private final RateLimit refusedStacks = Rate.STACKS_OF_REFUSED_CALLERS.limit();
   private final RateLimit allSpans = Rate.SPANS.limit();
 
   public Timings(
@@ -73,11 +75,6 @@ public final class Timings implements HoldListener {
     } finally {
       thread.inAgent(false);
     }
-  }
-
-  /** The same, for a span of the agent's or the root of a stall. */
-  public @Nullable TraceContext traceForSpan(ThreadState thread) {
-    return trace(thread);
   }
 
   /** Begins to time a sample. The clock is read last, so that the work here is not in it. */
@@ -221,6 +218,38 @@ public final class Timings implements HoldListener {
     Place place = wait.place();
     if ((place == null || place.wrapper) && waitersStacks.take(wait.since)) {
       wait.stack(CallStack.toKeep(wait.stats()));
+    }
+  }
+
+  /** Counts a call of the current thread that has failed. */
+  public void failed(LockStats stats, Outcome outcome) {
+    failed(stats, outcome, null);
+  }
+
+  /** The same for a request that any thread may end, if the call that began it is given. */
+  public void failed(LockStats stats, Outcome outcome, @Nullable Call began) {
+    stats.failed(outcome);
+    if (outcome != Outcome.INTERRUPTED) {
+      sampleRefusal(stats, began);
+    }
+  }
+
+  /**
+   * Tells the watchdog of some of the callers that a name refuses. A library's failed {@code
+   * tryLock} is routine.
+   */
+  public void sampleRefusal(LockStats stats, @Nullable Call began) {
+    long now = Hooks.tick;
+    if (stats.hasHolds()
+        && (stats.kind.hasPermits() || stats.isApplications())
+        && stats.refusedStacks.take(now)
+        && events.hasRoomToSpare()
+        && refusedStacks.take(now)) {
+      events.add(
+          began != null
+              ? new Event.Refusal(stats, -1, began.stack())
+              : new Event.Refusal(
+                  stats, Hooks.id(Thread.currentThread()), CallStack.toKeep(stats)));
     }
   }
 

@@ -34,7 +34,7 @@ public abstract class Limit extends WeakTable.Entry<Object, Limit> {
     return Objects.requireNonNull(named);
   }
 
-  final @Nullable LockStats statsIfNamed() {
+  public final @Nullable LockStats statsIfNamed() {
     return named;
   }
 

@@ -58,4 +58,9 @@ public record Waiter(
   public boolean stopsItsThread() {
     return !(pending instanceof BorrowAttempt attempt) || attempt.stopsItsThread();
   }
+
+  /** Whether the wait is known to have ended since it was found. */
+  public boolean isOver() {
+    return pending.isOver();
+  }
 }

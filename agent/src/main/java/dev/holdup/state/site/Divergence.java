@@ -55,10 +55,15 @@ public record Divergence(@Nullable Point earlier, Point now) {
     }
   }
 
+  /** Whether the method is at a later line now. */
+  public boolean isFurtherDown() {
+    return earlier != null && now.line() > earlier.line();
+  }
+
   /** Whether the method is at a later line now, or in another call on the same line. */
   public boolean hasGoneOn() {
     return earlier != null
-        && (now.line() > earlier.line()
+        && (isFurtherDown()
             || (now.line() == earlier.line()
                 && !earlier.callee.isEmpty()
                 && !now.callee.equals(earlier.callee)));

@@ -46,6 +46,8 @@ public final class LockStats {
   public final RateLimit waitSpans = Rate.SPANS_OF_A_NAME.limit();
   public final RateLimit holdSpans = Rate.SPANS_OF_A_NAME.limit();
 
+  public final RateLimit refusedStacks = Rate.REFUSED_STACKS_OF_A_NAME.limit();
+
   /** For monitors, semaphores and pools. A lock has one for each site instead. */
   public final Sampler sampler = new Sampler();
 

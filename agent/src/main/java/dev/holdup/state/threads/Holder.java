@@ -126,14 +126,12 @@ public record Holder(
     return stack != null && Arrays.stream(stack.frames()).anyMatch(KnownLibraries::isKeeper);
   }
 
-  /** Whether this later stack of its thread is further on in a method that led to the acquire. */
-  public boolean hasGoneOnTo(CallStack now) {
+  /** The methods that led to the acquire and are on this later stack of its thread. */
+  public List<Divergence> divergences(CallStack now) {
     List<Divergence.Point> calls = Divergence.Point.of(now.frames());
-    List<Divergence> shared =
-        stack != null
-            ? Divergence.shared(stack, calls, now.isWhole())
-            : Divergence.from(place, calls);
-    return shared.stream().anyMatch(Divergence::hasGoneOn);
+    return stack != null
+        ? Divergence.shared(stack, calls, now.isWhole())
+        : Divergence.from(place, calls);
   }
 
   /** Whether its start is known. */
