@@ -41,12 +41,16 @@ final class Strain {
   private int peak;
   private @Nullable Measured measured;
 
+/** The last look's figures. The stall may have begun to clear just before it, so they count once the next look shows that it had not. */
+private @Nullable Measured unconfirmed;
+
   Strain(FoundStall.Queue queue, long began, long now) {
     stats = queue.stats();
     first = LoadHistory.Totals.of(stats, now);
     latest = first;
     arrivalsSince = now - queue.oldest();
-    LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began, arrivalsSince), now);
+    // The load changes before the queue forms.
+LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began - Clock.SECONDS, arrivalsSince), now);
     before = last != null ? last : new LoadHistory.Totals(0, 0, 0, 0, 0, 0);
     usual = stats.lately.load.usual();
   }
@@ -59,13 +63,18 @@ final class Strain {
   /** The name is in the stall at this inspection. */
   void measure(FoundStall.Queue queue, WaitGraph graph, Clock clock) {
     long now = graph.now();
-    count(now);
-    stats.lately.load.troubled(first.time(), now);
+    LoadHistory.Totals last = latest;
+count(now); stats.lately.load.troubled(first.time(), now);
     stats.demand.inStall(now);
     peak = Math.max(peak, queue.waiters());
-    if (queue.waiters() < DRAINING * peak || now == arrivalsSince) {
-      return;
-    }
+    boolean clearing = queue.waiters() < DRAINING * peak || 2 * refusalsASecond(last) < refusalsASecond(first);
+Measured before = unconfirmed;
+unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
+measured = unconfirmed == null ? measured : before != null ? before : measured != null ? measured : unconfirmed; }
+
+private double refusalsASecond(LoadHistory.Totals since) { return (latest.refused() - since.refused()) * 1e9 / Math.max(1, latest.time() - since.time()); }
+
+private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) { long now = graph.now();
     long[] ages =
         graph.holders().stream()
             .filter(holder -> stats.equals(holder.stats()))
@@ -80,8 +89,7 @@ final class Strain {
             (held + LongStream.of(ages).sum() / 1e9) / Math.max(1, ended + ages.length));
     double rate = (latest.calls() - first.calls() + queue.waiters()) * 1e9 / (now - arrivalsSince);
     PermitCounts permits = graph.permits().getOrDefault(stats, PermitCounts.NONE);
-    measured =
-        new Measured(
+    return new Measured(
             new LoadHistory.Load(rate, hold),
             ended == 0,
             permits.limit(),

@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 final class Stalls {
   private static final long SHORTEST = Clock.SECONDS;
 
-  /** A stall has to stand for a second, and is then found by the next inspection. */
-  private static final long UNNOTICED = 2 * Clock.SECONDS;
+  
 
   private static final int MOST = 10;
   private static final int MOST_HEADS = 32;
@@ -131,12 +130,10 @@ final class Stalls {
    */
   private long heldUp(Tree tree) {
     Chain chain = tree.chain;
-    long stood = stood(tree);
-
     long known =
         callers.heldUp(tree.queues().distinct().filter(queue -> !queue.isFollowedOnly()).toList());
     // Where each wait is short, the waiters of the moment say nothing of how long it has gone on.
-    return hasFinding(chain) || known > 0 ? Math.max(known, Math.min(stood, UNNOTICED)) : 0;
+    return hasFinding(chain) || known > 0 ? Math.max(known, SHORTEST) : 0;
   }
 
   private boolean hasFinding(Chain chain) {

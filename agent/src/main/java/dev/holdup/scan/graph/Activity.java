@@ -28,7 +28,7 @@ public enum Activity {
       true,
       "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|put|poll|offer).*"),
   FUTURE(
-      "waiting for a future whose task is not known",
+      "waiting for a future",
       true,
       "java\\.util\\.concurrent\\.(FutureTask|CompletableFuture|ForkJoinTask)\\.(get|join|invoke.*)"),
   SIGNAL("waiting on a semaphore", true, "java\\.util\\.concurrent\\.Semaphore\\..*cquire.*"),

@@ -1,5 +1,7 @@
 package dev.holdup.lifecycle.watch;
 
+import dev.holdup.base.model.Incident;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.FormatMethod;
@@ -94,7 +96,8 @@ class GoldenReportsTest {
           stall.root().state(),
           stall.message());
     }
-    snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEach(this::tell);
+    for (Incident incident : snapshot.incidents()) { tell("  incident of %d in %s, %s: %s", incident.peakWaiters(), incident.root(), incident.cause().label(), incident.affected().stream().map(Incident.Affected::site).toList()); }
+snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEach(this::tell);
     for (Profile.View view : Profile.View.values()) {
       rounds.profile(view).micros().entrySet().stream()
           .map(
@@ -103,7 +106,7 @@ class GoldenReportsTest {
                       .formatted(
                           view,
                           one.getKey()
-                              .subList(Math.max(0, one.getKey().size() - 2), one.getKey().size()),
+                              .subList(Math.max(0, one.getKey().size() - (view == Profile.View.WAITERS ? 2 : 3)), one.getKey().size()),
                           one.getValue() / 1e6))
           .sorted()
           .forEach(line -> tell("%s", line));

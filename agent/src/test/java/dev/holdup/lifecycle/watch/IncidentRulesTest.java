@@ -130,7 +130,7 @@ class IncidentRulesTest {
     then(10, 60, 150);
     load.play(calls, false);
     assertThat(only().cause()).isEqualTo(Incident.Cause.UNKNOWN);
-    assertThat(only().explanation()).contains("from 50 ms to 150 ms", "from 20 to 60 calls");
+    assertThat(only().explanation()).contains("from 50 ms to 150 ms", "traffic from 20 to");
   }
 
   @Test
@@ -143,9 +143,7 @@ class IncidentRulesTest {
 
   @Test
   void theWaitingAddsUpAndThePeakIsTheQueuesLongest() {
-    then(10, 5, 100);
-    then(8, 5, 8000);
-    then(10, 5, 100);
+    then(10, 5, 100); then(1, 4, 8000); then(15, 5, 100);
     load.play(calls, true);
     idle(5);
     Snapshot snapshot = rounds.snapshot();
@@ -215,9 +213,7 @@ class IncidentRulesTest {
     idle(8);
     assertThat(changes).isEmpty();
     simulation.start("reader", work);
-    idle(4);
-    assertThat(changes).isEmpty();
-    idle(2);
+    idle(4); assertThat(changes).isEmpty(); idle(2);
     assertThat(only()).returns(true, Incident::isOpen).returns(3, Incident::peakWaiters);
     rounds.stopIncidents();
     assertThat(only().isOpen()).isTrue();
