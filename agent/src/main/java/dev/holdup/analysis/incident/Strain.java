@@ -41,8 +41,11 @@ final class Strain {
   private int peak;
   private @Nullable Measured measured;
 
-/** The last look's figures. The stall may have begun to clear just before it, so they count once the next look shows that it had not. */
-private @Nullable Measured unconfirmed;
+  /**
+   * The last look's figures. The stall may have begun to clear just before it, so they count once
+   * the next look shows that it had not.
+   */
+  private @Nullable Measured unconfirmed;
 
   Strain(FoundStall.Queue queue, long began, long now) {
     stats = queue.stats();
@@ -50,7 +53,8 @@ private @Nullable Measured unconfirmed;
     latest = first;
     arrivalsSince = now - queue.oldest();
     // The load changes before the queue forms.
-LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began - Clock.SECONDS, arrivalsSince), now);
+    LoadHistory.Totals last =
+        stats.lately.load.troubled(Math.min(began - Clock.SECONDS, arrivalsSince), now);
     before = last != null ? last : new LoadHistory.Totals(0, 0, 0, 0, 0, 0);
     usual = stats.lately.load.usual();
   }
@@ -64,17 +68,26 @@ LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began - Clock.SECO
   void measure(FoundStall.Queue queue, WaitGraph graph, Clock clock) {
     long now = graph.now();
     LoadHistory.Totals last = latest;
-count(now); stats.lately.load.troubled(first.time(), now);
+    count(now);
+    stats.lately.load.troubled(first.time(), now);
     stats.demand.inStall(now);
     peak = Math.max(peak, queue.waiters());
-    boolean clearing = queue.waiters() < DRAINING * peak || 2 * refusalsASecond(last) < refusalsASecond(first);
-Measured before = unconfirmed;
-unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
-measured = unconfirmed == null ? measured : before != null ? before : measured != null ? measured : unconfirmed; }
+    boolean clearing =
+        queue.waiters() < DRAINING * peak || 2 * refusalsASecond(last) < refusalsASecond(first);
+    Measured before = unconfirmed;
+    unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
+    measured =
+        unconfirmed == null
+            ? measured
+            : before != null ? before : measured != null ? measured : unconfirmed;
+  }
 
-private double refusalsASecond(LoadHistory.Totals since) { return (latest.refused() - since.refused()) * 1e9 / Math.max(1, latest.time() - since.time()); }
+  private double refusalsASecond(LoadHistory.Totals since) {
+    return (latest.refused() - since.refused()) * 1e9 / Math.max(1, latest.time() - since.time());
+  }
 
-private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) { long now = graph.now();
+  private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) {
+    long now = graph.now();
     long[] ages =
         graph.holders().stream()
             .filter(holder -> stats.equals(holder.stats()))
@@ -90,10 +103,10 @@ private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) { lo
     double rate = (latest.calls() - first.calls() + queue.waiters()) * 1e9 / (now - arrivalsSince);
     PermitCounts permits = graph.permits().getOrDefault(stats, PermitCounts.NONE);
     return new Measured(
-            new LoadHistory.Load(rate, hold),
-            ended == 0,
-            permits.limit(),
-            permits.used() + queue.waiters());
+        new LoadHistory.Load(rate, hold),
+        ended == 0,
+        permits.limit(),
+        permits.used() + queue.waiters());
   }
 
   @Nullable Measured measured() {

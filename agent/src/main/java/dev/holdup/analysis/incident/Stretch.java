@@ -151,7 +151,7 @@ final class Stretch {
         before.started(),
         over ? end : null,
         Duration.between(before.started(), end).toMillis() / 1e3,
-        before.stalledSeconds() + stalled / Clock.MILLIS / 1e3,
+        before.stalledSeconds() + Math.round(stalled / 1e6) / 1e3,
         before.times() + 1,
         Math.max(before.peakWaiters(), peakWaiters),
         before.refused() + strains.values().stream().mapToLong(Strain::refused).sum(),

@@ -149,9 +149,17 @@ final class HolderPaths {
     int from = calls.lastIndexOf(acquire.get(shared)) + 1;
     List<String> path = new ArrayList<>(acquire.subList(0, shared + 1));
     path.addAll(calls.subList(from, Math.min(calls.size(), Math.max(from, named) + 1)));
-    path.add('[' + doing(holder.thread(), now, graph) + ']'); return List.copyOf(path); }
+    path.add('[' + doing(holder.thread(), now, graph) + ']');
+    return List.copyOf(path);
+  }
 
-private static String doing(@Nullable ThreadState thread, CallStack now, WaitGraph graph) {
-return graph.contended().stream().flatMap(lock -> lock.waiters().stream()).filter(waiter -> waiter.thread().equals(thread) && waiter.stopsItsThread())
-.flatMap(waiter -> Stream.ofNullable(waiter.stats())).map(stats -> "waiting for " + stats.name).findFirst().orElseGet(() -> Activity.doing(now, thread, graph.holders()).words()); }
+  private static String doing(@Nullable ThreadState thread, CallStack now, WaitGraph graph) {
+    return graph.contended().stream()
+        .flatMap(lock -> lock.waiters().stream())
+        .filter(waiter -> waiter.thread().equals(thread) && waiter.stopsItsThread())
+        .flatMap(waiter -> Stream.ofNullable(waiter.stats()))
+        .map(stats -> "waiting for " + stats.name)
+        .findFirst()
+        .orElseGet(() -> Activity.doing(now, thread, graph.holders()).words());
+  }
 }

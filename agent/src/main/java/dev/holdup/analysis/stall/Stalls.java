@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 final class Stalls {
   private static final long SHORTEST = Clock.SECONDS;
 
-  
-
   private static final int MOST = 10;
   private static final int MOST_HEADS = 32;
   private static final int MOST_BRANCHES = 8;

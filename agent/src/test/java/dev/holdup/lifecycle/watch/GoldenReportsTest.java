@@ -1,12 +1,11 @@
 package dev.holdup.lifecycle.watch;
 
-import dev.holdup.base.model.Incident;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.holdup.base.config.LockOptions;
 import dev.holdup.base.model.Finding;
+import dev.holdup.base.model.Incident;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Profile;
@@ -96,8 +95,15 @@ class GoldenReportsTest {
           stall.root().state(),
           stall.message());
     }
-    for (Incident incident : snapshot.incidents()) { tell("  incident of %d in %s, %s: %s", incident.peakWaiters(), incident.root(), incident.cause().label(), incident.affected().stream().map(Incident.Affected::site).toList()); }
-snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEach(this::tell);
+    for (Incident incident : snapshot.incidents()) {
+      tell(
+          "  incident of %d in %s, %s: %s",
+          incident.peakWaiters(),
+          incident.root(),
+          incident.cause().label(),
+          incident.affected().stream().map(Incident.Affected::site).toList());
+    }
+    snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEach(this::tell);
     for (Profile.View view : Profile.View.values()) {
       rounds.profile(view).micros().entrySet().stream()
           .map(
@@ -106,7 +112,11 @@ snapshot.locks().stream().sorted(Comparator.comparing(LockSnapshot::lock)).forEa
                       .formatted(
                           view,
                           one.getKey()
-                              .subList(Math.max(0, one.getKey().size() - (view == Profile.View.WAITERS ? 2 : 3)), one.getKey().size()),
+                              .subList(
+                                  Math.max(
+                                      0,
+                                      one.getKey().size() - (view == Profile.View.WAITERS ? 2 : 3)),
+                                  one.getKey().size()),
                           one.getValue() / 1e6))
           .sorted()
           .forEach(line -> tell("%s", line));

@@ -143,7 +143,9 @@ class IncidentRulesTest {
 
   @Test
   void theWaitingAddsUpAndThePeakIsTheQueuesLongest() {
-    then(10, 5, 100); then(1, 4, 8000); then(15, 5, 100);
+    then(10, 5, 100);
+    then(1, 4, 8000);
+    then(15, 5, 100);
     load.play(calls, true);
     idle(5);
     Snapshot snapshot = rounds.snapshot();
@@ -213,7 +215,9 @@ class IncidentRulesTest {
     idle(8);
     assertThat(changes).isEmpty();
     simulation.start("reader", work);
-    idle(4); assertThat(changes).isEmpty(); idle(2);
+    idle(4);
+    assertThat(changes).isEmpty();
+    idle(2);
     assertThat(only()).returns(true, Incident::isOpen).returns(3, Incident::peakWaiters);
     rounds.stopIncidents();
     assertThat(only().isOpen()).isTrue();

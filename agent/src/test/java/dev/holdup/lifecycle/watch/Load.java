@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /**
@@ -111,19 +112,22 @@ final class Load implements AutoCloseable {
   }
 
   private void queue(Call call, ExecutorService thread) {
-    CompletableFuture<Boolean> queued = new CompletableFuture<>();
+    CompletableFuture<Thread> queued = new CompletableFuture<>();
     CompletableFuture<Boolean> turn = new CompletableFuture<>();
     Runnable meanwhile =
         () -> {
-          queued.complete(true);
-          turn.join();
+          queued.complete(Thread.currentThread());
+          while (!turn.isDone()) {
+            LockSupport.park(semaphore);
+          }
         };
     CompletableFuture<Void> served =
         CompletableFuture.runAsync(() -> semaphore.await(acquire, 1, meanwhile), thread);
-    queued.join();
+    Thread waiter = queued.join();
     waiters.add(
         () -> {
           turn.complete(true);
+          LockSupport.unpark(waiter);
           served.join();
           hold(call, thread);
         });
