@@ -1,5 +1,7 @@
 package dev.holdup.lifecycle.watch;
 
+import dev.holdup.base.model.TraceContext;
+
 import static dev.holdup.base.clock.Clock.MILLIS;
 import static dev.holdup.base.clock.Clock.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -296,4 +298,14 @@ class IncidentRulesTest {
     idle(1);
     assertThat(changes).isEmpty();
   }
+
+@Test void theRootHasTheTraceInWhichItTookTheLock() {
+try (Simulation traced = new Simulation(() -> new TraceContext(Thread.currentThread().getName(), "1", true))) {
+Rounds its = new Rounds(traced.parts, new LoadedClasses(), new Listener() {});
+Simulation.Mutex cache = traced.new Mutex();
+int site = traced.site(Operation.LOCK, "cache", getClass(), "work");
+for (String trace : List.of("holder", "second", "third", "fourth")) { traced.start(trace, () -> { cache.lock(site); Simulation.sleep(); }); }
+traced.pass(Duration.ofSeconds(6));
+assertThat(its.snapshot().incidents()).map(one -> one.stall().root().traceId()).containsExactly("holder");
+} }
 }

@@ -91,7 +91,7 @@ class PeakDemandTest {
     Random random = new Random(seed);
     List<Call> calls = new ArrayList<>();
     for (int burst = 0; burst < 8; burst++) {
-      long from = 2 * burst * SECONDS + 300 * MILLIS;
+      long from = 2L * burst * SECONDS + 300 * MILLIS;
       calls.addAll(
           Load.poisson(
               random,
