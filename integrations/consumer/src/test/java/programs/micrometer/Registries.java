@@ -19,6 +19,7 @@ import programs.Stage;
  */
 public final class Registries {
   private static final Semaphore PERMITS = new Semaphore(3);
+  private static final Semaphore SLOT = new Semaphore(1);
 
   private Registries() {}
 
@@ -37,6 +38,19 @@ public final class Registries {
     Stage.reach("bound");
     use();
     Stage.reach("used");
+    for (int i = 0; i < 6; i++) {
+      Stage.start("caller-" + i, Registries::occupy);
+    }
+    Stage.reach("stalled");
+  }
+
+  private static void occupy() throws InterruptedException {
+    SLOT.acquire();
+    try {
+      Thread.sleep(Long.MAX_VALUE);
+    } finally {
+      SLOT.release();
+    }
   }
 
   private static void use() throws InterruptedException {

@@ -16,6 +16,7 @@ import programs.micrometer.Registries;
 /** With Micrometer 1.13. The sample has the newest, under a real Prometheus. */
 class BinderIT {
   private static final String LOCK = "programs.micrometer.Registries.PERMITS";
+  private static final String SLOT = "programs.micrometer.Registries.SLOT";
 
   private static Launch launch(String... arguments) {
     return Launch.command("-cp", System.getProperty("java.class.path"), Registries.class.getName())
@@ -30,7 +31,7 @@ class BinderIT {
       app.runTo("bound");
       eventually(() -> assertThat(file).hasContent("end"));
 
-      Cli.attach(app, "");
+      Cli.attach(app, "stall=1s");
       app.runTo("used");
       eventually(
           () -> {
@@ -44,6 +45,19 @@ class BinderIT {
                     "holdup.acquisitions COUNTER shop " + LOCK + " 2.0",
                     "holdup.permits.used GAUGE shop " + LOCK + " 1.0",
                     "holdup.hold.duration TIMER shop " + LOCK + " 1.0");
+          });
+
+      app.runTo("stalled");
+      eventually(
+          () -> {
+            Scrape scrape = new Scrape(Files.readString(file));
+            String root = "root=programs.micrometer.Registries.occupy";
+            assertThat(scrape.of("holdup_stalled_waiters", SLOT, root)).isEqualTo(5);
+            assertThat(scrape.of("holdup_stall_seconds_total", SLOT, root)).isPositive();
+            assertThat(scrape.text())
+                .contains(
+                    "holdup.stalled_waiters GAUGE shop " + SLOT + " 5.0",
+                    "holdup.stall COUNTER shop " + SLOT);
           });
 
       Cli.run("detach", app.pid()).succeeded();
