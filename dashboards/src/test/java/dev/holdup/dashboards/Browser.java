@@ -25,6 +25,8 @@ import java.util.concurrent.TimeUnit;
 
 /** One tab of the headless {@code chromium} on the PATH, driven by its DevTools protocol. */
 final class Browser implements AutoCloseable, WebSocket.Listener {
+  private static final int SHIFT = 8;
+
   private final BlockingQueue<JsonObject> replies = new LinkedBlockingQueue<>();
   private final List<String> errors = new CopyOnWriteArrayList<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
@@ -155,9 +157,9 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
         !evaluate("document.activeElement.matches(`" + selector + "`)").equals("true");
         presses++) {
       assertThat(presses).as("Tab reaches %s", selector).isLessThan(100);
-      press("Tab", 9, "");
+      press("Tab", 9, "", 0);
     }
-    press("Enter", 13, "\r");
+    press("Enter", 13, "\r", 0);
   }
 
   /** Clicks the middle of the first element that matches, after scrolling it into view. */
@@ -200,11 +202,15 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
     call("Input.insertText", Map.of("text", text));
   }
 
-  private void press(String key, int code, String text) throws InterruptedException {
+  void shiftTab() throws InterruptedException {
+    press("Tab", 9, "", SHIFT);
+  }
+
+  private void press(String key, int code, String text, int modifiers) throws InterruptedException {
     for (String type : List.of("keyDown", "keyUp")) {
       call(
           "Input.dispatchKeyEvent",
-          Map.of("type", type, "key", key, "windowsVirtualKeyCode", code, "text", text));
+          Map.of("type", type, "key", key, "windowsVirtualKeyCode", code, "text", text, "modifiers", modifiers));
     }
   }
 

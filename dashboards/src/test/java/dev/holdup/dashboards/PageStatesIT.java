@@ -176,16 +176,13 @@ class PageStatesIT {
   @Test
   void typesAndKindsOfALaterReleaseAreShownAsText() throws Exception {
     String later =
-        Files.readString(Path.of("../agent/src/test/resources/dev/holdup/export/report/rich.json"))
+        StoredReport.text("rich.json")
             .replace("lock_order", "Starved<b>")
             .replace("semaphore", "latch")
             .replace("class_init", "barrier")
             .replace("executor", "phaser");
-    Path report = Files.writeString(folder.resolve("later.json"), later);
-    Path page = folder.resolve("later.html");
-    Cli.run("report", report, "--html", page).succeeded();
 
-    browser.open(page.toUri().toString());
+    browser.open(StoredReport.page(later, folder));
 
     eventually(() -> assertThat(browser.texts(".finding h3")).contains("Starved<b>", "Deadlock"));
     assertThat(browser.texts(".finding summary")).contains("Stack 1", "Where others waited");

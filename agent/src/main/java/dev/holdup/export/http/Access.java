@@ -56,7 +56,7 @@ final class Access {
           "403 Forbidden",
           "The Host header must be localhost or a loopback address. To serve other names, set the option host.");
     }
-    RequestHead routed = local == null ? request : local.withoutSecret(request);
+    RequestHead routed = LocalAccess.withoutSecret(request);
     // The page's files hold nothing of this JVM, and a look-up for each would slow its loading.
     if (routed.path().equals(Routes.METRICS) || (local != null && Asset.isPath(routed.path()))) {
       return routes.apply(routed);

@@ -58,11 +58,11 @@ final class LocalAccess {
 
   /**
    * Removes the secret from the path, even a wrong one, so that the owner's open page still works
-   * after a restart has changed the secret.
+   * after a restart has changed the secret, or has put a token in its place.
    */
-  RequestHead withoutSecret(RequestHead request) {
+  static RequestHead withoutSecret(RequestHead request) {
     return request.path().matches(SECRET_AND_PATH)
-        ? request.withPath(request.path().substring(secretPath().length()))
+        ? request.withPath(request.path().substring(2 * SECRET_BYTES + 1))
         : request;
   }
 

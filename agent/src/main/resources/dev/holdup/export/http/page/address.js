@@ -1,10 +1,23 @@
-// Keeps the chosen lock in the address. The page's own choice is there too, so that it can be
-// shared, but it is marked in the history entry and goes on following the worst lock.
-import { linkTo } from './format.js';
+// Keeps the chosen lock or incident in the address. The page's own choice of a lock is there too, so
+// that it can be shared, but it is marked in the history entry and goes on following the worst lock.
+import { keyOf } from './format.js';
 
-/** The key of the lock that the reader has chosen, or null. */
+export function linkTo(lock) {
+  return `#${new URLSearchParams({ lock: keyOf(lock) })}`;
+}
+
+/** Each run of the agent numbers its incidents from 1, so an address names the run too. */
+export function runOf(report) {
+  return String(Date.parse(report.started));
+}
+
+export function linkToIncident({ id }, report) {
+  return `#${new URLSearchParams({ incident: id, run: runOf(report) })}`;
+}
+
+/** What the reader has chosen: { lock }, which is its key, or { incident, run }, or nothing. */
 export function chosen() {
-  return history.state?.automatic ? null : new URLSearchParams(location.hash.slice(1)).get('lock');
+  return history.state?.automatic ? {} : Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
 export function follow(lock) {
@@ -12,13 +25,13 @@ export function follow(lock) {
   if (hash !== location.hash) history.replaceState({ automatic: true }, '', hash || '#');
 }
 
-/** Calls back with whether the reader has asked to see the lock, as going back does not. */
+/** Calls back with whether the reader has asked to see the choice, as going back does not. */
 export function onChoice(listener) {
   document.addEventListener('click', (event) => {
     const href = event.target.closest('a')?.getAttribute('href');
-    if (!href?.startsWith('#lock=') || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!href?.startsWith('#') || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    history.pushState({ automatic: false }, '', href);
+    if (href !== location.hash || history.state?.automatic) history.pushState({ automatic: false }, '', href);
     listener(true);
   });
   addEventListener('popstate', () => {

@@ -1,6 +1,10 @@
-// A small line chart. The drawing stretches to its box; the labels are text and do not.
+// A bar, and a small line chart. The drawing stretches to its box; the labels are text and do not.
 import { html, svg } from './dom.js';
 import { count } from './format.js';
+
+export function bar(share) {
+  return svg('svg', { class: 'bar', 'aria-hidden': 'true' }, svg('rect', { width: `${(100 * share).toFixed(1)}%`, height: '100%', rx: 2 }));
+}
 
 /** The smallest round number that is no less than this one. */
 function ceiling(value) {

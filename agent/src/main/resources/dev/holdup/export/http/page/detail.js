@@ -1,9 +1,8 @@
 // One lock: its last minutes, who holds it, who waits, and whose fault the waiting was.
-import { chart } from './chart.js';
-import { html, table } from './dom.js';
-import { count, duration, keyOf, kindName, name, plural } from './format.js';
+import { bar, chart } from './chart.js';
+import { facts, html, table } from './dom.js';
+import { count, duration, keyOf, kindName, moment, name, plural } from './format.js';
 import { axis, levels, rates } from './history.js';
-import { bar } from './locks.js';
 
 const PARTIES = 5;
 
@@ -21,6 +20,7 @@ export function detail(lock, now, when) {
     html('div.heading', {}, html('h2', {}, name(lock.lock), ' ', html('span.quiet', {}, kindName(lock.kind)))),
     html('div.card', { 'data-key': key },
       totals(lock),
+      lock.demand && demand(lock.demand, now),
       html('div.charts', {},
         permits && chart('Permits', times, [line('in use', 'main', levels(key, 'used')), line('limit', 'limit', levels(key, 'limit'))]),
         chart('Calls per second', times, [line('acquired', 'main', rates(key, 'acquisitions')), line('refused', 'bad', rates(key, 'refused'))]),
@@ -41,7 +41,7 @@ function nobodyHolds(lock) {
 function totals(lock) {
   const mean = (times) => times?.count > 0 && duration(times.seconds / times.count);
   const failed = (times) => times > 0 && count(times);
-  const facts = [
+  return facts([
     ['Acquired', count(lock.acquisitions)],
     ['Waits', count(lock.waits.count)],
     ['Mean wait', mean(lock.waits)],
@@ -52,9 +52,14 @@ function totals(lock) {
     ['Leaked', lock.permits?.leaked > 0 && count(lock.permits.leaked), { class: 'alarm' }],
     ['Excess', lock.permits?.excess > 0 && count(lock.permits.excess), { class: 'alarm' }],
     ['Unmatched', lock.unmatchedReleases > 0 && count(lock.unmatchedReleases), { class: 'alarm' }],
-  ];
-  return html('dl.totals', {}, facts.filter(([, value]) => value).map(([term, value, attributes = {}]) =>
-    html('div', {}, html('dt', {}, term), html('dd', attributes, value))));
+  ]);
+}
+
+function demand({ peak, limit, time }, now) {
+  return html(`div.demand${peak > limit ? '.beyond' : ''}`, { 'data-key': 'demand' },
+    html('h3', {}, `Peak demand: ${count(peak)} against a limit of ${count(limit)}`),
+    bar(Math.min(1, peak / Math.max(1, limit))),
+    html('small', {}, `The most that was in use, waiting and refused at once, outside incidents. It was at ${moment(time, now)}.`));
 }
 
 function parties(title, when, list, nobody, total) {

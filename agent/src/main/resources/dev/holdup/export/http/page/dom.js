@@ -35,6 +35,12 @@ export function table(columns, rows) {
       html('tr', attributes, cells.map((content, i) => cell('td', content, i))))));
 }
 
+/** Figures under their names. Each is [name, value, attributes], and is left out if it has no value. */
+export function facts(all) {
+  return html('dl.totals', {}, all.filter(([, value]) => value).map(([term, value, attributes = {}]) =>
+    html('div', {}, html('dt', {}, term), html('dd', attributes, value))));
+}
+
 /**
  * Makes the parent show these children, changing only what differs, so that focus, selected text
  * and opened stacks survive each refresh. An element with a data-key keeps its identity as it moves.

@@ -1,14 +1,15 @@
 // The findings: what is wrong, the line to fix, and the evidence.
+import { linkTo, linkToIncident } from './address.js';
 import { cycle } from './cycle.js';
 import { html } from './dom.js';
-import { between, clock, count, keyOf, kindName, linkTo, name, plural } from './format.js';
+import { ago, count, duration, keyOf, kindName, moment, name, plural, short } from './format.js';
 import { stack } from './stack.js';
 import { TYPES } from './types.js'; // The agent makes this file from FindingType.
 
 const OPEN_CARDS = 2;
 
 /** A type from a later release is shown by its label, and first, since it may be serious. */
-function typeOf(finding) {
+export function typeOf(finding) {
   return TYPES.find(({ label }) => label === finding.type)
     ?? { rank: 0, title: finding.type, pastTense: 'It was active', traits: [], unknown: true };
 }
@@ -22,18 +23,28 @@ export function findings(report, when) {
   const active = activeFindings(report);
   const past = report.findings.filter((finding) => !finding.active);
   const { unwatched } = report.agent;
+  const held = report.stalls.length > 0 || report.incidents.some(({ ended }) => !ended);
+  const last = !held && report.incidents.length > 0 && lastIncident(report, when);
   return [
     html('div.heading', {}, html('h2', {}, 'Findings ', active.length > 0 && html('span.quiet', {}, `${count(active.length)} active`))),
-    active.length === 0 && (report.stalls.length > 0 || when !== 'now'
-      ? html('p.card.calm.quiet', {}, 'None active.')
+    active.length === 0 && (held || when !== 'now'
+      ? html('p.card.calm.quiet', {}, 'None active. ', last)
       : html('div.card.clear', { 'data-key': 'clear' },
-        html('strong', {}, past.length > 0 ? 'Nothing is wrong now' : 'Nothing found'),
-        html('p.quiet', {}, 'A stall, a leaked permit, an unmatched release, a stuck lock or a deadlock will appear here, with the line to fix.'))),
+        html('strong', {}, past.length > 0 || last ? 'Nothing is wrong now' : 'Nothing found'),
+        html('p.quiet', {}, last || 'A stall, a leaked permit, an unmatched release, a stuck lock or a deadlock will appear here, with the line to fix.'))),
     active.map((finding, i) => card(finding, report, when, i < OPEN_CARDS)),
     unwatched.length > 0 && html('p.notice', {}, 'Not watched, by the option ', html('code', {}, 'kinds'), `: ${unwatched.map(kindName).join(', ')}.`),
     past.length > 0 && html('details.past', {},
       html('summary', {}, `${plural(past.length, 'finding')} no longer active`),
       past.map((finding) => card(finding, report, when, false))),
+  ];
+}
+
+function lastIncident(report, when) {
+  const last = report.incidents.reduce((a, b) => (Date.parse(b.ended) > Date.parse(a.ended) ? b : a));
+  return [
+    html('a', { href: linkToIncident(last, report) }, 'The last incident'),
+    ` ended ${ago(last.ended, report, when)}, at ${moment(last.ended, report.time)}, after ${duration(last.seconds)} at `, short(last.lock), '.',
   ];
 }
 
@@ -50,11 +61,11 @@ function card(finding, report, when, open) {
       html('h3', {}, type.title),
       html('span.badge', {}, state),
       listed ? html('a', { href: linkTo(finding) }, name(finding.lock)) : name(finding.lock),
-      html('span.quiet.when', { title: time }, `${active ? 'found' : 'ended'} ${between(time, report.time)} ${when === 'now' ? 'ago' : 'earlier'}`)),
+      html('span.quiet.when', { title: time }, `${active ? 'found' : 'ended'} ${ago(time, report, when)}`)),
     html('div.account', {},
       html('p.site', {}, name(finding.site)),
       active ? account : [
-        html('p.message', {}, `${type.pastTense}. It was found at ${clock(finding.firstSeen)}, and last seen at ${clock(finding.lastSeen)}.`),
+        html('p.message', {}, `${type.pastTense}. It was found at ${moment(finding.firstSeen, report.time)}, and last seen at ${moment(finding.lastSeen, report.time)}.`),
         html('details', {}, html('summary', {}, 'What it said then'), account),
       ]),
     evidence(finding, drawn, active && when === 'now', open));

@@ -1,7 +1,7 @@
 // The profile as a flame graph that hangs from its locks: each row down is one caller further out.
-import { get, saved } from './agent.js';
+import { get } from './agent.js';
 import { html, show, svg } from './dom.js';
-import { duration, packageOf } from './format.js';
+import { duration, moment, packageOf } from './format.js';
 
 const PERIOD_MILLIS = 6000;
 const ROW = 22;
@@ -10,10 +10,14 @@ const NARROWEST = 0.004;
 
 const section = document.getElementById('profile');
 let view = 'waiters';
-let paths;
+/** Both views' totals, and the time of the report that they go with. A saved page may have none. */
+let profile;
 let asked = 0;
+/** The report that the rest of the page shows, and whether the page is live. */
+let page;
+let drawn;
 /** Each view's totals when the reader last started it afresh. */
-let baselines = {};
+let baseline;
 /** The frames from a lock down to the one that fills the width. */
 let zoom = [];
 
@@ -24,27 +28,45 @@ function parse(collapsed) {
   }));
 }
 
-async function read(which) {
-  const collapsed = await get(`api/profile?view=${which}`);
-  return collapsed === undefined ? undefined : parse(collapsed);
+/** Takes both views, so that the reader can change between them while the page is paused or the JVM is gone. */
+export async function loadFlames() {
+  asked = Date.now();
+  const { time, started } = page.report;
+  // If this fails the graph stays, with its time. If the agent has gone, the page's next refresh says so.
+  const [waiters, holders] = await Promise.all(['waiters', 'holders'].map((which) => get(`api/profile?view=${which}`))).catch(() => []);
+  if (waiters === undefined || holders === undefined || started !== page.report.started) return;
+  profile = { waiters: parse(waiters), holders: parse(holders), time };
+  draw();
 }
 
 /** Asks the agent only while the graph is in view, or for the first time. */
-export async function refreshFlames(restarted) {
-  if (restarted) [baselines, zoom, asked] = [{}, [], 0];
-  if (asked > 0 && (Date.now() - asked < PERIOD_MILLIS || section.getBoundingClientRect().top > innerHeight)) return;
-  asked = Date.now();
-  const which = view;
-  const latest = await read(which);
-  if (which === view) paths = latest;
-  draw();
+export async function refreshFlames() {
+  if (asked === 0 || (Date.now() - asked >= PERIOD_MILLIS && section.getBoundingClientRect().top <= innerHeight)) await loadFlames();
+}
+
+export function showFlames(report, live) {
+  if (report.started !== page?.report.started) [profile, baseline, zoom, asked] = [undefined, undefined, [], 0];
+  page = { report, live };
+  // A large graph is slow to draw, so it is left alone unless its heading changes.
+  if (heading() !== drawn) draw();
+}
+
+/** The time that the graph covers. Its end is named unless the graph is keeping up. */
+function period() {
+  if (!profile) return '';
+  const keepsUp = page.live && Date.parse(page.report.time) - Date.parse(profile.time) < 2 * PERIOD_MILLIS;
+  return `since ${baseline ? 'you reset it' : 'the start'}${keepsUp ? '' : `, until ${moment(profile.time, page.report.time)}`}`;
+}
+
+function heading() {
+  return `${page.live} ${period()}`;
 }
 
 function tree() {
   const node = () => ({ seconds: 0, callers: new Map() });
   const top = node();
-  for (const [path, total] of paths) {
-    const seconds = total - (baselines[view]?.get(path) ?? 0);
+  for (const [path, total] of profile[view]) {
+    const seconds = total - (baseline?.[view].get(path) ?? 0);
     if (seconds <= 0) continue;
     let at = top;
     at.seconds += seconds;
@@ -81,7 +103,7 @@ function box({ node, trail, left, width }, total) {
   const frame = trail.at(-1) ?? 'all';
   const facts = `${duration(node.seconds)}, ${(100 * node.seconds / total).toFixed(0)}%`;
   return svg('svg', {
-    class: ['all', 'lock'][trail.length] ?? 'frame', x: `${(100 * left).toFixed(2)}%`, width: `${(100 * width).toFixed(2)}%`,
+    class: ['all', 'lock'][trail.length] ?? (/^\[.*]$/.test(frame) ? 'doing' : 'frame'), x: `${(100 * left).toFixed(2)}%`, width: `${(100 * width).toFixed(2)}%`,
     y: trail.length * ROW, height: ROW, 'data-key': JSON.stringify(trail), role: 'button', tabindex: trail.length < 3 ? 0 : -1,
   },
   svg('title', {}, `${frame}\n${facts}`),
@@ -96,16 +118,17 @@ function graph() {
   const rows = 1 + Math.max(...all.map(({ trail }) => trail.length));
   return [
     svg('svg', { class: 'flames', height: rows * ROW }, all.map((one) => box(one, top.seconds))),
-    html('small', {}, `Under each lock is the code that ${view === 'waiters' ? 'waited for it' : 'held it while others waited'}, and under that its callers. Choose a box to widen it and see further out.`),
+    html('small', {}, `Under each lock is ${view === 'waiters' ? 'the code that waited for it' : 'what its holders did while others waited, then the code that did it'}, and under that its callers. Choose a box to widen it and see further out.`),
   ];
 }
 
 function draw() {
+  drawn = heading();
   const button = (which, label) => html('button', { type: 'button', 'data-view': which, 'aria-pressed': String(view === which) }, label);
-  show(section, paths !== undefined && [
+  show(section, profile !== undefined && [
     html('div.heading', {},
-      html('h2', {}, 'Waiting by call path ', html('span.quiet', {}, baselines[view] ? 'since you reset it' : 'since the start')),
-      html('div.choices', {}, button('waiters', 'Waiters'), button('holders', 'Holders'), !saved && html('button', { type: 'button', id: 'reset' }, 'Reset'))),
+      html('h2', {}, 'Waiting by call path ', html('span.quiet', {}, period())),
+      html('div.choices', {}, button('waiters', 'Waiters'), button('holders', 'Holders'), page.live && html('button', { type: 'button', id: 'reset' }, 'Reset'))),
     html('div.card', {}, graph()),
   ]);
 }
@@ -114,14 +137,14 @@ async function act(target) {
   const trail = target.closest('.flames > svg')?.dataset.key;
   if (trail) {
     zoom = JSON.parse(trail);
-    draw();
-  } else if (target.matches('button')) {
-    if (target.id === 'reset') baselines = { waiters: await read('waiters'), holders: await read('holders') };
-    [view, zoom, asked] = [target.dataset.view ?? view, [], 0];
-    await refreshFlames(false);
+  } else if (target.id === 'reset') {
+    await loadFlames();
+    [baseline, zoom] = [profile, []];
+  } else if (target.dataset.view) {
+    [view, zoom] = [target.dataset.view, []];
   }
+  draw();
 }
 
-// If the agent has gone, the page's next refresh says so.
-section.addEventListener('click', ({ target }) => act(target).catch(() => {}));
+section.addEventListener('click', ({ target }) => act(target));
 section.addEventListener('keydown', ({ key, target }) => key === 'Enter' && target.matches('svg') && act(target));

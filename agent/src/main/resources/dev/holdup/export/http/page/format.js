@@ -48,6 +48,21 @@ export function clock(time) {
   return new Date(time).toLocaleTimeString();
 }
 
+/** A time of day, with its date unless that is the date of the report. */
+export function moment(time, reportTime) {
+  const date = new Date(time);
+  if (date.toDateString() === new Date(reportTime).toDateString()) return clock(time);
+  return date.toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+}
+
+export function ago(time, report, when) {
+  return `${between(time, report.time)} ${when === 'now' ? 'ago' : 'earlier'}`;
+}
+
+export function orDash(value, format) {
+  return value > 0 ? format(value) : html('span.quiet', {}, '–');
+}
+
 /** Since the start, with the waits that are not over. */
 export function waited(lock) {
   return lock.waits.seconds + (lock.waitingSeconds ?? 0);
@@ -61,10 +76,6 @@ export function refusals(lock) {
 /** What tells a lock from all others, here and in the address bar. */
 export function keyOf({ kind, lock }) {
   return `${kind}/${lock}`;
-}
-
-export function linkTo(lock) {
-  return `#${new URLSearchParams({ lock: keyOf(lock) })}`;
 }
 
 /** Text that may wrap after a dot or before a bracket rather than inside a word. */

@@ -1,14 +1,12 @@
 // The locks, with those that are in the way now first.
-import { html, svg, table } from './dom.js';
+import { linkTo } from './address.js';
+import { bar } from './chart.js';
+import { html, table } from './dom.js';
 import { activeFindings } from './findings.js';
-import { count, duration, keyOf, kindName, linkTo, packageOf, refusals, short, waited } from './format.js';
+import { count, duration, keyOf, kindName, orDash, packageOf, refusals, short, waited } from './format.js';
 
 const ROWS = 12;
 const COLUMNS = [['Lock', 'wide'], ['Waited', 'number'], ['Waiters', 'number'], ['In use', 'number'], ['Refused', 'number optional']];
-
-export function bar(share) {
-  return svg('svg', { class: 'bar', 'aria-hidden': 'true' }, svg('rect', { width: `${(100 * share).toFixed(1)}%`, height: '100%', rx: 2 }));
-}
 
 function figures(lock, totals) {
   return totals ? { waitSeconds: waited(lock), refused: refusals(lock) } : lock.lastMinute;
@@ -54,7 +52,6 @@ export function locks(report, order, { chosen, filter, all, totals }) {
   const words = troubles(report);
   // A lock that is in trouble now may have little waiting behind it. It is shown wherever it ranks.
   const shown = matching.filter((lock, i) => all || i < ROWS || isInTheWay(lock) || words.has(keyOf(lock)) || keyOf(lock) === chosen);
-  const orDash = (value, format) => (value > 0 ? format(value) : html('span.quiet', {}, '–'));
   return html('div.card.flush', {},
     table(COLUMNS, shown.map((lock) => {
       const { waitSeconds, refused } = figures(lock, totals);
@@ -65,12 +62,12 @@ export function locks(report, order, { chosen, filter, all, totals }) {
           title(lock, keyOf(lock) === chosen, words.get(keyOf(lock)), refused),
           [orDash(waitSeconds, duration), waitSeconds > 0 && bar(waitSeconds / longest)],
           orDash(lock.waiters, count),
-          lock.permits ? permits(lock.permits) : orDash(0),
+          [lock.permits ? permits(lock.permits) : orDash(0), lock.demand && peak(lock)],
           orDash(refused, count),
         ],
       };
     })),
-    shown.length < matching.length && html('button.more', { type: 'button', id: 'all' }, `Show all ${count(matching.length)}`));
+    shown.length < matching.length && html('button.more', { type: 'button' }, `Show all ${count(matching.length)}`));
 }
 
 /** The short name first, so that the column can be scanned; the package goes underneath. */
@@ -81,6 +78,12 @@ function title(lock, chosen, trouble, refused) {
     html('small', {}, trouble && [html('span.alarm', {}, trouble), ' · '], kindName(lock.kind), prefix && ` · ${prefix.slice(0, -1)}`),
     refused > 0 && html('small.narrow', {}, `${count(refused)} refused`),
   ];
+}
+
+/** Its limit is named where that differs from the one above it, which is the present one, of all instances. */
+function peak({ demand, permits: now }) {
+  return html(`small.under.peak${demand.peak > demand.limit ? '.beyond' : ''}`, { title: 'peak demand outside incidents' },
+    `peak ${count(demand.peak)}`, demand.limit !== now?.limit && `\u00a0/\u00a0${count(demand.limit)}`);
 }
 
 function permits({ used, limit, estimated, exhausted, excess }) {

@@ -4,6 +4,7 @@ import { name } from './format.js';
 
 const FRAMES_AFTER_SITE = 2;
 const FRAMES_AT_TOP = 4;
+const COPIED_MILLIS = 1500;
 
 /** It marks the first of the application's frames that the stack has, or else the site. */
 export function stack(title, frames, site, open, applicationFrames = []) {
@@ -32,6 +33,7 @@ document.addEventListener('click', ({ target }) => {
     event.clipboardData.setData('text/plain', text);
     event.preventDefault();
     target.textContent = 'Copied';
+    setTimeout(() => { target.textContent = 'Copy'; }, COPIED_MILLIS);
   }, { once: true });
   document.execCommand('copy');
 });
