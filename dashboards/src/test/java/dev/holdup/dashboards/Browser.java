@@ -210,7 +210,17 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
     for (String type : List.of("keyDown", "keyUp")) {
       call(
           "Input.dispatchKeyEvent",
-          Map.of("type", type, "key", key, "windowsVirtualKeyCode", code, "text", text, "modifiers", modifiers));
+          Map.of(
+              "type",
+              type,
+              "key",
+              key,
+              "windowsVirtualKeyCode",
+              code,
+              "text",
+              text,
+              "modifiers",
+              modifiers));
     }
   }
 

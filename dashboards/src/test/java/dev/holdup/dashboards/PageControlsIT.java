@@ -32,7 +32,8 @@ class PageControlsIT {
   private Child openOnAQueue() throws Exception {
     Child child = Launch.of(Queueing.class).libraryOf(programs.Stage.class).start();
     child.runTo("queued");
-    eventually(PATIENCE, () -> assertThat(child.get("/api/profile?view=holders")).contains(".hold"));
+    eventually(
+        PATIENCE, () -> assertThat(child.get("/api/profile?view=holders")).contains(".hold"));
     browser.emulate(1360, 400, "light");
     browser.open("http://127.0.0.1:" + child.port() + "/");
     eventually(() -> assertThat(frames()).contains("Queueing.serve"));
@@ -74,7 +75,7 @@ class PageControlsIT {
   }
 
   @Test
-  void eachViewOfTheProfileOutlivesTheJvm() throws Exception {
+  void aStoppedJvmLeavesBothViewsOfItsProfileAndANoticeThatPauseKeeps() throws Exception {
     openOnAQueue().close();
     says("Offline");
 
@@ -83,12 +84,7 @@ class PageControlsIT {
 
     assertThat(frames()).contains("Queueing.hold").doesNotContain("Queueing.serve");
     assertThat(browser.texts("#profile h2").get(0)).contains("until");
-  }
 
-  @Test
-  void pauseKeepsTheNoticeOfAStoppedJvm() throws Exception {
-    openOnAQueue().close();
-    says("Offline");
     for (String status : List.of("Paused", "Offline")) {
       browser.click("#pause");
       assertThat(trouble()).contains("may have ended");
@@ -171,7 +167,8 @@ class PageControlsIT {
   @Test
   void copiedPassesInASavedPage() throws Exception {
     openSaved(1360);
-    browser.evaluate("addEventListener('copy', e => window.said = document.activeElement.textContent)");
+    browser.evaluate(
+        "addEventListener('copy', e => window.said = document.activeElement.textContent)");
     browser.click(".stack[open] .copy");
     assertThat(browser.evaluate("window.said")).isEqualTo("Copied");
     eventually(() -> assertThat(browser.texts(".copy")).containsOnly("Copy"));
@@ -182,7 +179,8 @@ class PageControlsIT {
     openSaved(320);
     browser.click("#filter");
     browser.type(browser.evaluate("document.activeElement.placeholder"));
-    assertThat(browser.evaluate("(box => box.scrollWidth - box.clientWidth)(document.activeElement)"))
+    assertThat(
+            browser.evaluate("(box => box.scrollWidth - box.clientWidth)(document.activeElement)"))
         .isEqualTo("0");
   }
 }

@@ -7,6 +7,8 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.holdup.testkit.Child;
+import dev.holdup.testkit.Launch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,9 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import programs.page.Queueing;
 
 /** The timeline, the chosen incident and its address, and the peak demand. */
 class PageIncidentsIT {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
   @TempDir Path folder;
   @AutoClose Browser browser;
 
@@ -134,6 +139,32 @@ class PageIncidentsIT {
     assertThat(browser.texts("#incident")).isEmpty();
     assertThat(browser.texts("#incidents td a:focus")).hasSize(1);
     assertThat(browser.errors()).isEmpty();
+  }
+
+  @Test
+  void aChosenIncidentIsFollowedFromItsStallToAGreenPageAndPastARestart() throws Exception {
+    int port = Launch.freePort();
+    Launch launch =
+        Launch.of(Queueing.class).libraryOf(programs.Stage.class).options("stall=1s,port=" + port);
+    try (Child child = launch.start()) {
+      child.runTo("queued");
+      eventually(PATIENCE, child::metrics);
+      browser.open("http://127.0.0.1:" + port + "/");
+      eventually(PATIENCE, () -> assertThat(text("#stalls .title a")).isEqualTo("Incident 1"));
+      browser.click("#stalls .title a");
+
+      child.runTo("drained");
+      eventually(PATIENCE, () -> assertThat(text(".clear")).contains("The last incident ended"));
+      assertThat(text("#incidents #incident")).contains("20 threads wait", "Queueing.hold");
+      assertThat(text("#incident .damage")).contains("Queueing.serve");
+      browser.fitsEveryScreen("incident-over");
+      assertThat(browser.errors()).isEmpty();
+    }
+    try (Child child = launch.start()) {
+      child.runTo("queued");
+      eventually(PATIENCE, () -> assertThat(text("#stalls .title a")).isEqualTo("Incident 1"));
+      assertThat(text("#incident")).contains("before a restart");
+    }
   }
 
   @Test

@@ -9,7 +9,8 @@ import java.nio.file.Path;
 
 /** The agent's stored reports, for a test to change and then open as a saved page. */
 final class StoredReport {
-  private static final Path FOLDER = Path.of("../agent/src/test/resources/dev/holdup/export/report");
+  private static final Path FOLDER =
+      Path.of("../agent/src/test/resources/dev/holdup/export/report");
 
   private StoredReport() {}
 

@@ -52,7 +52,7 @@ export function clock(time) {
 export function moment(time, reportTime) {
   const date = new Date(time);
   if (date.toDateString() === new Date(reportTime).toDateString()) return clock(time);
-  return date.toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+  return date.toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' }).replace(/(?<=:\d\d) /, '\u00a0');
 }
 
 export function ago(time, report, when) {

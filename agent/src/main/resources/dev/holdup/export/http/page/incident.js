@@ -15,7 +15,7 @@ export function causeOf({ cause }) {
 }
 
 export function explanation(incident) {
-  return html('p.message.cause', { 'data-key': 'cause' }, incident.explanation);
+  return html('p.message.cause', { 'data-key': 'cause' }, html('b', {}, 'Why: '), incident.explanation);
 }
 
 export function damage(incident, report) {

@@ -25,7 +25,7 @@ export function headline(stall, what) {
 export function standing(report) {
   const incidents = new Map();
   for (const incident of report.incidents.filter(({ ended }) => !ended)) {
-    const atItsLock = report.stalls.filter((stall) => !incidents.has(stall) && stall.chain.some((link) => keyOf(link) === keyOf(incident)));
+    const atItsLock = report.stalls.filter((stall) => !incidents.has(stall) && [...stall.chain, ...stall.branches].some((link) => keyOf(link) === keyOf(incident)));
     const stall = atItsLock.find(({ root }) => root.site?.startsWith(`${incident.root}(`)) ?? atItsLock[0];
     if (stall) incidents.set(stall, incident);
   }
