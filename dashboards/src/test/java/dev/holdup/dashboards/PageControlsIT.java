@@ -69,6 +69,7 @@ class PageControlsIT {
       browser.click("[data-view=holders]");
 
       assertThat(frames()).contains("Queueing.hold");
+      assertThat(browser.texts(".flames .doing text")).anyMatch(text -> text.startsWith("[wait"));
       assertThat(browser.texts("#reset")).isEmpty();
       assertThat(browser.requests()).noneMatch(request -> request.contains("api/profile"));
     }

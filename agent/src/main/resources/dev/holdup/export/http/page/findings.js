@@ -2,7 +2,7 @@
 import { linkTo, linkToIncident } from './address.js';
 import { cycle } from './cycle.js';
 import { html } from './dom.js';
-import { ago, count, duration, keyOf, kindName, moment, name, plural, short } from './format.js';
+import { ago, count, duration, keyOf, kindName, moment, name, plural, prose, short } from './format.js';
 import { stack } from './stack.js';
 import { TYPES } from './types.js'; // The agent makes this file from FindingType.
 
@@ -55,7 +55,7 @@ function card(finding, report, when, open) {
   const listed = report.locks.some((lock) => keyOf(lock) === keyOf(finding));
   const state = active ? finding.confidence : 'inactive';
   const time = active ? finding.firstSeen : finding.lastSeen;
-  const account = [drawn && cycle(finding), html('p.message', {}, finding.message)];
+  const account = [drawn && cycle(finding), html('p.message', {}, prose(finding.message))];
   return html(`article.card.finding.${state}`, { 'data-key': finding.id },
     html('div.title', {},
       html('h3', {}, type.title),

@@ -118,7 +118,7 @@ function graph() {
   const rows = 1 + Math.max(...all.map(({ trail }) => trail.length));
   return [
     svg('svg', { class: 'flames', height: rows * ROW }, all.map((one) => box(one, top.seconds))),
-    html('small', {}, `Under each lock is ${view === 'waiters' ? 'the code that waited for it' : 'what its holders did while others waited, then the code that did it'}, and under that its callers. Choose a box to widen it and see further out.`),
+    html('small', {}, `Under each lock is the code that ${view === 'waiters' ? 'waited for it' : 'held it while others waited, with what it was doing in brackets where that was seen'}, and under that its callers. Choose a box to widen it and see further out.`),
   ];
 }
 

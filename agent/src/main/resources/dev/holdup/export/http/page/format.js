@@ -83,6 +83,11 @@ function breakable(text) {
   return text.split(/(?<=[.:])(?!\d|java\b)|(?=[($])/).map((part, i) => [i > 0 && html('wbr', {}), part]);
 }
 
+/** A sentence of the agent's. A name in it that is wider than a line wraps at a dot or a bracket. */
+export function prose(text) {
+  return text.split(/(\S{25,})/).map((part, i) => (i % 2 === 0 ? part : html('span.word', {}, breakable(part))));
+}
+
 /** The package that a name starts with, and its last dot; empty if there is none. */
 export function packageOf(text) {
   return text.match(/^(?:[a-z_]\w*\.)+(?=[A-Z])|/)[0];

@@ -3,7 +3,7 @@ import { linkToIncident, runOf } from './address.js';
 import { chain, stacks } from './chain.js';
 import { bar } from './chart.js';
 import { facts, html, table } from './dom.js';
-import { ago, count, duration, moment, name, orDash } from './format.js';
+import { ago, count, duration, moment, name, orDash, prose } from './format.js';
 
 const VICTIMS = 5;
 const CAUSES = new Map([['slower_holds', 'slower holds'], ['more_traffic', 'more traffic'], ['lost_permits', 'lost permits'], ['unknown', 'cause unknown']]);
@@ -15,7 +15,7 @@ export function causeOf({ cause }) {
 }
 
 export function explanation(incident) {
-  return html('p.message.cause', { 'data-key': 'cause' }, html('b', {}, 'Why: '), incident.explanation);
+  return html('p.message.cause', { 'data-key': 'cause' }, html('b', {}, 'Why: '), prose(incident.explanation));
 }
 
 export function damage(incident, report) {
@@ -52,7 +52,7 @@ export function card(incident, report, when) {
       html('span.badge', {}, causeOf(incident)),
       html('span.quiet', { title: incident.ended }, state),
       html('span.when.steps', {}, step(-1, 'prev', 'Earlier'), step(1, 'next', 'Later'), html('a', { href: '#' }, 'Close'))),
-    html('p.message', {}, html('b', {}, 'At its worst: '), incident.stall.message),
+    html('p.message', {}, html('b', {}, 'At its worst: '), prose(incident.stall.message)),
     explanation(incident),
     chain(incident.stall, report),
     damage(incident, report),

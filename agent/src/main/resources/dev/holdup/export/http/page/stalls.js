@@ -3,7 +3,7 @@ import { linkToIncident } from './address.js';
 import { chain, stacks } from './chain.js';
 import { html } from './dom.js';
 import { activeFindings, typeOf } from './findings.js';
-import { count, duration, keyOf } from './format.js';
+import { count, duration, keyOf, prose } from './format.js';
 import { damage, explanation } from './incident.js';
 
 /** The type of finding that proves what a root in this state has done. */
@@ -21,12 +21,18 @@ export function headline(stall, what) {
   return what ? `${what}: ${size.toLowerCase()}` : size;
 }
 
-/** By stall, the open incident that it is. */
+/** The keys of a stall's locks and limits. Futures and threads have no names to tell them apart by. */
+function queues({ chain: links, branches }) {
+  return [...links, ...branches].filter(({ kind }) => kind !== 'future' && kind !== 'thread').map(keyOf);
+}
+
+/** By stall, the open incident that it is. A chain may grow and shrink, so one queue in common is enough. */
 export function standing(report) {
   const incidents = new Map();
   for (const incident of report.incidents.filter(({ ended }) => !ended)) {
-    const atItsLock = report.stalls.filter((stall) => !incidents.has(stall) && [...stall.chain, ...stall.branches].some((link) => keyOf(link) === keyOf(incident)));
-    const stall = atItsLock.find(({ root }) => root.site?.startsWith(`${incident.root}(`)) ?? atItsLock[0];
+    const its = queues(incident.stall);
+    const alike = report.stalls.filter((stall) => !incidents.has(stall) && queues(stall).some((key) => its.includes(key)));
+    const stall = alike.find(({ root }) => root.site?.startsWith(`${incident.root}(`)) ?? alike[0];
     if (stall) incidents.set(stall, incident);
   }
   return incidents;
@@ -42,15 +48,15 @@ export function stalls(report, when, chosen) {
         html('h3', {}, headline(stall, fault(stall, report))),
         html('span.badge', {}, 'stall'),
         incident && html('a', { href: linkToIncident(incident, report) }, `Incident ${incident.id}`),
-        html('span.quiet.when', {}, `for ${duration(stall.seconds)}`)),
-      html('p.message', {}, stall.message),
+        (!incident || incident.times > 1) && html('span.quiet.when', {}, `for ${duration(stall.seconds)}`)),
+      html('p.message', {}, prose(stall.message)),
       incident && explanation(incident),
       chain(stall, report),
       incident && damage(incident, report),
       stacks(stall, i === 0 && !report.findings.some((finding) => finding.active), when === 'now'),
       incident && html('details.others.worst', { 'data-key': 'worst' },
         html('summary', {}, 'At its worst'),
-        html('p.message', {}, incident.stall.message),
+        html('p.message', {}, prose(incident.stall.message)),
         chain(incident.stall, report),
         stacks(incident.stall, false, false)));
   };
