@@ -185,6 +185,13 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
     return evaluate("(top => top >= 0 && top < innerHeight)(" + top + ")").equals("true");
   }
 
+  /** The same, and not under the page's header. */
+  boolean showsBelowHeader(String selector) throws InterruptedException {
+    String top = "document.querySelector(`" + selector + "`)?.getBoundingClientRect().top";
+    return shows(selector)
+        && evaluate(top + " >= document.getElementById('top').offsetHeight").equals("true");
+  }
+
   /** Leaves screenshots in target/screenshots, and checks that nothing sticks out sideways. */
   void fitsEveryScreen(String name) throws IOException, InterruptedException {
     for (int width : List.of(360, 1360)) {

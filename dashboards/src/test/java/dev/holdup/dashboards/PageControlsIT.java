@@ -157,11 +157,7 @@ class PageControlsIT {
     browser.evaluate("[...document.querySelectorAll('#locks a')].at(-1).focus()");
     for (int presses = 0; presses < 25; presses++) {
       browser.shiftTab();
-      assertThat(
-              browser.evaluate(
-                  "document.activeElement.getBoundingClientRect().top >= document.getElementById('top').offsetHeight"))
-          .as("%s", browser.texts(":focus"))
-          .isEqualTo("true");
+      assertThat(browser.showsBelowHeader(":focus")).as("%s", browser.texts(":focus")).isTrue();
     }
   }
 

@@ -76,7 +76,7 @@ class PageIncidentsIT {
     eventually(
         () -> {
           assertThat(browser.texts("#incident h3")).containsExactly("Incident " + id);
-          assertThat(browser.shows("#incident h3")).isTrue();
+          assertThat(browser.showsBelowHeader("#incident h3")).isTrue();
         });
   }
 
@@ -148,7 +148,7 @@ class PageIncidentsIT {
         Launch.of(Queueing.class).libraryOf(programs.Stage.class).options("stall=1s,port=" + port);
     try (Child child = launch.start()) {
       child.runTo("queued");
-      eventually(PATIENCE, child::metrics);
+      eventually(PATIENCE, () -> new Loopback(port).send("GET", "/metrics"));
       browser.open("http://127.0.0.1:" + port + "/");
       eventually(PATIENCE, () -> assertThat(text("#stalls .title a")).isEqualTo("Incident 1"));
       browser.click("#stalls .title a");

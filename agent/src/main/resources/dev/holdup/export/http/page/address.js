@@ -25,19 +25,28 @@ export function follow(lock) {
   if (hash !== location.hash) history.replaceState({ automatic: true }, '', hash || '#');
 }
 
-/** Calls back with whether the reader has asked to see the choice, as going back does not. */
+/** An incident's card is there only at its own address, so the browser cannot be left to scroll back to it. */
+function ownScrolling() {
+  const own = chosen().incident !== undefined;
+  history.scrollRestoration = own ? 'manual' : 'auto';
+  return own;
+}
+
+/** Calls back with whether to bring the choice into view. Going back to a lock leaves that to the browser. */
 export function onChoice(listener) {
   document.addEventListener('click', (event) => {
     const href = event.target.closest('a')?.getAttribute('href');
     if (!href?.startsWith('#') || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (href !== location.hash || history.state?.automatic) history.pushState({ automatic: false }, '', href);
+    ownScrolling();
     listener(true);
   });
   addEventListener('popstate', () => {
     const typed = history.state === null;
     if (typed) history.replaceState({ automatic: false }, '');
-    listener(typed);
+    listener(ownScrolling() || typed);
   });
   if (history.state === null) history.replaceState({ automatic: false }, '');
+  ownScrolling();
 }

@@ -122,10 +122,15 @@ function health({ version, counts, unwatched }) {
   ];
 }
 
+function measureHeader() {
+  document.body.style.setProperty('--header', `${part('top').offsetHeight}px`);
+}
+
 /** Brings what the reader has chosen into view, and gives it the focus. */
 function reveal() {
   const target = chosen().lock ? part('detail') : part('incident');
   if (!target) return;
+  measureHeader(); // The observer has not yet run if the page has only just been drawn.
   target.focus({ preventScroll: true });
   const { top } = target.getBoundingClientRect();
   if (top < part('top').offsetHeight || top > innerHeight / 2) target.scrollIntoView();
@@ -172,7 +177,7 @@ onChoice((wanted) => {
   // Closing an incident takes the focused link away, so the reader goes on from its row.
   if (document.activeElement === document.body) (row?.isConnected ? row : part('incidents').querySelector('td a'))?.focus();
 });
-new ResizeObserver(() => document.body.style.setProperty('--header', `${part('top').offsetHeight}px`)).observe(part('top'));
+new ResizeObserver(measureHeader).observe(part('top'));
 document.querySelectorAll('.needs-agent').forEach((element) => { element.hidden = saved; });
 if (!saved) {
   document.addEventListener('visibilitychange', refresh);
