@@ -96,7 +96,7 @@ export function packageOf(text) {
 /** A lock, method or frame, with its package played down. */
 export function name(text) {
   const prefix = packageOf(text);
-  return html('code.name', {}, prefix && html('span.package', {}, breakable(prefix)), html('wbr', {}), breakable(text.slice(prefix.length)));
+  return html('code.name', {}, prefix && [html('span.package', {}, breakable(prefix)), html('wbr', {})], breakable(text.slice(prefix.length)));
 }
 
 /** The same without its package. */
