@@ -48,6 +48,21 @@ export function clock(time) {
   return new Date(time).toLocaleTimeString();
 }
 
+/** A time of day, with its date unless that is the date of the report. */
+export function moment(time, reportTime) {
+  const date = new Date(time);
+  if (date.toDateString() === new Date(reportTime).toDateString()) return clock(time);
+  return date.toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' }).replace(/(?<=:\d\d) /, '\u00a0');
+}
+
+export function ago(time, report, when) {
+  return `${between(time, report.time)} ${when === 'now' ? 'ago' : 'earlier'}`;
+}
+
+export function orDash(value, format) {
+  return value > 0 ? format(value) : html('span.quiet', {}, '–');
+}
+
 /** Since the start, with the waits that are not over. */
 export function waited(lock) {
   return lock.waits.seconds + (lock.waitingSeconds ?? 0);
@@ -63,13 +78,14 @@ export function keyOf({ kind, lock }) {
   return `${kind}/${lock}`;
 }
 
-export function linkTo(lock) {
-  return `#${new URLSearchParams({ lock: keyOf(lock) })}`;
-}
-
 /** Text that may wrap after a dot or before a bracket rather than inside a word. */
 function breakable(text) {
   return text.split(/(?<=[.:])(?!\d|java\b)|(?=[($])/).map((part, i) => [i > 0 && html('wbr', {}), part]);
+}
+
+/** A sentence of the agent's. A name in it that is wider than a line wraps at a dot or a bracket. */
+export function prose(text) {
+  return text.split(/(\S{25,})/).map((part, i) => (i % 2 === 0 ? part : html('span.word', {}, breakable(part))));
 }
 
 /** The package that a name starts with, and its last dot; empty if there is none. */
@@ -80,7 +96,7 @@ export function packageOf(text) {
 /** A lock, method or frame, with its package played down. */
 export function name(text) {
   const prefix = packageOf(text);
-  return html('code.name', {}, prefix && html('span.package', {}, breakable(prefix)), html('wbr', {}), breakable(text.slice(prefix.length)));
+  return html('code.name', {}, prefix && [html('span.package', {}, breakable(prefix)), html('wbr', {})], breakable(text.slice(prefix.length)));
 }
 
 /** The same without its package. */
