@@ -41,7 +41,7 @@
   </dependencies>
 
   <profiles>
-    <!-- The tests that need prometheus, promtool, chromium and npm on the PATH. -->
+    <!-- The tests that need prometheus, promtool, prometheus-alertmanager, chromium and npm on the PATH. -->
     <profile>
       <id>monitoring</id>
       <dependencies>

@@ -53,6 +53,24 @@ groups:
             / ignoring (holder) group_left ()
           sum without (holder) (rate(holdup_wait_blamed_seconds_total[3m])) > 0.5
 
+      # The locks that were in an incident in the last five minutes, even if their JVM has gone since.
+      # increase() would miss a series' first incident, because the series starts above zero. So:
+      # one was open, or the counter moved, or it moved while the scrapes failed, or it is new.
+      # It is new only if an earlier scrape lacked it, and every scrape has holdup_agent_folded_names.
+      # A Prometheus that starts, or comes back, therefore takes no old incident for a new one.
+      - record: instance_lock_root:holdup_incident:recent5m
+        expr: |
+          group without () (
+            max_over_time(holdup_stalled_waiters[5m]) > 0
+              or changes(holdup_stall_seconds_total[5m]) > 0
+              or last_over_time(holdup_stall_seconds_total[5m]) != last_over_time(holdup_stall_seconds_total[30m] offset 5m)
+              or (
+                count_over_time(holdup_stall_seconds_total[30m])
+                    < ignoring (lock, kind, root) group_left () count_over_time(holdup_agent_folded_names[30m])
+                  unless count_over_time(holdup_stall_seconds_total[30m] offset 5m)
+              )
+          )
+
       - alert: HoldupPermitLeak
         expr: |
           holdup_findings{type="permit_leak", confidence="confirmed"} > 0
@@ -136,6 +154,24 @@ groups:
             {{ $labels.site }} released permits of {{ $labels.lock }} on {{ $labels.instance }} that
             it had not acquired, so the limit no longer holds.
           runbook_url: dashboards/runbook.md#holduppermitsabovelimit
+
+      # One alert for all the locks of a chain. It has no delay, since the agent has waited already.
+      # The root is also its site, so that a page about the same method can inhibit it.
+      - alert: HoldupStalled
+        expr: |
+          group without (lock, kind) (instance_lock_root:holdup_incident:recent5m)
+        for: 0m
+        labels:
+          severity: warning
+          site: "{{ $labels.root }}"
+        annotations:
+          summary: A stall has held up or refused callers.
+          description: >-
+            In the last five minutes, callers on {{ $labels.instance }} were held up at
+            {{ range $i, $_ := printf "group by (lock) (instance_lock_root:holdup_incident:recent5m{job=%q, instance=%q, root=%q})"
+            $labels.job $labels.instance $labels.root | query | sortByLabel "lock" }}{{ if $i }}, {{ end }}{{ .Labels.lock }}{{ end }}.
+            The root is {{ $labels.root }}. The JVM's log has the incident, with its stack and its cause.
+          runbook_url: dashboards/runbook.md#holdupstalled
 
       # Five waiters for each exhausted instance: a producer or two held back is the design.
       - alert: HoldupBulkheadSaturated

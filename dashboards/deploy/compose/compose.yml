@@ -1,4 +1,4 @@
-# The sample under the agent, with Prometheus and Grafana. From the repository's root, after mvn package:
+# The sample under the agent, with Prometheus, Alertmanager and Grafana. From the repository's root, after mvn package:
 #   docker compose -f dashboards/deploy/compose/compose.yml up
 # Ports are published on loopback only, because Grafana here asks for no login.
 name: holdup
@@ -41,6 +41,17 @@ services:
       - ../../prometheus/holdup.rules.yml:/holdup/prometheus/holdup.rules.yml:ro
     ports:
       - 127.0.0.1:9090:9090
+
+  alertmanager:
+    image: prom/alertmanager:v0.28.1
+    command:
+      - --config.file=/holdup/alertmanager.yml
+      - --storage.path=/alertmanager
+      - --cluster.listen-address=
+    volumes:
+      - ../../alertmanager/alertmanager.yml:/holdup/alertmanager.yml:ro
+    ports:
+      - 127.0.0.1:9093:9093
 
   grafana:
     image: grafana/grafana:12.1.0

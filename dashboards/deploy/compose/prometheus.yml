@@ -6,6 +6,11 @@ global:
 rule_files:
   - ../../prometheus/holdup.rules.yml
 
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: ["alertmanager:9093"]
+
 scrape_configs:
   - job_name: sample
     static_configs:

@@ -19,8 +19,12 @@ type Panel<Type, Options, Custom> = Omit<grafana.Panel, 'type' | 'options' | 'ta
   };
 };
 
+/** Grafana publishes no type for the fields that its Prometheus data source reads from an annotation. */
+type Annotation = grafana.AnnotationQuery & Record<'expr' | 'step' | 'titleFormat' | 'textFormat' | 'tagKeys', string>;
+
 export type Dashboard = Json<
-  Omit<grafana.Dashboard, 'panels'> & {
+  Omit<grafana.Dashboard, 'panels' | 'annotations'> & {
+    annotations: { list: Annotation[] };
     panels: Array<
       | grafana.RowPanel
       | Panel<'heatmap', heatmap.Options, heatmap.FieldConfig>

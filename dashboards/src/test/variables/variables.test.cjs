@@ -27,7 +27,7 @@ async function visit(dashboard, search) {
 
 for (const uid of ['holdup-overview', 'holdup-lock']) {
   const dashboard = read(uid);
-  const targets = dashboard.panels.flatMap((panel) => panel.targets ?? []);
+  const targets = [...dashboard.panels.flatMap((panel) => panel.targets ?? []), ...dashboard.annotations.list];
 
   test(`${uid} lists the names that have series or findings`, async () => {
     assert.deepEqual(options(await choose(dashboard, {}), 'Lock'), ['a.First.lock', FOLDED, SCALA, 'other']);

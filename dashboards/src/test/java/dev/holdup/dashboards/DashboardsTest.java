@@ -49,9 +49,9 @@ class DashboardsTest {
     Pattern unfiltered =
         Pattern.compile(
             "holdup_[\\w:]++(?!\\{job=~\"\\$chosen_job\", instance=~\"\\$chosen_instance\")");
-    assertThat(objects(Shipped.json(file), "panels", "targets"))
+    assertThat(Shipped.queries(Shipped.json(file)))
         .isNotEmpty()
-        .allSatisfy(target -> assertThat(text(target, "expr")).doesNotContainPattern(unfiltered));
+        .allSatisfy(query -> assertThat(query).doesNotContainPattern(unfiltered));
   }
 
   /** Grafana would take it for the scrape interval when it works out {@code $__rate_interval}. */

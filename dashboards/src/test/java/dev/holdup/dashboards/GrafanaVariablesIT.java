@@ -1,8 +1,5 @@
 package dev.holdup.dashboards;
 
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,22 +27,9 @@ class GrafanaVariablesIT {
             "--legacy-peer-deps")
         .assertSuccess();
 
-    byte[] page = Files.readAllBytes(SOURCES.resolve("metrics.txt"));
-    HttpServer agent =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    agent.createContext(
-        "/metrics",
-        exchange -> {
-          try (exchange) {
-            exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
-            exchange.sendResponseHeaders(200, page.length);
-            exchange.getResponseBody().write(page);
-          }
-        });
-    agent.start();
-    try (Prometheus prometheus =
-        Prometheus.inRealTime(
-            project, Duration.ofSeconds(1), Map.of("shop", agent.getAddress().getPort()))) {
+    try (MetricsPage agent = new MetricsPage(Files.readString(SOURCES.resolve("metrics.txt")));
+        Prometheus prometheus =
+            Prometheus.inRealTime(project, Duration.ofSeconds(1), Map.of("shop", agent.port()))) {
       prometheus.awaitFirstScrape();
       Run.of(
               "node",
@@ -53,8 +37,6 @@ class GrafanaVariablesIT {
               "grafana",
               "http://127.0.0.1:" + prometheus.port())
           .assertSuccess();
-    } finally {
-      agent.stop(0);
     }
   }
 }

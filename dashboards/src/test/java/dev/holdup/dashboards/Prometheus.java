@@ -26,7 +26,8 @@ final class Prometheus implements AutoCloseable {
   private static final String METRICS = "/metrics";
 
   private static final Duration INTERVAL = Duration.ofSeconds(30);
-  private static final Pattern MINUTES = Pattern.compile("(?<=\\[|for: )(\\d+)m\\b");
+  private static final Pattern TIME =
+      Pattern.compile("(?<=\\[|offset |for: |group_wait: |group_interval: )(\\d+[ms])\\b");
   private static final String CONFIG =
       """
       global: {scrape_interval: %1$dms, evaluation_interval: %1$dms}
@@ -38,6 +39,11 @@ final class Prometheus implements AutoCloseable {
         - job_name: %s
           metrics_path: %s
           static_configs: [{targets: ["127.0.0.1:%d"]}]
+      """;
+
+  private static final String ALERTING =
+      """
+      alerting: {alertmanagers: [{static_configs: [{targets: ["127.0.0.1:%d"]}]}]}
       """;
 
   private final Instant started = Instant.now();
@@ -54,27 +60,44 @@ final class Prometheus implements AutoCloseable {
   }
 
   static Prometheus spedUp(Path folder, int port, String path) throws IOException {
-    String rules =
-        MINUTES
-            .matcher(Files.readString(Shipped.RULES))
-            .replaceAll(match -> scaled(Duration.ofMinutes(Long.parseLong(match.group(1)))));
-    return new Prometheus(folder, rules, INTERVAL.dividedBy(SPEED), Map.of("sample", port), path);
+    return spedUp(folder, port, path, "");
+  }
+
+  static Prometheus spedUp(Path folder, int port, Alertmanager alertmanager) throws IOException {
+    return spedUp(folder, port, METRICS, ALERTING.formatted(alertmanager.port()));
+  }
+
+  private static Prometheus spedUp(Path folder, int port, String path, String alerting)
+      throws IOException {
+    return new Prometheus(
+        folder,
+        scaled(Shipped.RULES),
+        INTERVAL.dividedBy(SPEED),
+        Map.of("sample", port),
+        path,
+        alerting);
   }
 
   /** Scrapes each agent as a job of its own, with the rules exactly as they are shipped. */
   static Prometheus inRealTime(Path folder, Duration interval, Map<String, Integer> portsByJob)
       throws IOException {
-    return new Prometheus(folder, Files.readString(Shipped.RULES), interval, portsByJob, METRICS);
+    return new Prometheus(
+        folder, Files.readString(Shipped.RULES), interval, portsByJob, METRICS, "");
   }
 
   private Prometheus(
-      Path folder, String rules, Duration interval, Map<String, Integer> portsByJob, String path)
+      Path folder,
+      String rules,
+      Duration interval,
+      Map<String, Integer> portsByJob,
+      String path,
+      String alerting)
       throws IOException {
     this.interval = interval;
     StringBuilder config = new StringBuilder(CONFIG.formatted(interval.toMillis()));
     portsByJob.forEach((job, port) -> config.append(JOB.formatted(job, path, port)));
     Files.writeString(folder.resolve("rules.yml"), rules);
-    Files.writeString(folder.resolve("prometheus.yml"), config);
+    Files.writeString(folder.resolve("prometheus.yml"), config.append(alerting));
     process =
         new ProcessBuilder(
                 "prometheus",
@@ -90,6 +113,20 @@ final class Prometheus implements AutoCloseable {
   /** A real-world duration as a sped-up Prometheus should be told it. */
   static String scaled(Duration duration) {
     return duration.dividedBy(SPEED).toMillis() + "ms";
+  }
+
+  /** A shipped file with each window, offset and delay sped up. */
+  static String scaled(Path file) throws IOException {
+    return TIME.matcher(Files.readString(file))
+        .replaceAll(time -> scaled(Duration.parse("PT" + time.group(1))));
+  }
+
+  /** An alert that fires before this would not be sent for a minute. */
+  void awaitAlertmanager() throws Exception {
+    eventually(
+        Duration.ofMinutes(1),
+        () ->
+            assertThat(objects(get("alertmanagers"), "data", "activeAlertmanagers")).isNotEmpty());
   }
 
   void awaitFirstScrape() throws Exception {

@@ -65,7 +65,9 @@ class RulesTest {
   void saysWhereToLook(JsonObject alert) {
     String description = text(alert.getAsJsonObject("annotations"), "description");
     assertThat(description).contains("{{ $labels.instance }}");
-    if (!text(alert, "expr").contains("holdup_agent_")) {
+    if (text(alert, "expr").contains("holdup_incident")) {
+      assertThat(description).contains("{{ .Labels.lock }}", "{{ $labels.root }}");
+    } else if (!text(alert, "expr").contains("holdup_agent_")) {
       assertThat(description)
           .contains("{{ $labels.lock }}")
           .containsAnyOf("{{ $labels.site }}", "{{ .Labels.holder }}");

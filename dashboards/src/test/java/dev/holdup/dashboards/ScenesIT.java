@@ -115,6 +115,23 @@ class ScenesIT {
 
   @Order(3)
   @Test
+  void theQueueWasAnIncidentThatNamedItsRoot() throws Exception {
+    assertThat(prometheus.ever("ALERTS{alertname='HoldupStalled', alertstate='firing'}"))
+        .map(labels -> text(labels, "root"))
+        .contains(SHOP + "Gateway.call");
+  }
+
+  /** The shipped routing inhibits an incident by this match. */
+  @Order(3)
+  @ParameterizedTest
+  @CsvSource({"HoldupDeadlock", "HoldupPermitLeak"})
+  void aPageHasTheSiteOfItsIncident(String page) throws Exception {
+    String both = "ALERTS{alertname='%s'} and on (site) ALERTS{alertname='HoldupStalled'}";
+    eventually(() -> assertThat(prometheus.ever(both.formatted(page))).isNotEmpty());
+  }
+
+  @Order(3)
+  @Test
   void theLeakPagedWhilePermitsWereLeft() throws Exception {
     assertThat(
             prometheus.ever(
@@ -147,12 +164,12 @@ class ScenesIT {
     assertThat(scrape.seriesCount()).isGreaterThan(100);
   }
 
-  /** Every query of every panel, and what each variable's query asks for. */
+  /** Every query of every panel and annotation, and what each variable's query asks for. */
   static List<String> dashboardQueries() throws IOException {
     List<String> queries = new ArrayList<>();
     for (Path file : Shipped.dashboards()) {
       JsonObject dashboard = Shipped.json(file);
-      objects(dashboard, "panels", "targets").forEach(target -> queries.add(text(target, "expr")));
+      queries.addAll(Shipped.queries(dashboard));
       for (JsonObject variable : objects(dashboard, "templating", "list")) {
         if (text(variable, "type").equals("query")) {
           Matcher query = LABEL_VALUES.matcher(text(variable, "query"));
@@ -196,6 +213,7 @@ class ScenesIT {
         .replaceAll("=~\"\\$\\w+\"", "=~\".*\"")
         .replace("$chosen_lock", SHOP + "TaxClient.taxBulkhead")
         .replace("$__rate_interval", Prometheus.scaled(Duration.ofMinutes(2)))
+        .replace("$__interval", Prometheus.scaled(Duration.ofMinutes(1)))
         .replace("$__range", prometheus.age().toSeconds() + "s");
   }
 

@@ -17,6 +17,7 @@ import org.yaml.snakeyaml.Yaml;
 /** The files that this module ships, as JSON trees. Paths are relative to the module. */
 final class Shipped {
   static final Path RULES = Path.of("prometheus/holdup.rules.yml");
+  static final Path ROUTING = Path.of("alertmanager/alertmanager.yml");
   static final Path RUNBOOK = Path.of("runbook.md");
 
   private static final Pattern SERIES = Pattern.compile("[\\w:]*holdup_[\\w:]+");
@@ -34,6 +35,15 @@ final class Shipped {
   /** The rules that have this key, {@code alert} or {@code record}. */
   static List<JsonObject> rules(String key) throws IOException {
     return objects(yaml(RULES), "groups", "rules").stream().filter(rule -> rule.has(key)).toList();
+  }
+
+  /** The PromQL of a dashboard's panels and annotations. */
+  static List<String> queries(JsonObject dashboard) {
+    return Stream.concat(
+            objects(dashboard, "panels", "targets").stream(),
+            objects(dashboard, "annotations", "list").stream())
+        .map(query -> text(query, "expr"))
+        .toList();
   }
 
   static JsonObject yaml(Path file) throws IOException {
