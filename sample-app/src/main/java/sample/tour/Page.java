@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -31,7 +32,11 @@ final class Page {
   }
 
   void heading(Scene scene, int number, int of) {
-    String heading = "== %s/%s  %s: %s ".formatted(number, of, scene.id(), scene.title());
+    heading("%s/%s  %s: %s".formatted(number, of, scene.id(), scene.title()));
+  }
+
+  private void heading(String title) {
+    String heading = "== " + title + " ";
     out.println();
     out.println(heading + "=".repeat(WIDTH - heading.length()));
   }
@@ -65,6 +70,35 @@ final class Page {
       line("  %5s | %s", site.group(2), file.get(Integer.parseInt(site.group(2)) - 1).strip());
     }
     paragraph("    ", finding.message());
+  }
+
+  void incidents(List<Incident> incidents) {
+    heading("Incidents: what the agent has kept, now that the scenes are over");
+    if (incidents.isEmpty()) {
+      line("%n  No incident.");
+    }
+    incidents.stream().sorted(Comparator.comparingLong(Incident::id)).forEach(this::incident);
+  }
+
+  private void incident(Incident incident) {
+    out.println();
+    paragraph(
+        "  ",
+        String.format(
+            Locale.ROOT,
+            "Incident %d at %s: %.0f s%s, up to %d waiting, %d refused",
+            incident.id(),
+            incident.lock(),
+            incident.seconds(),
+            incident.isOpen() ? " so far" : "",
+            incident.peakWaiters(),
+            incident.refused()));
+    paragraph("    ", "Root: " + incident.root());
+    if (!incident.affected().isEmpty()) {
+      List<String> sites = incident.affected().stream().map(Incident.Affected::site).toList();
+      paragraph("    ", "Suffered: " + String.join(", ", sites));
+    }
+    paragraph("    ", "Cause: %s. %s".formatted(incident.cause(), incident.explanation()));
   }
 
   void trace(RefusedTrace trace) {

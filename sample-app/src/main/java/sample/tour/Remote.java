@@ -14,7 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** A running sample and its agent, as anyone can reach them over HTTP. */
 public record Remote(int shopPort, int agentPort) {
   /** The parts of the agent's report that the tour shows. */
-  public record Report(List<Stall> stalls, List<Finding> findings) {}
+  public record Report(List<Stall> stalls, List<Finding> findings, List<Incident> incidents) {}
 
   private static final JsonMapper JSON = JsonMapper.shared();
   private static final HttpClient HTTP =

@@ -13,6 +13,9 @@ final class SampleProcess implements AutoCloseable {
   /** Longer than any honest hold, which the shop's read timeout ends after two seconds. */
   static final String LEAK = "3s";
 
+  /** Shorter than a scene, so that one that stalls leaves an incident. */
+  static final String STALL = "2s";
+
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Thread stopper = new Thread(this::stop);
@@ -33,8 +36,8 @@ final class SampleProcess implements AutoCloseable {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
-                "-javaagent:%s=port=%s,leak=%s,otlp=%s"
-                    .formatted(agent, remote.agentPort(), LEAK, otlp),
+                "-javaagent:%s=port=%s,leak=%s,stall=%s,otlp=%s"
+                    .formatted(agent, remote.agentPort(), LEAK, STALL, otlp),
                 "-jar",
                 sample.toString(),
                 "--server.port=" + remote.shopPort(),

@@ -61,7 +61,7 @@ record Script(
           new Script(
               SHOP + "StockClient.warehouseSlots",
               Optional.empty(),
-              visit -> visit.peak(WAITERS) >= 180,
+              visit -> visit.peak(WAITERS) >= 180 && visit.inIncident(),
               List.of(letIn("/stock"), Rows::inside, Rows::threads, Rows::visitors),
               "The limit spares the upstream, but 20 holders and 180 waiters are all 200 threads,"
                   + " so /products still starves.");

@@ -18,6 +18,7 @@ public final class Tour {
   private static final Duration SCENE = Duration.ofMillis(2500);
   private static final Duration KEPT_SCENE = Duration.ofSeconds(30);
   private static final Duration SPANS_ARRIVE = Duration.ofSeconds(15);
+  private static final Duration INCIDENTS_END = Duration.ofSeconds(15);
 
   private final Page page;
   private final TraceReceiver traces;
@@ -55,7 +56,9 @@ public final class Tour {
       throw new IllegalArgumentException("demo.port must be a port number, not '" + port + "'");
     }
     Page page = new Page(System.out, sources);
-    page.line("Starting a Spring Boot shop under Holdup, with leak=%s ...", SampleProcess.LEAK);
+    page.line(
+        "Starting a Spring Boot shop under Holdup, with leak=%s,stall=%s ...",
+        SampleProcess.LEAK, SampleProcess.STALL);
     try (TraceReceiver traces = new TraceReceiver();
         SampleProcess process =
             new SampleProcess(agent, sample, Integer.parseInt(port), traces.url(), log)) {
@@ -79,6 +82,7 @@ public final class Tour {
       page.heading(scenes.get(i), i + 1, scenes.size());
       disagreements.addAll(show(scenes.get(i)));
     }
+    page.incidents(incidentsOnceOver());
     page.line("%n%s", "=".repeat(Page.WIDTH));
     if (disagreements.isEmpty()) {
       page.line(
@@ -101,6 +105,18 @@ public final class Tour {
           page::trace, () -> disagreements.add("no refused request's trace has a holdup.wait"));
     }
     return disagreements;
+  }
+
+  /** The agent ends an incident a few seconds after its stall has gone. */
+  private List<Incident> incidentsOnceOver() throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    List<Incident> incidents = remote.report().incidents();
+    while (incidents.stream().anyMatch(Incident::isOpen)
+        && System.nanoTime() - start < INCIDENTS_END.toNanos()) {
+      Thread.sleep(250);
+      incidents = remote.report().incidents();
+    }
+    return incidents;
   }
 
   private void keepPlaying(List<Scene> scenes) throws IOException, InterruptedException {

@@ -85,6 +85,12 @@ public record Visit(
         .findFirst();
   }
 
+  /** Whether an open incident leads to the scene's lock. */
+  boolean inIncident() {
+    return reported.incidents().stream()
+        .anyMatch(one -> one.isOpen() && one.lock().equals(script().lock()));
+  }
+
   int links() {
     return stall().map(stall -> stall.chain().size()).orElse(0);
   }

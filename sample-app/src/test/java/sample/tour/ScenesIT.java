@@ -78,6 +78,25 @@ class ScenesIT {
         .isTrue();
     assertThat(remote.soFar().replies()).extracting(Replies::status).containsOnly(200);
     assertThat(remote.findings()).isEmpty();
+    assertThat(printed.toString(UTF_8)).contains("No incident.");
+  }
+
+  @Test
+  @Order(2)
+  @Tag("full")
+  void theTourEndsWithItsIncidents() throws Exception {
+    assertThat(new Tour(page, traces, remote).show(List.of(Scene.QUEUE)))
+        .as(() -> printed.toString(UTF_8))
+        .isTrue();
+    assertThat(printed.toString(UTF_8))
+        .containsSubsequence(
+            "== Incidents",
+            "at sample.shop.StockClient.warehouseSlots",
+            "Root: sample.shop.Gateway.call",
+            "Suffered: ",
+            "sample.shop.CatalogController.stock",
+            "Cause: ")
+        .doesNotContain("s so far, up to");
   }
 
   @Test

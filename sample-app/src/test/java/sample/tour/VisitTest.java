@@ -55,7 +55,7 @@ class VisitTest {
         metrics(100, 100, 100),
         List.of(after),
         after,
-        new Remote.Report(List.of(), List.of(findings)));
+        new Remote.Report(List.of(), List.of(findings), List.of()));
   }
 
   private static Metrics metrics(int acquisitions, int timeouts, int unmatched) {

@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import programs.servers.Server;
 import programs.servers.ServerMain;
@@ -32,6 +34,7 @@ final class ServerRun implements AutoCloseable {
   private final Child jvm;
   private final Map<String, String> findings = new LinkedHashMap<>();
   private final List<String> idleStalls = new ArrayList<>();
+  private final Set<String> incidents = new LinkedHashSet<>();
   private long workDone;
   private Scrape lastScrape;
 
@@ -100,6 +103,9 @@ final class ServerRun implements AutoCloseable {
         .as("the time of the report that %s leaves at exit", server)
         .isAfter(asked);
     noteFindings(report);
+    assertThat(report.keySet()).contains("incidents");
+    objects(report, "incidents").forEach(incident -> incidents.add(text(incident, "message")));
+    jvm.stderr().lines().filter(line -> line.contains("holdup: incident")).forEach(incidents::add);
   }
 
   private void saveReport(String name) throws IOException {
@@ -118,6 +124,11 @@ final class ServerRun implements AutoCloseable {
   /** The latest message of each finding in any report, active or not. */
   Map<String, String> findings() {
     return findings;
+  }
+
+  /** What the report at exit and the log say of incidents. */
+  Set<String> incidents() {
+    return incidents;
   }
 
   /** The number of requests answered, messages consumed or documents found. */

@@ -21,8 +21,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 import programs.servers.Server;
 
 /**
- * Healthy, real servers give no finding and no alert. They run side by side through start, load,
- * idleness and shutdown, under the agent's default settings and the shipped rules in real time.
+ * Healthy, real servers give no finding, no incident and no alert. They run side by side through
+ * start, load, idleness and shutdown, under the agent's default settings and the shipped rules in
+ * real time.
  *
  * <p>System properties: {@code servers.load} and {@code servers.idle} in seconds, and {@code
  * servers.only} with names such as {@code tomcat-nio2,kafka}.
@@ -97,6 +98,7 @@ class ServersIT {
   void agentFoundNothing(ServerRun run) {
     assertThat(run.findings()).as("the findings in %s", run).isEmpty();
     assertThat(run.idleStalls()).as("the stalls of the idle %s", run).isEmpty();
+    assertThat(run.incidents()).as("the incidents of %s", run).isEmpty();
   }
 
   @ParameterizedTest(name = "{0}", autoCloseArguments = false)

@@ -50,6 +50,10 @@ final class Service implements AutoCloseable {
   }
 
   void awaitStart() throws Exception {
+    awaitStart(jvm);
+  }
+
+  static void awaitStart(Child jvm) throws Exception {
     eventually(
         Duration.ofMinutes(2),
         () -> assertThat(jvm.stdout()).as(jvm.stderr()).containsPattern("Started \\w+Application"));

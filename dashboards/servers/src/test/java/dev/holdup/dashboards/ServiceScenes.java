@@ -116,6 +116,7 @@ abstract class ServiceScenes {
     }
     eventually(Duration.ofMinutes(2), () -> assertThat(callers.served()).isGreaterThan(800));
     assertThat(service.jvm.findings()).isEmpty();
+    assertThat(Shipped.objects(service.jvm.report(), "incidents")).isEmpty();
     assertThat(service.alerts()).isEmpty();
     assertThat(service.jvm.metrics().seriesCount()).isLessThanOrEqualTo(500);
     assertThat(Shipped.objects(service.jvm.report(), "locks"))
