@@ -16,6 +16,7 @@ import dev.holdup.base.model.TraceSource;
 import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.export.otlp.OtlpExport;
 import dev.holdup.export.report.FindingLog;
+import dev.holdup.export.report.IncidentLog;
 import dev.holdup.export.report.ReportFile;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.hooks.Probes;
@@ -119,6 +120,7 @@ final class Session implements Source {
             new Watch.Mode(attached, options.otlp().isPresent()));
     recording.add(starting);
     startExporters();
+    exports.add(starting::stopIncidents);
     starting.start();
     recording.add(instrumenter::uninstall);
     starting.install(instrumentation, () -> instrumenter.install(progress));
@@ -151,6 +153,7 @@ final class Session implements Source {
 
   private void startExporters() {
     listeners.add(new FindingLog(options.log(), log));
+    export(new IncidentLog(options.log(), log, System::nanoTime));
     listeners.add(
         new Listener() {
           @Override
