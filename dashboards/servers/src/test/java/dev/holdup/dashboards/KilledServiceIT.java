@@ -14,121 +14,129 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * The morning after. Each service, with no option but {@code report}, meets a row lock and then a
- * slow upstream while nobody scrapes it, and is killed when the upstream hangs again. The log alone
- * must explain both, and so must the file alone.
+ * The morning after. A service with no option but {@code report} meets a trouble while nobody
+ * scrapes it, recovers, and is killed when the trouble comes back. The log alone must explain it,
+ * and so must the file alone.
  */
 class KilledServiceIT {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final long PAUSE_MILLIS = 200;
-  private static final int CROWD = 8;
+  private static final String OWN = "com.acme.orders.";
+  private static final String VERDICT = "a larger pool would not have helped";
 
   /** Some seconds of requests, for the incident to be compared with. */
-  private static final int HEALTHY_REQUESTS = 400;
+  private static final int HEALTHY_REQUESTS = 250;
 
-  private static final String SLOWER = "would not have helped";
+  enum Trouble {
+    ROW_LOCK("/reserve/1"),
+    SLOW_UPSTREAM("/check-out/1");
+
+    private final String path;
+
+    Trouble(String path) {
+      this.path = path;
+    }
+
+    AutoCloseable begin(Postgres database, Upstream upstream) throws Exception {
+      return this == ROW_LOCK ? database.lockRow(1) : upstream.hang();
+    }
+  }
 
   /** All that a killed JVM leaves. */
   private record Remains(String log, Path report) {}
 
-  @Test
-  void mvc() throws Exception {
-    Remains remains = night("orders");
-    String own = "com.acme.orders.";
+  @ParameterizedTest
+  @CsvSource({
+    "ROW_LOCK,      the database,  Orders.reserve, Api.reserve",
+    "SLOW_UPSTREAM, an HTTP reply, Gateway.charge, Api.checkOut"
+  })
+  void mvc(Trouble trouble, String peer, String root, String endpoint) throws Exception {
     explains(
-        remains,
-        1,
-        "hikari:orders; its 4 holders are waiting for the database in " + own + "Orders.reserve(",
-        List.of(own + "Api.reserve", own + "Api.stock"));
-    explains(
-        remains,
-        2,
-        "hikari:orders; its 4 holders are waiting for an HTTP reply in " + own + "Gateway.charge(",
-        List.of(own + "Api.checkOut", own + "Api.stock"));
+        night("orders", trouble),
+        "hikari:orders; its 4 holders are waiting for %s in %s(".formatted(peer, OWN + root),
+        List.of(OWN + endpoint, OWN + "Api.stock"));
   }
 
   /** No stack shows a borrower or a waiter, so neither a method nor an endpoint is named. */
-  @Test
-  void webFlux() throws Exception {
-    Remains remains = night("quotes");
-    String root = "connectionFactory; its permits were taken by reactive pipelines";
-    explains(remains, 1, root, List.of());
-    explains(remains, 2, root, List.of());
+  @ParameterizedTest
+  @EnumSource
+  void webFlux(Trouble trouble) throws Exception {
+    explains(night("quotes", trouble), "connectionFactory; its permits were taken by reactive pipelines", List.of());
   }
 
-  private static void explains(Remains remains, int id, String root, List<String> endpoints)
-      throws Exception {
-    assertThat(entry(remains.log(), id, "began")).contains(root);
-    assertThat(entry(remains.log(), id, "ended")).contains(SLOWER).contains(endpoints);
+  private static void explains(Remains remains, String root, List<String> endpoints) throws Exception {
+    assertThat(entry(remains.log(), "began")).contains(root, "\n    at ");
+    String ended = entry(remains.log(), "ended");
+    assertThat(ended).contains("slower_holds", VERDICT);
 
-    JsonObject incident =
-        objects(Shipped.json(remains.report()), "incidents").stream()
-            .filter(one -> one.get("id").getAsInt() == id)
-            .findFirst()
-            .orElseThrow();
-    assertThat(text(incident, "message")).contains(root, SLOWER);
+    List<JsonObject> incidents = objects(Shipped.json(remains.report()), "incidents");
+    assertThat(incidents).hasSize(1);
+    JsonObject incident = incidents.get(0);
+    assertThat(incident.keySet()).doesNotContain("ended");
+    assertThat(text(incident, "message")).contains(root, VERDICT);
     assertThat(text(incident, "cause")).isEqualTo("slower_holds");
-    assertThat(objects(incident, "affected")).map(one -> text(one, "site")).containsAll(endpoints);
+    // The command wraps its lines.
+    String printed = Cli.run("report", remains.report()).succeeded().replaceAll("\\s+", " ");
+    assertThat(printed).contains(root, VERDICT);
+
+    for (String endpoint : endpoints) {
+      assertThat(ended).contains("affected: " + endpoint);
+      assertThat(objects(incident, "affected")).map(one -> text(one, "site")).contains(endpoint);
+      assertThat(printed).contains(endpoint);
+    }
   }
 
   /** The first such line of the log, with those that belong to it. */
-  private static String entry(String log, int id, String change) {
-    String start = "holdup: incident %d %s".formatted(id, change);
+  private static String entry(String log, String change) {
+    String start = "holdup: incident 1 " + change;
     assertThat(log).contains(start);
     return log.substring(log.indexOf(start)).split("\nholdup: ", 2)[0];
   }
 
   /** Keeps the log and the report in the output folder, to explain a failure. */
-  private static Remains night(String name) throws Exception {
-    Path output =
-        Files.createDirectories(Path.of(System.getProperty("servers.output"), "killed-" + name));
+  private static Remains night(String name, Trouble trouble) throws Exception {
+    Path output = Files.createDirectories(Path.of(System.getProperty("servers.output"), name + '-' + trouble));
     Path report = output.resolve("report.json");
     Path log = output.resolve("jvm.log");
     Files.deleteIfExists(report);
     int port = Launch.freePort();
     try (Postgres database = new Postgres();
         Upstream upstream = new Upstream();
-        Callers bystanders = new Callers(port);
-        Child jvm =
-            Service.launch(name, port, database, upstream).options("report=" + report).start()) {
+        Callers callers = new Callers(port);
+        Child jvm = Service.launch(name, port, database, upstream).options("report=" + report).start()) {
       try {
         Service.awaitStart(jvm);
-        bystanders.add(2, "/stock/2", PAUSE_MILLIS);
-        suffer(jvm, port, 1, "/reserve/1", () -> database.lockRow(1));
-        suffer(jvm, port, 2, "/check-out/1", upstream::hang);
-        upstream.hang();
-        bystanders.add(CROWD, "/check-out/1", PAUSE_MILLIS);
-        eventually(PATIENCE, () -> assertThat(open(report)).isNotEmpty());
-        assertThat(ProcessHandle.of(jvm.pid()).orElseThrow().destroyForcibly()).isTrue();
+        // A cold service may stall by itself, so one caller goes first.
+        for (String path : List.of(trouble.path, "/stock/2")) {
+          assertThat(Callers.get(port, path)).as(path).isEqualTo(200);
+        }
+        callers.add(8, trouble.path, PAUSE_MILLIS);
+        callers.add(2, "/stock/2", PAUSE_MILLIS);
+        eventually(PATIENCE, () -> assertThat(callers.served()).isGreaterThan(HEALTHY_REQUESTS));
+        try (AutoCloseable first = trouble.begin(database, upstream)) {
+          eventually(PATIENCE, () -> assertThat(open(report)).isNotEmpty());
+        }
+        eventually(PATIENCE, () -> assertThat(open(report)).isEmpty());
+        try (AutoCloseable second = trouble.begin(database, upstream)) {
+          eventually(PATIENCE, () -> assertThat(open(report)).isNotEmpty());
+          ProcessHandle process = ProcessHandle.of(jvm.pid()).orElseThrow();
+          assertThat(process.destroyForcibly()).isTrue();
+          process.onExit().join();
+        }
       } finally {
         Files.writeString(log, jvm.stderr());
       }
     }
-    assertThat(open(report)).as("the incident that it was killed in").hasSize(1);
-    assertThat(Cli.run("report", report).succeeded()).contains(SLOWER);
     return new Remains(Files.readString(log), report);
   }
 
-  /** The same crowd asks for the path before the trouble, during it and until its incident ends. */
-  private static void suffer(
-      Child jvm, int port, int id, String path, Callable<AutoCloseable> trouble) throws Exception {
-    try (Callers crowd = new Callers(port)) {
-      crowd.add(CROWD, path, PAUSE_MILLIS);
-      eventually(PATIENCE, () -> assertThat(crowd.served()).isGreaterThan(HEALTHY_REQUESTS));
-      try (AutoCloseable cause = trouble.call()) {
-        eventually(PATIENCE, () -> entry(jvm.stderr(), id, "began"));
-      }
-      eventually(PATIENCE, () -> entry(jvm.stderr(), id, "ended"));
-    }
-  }
-
   private static List<JsonObject> open(Path report) throws IOException {
-    return objects(Shipped.json(report), "incidents").stream()
-        .filter(one -> !one.has("ended"))
-        .toList();
+    assertThat(report).exists();
+    return objects(Shipped.json(report), "incidents").stream().filter(one -> !one.has("ended")).toList();
   }
 }
