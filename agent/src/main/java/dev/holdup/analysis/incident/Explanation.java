@@ -24,8 +24,8 @@ record Explanation(Cause cause, String text) {
   private static final double WITHIN_REACH = 2;
 
   /**
-   * Compares the last limit of the chain with its own minutes before. Those further up are slow
-   * because they wait for it, so they speak only if it has no past.
+   * Compares the last limit of the chain with its own minutes before. If it has no past, one
+   * further up can still show that its holds are slow: they are longer than whole calls used to be.
    *
    * @param chain in order
    */
@@ -34,7 +34,7 @@ record Explanation(Cause cause, String text) {
     if (stall.shown() == Cause.DEADLOCK) {
       return new Explanation(
           Cause.DEADLOCK,
-          "The holders waited for each other, so no more than a timeout could end it.");
+          "The holders waited for each other, so only a timeout or an interrupt could end it.");
     } else if (stall.shown() == Cause.LOST_PERMITS) {
       return new Explanation(
           Cause.LOST_PERMITS,
@@ -46,11 +46,16 @@ record Explanation(Cause cause, String text) {
                   + " would only have lasted longer."
               : lock.name + " was never unlocked.");
     }
+    double lastHold = Double.POSITIVE_INFINITY;
     for (int i = chain.size() - 1; i >= 0; i--) {
       Strain strain = chain.get(i);
       Strain.Measured during = strain.measured();
-      if (strain.usual != null && during != null && during.load().hold() > 0) {
-        return compare(strain.stats, strain.usual, during);
+      boolean last = i == chain.size() - 1;
+      if (during != null && during.load().hold() > 0) {
+        if (strain.usual != null && (last || lastHold >= RISEN * strain.usual.hold())) {
+          return compare(strain.stats, strain.usual, during, last);
+        }
+        lastHold = last ? during.load().hold() : lastHold;
       }
     }
     return new Explanation(
@@ -59,7 +64,7 @@ record Explanation(Cause cause, String text) {
   }
 
   private static Explanation compare(
-      LockStats lock, LoadHistory.Load usual, Strain.Measured during) {
+      LockStats lock, LoadHistory.Load usual, Strain.Measured during, boolean last) {
     LoadHistory.Load load = during.load();
     double slower = load.hold() / usual.hold();
     double busier = load.rate() / usual.rate();
@@ -81,13 +86,13 @@ record Explanation(Cause cause, String text) {
               : " while traffic " + (busier < 1 ? "fell " : "rose ") + rates;
       return new Explanation(
           Cause.SLOWER_HOLDS,
-          "The " + subject + holds + traffic + wouldHaveHelped(lock, usual, during) + '.');
+          "The " + subject + holds + traffic + wouldHaveHelped(lock, usual, during, last) + '.');
     }
     boolean more =
         busier >= RISEN
             ? slower < RISEN || busier >= CLEARLY * slower
             : busier >= SAME && slower < SAME;
-    if (more && !during.unfinished()) {
+    if (more && last && !during.unfinished()) {
       String meanwhile =
           isSame(slower)
               ? " at the same " + Prose.seconds(usual.hold()) + " each"
@@ -112,11 +117,11 @@ record Explanation(Cause cause, String text) {
 
   /** Callers who wait send no more calls, so the traffic to carry is the usual one at least. */
   private static String wouldHaveHelped(
-      LockStats lock, LoadHistory.Load usual, Strain.Measured during) {
+      LockStats lock, LoadHistory.Load usual, Strain.Measured during, boolean last) {
     long needed = permitsFor(Math.max(usual.rate(), during.load().rate()), during);
     if (during.limit() == 0) {
       return "";
-    } else if (during.unfinished() || needed > WITHIN_REACH * during.limit()) {
+    } else if (!last || during.unfinished() || needed > WITHIN_REACH * during.limit()) {
       return ", so a larger " + noun(lock) + " would not have helped";
     }
     return needs(lock, needed, during) + ", so a larger " + noun(lock) + " might have helped";

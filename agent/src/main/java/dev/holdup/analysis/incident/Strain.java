@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** One name's part in a stall: the damage that it has done, and its load meanwhile. */
 final class Strain {
   /**
-   * Once the queue is down to this share of its peak it is draining, and the load that formed it is
-   * over.
+   * A queue that is shorter than at the last look still stands if it has this share of its peak.
    */
-  private static final double DRAINING = 0.9;
+  private static final double NEAR_THE_PEAK = 0.9;
 
   /**
    * The load while the queue stood or grew.
@@ -39,6 +38,7 @@ final class Strain {
 
   private LoadHistory.Totals latest;
   private int peak;
+  private int waiters;
   private @Nullable Measured measured;
 
   /**
@@ -72,8 +72,9 @@ final class Strain {
     stats.lately.load.troubled(first.time(), now);
     stats.demand.inStall(now);
     peak = Math.max(peak, queue.waiters());
-    boolean clearing =
-        queue.waiters() < DRAINING * peak || 2 * refusalsASecond(last) < refusalsASecond(first);
+    boolean draining = queue.waiters() < (queue.waiters() < waiters ? NEAR_THE_PEAK : 0.5) * peak;
+    waiters = queue.waiters();
+    boolean clearing = draining || 2 * refusalsASecond(last) < refusalsASecond(first);
     Measured before = unconfirmed;
     unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
     measured =

@@ -1,7 +1,5 @@
 package dev.holdup.lifecycle.watch;
 
-import dev.holdup.base.model.TraceContext;
-
 import static dev.holdup.base.clock.Clock.MILLIS;
 import static dev.holdup.base.clock.Clock.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +11,7 @@ import dev.holdup.base.model.IncidentSeries;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.record.Simulation;
 import dev.holdup.scan.follow.LoadedClasses;
@@ -299,13 +298,25 @@ class IncidentRulesTest {
     assertThat(changes).isEmpty();
   }
 
-@Test void theRootHasTheTraceInWhichItTookTheLock() {
-try (Simulation traced = new Simulation(() -> new TraceContext(Thread.currentThread().getName(), "1", true))) {
-Rounds its = new Rounds(traced.parts, new LoadedClasses(), new Listener() {});
-Simulation.Mutex cache = traced.new Mutex();
-int site = traced.site(Operation.LOCK, "cache", getClass(), "work");
-for (String trace : List.of("holder", "second", "third", "fourth")) { traced.start(trace, () -> { cache.lock(site); Simulation.sleep(); }); }
-traced.pass(Duration.ofSeconds(6));
-assertThat(its.snapshot().incidents()).map(one -> one.stall().root().traceId()).containsExactly("holder");
-} }
+  @Test
+  void theRootHasTheTraceInWhichItTookTheLock() {
+    try (Simulation traced =
+        new Simulation(() -> new TraceContext(Thread.currentThread().getName(), "1", true))) {
+      Rounds its = new Rounds(traced.parts, new LoadedClasses(), new Listener() {});
+      Simulation.Mutex cache = traced.new Mutex();
+      int site = traced.site(Operation.LOCK, "cache", getClass(), "work");
+      for (String trace : List.of("holder", "second", "third", "fourth")) {
+        traced.start(
+            trace,
+            () -> {
+              cache.lock(site);
+              Simulation.sleep();
+            });
+      }
+      traced.pass(Duration.ofSeconds(6));
+      assertThat(its.snapshot().incidents())
+          .map(one -> one.stall().root().traceId())
+          .containsExactly("holder");
+    }
+  }
 }
