@@ -66,10 +66,14 @@ class KilledServiceIT {
   @ParameterizedTest
   @EnumSource
   void webFlux(Trouble trouble) throws Exception {
-    explains(night("quotes", trouble), "connectionFactory; its permits were taken by reactive pipelines", List.of());
+    explains(
+        night("quotes", trouble),
+        "connectionFactory; its permits were taken by reactive pipelines",
+        List.of());
   }
 
-  private static void explains(Remains remains, String root, List<String> endpoints) throws Exception {
+  private static void explains(Remains remains, String root, List<String> endpoints)
+      throws Exception {
     assertThat(entry(remains.log(), "began")).contains(root, "\n    at ");
     String ended = entry(remains.log(), "ended");
     assertThat(ended).contains("slower_holds", VERDICT);
@@ -100,7 +104,9 @@ class KilledServiceIT {
 
   /** Keeps the log and the report in the output folder, to explain a failure. */
   private static Remains night(String name, Trouble trouble) throws Exception {
-    Path output = Files.createDirectories(Path.of(System.getProperty("servers.output"), name + '-' + trouble));
+    Path output =
+        Files.createDirectories(
+            Path.of(System.getProperty("servers.output"), name + '-' + trouble));
     Path report = output.resolve("report.json");
     Path log = output.resolve("jvm.log");
     Files.deleteIfExists(report);
@@ -108,7 +114,8 @@ class KilledServiceIT {
     try (Postgres database = new Postgres();
         Upstream upstream = new Upstream();
         Callers callers = new Callers(port);
-        Child jvm = Service.launch(name, port, database, upstream).options("report=" + report).start()) {
+        Child jvm =
+            Service.launch(name, port, database, upstream).options("report=" + report).start()) {
       try {
         Service.awaitStart(jvm);
         // A cold service may stall by itself, so one caller goes first.
@@ -137,6 +144,8 @@ class KilledServiceIT {
 
   private static List<JsonObject> open(Path report) throws IOException {
     assertThat(report).exists();
-    return objects(Shipped.json(report), "incidents").stream().filter(one -> !one.has("ended")).toList();
+    return objects(Shipped.json(report), "incidents").stream()
+        .filter(one -> !one.has("ended"))
+        .toList();
   }
 }
