@@ -110,7 +110,7 @@ final class SeriesClaim {
    */
   void review(long now, @Nullable Gauges gauges, boolean faulty) {
     boolean wasTroubled = isTroubled(reviewed);
-    long refused = stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED);
+    long refused = stats.refused();
     double waited = stats.waits.sumSeconds() + (gauges == null ? 0 : gauges.waitingSeconds(now));
     stats.lately.note(now, waited, refused);
 

@@ -65,10 +65,11 @@ final class HeldUpCallers {
   /** The ages of the callers' waits, if those are slow. */
   private LongStream waiting(WaitQueue queue) {
     LockStats stats = queue.stats;
-    long slow =
-        Math.max(
-            tuning.slow().toNanos(),
-            stats.isApplications() || stats.kind.hasPermits() ? 0 : SLOW_IN_A_LIBRARY);
+    boolean library = !stats.isApplications() && !stats.kind.hasPermits();
+if (library && queue.blockers.threads.isEmpty() && queue.blockers.abandoned.isEmpty()) {
+// Its waiters mostly wait for a processor, and there is no root to tell of.
+return LongStream.empty(); }
+long slow = Math.max(tuning.slow().toNanos(), library ? SLOW_IN_A_LIBRARY : 0);
     // Requests may come and go between two looks, so the length of their queue tells more than its
     // age.
     double ahead =

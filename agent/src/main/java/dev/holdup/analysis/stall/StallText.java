@@ -183,7 +183,7 @@ final class StallText {
       case HANDED_ON -> "handed on";
       case PIPELINES -> "with reactive pipelines";
       case CYCLE -> "waiting in a cycle";
-      case ROOT -> "not seen";
+      case ROOT -> Stall.Root.NOT_SEEN;
     };
   }
 }

@@ -37,10 +37,10 @@ public final class LoadHistory {
       return new Totals(
           now,
           stats.acquisitions.sum(),
-          stats.failures(Outcome.TIMEOUT) + stats.failures(Outcome.REJECTED),
+          stats.refused(),
           stats.holds.count(),
           stats.holds.sumSeconds(),
-          stats.lately.allWaitSeconds());
+          Math.max(stats.waits.sumSeconds(), stats.lately.allWaitSeconds()));
     }
 
     /** The calls that have had their answer. */
@@ -67,9 +67,8 @@ public final class LoadHistory {
   /** Takes a reading if the name has been used since the last. Call it about once a second. */
   public void note(LockStats stats, long now) {
     Totals last = apart.isEmpty() ? null : apart.get(apart.size() - 1);
-    if (last == null
-        ? stats.acquisitions.sum() == 0
-        : last.acquisitions == stats.acquisitions.sum() && last.time > troubledUntil) {
+    long answered = stats.acquisitions.sum() + stats.refused();
+if (last == null ? answered == 0 : last.calls() == answered && last.time > troubledUntil) {
       return;
     }
     if (last != null && last.time <= troubledUntil) {
@@ -98,7 +97,7 @@ public final class LoadHistory {
    * counts as healthy.
    *
    * @return the last reading from before then; the oldest that is kept if none is; null if the name
-   *     had never been acquired
+   *     had never been used
    */
   public @Nullable Totals troubled(long since, long now) {
     while (apart.size() > 1 && apart.get(1).time <= since) {

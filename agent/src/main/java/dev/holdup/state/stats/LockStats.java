@@ -189,7 +189,10 @@ public final class LockStats {
     return failures.get(outcome.ordinal());
   }
 
-  /** For the watchdog alone. */
+  /** Its timeouts and rejections. An interrupted caller was cancelled, and not refused. */
+public long refused() { return failures(Outcome.TIMEOUT) + failures(Outcome.REJECTED); }
+
+/** For the watchdog alone. */
   public boolean hasUnblamedRejections() {
     return failures(Outcome.REJECTED) > blamedRejections;
   }

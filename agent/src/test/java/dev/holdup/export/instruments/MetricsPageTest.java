@@ -1,5 +1,9 @@
 package dev.holdup.export.instruments;
 
+import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.IncidentSeries;
+import dev.holdup.base.model.Kind;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdup.export.Snapshots;
@@ -20,8 +24,9 @@ class MetricsPageTest {
             .filter(line -> line.startsWith("| `holdup_"))
             .toList();
     assertThat(rows).hasSameSizeAs(Instruments.ALL);
-    for (int i = 0; i < rows.size(); i++) {
-      Family family = Instruments.ALL.get(i).read(Snapshots.full());
+    Snapshot snapshot = Snapshots.full().withIncidents(List.of(), List.of(new IncidentSeries("", "slots", Kind.SEMAPHORE, "com.acme.Client.call", 3, 5)));
+for (int i = 0; i < rows.size(); i++) {
+      Family family = Instruments.ALL.get(i).read(snapshot);
       String type = family.type().name().toLowerCase(Locale.ROOT);
       assertThat(rows.get(i))
           .startsWith(
