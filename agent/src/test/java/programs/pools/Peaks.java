@@ -7,10 +7,6 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
-import org.apache.commons.pool2.BaseKeyedPooledObjectFactory;
-import org.apache.commons.pool2.PooledObject;
-import org.apache.commons.pool2.impl.DefaultPooledObject;
-import org.apache.commons.pool2.impl.GenericKeyedObjectPool;
 import programs.Stage;
 import reactor.core.publisher.Mono;
 import reactor.pool.InstrumentedPool;
@@ -23,26 +19,9 @@ public final class Peaks {
   private static final Semaphore polled = new Semaphore(1);
   private static final Semaphore contended = new Semaphore(2);
 
-  private static final GenericKeyedObjectPool<String, Object> keyed =
-      new GenericKeyedObjectPool<>(new Things());
-
-  private static final class Things extends BaseKeyedPooledObjectFactory<String, Object> {
-    @Override
-    public Object create(String key) {
-      return new Object();
-    }
-
-    @Override
-    public PooledObject<Object> wrap(Object thing) {
-      return new DefaultPooledObject<>(thing);
-    }
-  }
-
   private Peaks() {}
 
   public static void main(String[] arguments) throws Exception {
-    keyed.returnObject("a", keyed.borrowObject("a"));
-    keyed.returnObject("b", keyed.borrowObject("b"));
     CountDownLatch asked = new CountDownLatch(12);
     Stage.together(12, () -> callOrGiveUp(asked));
     CountDownLatch retried = new CountDownLatch(2);
@@ -159,7 +138,7 @@ public final class Peaks {
         .noneMatch(thread -> thread.getState() == Thread.State.RUNNABLE);
   }
 
-  private static void await(BooleanSupplier condition) {
+  static void await(BooleanSupplier condition) {
     while (!condition.getAsBoolean()) {
       Stage.sleep(1);
     }

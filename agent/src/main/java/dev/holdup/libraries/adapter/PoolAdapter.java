@@ -53,6 +53,11 @@ public abstract class PoolAdapter extends Adapter {
    */
   public abstract @Nullable Usage read(Object pool);
 
+  /** Null unless the pool has a limit for each key or route. It is read as {@link #read} reads. */
+  public @Nullable KeyLimits keyLimits(Object pool) {
+    return null;
+  }
+
   /** Whether this instance is one to watch. */
   public boolean isWatched(Object pool) {
     return true;

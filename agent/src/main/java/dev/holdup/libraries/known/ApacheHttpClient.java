@@ -15,11 +15,13 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.WRAP;
 
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
+import dev.holdup.libraries.adapter.KeyLimits;
 import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.Probe;
 import dev.holdup.libraries.adapter.Usage;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,10 @@ public final class ApacheHttpClient extends PoolAdapter {
   private final Member defaultMaxPerRoute = new Member("defaultMaxPerRoute");
   private final Member max = new Member("max");
   private final Member hash = new Member("hash");
+  private final Member table = new Member("table");
+  private final Member next = new Member("next");
+  private final Member val = new Member("val");
+  private final Member first = new Member("first");
   private final Member leased = new Member("leased");
   private final Member poolEntry = new Member("poolEntry", "poolEntryRef");
 
@@ -106,7 +112,7 @@ public final class ApacheHttpClient extends PoolAdapter {
       return null;
     }
     long usual = defaultMaxPerRoute.number(pool);
-    Map<Long, Long> own = ownLimits(pool);
+    Map<Integer, Long> own = ownLimits(pool);
     Map<?, ?> routes = routeToPool.as(Map.class, pool);
     List<Usage> keys = new ArrayList<>();
     for (Map.Entry<?, ?> route : routes.entrySet()) {
@@ -114,7 +120,7 @@ public final class ApacheHttpClient extends PoolAdapter {
       if (max.isIn(route.getValue())) {
         limit = max.number(route.getValue());
       } else if (!own.isEmpty()) {
-        limit = own.getOrDefault(hash.number(route), usual);
+        limit = own.getOrDefault(storedHash(route), usual);
       }
       keys.add(Usage.of(limit, leased.number(route.getValue())));
     }
@@ -123,20 +129,52 @@ public final class ApacheHttpClient extends PoolAdapter {
         keys.isEmpty() ? List.of(Usage.of(usual, 0)) : keys);
   }
 
-  /**
-   * The limits of single routes, keyed by the hash that the map has stored. A route's {@code
-   * hashCode} may be application code, and is not called.
-   */
-  private Map<Long, Long> ownLimits(Object pool) {
-    Map<Long, Long> limits = new HashMap<>();
+  @Override
+  public KeyLimits keyLimits(Object pool) {
+    long usual = defaultMaxPerRoute.number(pool);
+    return maxTotal.isIn(pool)
+        ? new KeyLimits(maxTotal.number(pool), usual, ownLimits(pool))
+        : new KeyLimits(Usage.UNLIMITED, usual, laxLimits(pool, usual));
+  }
+
+  /** The limits of single routes, keyed by the hash that the map has stored. */
+  private Map<Integer, Long> ownLimits(Object pool) {
+    Map<Integer, Long> limits = new HashMap<>();
     if (maxPerRoute.ifPresent(pool) instanceof Map<?, ?> routes) {
       for (Map.Entry<?, ?> route : routes.entrySet()) {
         if (route.getValue() instanceof Integer limit) {
-          limits.put(hash.number(route), limit.longValue());
+          limits.put(storedHash(route), limit.longValue());
         }
       }
     }
     return limits;
+  }
+
+  /**
+   * The same for the lax pool, which keeps each limit in the route's own pool. Those are in a
+   * {@code ConcurrentHashMap}, whose iterator hides the hashes, so this walks its bins.
+   */
+  private Map<Integer, Long> laxLimits(Object pool, long usual) {
+    Map<Integer, Long> limits = new HashMap<>();
+    if (table.ifPresent(routeToPool.of(pool)) instanceof Object[] bins) {
+      for (Object bin : bins) {
+        Object node = bin != null && first.isIn(bin) ? first.orNull(bin) : bin;
+        for (; node != null; node = next.orNull(node)) {
+          Object route = val.orNull(node);
+          if (route == null) {
+            throw new ConcurrentModificationException("The map of routes is growing");
+          } else if (max.number(route) != usual) {
+            limits.put(storedHash(node), max.number(route));
+          }
+        }
+      }
+    }
+    return limits;
+  }
+
+  /** A route's {@code hashCode} may be application code, and is not called. */
+  private int storedHash(Object entry) {
+    return KeyLimits.stored(hash.number(entry));
   }
 
   @Override

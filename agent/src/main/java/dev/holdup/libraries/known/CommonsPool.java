@@ -12,6 +12,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.WRAP;
 
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
+import dev.holdup.libraries.adapter.KeyLimits;
 import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.Probe;
@@ -91,6 +92,13 @@ public final class CommonsPool extends PoolAdapter {
       keys.add(Usage.of(each, active(objects)));
     }
     return Usage.ofKeys(maxTotal.number(pool), keys.isEmpty() ? List.of(Usage.of(each, 0)) : keys);
+  }
+
+  @Override
+  public @Nullable KeyLimits keyLimits(Object pool) {
+    return poolMap.isIn(pool)
+        ? new KeyLimits(maxTotal.number(pool), maxTotalPerKey.number(pool), Map.of())
+        : null;
   }
 
   /** Leaves out DBCP's statement caches: a statement may stay open as long as its connection. */

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class DemandMeter {
   private final Limit limit;
   private final Retries retries;
-  private final int identity = System.identityHashCode(this);
+
+  /** The hash of the one key or route that it counts, or null if it counts all. */
+  private final @Nullable Integer key;
+
+  private int identity = System.identityHashCode(this);
 
   /** Null unless somebody has been refused lately. */
   private @Nullable RefusedCallers refused;
@@ -30,8 +34,45 @@ public final class DemandMeter {
   private long lastSize;
 
   public DemandMeter(Limit limit, Retries retries) {
+    this(limit, retries, null);
+  }
+
+  private DemandMeter(Limit limit, Retries retries, @Nullable Integer key) {
     this.limit = limit;
     this.retries = retries;
+    this.key = key;
+  }
+
+  /** A new meter for one key of the same pool. */
+  public DemandMeter forKey(int hash) {
+    return new DemandMeter(limit, retries, hash);
+  }
+
+  /**
+   * A meter for the only key that this one has counted so far. It takes over the identity, since
+   * the peaks that the name has were measured against that key's limit. Hold the limit's monitor.
+   */
+  public DemandMeter splitOff(int hash) {
+    DemandMeter part = forKey(hash);
+    int fresh = part.identity;
+    part.identity = identity;
+    part.refused = refused == null ? null : refused.copy();
+    part.waiting = waiting;
+    part.peak = peak;
+    part.peakTime = peakTime;
+    part.offered = offered;
+    part.lastSize = lastSize;
+    identity = fresh;
+    lastSize = 0;
+    return part;
+  }
+
+  /**
+   * What would be lost with it: a peak that the name does not have yet, or MAX_VALUE while it
+   * counts callers who wait or were refused. Hold the limit's monitor.
+   */
+  public long worth() {
+    return waiting > 0 || refused != null ? Long.MAX_VALUE : offered ? 0 : peak;
   }
 
   /** The level that a call must pass to be of interest. Hold the limit's monitor. */
@@ -124,7 +165,8 @@ public final class DemandMeter {
   /** Takes the sum now. Hold the limit's monitor. */
   public void measure(long now) {
     long kept = waiting + (refused == null ? 0 : refused.keepFrom(now - meanHold()));
-    raise(kept + limit.surelyUsed(peak - kept), now);
+    long above = peak - kept;
+    raise(kept + (key == null ? limit.surelyUsed(above) : limit.surelyUsed(key, above)), now);
   }
 
   private void raise(long permits, long now) {
@@ -148,21 +190,26 @@ public final class DemandMeter {
 
   /** For the watchdog: gives a new peak to the name. Hold the limit's monitor. */
   public void review(PermitCounts counts, boolean alive, long now) {
-    HealthyDemand name = limit.stats().demand;
     if (alive && counts.holdersUnknown()) {
       raise(counts.used(), now);
     }
-    boolean known = !counts.estimated() && counts.limit() > 0;
+    review(counts.estimated() ? 0 : counts.limit(), now);
+  }
+
+  /** The same against a limit of so many permits, which is none unless it is positive. */
+  public void review(long permits, long now) {
+    HealthyDemand name = limit.stats().demand;
+    boolean known = permits > 0;
     // Nothing tells whether a peak came before or after a resize. The larger size alarms nobody.
-    long size = Math.max(lastSize, counts.limit());
+    long size = Math.max(lastSize, permits);
     if (known && peak > 0 && !offered) {
       name.offer(identity, peak, size, peakTime, now);
       offered = true;
     }
-    if (!name.counts(peakTime) || (known && lastSize != 0 && lastSize != counts.limit())) {
+    if (!name.counts(peakTime) || (known && lastSize != 0 && lastSize != permits)) {
       peak = 0;
     }
-    lastSize = known ? counts.limit() : 0;
+    lastSize = known ? permits : 0;
     if (refused != null && refused.keepFrom(now - meanHold()) == 0) {
       refused = null;
     }

@@ -75,6 +75,14 @@ public abstract class Limit extends WeakTable.Entry<Object, Limit> {
     return null;
   }
 
+  /** See {@link DemandMeter#seeWaiting}. */
+  public void seeWaiting(long permits) {
+    DemandMeter meter = demand();
+    if (meter != null) {
+      meter.seeWaiting(permits);
+    }
+  }
+
   /**
    * For its {@link DemandMeter}, under its monitor: the permits of the callers that have been
    * served. One that has just been woken is not yet among them.
@@ -82,6 +90,11 @@ public abstract class Limit extends WeakTable.Entry<Object, Limit> {
    * @param above if no more than this are out, any figure up to it will do
    */
   protected long surelyUsed(long above) {
+    return 0;
+  }
+
+  /** The same for the key or route with this hash. */
+  protected long surelyUsed(int key, long above) {
     return 0;
   }
 

@@ -17,6 +17,13 @@ final class RefusedCallers {
     return Math.abs(asked - group) < hold / GROUPS;
   }
 
+  RefusedCallers copy() {
+    RefusedCallers copy = new RefusedCallers();
+    System.arraycopy(since, 0, copy.since, 0, GROUPS);
+    System.arraycopy(permits, 0, copy.permits, 0, GROUPS);
+    return copy;
+  }
+
   /** Returns the time of the group that they went to. */
   long add(long wanted, long asked, long hold) {
     int free = -1;

@@ -9,8 +9,10 @@ import dev.holdup.state.threads.HoldState;
 import dev.holdup.state.threads.Holder;
 import dev.holdup.state.threads.ThreadState;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ final class ItemAccount {
 
   /** How many items have a recorded loan. */
   private int recorded;
+
+  /** The same for each key that has any. Null until somebody asks about a key. */
+  private @Nullable Map<Integer, Integer> recordedByKey;
 
   ItemAccount(WeakTable<Object, LentItem> table, Places places) {
     this.table = table;
@@ -53,7 +58,7 @@ final class ItemAccount {
       if (item.loan != null) {
         item.loan.end();
       } else {
-        recorded++;
+        addRecorded(item, 1);
       }
       item.borrower = loan.thread;
       item.loan = loan;
@@ -67,7 +72,9 @@ final class ItemAccount {
   @Nullable Hold take(LentItem item, LockStats stats) {
     Hold loan = item.loan;
     long stamp = item.stamp;
-    recorded -= loan == null ? 0 : 1;
+    if (loan != null) {
+      addRecorded(item, -1);
+    }
     if (loan == null && stamp != 0) {
       loan =
           new Hold(
@@ -99,9 +106,25 @@ final class ItemAccount {
   private void drop(LentItem item, LockStats stats) {
     count(item, stats);
     if (items.remove(item) && item.loan != null) {
-      recorded--;
+      addRecorded(item, -1);
     }
     table.remove(item);
+  }
+
+  private void addRecorded(LentItem item, int change) {
+    recorded += change;
+    if (recordedByKey != null) {
+      addTo(recordedByKey, item.key, change);
+    }
+  }
+
+  private static void addTo(Map<Integer, Integer> counts, int key, int change) {
+    int count = counts.getOrDefault(key, 0) + change;
+    if (count > 0) {
+      counts.put(key, count);
+    } else {
+      counts.remove(key);
+    }
   }
 
   private static void count(LentItem item, LockStats stats) {
@@ -128,10 +151,21 @@ final class ItemAccount {
     items.forEach(table::remove);
     items.clear();
     recorded = 0;
+    recordedByKey = null;
   }
 
   int recorded() {
     return recorded;
+  }
+
+  int recorded(int key) {
+    if (recordedByKey == null) {
+      recordedByKey = new HashMap<>();
+      for (LentItem item : items) {
+        addTo(recordedByKey, item.key, item.loan == null ? 0 : 1);
+      }
+    }
+    return recordedByKey.getOrDefault(key, 0);
   }
 
   /** How many items it knows, lent or not. */
@@ -144,14 +178,22 @@ final class ItemAccount {
    * so it leaves out as many as began meanwhile.
    */
   long out() {
+    return Math.max(recorded, countOut(true, 0));
+  }
+
+  long out(int key) {
+    return Math.max(recorded(key), countOut(false, key));
+  }
+
+  private long countOut(boolean all, int key) {
     long out = 0;
     for (LentItem item : items) {
-      out += item.quietLoans;
+      out += all || item.key == key ? item.quietLoans : 0;
     }
     for (LentItem item : items) {
-      out += (item.stamp == 0 ? 0 : 1) - item.quietLoans;
+      out += all || item.key == key ? (item.stamp == 0 ? 0 : 1) - item.quietLoans : 0;
     }
-    return Math.max(recorded, out);
+    return out;
   }
 
   /** Of a pool that is closed, whose own marks no longer say what the application gave back. */

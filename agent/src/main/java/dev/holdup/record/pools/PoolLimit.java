@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.base.model.Kind;
+import dev.holdup.libraries.adapter.KeyLimits;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
 import dev.holdup.libraries.adapter.Probe;
@@ -56,7 +57,7 @@ public final class PoolLimit extends Limit {
   private final Deque<Long> starts = new ArrayDeque<>(1);
 
   private final StackTotals takers;
-  private final DemandMeter demand;
+  private final PoolDemand demand;
 
   /** Whether a borrow may leave no record but its item's stamp. */
   private final boolean lendsQuietly;
@@ -65,12 +66,8 @@ public final class PoolLimit extends Limit {
   @GuardedBy("this")
   private long stale;
 
-  /** The hash of the first loan's key or route. */
-  @GuardedBy("this")
-  private @Nullable Integer firstKey;
-
-  @GuardedBy("this")
-  private boolean severalKeys;
+  /** At the last reading. Null if it has no keys. */
+  private volatile @Nullable KeyLimits keyLimits;
 
   /** The limit at the last reading, or {@link Usage#UNLIMITED}. */
   private volatile long size;
@@ -111,7 +108,8 @@ public final class PoolLimit extends Limit {
     this.attached = table.isAttached();
     this.items = new ItemAccount(table.items, table.places);
     this.takers = new StackTotals(table.health);
-    this.demand = new DemandMeter(this, table.retries);
+    this.demand = new PoolDemand(new DemandMeter(this, table.retries));
+    this.keyLimits = PoolTable.keyLimits(adapter, pool, null);
     this.lendsQuietly = lendsQuietly(adapter);
     this.size = limit(first);
   }
@@ -197,28 +195,39 @@ public final class PoolLimit extends Limit {
       takers.add(loan.acquire(), 1, false, loan.since());
     }
     boolean recorded = lent == null || items.add(this, loan, lent, key, handle);
-    if (firstKey == null) {
-      firstKey = key;
+    DemandMeter ofKey = demand.meter(key);
+    demand.whole.served(loan.thread.id(), false, 1, loan.since());
+    if (ofKey != null) {
+      ofKey.served(loan.thread.id(), false, 1, loan.since());
     }
-    severalKeys |= firstKey != key;
-    demand.served(loan.thread.id(), false, 1, loan.since());
     return recorded;
   }
 
   @Override
   public DemandMeter demand() {
-    return demand;
+    return demand.whole;
+  }
+
+  @Override
+  public synchronized void seeWaiting(long permits) {
+    demand.seeWaiting(permits);
   }
 
   /** Counts the attempt as waiting until it ends, unless it is counted already or has ended. */
   public synchronized void queued(BorrowAttempt attempt, long now) {
-    if (!attempt.inDemand) {
+    // A waiter that no hook saw has no known key, and must not count against another's limit.
+    PendingBorrow entry = attempt.pending();
+    if (!attempt.inDemand && (keyLimits == null || entry == null || !entry.found)) {
       // Set first: a thread that ends the attempt either sees this, or is seen here.
       attempt.inDemand = true;
       if (attempt.isOver()) {
         attempt.inDemand = false;
       } else {
-        demand.queued(attempt.caller(), false, 1, now);
+        DemandMeter ofKey = demand.meter(attempt.key);
+        demand.whole.queued(attempt.caller(), false, 1, now);
+        if (ofKey != null) {
+          ofKey.queued(attempt.caller(), false, 1, now);
+        }
       }
     }
   }
@@ -226,7 +235,7 @@ public final class PoolLimit extends Limit {
   synchronized void dequeued(BorrowAttempt attempt) {
     if (attempt.inDemand) {
       attempt.inDemand = false;
-      demand.dequeued(1);
+      demand.dequeued(attempt.key);
     }
   }
 
@@ -242,6 +251,12 @@ public final class PoolLimit extends Limit {
     long others = counted.out() - stale;
     return others
         + (lendsQuietly && others + items.size() > above ? items.out() : items.recorded());
+  }
+
+  @Override
+  protected synchronized long surelyUsed(int key, long above) {
+    boolean anyQuiet = lendsQuietly && items.size() > Math.max(above, items.recorded());
+    return (anyQuiet ? items.out(key) : items.recorded(key)) - stale;
   }
 
   private long limit(Usage own) {
@@ -316,6 +331,9 @@ public final class PoolLimit extends Limit {
     Object pool = get();
     Usage fresh =
         pool == null || adapter.isDisabled() ? null : PoolTable.read(adapter, pool, usage);
+    if (pool != null && fresh != null) {
+      keyLimits = PoolTable.keyLimits(adapter, pool, keyLimits);
+    }
     Arrays.fill(hotSites, 0);
     synchronized (this) {
       items.review(stats(), fresh == null);
@@ -330,13 +348,28 @@ public final class PoolLimit extends Limit {
         stale = Math.max(0, Math.min(before, items.recorded()) + counted.out() - fresh.used());
       }
       LimitReading reading = reading(now);
-      if (severalKeys) {
-        // The limit is then the sum of the keys', and would hide that one of them is too small.
-        stats().demand.withhold();
-      } else if (role().hasHolds()) {
-        demand.review(reading.counts(), true, now);
+      if (role().hasHolds()) {
+        reviewDemand(reading.counts(), now);
       }
       return reading;
+    }
+  }
+
+  /**
+   * A keyed pool's gauge is the sum of its keys' limits, which would hide that one is too small.
+   */
+  @GuardedBy("this")
+  private void reviewDemand(PermitCounts gauges, long now) {
+    KeyLimits limits = keyLimits;
+    if (limits == null
+        || usage.limit() == Usage.UNLIMITED
+        || demand.limitOfWhole(limits) == gauges.limit()) {
+      demand.whole.review(gauges, true, now);
+    } else {
+      demand.whole.review(demand.limitOfWhole(limits), now);
+    }
+    if (limits != null) {
+      demand.reviewKeys(limits, now);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.UserText;
 import dev.holdup.hooks.Hooks;
 import dev.holdup.libraries.KnownLibraries;
+import dev.holdup.libraries.adapter.KeyLimits;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
 import dev.holdup.libraries.adapter.UnknownShape;
@@ -165,6 +166,19 @@ public final class PoolTable {
   static @Nullable Usage read(PoolAdapter adapter, Object pool, @Nullable Usage ifChanging) {
     try {
       return adapter.read(pool);
+    } catch (ConcurrentModificationException e) {
+      return ifChanging;
+    } catch (UnknownShape e) {
+      adapter.cannotRead(e);
+      return null;
+    }
+  }
+
+  /** Null if the pool has no keys, or cannot be read. */
+  static @Nullable KeyLimits keyLimits(
+      PoolAdapter adapter, Object pool, @Nullable KeyLimits ifChanging) {
+    try {
+      return adapter.keyLimits(pool);
     } catch (ConcurrentModificationException e) {
       return ifChanging;
     } catch (UnknownShape e) {

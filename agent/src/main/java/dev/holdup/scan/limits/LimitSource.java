@@ -2,7 +2,6 @@ package dev.holdup.scan.limits;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.record.events.Demand;
-import dev.holdup.record.limit.DemandMeter;
 import dev.holdup.record.limit.Limit;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.PermitCounts;
@@ -24,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the semaphores, pools and stamped locks, once their waiters are in the graph. */
@@ -55,12 +55,20 @@ public final class LimitSource implements GraphSource {
       return;
     }
     addStamps(graph);
-    limits.semaphores.readAll(
-        graph.now,
-        reading -> add(reading, waitedFor.get(reading.limit()), graph),
-        last -> addCollected(last, graph));
+    // A pool has a queue for each key or route.
+    Map<Limit, Long> waiting = new HashMap<>();
+    for (Resource lock : graph.contended) {
+      waiting.merge(
+          lock.limit(), lock.waiters().stream().mapToLong(Waiter::permits).sum(), Long::sum);
+    }
+    Consumer<LimitReading> read =
+        reading -> {
+          reading.limit().seeWaiting(waiting.getOrDefault(reading.limit(), 0L));
+          add(reading, waitedFor.get(reading.limit()), graph);
+        };
+    limits.semaphores.readAll(graph.now, read, last -> addCollected(last, graph));
     graph.contended.forEach(this::noteGuarding);
-    limits.pools.readAll(graph.now, reading -> add(reading, waitedFor.get(reading.limit()), graph));
+    limits.pools.readAll(graph.now, read);
     lastRound = graph.now;
   }
 
@@ -87,11 +95,6 @@ public final class LimitSource implements GraphSource {
   private void add(LimitReading reading, @Nullable Resource waitedFor, GraphDraft graph) {
     sweep.limit(reading, graph.now);
     graph.permits.merge(reading.stats(), reading.counts(), PermitCounts::plus);
-    DemandMeter meter = reading.limit().demand();
-    if (meter != null) {
-      meter.seeWaiting(
-          waitedFor == null ? 0 : waitedFor.waiters().stream().mapToLong(Waiter::permits).sum());
-    }
     if (!reading.isEventful()) {
       return;
     }

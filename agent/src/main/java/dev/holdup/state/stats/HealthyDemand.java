@@ -45,7 +45,6 @@ public final class HealthyDemand {
   private List<Peak> pending = List.of();
 
   private @Nullable Peak settled;
-  private boolean withheld;
   private long pendingUntil;
   private volatile long healthyFrom;
 
@@ -99,13 +98,8 @@ public final class HealthyDemand {
     }
   }
 
-  /** An instance's demand cannot be compared with its limit, so the name's worst is not known. */
-  public void withhold() {
-    withheld = true;
-  }
-
   public @Nullable PeakDemand peak() {
-    return settled == null || withheld ? null : settled.figure;
+    return settled == null ? null : settled.figure;
   }
 
   /** Notes a hold that was timed as a sample, and so was not chosen for its length. */
