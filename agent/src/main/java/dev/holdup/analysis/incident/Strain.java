@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** One name's part in a stall: the damage that it has done, and its load meanwhile. */
 final class Strain {
   /**
-   * Once the queue is down to this share of its peak it is draining, and the load that formed it is
-   * over.
+   * A queue that is shorter than at the last look still stands if it has this share of its peak.
    */
-  private static final double DRAINING = 0.9;
+  private static final double NEAR_THE_PEAK = 0.9;
 
   /**
    * The load while the queue stood or grew.
@@ -39,10 +38,14 @@ final class Strain {
 
   private LoadHistory.Totals latest;
   private int peak;
+  private int waiters;
   private @Nullable Measured measured;
 
-/** The last look's figures. The stall may have begun to clear just before it, so they count once the next look shows that it had not. */
-private @Nullable Measured unconfirmed;
+  /**
+   * The last look's figures. The stall may have begun to clear just before it, so they count once
+   * the next look shows that it had not.
+   */
+  private @Nullable Measured unconfirmed;
 
   Strain(FoundStall.Queue queue, long began, long now) {
     stats = queue.stats();
@@ -50,7 +53,8 @@ private @Nullable Measured unconfirmed;
     latest = first;
     arrivalsSince = now - queue.oldest();
     // The load changes before the queue forms.
-LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began - Clock.SECONDS, arrivalsSince), now);
+    LoadHistory.Totals last =
+        stats.lately.load.troubled(Math.min(began - Clock.SECONDS, arrivalsSince), now);
     before = last != null ? last : new LoadHistory.Totals(0, 0, 0, 0, 0, 0);
     usual = stats.lately.load.usual();
   }
@@ -64,17 +68,27 @@ LoadHistory.Totals last = stats.lately.load.troubled(Math.min(began - Clock.SECO
   void measure(FoundStall.Queue queue, WaitGraph graph, Clock clock) {
     long now = graph.now();
     LoadHistory.Totals last = latest;
-count(now); stats.lately.load.troubled(first.time(), now);
+    count(now);
+    stats.lately.load.troubled(first.time(), now);
     stats.demand.inStall(now);
     peak = Math.max(peak, queue.waiters());
-    boolean clearing = queue.waiters() < DRAINING * peak || 2 * refusalsASecond(last) < refusalsASecond(first);
-Measured before = unconfirmed;
-unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
-measured = unconfirmed == null ? measured : before != null ? before : measured != null ? measured : unconfirmed; }
+    boolean draining = queue.waiters() < (queue.waiters() < waiters ? NEAR_THE_PEAK : 0.5) * peak;
+    waiters = queue.waiters();
+    boolean clearing = draining || 2 * refusalsASecond(last) < refusalsASecond(first);
+    Measured before = unconfirmed;
+    unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
+    measured =
+        unconfirmed == null
+            ? measured
+            : before != null ? before : measured != null ? measured : unconfirmed;
+  }
 
-private double refusalsASecond(LoadHistory.Totals since) { return (latest.refused() - since.refused()) * 1e9 / Math.max(1, latest.time() - since.time()); }
+  private double refusalsASecond(LoadHistory.Totals since) {
+    return (latest.refused() - since.refused()) * 1e9 / Math.max(1, latest.time() - since.time());
+  }
 
-private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) { long now = graph.now();
+  private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) {
+    long now = graph.now();
     long[] ages =
         graph.holders().stream()
             .filter(holder -> stats.equals(holder.stats()))
@@ -90,10 +104,10 @@ private Measured load(FoundStall.Queue queue, WaitGraph graph, Clock clock) { lo
     double rate = (latest.calls() - first.calls() + queue.waiters()) * 1e9 / (now - arrivalsSince);
     PermitCounts permits = graph.permits().getOrDefault(stats, PermitCounts.NONE);
     return new Measured(
-            new LoadHistory.Load(rate, hold),
-            ended == 0,
-            permits.limit(),
-            permits.used() + queue.waiters());
+        new LoadHistory.Load(rate, hold),
+        ended == 0,
+        permits.limit(),
+        permits.used() + queue.waiters());
   }
 
   @Nullable Measured measured() {

@@ -11,6 +11,7 @@ import dev.holdup.base.model.IncidentSeries;
 import dev.holdup.base.model.Listener;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Snapshot;
+import dev.holdup.base.model.TraceContext;
 import dev.holdup.hooks.CallToken;
 import dev.holdup.record.Simulation;
 import dev.holdup.scan.follow.LoadedClasses;
@@ -143,7 +144,9 @@ class IncidentRulesTest {
 
   @Test
   void theWaitingAddsUpAndThePeakIsTheQueuesLongest() {
-    then(10, 5, 100); then(1, 4, 8000); then(15, 5, 100);
+    then(10, 5, 100);
+    then(1, 4, 8000);
+    then(15, 5, 100);
     load.play(calls, true);
     idle(5);
     Snapshot snapshot = rounds.snapshot();
@@ -213,7 +216,9 @@ class IncidentRulesTest {
     idle(8);
     assertThat(changes).isEmpty();
     simulation.start("reader", work);
-    idle(4); assertThat(changes).isEmpty(); idle(2);
+    idle(4);
+    assertThat(changes).isEmpty();
+    idle(2);
     assertThat(only()).returns(true, Incident::isOpen).returns(3, Incident::peakWaiters);
     rounds.stopIncidents();
     assertThat(only().isOpen()).isTrue();
@@ -291,5 +296,27 @@ class IncidentRulesTest {
     simulation.freeze(Duration.ofSeconds(30));
     idle(1);
     assertThat(changes).isEmpty();
+  }
+
+  @Test
+  void theRootHasTheTraceInWhichItTookTheLock() {
+    try (Simulation traced =
+        new Simulation(() -> new TraceContext(Thread.currentThread().getName(), "1", true))) {
+      Rounds its = new Rounds(traced.parts, new LoadedClasses(), new Listener() {});
+      Simulation.Mutex cache = traced.new Mutex();
+      int site = traced.site(Operation.LOCK, "cache", getClass(), "work");
+      for (String trace : List.of("holder", "second", "third", "fourth")) {
+        traced.start(
+            trace,
+            () -> {
+              cache.lock(site);
+              Simulation.sleep();
+            });
+      }
+      traced.pass(Duration.ofSeconds(6));
+      assertThat(its.snapshot().incidents())
+          .map(one -> one.stall().root().traceId())
+          .containsExactly("holder");
+    }
   }
 }
