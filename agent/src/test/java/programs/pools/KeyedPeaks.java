@@ -156,7 +156,8 @@ public final class KeyedPeaks {
   }
 
   private HttpServer serve() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName(HOST), 0), 0);
+    InetAddress loopback = InetAddress.getAllByName(HOST)[0];
+    HttpServer server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server.setExecutor(
         Executors.newCachedThreadPool(
             task -> {
