@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
  */
 final class HeldUpCallers {
   /** So many threads may be held back by design. */
-  private static final int PRODUCERS = 2;
+  static final int PRODUCERS = 2;
 
   /**
    * On a busy processor, threads queue briefly at the locks of libraries and of the JDK all day.

@@ -34,6 +34,8 @@ final class Schedule {
 
   private static final long INSPECTION = Clock.SECONDS;
 
+private static final int SNAPSHOT_REST = 60; private static final long SNAPSHOT_ALLOWANCE = 25 * Clock.MILLIS;
+
   /** At rest the page's history makes do with a snapshot of this age. */
   private static final long SNAPSHOT_AT_REST = 12 * Clock.SECONDS;
 
@@ -50,9 +52,12 @@ final class Schedule {
   private final Pace inspections = new Pace(125, 3 * Clock.MILLIS);
 
   /** Somebody waits for these, and in most JVMs should not have to wait long. */
-  private final Pace snapshots = new Pace(60, 25 * Clock.MILLIS);
+  private final Pace snapshots = new Pace(SNAPSHOT_REST, SNAPSHOT_ALLOWANCE);
 
-  private volatile long lastStir;
+  /** While callers are held up, an incident's start and end are worth as much as a snapshot. */
+private final Pace inspectionsInTrouble = new Pace(SNAPSHOT_REST, SNAPSHOT_ALLOWANCE);
+
+private volatile long lastStir;
   private volatile long nextGlance;
   private volatile long lastSnapshot;
   private long glanceRest;
@@ -61,7 +66,7 @@ final class Schedule {
   private long nextInspection;
   private long lastInspection;
   private long earliestInspection;
-  private long earliestSnapshot;
+  private long earliestSnapshot; private long nextInTrouble;
   private boolean lookingAgain;
 
   /**
@@ -74,7 +79,7 @@ final class Schedule {
     periodAtRest = Math.min(INSPECTION_AT_REST, leak / INSPECTIONS_A_LEAK_AT_REST);
     lastStir = now;
     restedAt = now - MOST_SAVED_REST;
-    nextInspection = now + period;
+    nextInspection = now + period; nextInTrouble = nextInspection;
   }
 
   /**
@@ -103,7 +108,10 @@ final class Schedule {
     return nextGlance;
   }
 
-  /** Sooner if events are piling up. */
+  /** Callers may be held up, so the next inspection is not put off for long. */
+void trouble() { nextInspection = Math.min(nextInspection, nextInTrouble); }
+
+/** Sooner if events are piling up. */
   long nextInspection(boolean pressed) {
     if (pressed) {
       return Math.min(earliestInspection, nextInspection);
@@ -152,7 +160,7 @@ final class Schedule {
   }
 
   private void planInspection(long now, long cost, boolean unsure) {
-    lastInspection = now;
+    lastInspection = now; nextInTrouble = now + Math.max(period, inspectionsInTrouble.restAfter(cost));
     // An inspection does all that a glance does.
     planGlance(now, cost);
     // Never twice running: a busy JVM may show a new passing cycle at every look.

@@ -40,7 +40,7 @@ class StallsIT {
           .startsWith("STALL: 14 waiting");
       assertThat(Cli.run("report", child.pid()).succeeded())
           .containsSubsequence(
-              "STALL: 14", "-> hikari:orders", "=> 1 thread, reading a socket", "No findings");
+              "STALL: 14", "-> hikari:orders", "=> 1 thread, reading a socket").doesNotContain("FINDINGS");
     }
   }
 
