@@ -153,7 +153,7 @@ final class PoolRecorder {
     if (pool != null && !endQueued(thread, pool, result, thrown)) {
       if (thrown != null) {
         long now = clock.now();
-        refused(pool, adapter.failure(thrown, false), null, thread.id(), now, now);
+        refused(pool, adapter.failure(thrown, false), null, hash(key), thread.id(), now, now);
       } else if (result != null) {
         loans.lend(pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result);
       }
@@ -273,6 +273,7 @@ final class PoolRecorder {
           pool(attempt),
           outcome,
           own ? null : attempt.call(),
+          attempt.key,
           attempt.caller(),
           attempt.since,
           now);
@@ -287,6 +288,7 @@ final class PoolRecorder {
       PoolLimit pool,
       @Nullable Outcome outcome,
       @Nullable Call began,
+      int key,
       long caller,
       long asked,
       long now) {
@@ -294,7 +296,7 @@ final class PoolRecorder {
       timings.failed(pool.stats(), outcome, began);
       timings.demand.note(pool, now);
       if (outcome != Outcome.INTERRUPTED) {
-        pool.demand().refused(caller, false, 1, asked, now);
+        pool.refused(key, caller, asked, now);
       }
     }
   }

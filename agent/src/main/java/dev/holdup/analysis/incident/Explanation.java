@@ -78,7 +78,13 @@ record Explanation(Cause cause, String text) {
             + " to "
             + Prose.seconds(load.hold())
             + (during.unfinished() ? " and more" : "");
-    String rates = "from " + rate(usual.rate()) + " to " + rate(load.rate()) + (load.rate() < 1.5 ? " call" : " calls") + " a second";
+    String rates =
+        "from "
+            + rate(usual.rate())
+            + " to "
+            + rate(load.rate())
+            + (load.rate() < 1.5 ? " call" : " calls")
+            + " a second";
     if (slower >= RISEN && (busier < RISEN || slower >= CLEARLY * busier)) {
       String traffic =
           isSame(busier)

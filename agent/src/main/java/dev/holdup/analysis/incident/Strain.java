@@ -74,7 +74,9 @@ final class Strain {
     peak = Math.max(peak, queue.waiters());
     boolean draining = queue.waiters() < (queue.waiters() < waiters ? NEAR_THE_PEAK : 0.5) * peak;
     waiters = queue.waiters();
-    boolean clearing = (draining && latest.refused() == last.refused()) || 2 * refusalsASecond(last) < refusalsASecond(first);
+    boolean clearing =
+        (draining && latest.refused() == last.refused())
+            || 2 * refusalsASecond(last) < refusalsASecond(first);
     Measured before = unconfirmed;
     unconfirmed = clearing || now == arrivalsSince ? null : load(queue, graph, clock);
     measured =

@@ -139,9 +139,15 @@ final class Stretch {
                 why.text(),
                 List.of(),
                 worst.stall());
-    // A later time takes the place of the earlier only if it says as much, and was worse or says more.
-boolean rootSeen = worst.basis() != FoundStall.Basis.UNSEEN;
-boolean worse = earlier == null || (rootSeen && (peakWaiters > before.peakWaiters() || worst.basis() == FoundStall.Basis.FINDING || before.stall().root().state().equals(Stall.Root.NOT_SEEN)));
+    // A later time takes the place of the earlier only if it says as much, and was worse or says
+    // more.
+    boolean rootSeen = worst.basis() != FoundStall.Basis.UNSEEN;
+    boolean worse =
+        earlier == null
+            || (rootSeen
+                && (peakWaiters > before.peakWaiters()
+                    || worst.basis() == FoundStall.Basis.FINDING
+                    || before.stall().root().state().equals(Stall.Root.NOT_SEEN)));
     Stall stall = worse ? KeptIncidents.trimmed(worst.stall()) : before.stall();
     boolean explained =
         before.cause() != Incident.Cause.UNKNOWN

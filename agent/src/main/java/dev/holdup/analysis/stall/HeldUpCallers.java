@@ -66,10 +66,11 @@ final class HeldUpCallers {
   private LongStream waiting(WaitQueue queue) {
     LockStats stats = queue.stats;
     boolean library = !stats.isApplications() && !stats.kind.hasPermits();
-if (library && queue.blockers.threads.isEmpty() && queue.blockers.abandoned.isEmpty()) {
-// Its waiters mostly wait for a processor, and there is no root to tell of.
-return LongStream.empty(); }
-long slow = Math.max(tuning.slow().toNanos(), library ? SLOW_IN_A_LIBRARY : 0);
+    if (library && queue.blockers.threads.isEmpty() && queue.blockers.abandoned.isEmpty()) {
+      // Its waiters mostly wait for a processor, and there is no root to tell of.
+      return LongStream.empty();
+    }
+    long slow = Math.max(tuning.slow().toNanos(), library ? SLOW_IN_A_LIBRARY : 0);
     // Requests may come and go between two looks, so the length of their queue tells more than its
     // age.
     double ahead =

@@ -35,12 +35,21 @@ public final class StallFinder {
     refusals.take(refusal, now);
   }
 
-  /** Whether any lock has enough waiters, for long enough, that they may be held up. A glance's graph will do. */
-public boolean isCrowded(WaitGraph graph) {
-long slow = table.tuning.slow().toNanos();
-return graph.contended().stream().anyMatch(lock -> lock.waiters().size() > HeldUpCallers.PRODUCERS && !lock.isSignal() && graph.now() - lock.oldestWait() >= slow); }
+  /**
+   * Whether any lock has enough waiters, for long enough, that they may be held up. A glance's
+   * graph will do.
+   */
+  public boolean isCrowded(WaitGraph graph) {
+    long slow = table.tuning.slow().toNanos();
+    return graph.contended().stream()
+        .anyMatch(
+            lock ->
+                lock.waiters().size() > HeldUpCallers.PRODUCERS
+                    && !lock.isSignal()
+                    && graph.now() - lock.oldestWait() >= slow);
+  }
 
-/**
+  /**
    * Returns the stalls, most waiters first.
    *
    * @param all false for only those that hold callers up

@@ -58,10 +58,11 @@ public record Stall(
       @InReport(OPTIONAL) String site,
       List<String> stack,
       @InReport(UNLESS_EMPTY) String traceId,
-      List<Group> groups) { /** The state of threads of which only the acquire is known. */
-public static final String NOT_SEEN = "not seen";
+      List<Group> groups) {
+    /** The state of threads of which only the acquire is known. */
+    public static final String NOT_SEEN = "not seen";
 
-public Root(int count, List<String> threads, String state, String traceId, List<Group> groups) {
+    public Root(int count, List<String> threads, String state, String traceId, List<Group> groups) {
       this(
           count,
           threads,

@@ -60,7 +60,8 @@ final class Rounds {
   private @Nullable ThreadCapture attach;
   private @Nullable Audit audit;
   private List<Finding> outAtExit = List.of();
-  private boolean quiet = true; private boolean crowded;
+  private boolean quiet = true;
+  private boolean crowded;
   private int hookErrors;
   private long lastReview;
   private long lastRates;
@@ -142,7 +143,11 @@ final class Rounds {
   }
 
   /** Charges the waiting to the holders of the locks that are waited for. */
-  synchronized void glance() { WaitGraph graph = graph(Effort.GLANCE); charge(graph); crowded = stalls.isCrowded(graph); }
+  synchronized void glance() {
+    WaitGraph graph = graph(Effort.GLANCE);
+    charge(graph);
+    crowded = stalls.isCrowded(graph);
+  }
 
   synchronized void charge(WaitGraph graph) {
     attribution.chargeWaits(graph);
@@ -174,7 +179,8 @@ final class Rounds {
     List<FoundStall> found = stalls.find(graph, verdicts, effort == Effort.CENSUS);
     incidents.review(found, graph);
     parts.stats.all().forEach(stats -> stats.demand.settle(graph.now()));
-    crowded = false; quiet = graph.quiet() && !incidents.isBusy();
+    crowded = false;
+    quiet = graph.quiet() && !incidents.isBusy();
     int errors = Math.max(hookErrors, Hooks.errors);
     parts.health.add(Health.Count.ERRORS_RECORDER, errors - (long) hookErrors);
     hookErrors = errors;
@@ -233,9 +239,11 @@ final class Rounds {
   }
 
   /** Whether callers are held up, or a glance since the last inspection says that they may be. */
-synchronized boolean isTroubled() { return crowded || incidents.isBusy(); }
+  synchronized boolean isTroubled() {
+    return crowded || incidents.isBusy();
+  }
 
-synchronized boolean isUnsure() {
+  synchronized boolean isUnsure() {
     return diagnosis.isUnsure(parts.clock.now());
   }
 

@@ -34,7 +34,8 @@ final class Schedule {
 
   private static final long INSPECTION = Clock.SECONDS;
 
-private static final int SNAPSHOT_REST = 60; private static final long SNAPSHOT_ALLOWANCE = 25 * Clock.MILLIS;
+  private static final int SNAPSHOT_REST = 60;
+  private static final long SNAPSHOT_ALLOWANCE = 25 * Clock.MILLIS;
 
   /** At rest the page's history makes do with a snapshot of this age. */
   private static final long SNAPSHOT_AT_REST = 12 * Clock.SECONDS;
@@ -55,9 +56,9 @@ private static final int SNAPSHOT_REST = 60; private static final long SNAPSHOT_
   private final Pace snapshots = new Pace(SNAPSHOT_REST, SNAPSHOT_ALLOWANCE);
 
   /** While callers are held up, an incident's start and end are worth as much as a snapshot. */
-private final Pace inspectionsInTrouble = new Pace(SNAPSHOT_REST, SNAPSHOT_ALLOWANCE);
+  private final Pace inspectionsInTrouble = new Pace(SNAPSHOT_REST, SNAPSHOT_ALLOWANCE);
 
-private volatile long lastStir;
+  private volatile long lastStir;
   private volatile long nextGlance;
   private volatile long lastSnapshot;
   private long glanceRest;
@@ -66,7 +67,8 @@ private volatile long lastStir;
   private long nextInspection;
   private long lastInspection;
   private long earliestInspection;
-  private long earliestSnapshot; private long nextInTrouble;
+  private long earliestSnapshot;
+  private long nextInTrouble;
   private boolean lookingAgain;
 
   /**
@@ -79,7 +81,8 @@ private volatile long lastStir;
     periodAtRest = Math.min(INSPECTION_AT_REST, leak / INSPECTIONS_A_LEAK_AT_REST);
     lastStir = now;
     restedAt = now - MOST_SAVED_REST;
-    nextInspection = now + period; nextInTrouble = nextInspection;
+    nextInspection = now + period;
+    nextInTrouble = nextInspection;
   }
 
   /**
@@ -109,9 +112,11 @@ private volatile long lastStir;
   }
 
   /** Callers may be held up, so the next inspection is not put off for long. */
-void trouble() { nextInspection = Math.min(nextInspection, nextInTrouble); }
+  void trouble() {
+    nextInspection = Math.min(nextInspection, nextInTrouble);
+  }
 
-/** Sooner if events are piling up. */
+  /** Sooner if events are piling up. */
   long nextInspection(boolean pressed) {
     if (pressed) {
       return Math.min(earliestInspection, nextInspection);
@@ -160,7 +165,8 @@ void trouble() { nextInspection = Math.min(nextInspection, nextInTrouble); }
   }
 
   private void planInspection(long now, long cost, boolean unsure) {
-    lastInspection = now; nextInTrouble = now + Math.max(period, inspectionsInTrouble.restAfter(cost));
+    lastInspection = now;
+    nextInTrouble = now + Math.max(period, inspectionsInTrouble.restAfter(cost));
     // An inspection does all that a glance does.
     planGlance(now, cost);
     // Never twice running: a busy JVM may show a new passing cycle at every look.

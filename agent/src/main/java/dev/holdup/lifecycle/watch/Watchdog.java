@@ -186,8 +186,10 @@ final class Watchdog {
       timed(
           rounds::glance, cost -> schedule.glanced(parts.clock.now(), cost, timekeeper.threads()));
     }
-    if (rounds.isTroubled()) { schedule.trouble(); }
-long waiting = publication.wanted();
+    if (rounds.isTroubled()) {
+      schedule.trouble();
+    }
+    long waiting = publication.wanted();
     if (waiting != 0 && earliestSnapshot() - parts.clock.now() > WORTH_WAITING) {
       publication.answer(waiting, last -> last == null ? null : rounds.withFindingsNow(last));
     }

@@ -232,6 +232,20 @@ public final class PoolLimit extends Limit {
     }
   }
 
+  /** See {@link DemandMeter#refused}. A pool without keys takes no monitor here. */
+  public void refused(int key, long caller, long asked, long now) {
+    DemandMeter ofKey = null;
+    if (keyLimits != null) {
+      synchronized (this) {
+        ofKey = demand.meter(key);
+      }
+    }
+    demand.whole.refused(caller, false, 1, asked, now);
+    if (ofKey != null) {
+      ofKey.refused(caller, false, 1, asked, now);
+    }
+  }
+
   synchronized void dequeued(BorrowAttempt attempt) {
     if (attempt.inDemand) {
       attempt.inDemand = false;

@@ -1,7 +1,6 @@
 package dev.holdup.state.stats;
 
 import dev.holdup.base.clock.Clock;
-import dev.holdup.base.model.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ public final class LoadHistory {
   public void note(LockStats stats, long now) {
     Totals last = apart.isEmpty() ? null : apart.get(apart.size() - 1);
     long answered = stats.acquisitions.sum() + stats.refused();
-if (last == null ? answered == 0 : last.calls() == answered && last.time > troubledUntil) {
+    if (last == null ? answered == 0 : last.calls() == answered && last.time > troubledUntil) {
       return;
     }
     if (last != null && last.time <= troubledUntil) {

@@ -190,9 +190,11 @@ public final class LockStats {
   }
 
   /** Its timeouts and rejections. An interrupted caller was cancelled, and not refused. */
-public long refused() { return failures(Outcome.TIMEOUT) + failures(Outcome.REJECTED); }
+  public long refused() {
+    return failures(Outcome.TIMEOUT) + failures(Outcome.REJECTED);
+  }
 
-/** For the watchdog alone. */
+  /** For the watchdog alone. */
   public boolean hasUnblamedRejections() {
     return failures(Outcome.REJECTED) > blamedRejections;
   }

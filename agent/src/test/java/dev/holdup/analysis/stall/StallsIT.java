@@ -39,8 +39,8 @@ class StallsIT {
       assertThat(Cli.run("top", child.pid()).succeeded().lines().skip(1).findFirst().orElseThrow())
           .startsWith("STALL: 14 waiting");
       assertThat(Cli.run("report", child.pid()).succeeded())
-          .containsSubsequence(
-              "STALL: 14", "-> hikari:orders", "=> 1 thread, reading a socket").doesNotContain("FINDINGS");
+          .containsSubsequence("STALL: 14", "-> hikari:orders", "=> 1 thread, reading a socket")
+          .doesNotContain("FINDINGS");
     }
   }
 

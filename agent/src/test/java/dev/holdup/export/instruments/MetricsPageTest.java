@@ -1,11 +1,10 @@
 package dev.holdup.export.instruments;
 
-import dev.holdup.base.model.Snapshot;
-import dev.holdup.base.model.IncidentSeries;
-import dev.holdup.base.model.Kind;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdup.base.model.IncidentSeries;
+import dev.holdup.base.model.Kind;
+import dev.holdup.base.model.Snapshot;
 import dev.holdup.export.Snapshots;
 import dev.holdup.export.instruments.Family.Point;
 import java.io.IOException;
@@ -24,8 +23,13 @@ class MetricsPageTest {
             .filter(line -> line.startsWith("| `holdup_"))
             .toList();
     assertThat(rows).hasSameSizeAs(Instruments.ALL);
-    Snapshot snapshot = Snapshots.full().withIncidents(List.of(), List.of(new IncidentSeries("", "slots", Kind.SEMAPHORE, "com.acme.Client.call", 3, 5)));
-for (int i = 0; i < rows.size(); i++) {
+    Snapshot snapshot =
+        Snapshots.full()
+            .withIncidents(
+                List.of(),
+                List.of(
+                    new IncidentSeries("", "slots", Kind.SEMAPHORE, "com.acme.Client.call", 3, 5)));
+    for (int i = 0; i < rows.size(); i++) {
       Family family = Instruments.ALL.get(i).read(snapshot);
       String type = family.type().name().toLowerCase(Locale.ROOT);
       assertThat(rows.get(i))

@@ -133,4 +133,17 @@ class ScheduleTest {
 
     assertThat(schedule.nextInspection(false)).isLessThan(Clock.SECONDS);
   }
+
+  @Test
+  void troubleEndsTheLongRestOfAColdInspectionButNotThatOfACrowd() {
+    schedule.inspected(0, 40 * Clock.MILLIS, false);
+    schedule.inspected(0, 40 * Clock.MILLIS, false);
+    assertThat(schedule.nextInspection(false)).isGreaterThan(4 * Clock.SECONDS);
+    schedule.trouble();
+    assertThat(schedule.nextInspection(false)).isEqualTo(Clock.SECONDS);
+    schedule.inspected(0, Clock.SECONDS, false);
+    schedule.inspected(0, Clock.SECONDS, false);
+    schedule.trouble();
+    assertThat(schedule.nextInspection(false)).isGreaterThan(50 * Clock.SECONDS);
+  }
 }
