@@ -294,6 +294,12 @@
       </properties>
     </profile>
     <profile>
+      <id>libraries</id>
+      <modules>
+        <module>library-tests</module>
+      </modules>
+    </profile>
+    <profile>
       <id>bench</id>
       <modules>
         <module>agent/benchmarks</module>

@@ -3,16 +3,24 @@ package dev.holdup.libraries;
 import dev.holdup.libraries.Library.SemaphoreOwner;
 import dev.holdup.libraries.Library.Trait;
 import dev.holdup.libraries.jdk.Jdk;
+import dev.holdup.libraries.known.Agroal;
 import dev.holdup.libraries.known.ApacheHttpClient;
+import dev.holdup.libraries.known.C3p0;
 import dev.holdup.libraries.known.CommonsPool;
 import dev.holdup.libraries.known.Coroutines;
+import dev.holdup.libraries.known.Druid;
 import dev.holdup.libraries.known.Hikari;
 import dev.holdup.libraries.known.Jetty;
+import dev.holdup.libraries.known.Netty;
+import dev.holdup.libraries.known.NettyPools;
+import dev.holdup.libraries.known.OkHttp;
 import dev.holdup.libraries.known.OtherLibraries;
 import dev.holdup.libraries.known.Reactor;
 import dev.holdup.libraries.known.Resilience4j;
 import dev.holdup.libraries.known.Spring;
 import dev.holdup.libraries.known.Tomcat;
+import dev.holdup.libraries.known.TomcatJdbc;
+import dev.holdup.libraries.known.Vertx;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,17 +35,25 @@ public final class KnownLibraries {
   /** Every library, with new adapter instances. To add a library, add a line here. */
   public static List<Library> list() {
     return List.of(
+        Agroal.library(),
         ApacheHttpClient.library(),
+        C3p0.library(),
         CommonsPool.library(),
         Coroutines.library(),
+        Druid.library(),
         Hikari.library(),
         Jdk.library(),
         Jetty.library(),
+        Netty.library(),
+        NettyPools.library(),
+        OkHttp.library(),
         OtherLibraries.library(),
         Reactor.library(),
         Resilience4j.library(),
         Spring.library(),
-        Tomcat.library());
+        Tomcat.library(),
+        TomcatJdbc.library(),
+        Vertx.library());
   }
 
   private static Library together() {

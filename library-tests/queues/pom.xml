@@ -1,0 +1,14 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.holdup</groupId>
+    <artifactId>holdup-library-tests</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>holdup-queues-tests</artifactId>
+  <name>Holdup on dispatchers and ordered queues</name>
+</project>
