@@ -89,7 +89,7 @@ public final class Deadlocks implements Detector {
 
   @Override
   public void inspect(WaitGraph graph, Verdicts verdicts) {
-    Set<ThreadState> involved = verdicts.deadlocked;
+
     List<Fault> faults = verdicts.standing;
     Map<Long, Long> before = firstSeen;
     firstSeen = new HashMap<>();
@@ -97,10 +97,10 @@ public final class Deadlocks implements Detector {
     long now = graph.now();
     if (!graph.quiet()) {
       WaitEdges firm = new WaitEdges(graph, returns, true, firstCalls);
-      cycles(firm, before, now, involved)
+      cycles(firm, before, now, verdicts)
           .forEach((start, same) -> describe(start.stats, same).ifPresent(faults::add));
       if (firm.isAnyLeftOut()) {
-        cycles(new WaitEdges(graph, returns, false, firstCalls), before, now, involved)
+        cycles(new WaitEdges(graph, returns, false, firstCalls), before, now, verdicts)
             .forEach((start, same) -> noteLoose(start, same, now));
       }
     }
@@ -117,7 +117,8 @@ public final class Deadlocks implements Detector {
 
   /** Those that have been seen twice, and have no thread that is involved in another. */
   private Map<Start, SameStart> cycles(
-      WaitEdges edges, Map<Long, Long> before, long now, Set<ThreadState> involved) {
+      WaitEdges edges, Map<Long, Long> before, long now, Verdicts verdicts) {
+    Set<ThreadState> involved = verdicts.deadlocked;
     Function<List<ThreadState>, List<WaitEdge>> waits =
         threads -> threads.stream().map(edges.waits::get).toList();
     Map<Start, SameStart> found = new LinkedHashMap<>();
@@ -130,6 +131,9 @@ public final class Deadlocks implements Detector {
       long since = before.getOrDefault(id, now);
       firstSeen.put(id, since);
       involved.addAll(knot.threads());
+      if (now - since >= Clock.SECONDS) {
+        verdicts.stuck.addAll(knot.threads());
+      }
       List<WaitEdge> cycle = new ArrayList<>(waits.apply(knot.cycle()));
       WaitEdge first = cycle.stream().filter(one -> one.stats() != null).min(FIRST).orElse(null);
       if (first != null && now - since >= CONFIRM_AFTER && found.size() < Findings.MOST) {

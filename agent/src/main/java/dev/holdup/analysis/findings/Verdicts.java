@@ -32,6 +32,9 @@ public final class Verdicts {
   /** The threads that are in a cycle, whose holds are then neither leaks nor long holds. */
   public final Set<ThreadState> deadlocked = new HashSet<>();
 
+  /** Those of them whose cycle has stood for a second, and so is more than a passing look. */
+  public final Set<ThreadState> stuck = new HashSet<>();
+
   /** The overdue holds of limits that a running call is going to end. */
   public final List<Holder> slowWork = new ArrayList<>();
 

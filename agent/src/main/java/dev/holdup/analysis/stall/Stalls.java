@@ -139,7 +139,7 @@ final class Stalls {
   }
 
   private boolean isDeadlocked(Chain chain) {
-    return chain.root().stream().anyMatch(verdicts.deadlocked::contains);
+    return chain.root().stream().anyMatch(verdicts.stuck::contains);
   }
 
   private FoundStall.Basis basis(Chain chain, Roots.Root root) {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -318,5 +319,31 @@ class IncidentRulesTest {
           .map(one -> one.stall().root().traceId())
           .containsExactly("holder");
     }
+  }
+
+  @Test
+  void aDeadlockOfTwoIsAnIncident() {
+    Simulation.Mutex north = simulation.new Mutex();
+    Simulation.Mutex south = simulation.new Mutex();
+    CompletableFuture<Boolean> both = new CompletableFuture<>();
+    int site = at(Operation.LOCK, "account");
+    simulation.start(
+        "a",
+        () -> {
+          north.lock(site);
+          both.join();
+          south.lock(site);
+        });
+    simulation.start(
+        "b",
+        () -> {
+          south.lock(site);
+          both.join();
+          north.lock(site);
+        });
+    both.complete(true);
+    simulation.settle();
+    idle(8);
+    assertThat(only().cause()).isEqualTo(Incident.Cause.DEADLOCK);
   }
 }
