@@ -128,7 +128,7 @@ final class WaitEdges {
   /** Adds the lock's holders to the search, and returns what adds one of its waiters. */
   private Consumer<Waiter> joiner(Resource lock, @Nullable LimitReading limit) {
     if (limit == null) {
-      return lock.limit() == null ? forLock(lock) : waiter -> {};
+      return lock.limit() == null ? forLock(lock) : forStamps(lock);
     }
     return lock.reason() == Reason.ALL_LENT ? forPool(lock, limit) : forPermits(lock, limit);
   }
@@ -184,17 +184,60 @@ final class WaitEdges {
     };
   }
 
+  /**
+   * Any thread may unlock a {@code StampedLock}, so its cycles are never firm, and never fail a
+   * test.
+   */
+  private Consumer<Waiter> forStamps(Resource lock) {
+    List<Holder> stuck =
+        lock.holders().stream()
+            .filter(
+                one -> !one.kind().hasPermits() && one.exact() && stopped.containsKey(one.thread()))
+            .toList();
+    if (stuck.isEmpty() || firstCalls || !admits(Certainty.LOOSE)) {
+      return waiter -> {};
+    }
+    CycleSearch.Node<ThreadState> stamps =
+        search.resource(
+            stuck.stream().flatMap(one -> Stream.ofNullable(one.thread())).distinct().toList(),
+            false);
+    boolean written = stuck.get(0).kind() == Kind.WRITE_LOCK;
+    return waiter -> {
+      if (written || waiter.kind() == Kind.WRITE_LOCK) {
+        add(new WaitEdge(waiter, lock, Reason.HELD, false, Certainty.LOOSE), stamps);
+      }
+    };
+  }
+
   private Consumer<Waiter> forPermits(Resource lock, LimitReading limit) {
-    CycleSearch.Node<ThreadState> permits = search.resource(permitHolders(limit), true);
+    Set<ThreadState> holders = permitHolders(limit);
+    // Until a call has returned its own permit, another thread may be the one to release it.
+    boolean untried =
+        !firstCalls
+            && !limit.pattern().returnedInCall()
+            && limit.holders().stream().anyMatch(one -> one.state() == HoldState.IN_CALL);
+    Certainty certainty = untried ? Certainty.LOOSE : Certainty.FIRM;
+    if (holders.isEmpty()
+        || (untried && (!limit.judged() || mayBeGate(lock, holders)))
+        || !admits(certainty)) {
+      return waiter -> {};
+    }
+    CycleSearch.Node<ThreadState> permits = search.resource(holders, true);
     boolean certain =
         limit.pattern().reach() == Reach.IN_CALL
             && limit.pattern().returnedInCall()
             && !limit.counts().estimated();
     return waiter -> {
       if (limit.counts().available() < waiter.permits()) {
-        add(new WaitEdge(waiter, lock, Reason.NO_PERMIT, certain, Certainty.FIRM), permits);
+        add(new WaitEdge(waiter, lock, Reason.NO_PERMIT, certain, certainty), permits);
       }
     };
+  }
+
+  /** A thread that has shut a gate waits at it for another to open it. */
+  private static boolean mayBeGate(Resource lock, Set<ThreadState> holders) {
+    return holders.size() == 1
+        && lock.waiters().stream().anyMatch(waiter -> holders.contains(waiter.thread()));
   }
 
   /**
@@ -210,7 +253,7 @@ final class WaitEdges {
     for (Holder one : limit.holders()) {
       boolean running = one.state() == HoldState.IN_CALL;
       Waiter waiter = stopped.get(one.thread());
-      if (waiter == null || (running && !firstCalls && !limit.pattern().returnedInCall())) {
+      if (waiter == null) {
         return Set.of();
       }
       threads.add(waiter.thread());
@@ -229,9 +272,14 @@ final class WaitEdges {
     List<WaitingHolders.Lease> loans = stoppedLoans(lock, limit);
     Cleanup cleanup = returns.of(loans, List.of());
     boolean unknownLimit = limit.counts().estimated();
+    // What a pool only counts, such as a throttle's permit, mostly goes back from another thread.
+    boolean counted = loans.stream().anyMatch(loan -> !loan.holder().state().hasIdentity());
     Certainty certainty =
-        cleanup.isAtLeast(Cleanup.Level.ALWAYS) && !unknownLimit ? Certainty.FIRM : Certainty.LOOSE;
-    if (!cleanup.isAtLeast(Cleanup.Level.LATER) || !admits(certainty)) {
+        cleanup.isAtLeast(Cleanup.Level.ALWAYS) && !unknownLimit && !counted
+            ? Certainty.FIRM
+            : Certainty.LOOSE;
+    if (!cleanup.isAtLeast(counted ? Cleanup.Level.ALWAYS : Cleanup.Level.LATER)
+        || !admits(certainty)) {
       return waiter -> {};
     }
     CycleSearch.Node<ThreadState> pool =
@@ -250,10 +298,7 @@ final class WaitEdges {
   /** The loans whose return would let a waiter in, if all are known and all their threads wait. */
   private List<WaitingHolders.Lease> stoppedLoans(Resource lock, LimitReading limit) {
     PermitCounts counts = limit.counts();
-    // What a pool only counts, such as a throttle's permit, mostly goes back from another thread.
-    if (counts.exhausted() == 0
-        || limit.holders().stream().filter(one -> one.state().hasIdentity()).count()
-            < counts.used()) {
+    if (counts.exhausted() == 0 || Holder.permits(limit.holders()) < counts.used()) {
       return List.of();
     }
     // With room left in the whole pool, it is one key or route that is full.

@@ -10,14 +10,19 @@ import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Jdks;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.ConcurrencyThrottleSupport;
 import programs.stalls.Cycles;
 import programs.stalls.NearCycles;
 import programs.stalls.Pinned;
+import programs.stalls.PinnedLimits;
 
 /** Deadlocks through pools, futures, executors, joins, initialisers and carriers. */
 @Execution(CONCURRENT)
@@ -98,6 +103,47 @@ class CyclesIT {
               assertThat(deadlocks(child))
                   .singleElement()
                   .matches(one -> has(one, "confirmed", "Pinned.renew", "waits for a carrier")));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pool", "semaphore"})
+  @Tag("full")
+  void soAreWaitersForALimitThatPinEveryCarrier(String limit) throws Exception {
+    try (Child child =
+        Programs.launch(PinnedLimits.class, limit)
+            .javaHome(Jdks.home(21))
+            .flags("-Djdk.virtualThreadScheduler.parallelism=2")
+            .options("leak=2s")
+            .start()) {
+      child.runTo("pinned");
+      eventually(
+          () ->
+              assertThat(deadlocks(child))
+                  .singleElement()
+                  .matches(one -> has(one, "PinnedLimits.with", "waits for a carrier")));
+      assertThat(child.findings()).hasSize(1);
+    }
+  }
+
+  @Test
+  @Tag("full")
+  void cyclesThatAnotherThreadCouldEndAreSuspectedAndNothingElse() throws Exception {
+    try (Child child =
+        Programs.launch(programs.stalls.LooseCycles.class)
+            .libraryOf(ConcurrencyThrottleSupport.class)
+            .classPath(Path.of(System.getProperty("test.libs"), "pools", "commons-logging.jar"))
+            .options("leak=2s")
+            .start()) {
+      child.runTo("hung");
+      eventually(
+          () ->
+              assertThat(deadlocks(child))
+                  .hasSize(3)
+                  .anyMatch(one -> has(one, "suspected", "DISK", "NETWORK"))
+                  .anyMatch(one -> has(one, "suspected", "INDEX", "lookUp"))
+                  .anyMatch(one -> has(one, "suspected", "REPORTS", "waits for itself")));
+      assertThat(child.findings()).hasSize(3);
     }
   }
 
