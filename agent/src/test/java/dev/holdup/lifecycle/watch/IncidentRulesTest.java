@@ -326,24 +326,20 @@ class IncidentRulesTest {
     Simulation.Mutex north = simulation.new Mutex();
     Simulation.Mutex south = simulation.new Mutex();
     CompletableFuture<Boolean> both = new CompletableFuture<>();
-    int site = at(Operation.LOCK, "account");
-    simulation.start(
-        "a",
-        () -> {
-          north.lock(site);
-          both.join();
-          south.lock(site);
-        });
-    simulation.start(
-        "b",
-        () -> {
-          south.lock(site);
-          both.join();
-          north.lock(site);
-        });
+
+    simulation.start("a", () -> work(north, both, south));
+    simulation.start("b", () -> work(south, both, north));
     both.complete(true);
     simulation.settle();
     idle(8);
     assertThat(only().cause()).isEqualTo(Incident.Cause.DEADLOCK);
+  }
+
+  private void work(
+      Simulation.Mutex first, CompletableFuture<Boolean> both, Simulation.Mutex second) {
+    int site = at(Operation.LOCK, "account");
+    first.lock(site);
+    both.join();
+    second.lock(site);
   }
 }
