@@ -1,21 +1,43 @@
 package bench;
 
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 
 /** One thread that hands empty tasks to an executor's one, which keeps its queue in use. */
 final class Tasks implements Workload {
   private static final int STEP = 1000;
 
-  private final Executor executor =
-      Executors.newFixedThreadPool(
-          1,
-          task -> {
-            Thread thread = new Thread(task);
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final Executor executor;
+  private final String name;
+
+  private Tasks(Executor executor, String name) {
+    this.executor = executor;
+    this.name = name;
+  }
+
+  static Tasks threadPool() {
+    return new Tasks(
+        Executors.newFixedThreadPool(
+            1,
+            task -> {
+              Thread thread = new Thread(task);
+              thread.setDaemon(true);
+              return thread;
+            }),
+        Tasks.class.getName());
+  }
+
+  static Tasks forkJoinPool() {
+    return new Tasks(new ForkJoinPool(1), Tasks.class.getName());
+  }
+
+  static Tasks eventLoop() {
+    return new Tasks(new NioEventLoopGroup(1, new DefaultThreadFactory("loop", true)), "loop");
+  }
 
   @Override
   public int step() throws InterruptedException {
@@ -25,5 +47,10 @@ final class Tasks implements Workload {
     }
     done.await();
     return STEP;
+  }
+
+  @Override
+  public String lock() {
+    return name;
   }
 }

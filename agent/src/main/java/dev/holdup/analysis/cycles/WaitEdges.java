@@ -128,7 +128,8 @@ final class WaitEdges {
   /** Adds the lock's holders to the search, and returns what adds one of its waiters. */
   private Consumer<Waiter> joiner(Resource lock, @Nullable LimitReading limit) {
     if (limit == null) {
-      return lock.limit() == null ? forLock(lock) : forStamps(lock);
+      boolean stamped = lock.holders().stream().anyMatch(one -> one.state() == HoldState.HANDED_ON);
+      return lock.limit() != null ? waiter -> {} : stamped ? forStamps(lock) : forLock(lock);
     }
     return lock.reason() == Reason.ALL_LENT ? forPool(lock, limit) : forPermits(lock, limit);
   }
@@ -192,7 +193,9 @@ final class WaitEdges {
     List<Holder> stuck =
         lock.holders().stream()
             .filter(
-                one -> !one.kind().hasPermits() && one.exact() && stopped.containsKey(one.thread()))
+                one ->
+                    (one.kind() == Kind.WRITE_LOCK || (one.kind() == Kind.READ_LOCK && one.exact()))
+                        && stopped.containsKey(one.thread()))
             .toList();
     if (stuck.isEmpty() || firstCalls || !admits(Certainty.LOOSE)) {
       return waiter -> {};
