@@ -68,7 +68,11 @@ public final class ProbeHooks implements MethodEditor.Exit {
         probe.position() == Position.AROUND
             && one.adapter() instanceof PoolAdapter pool
             && pool.has(Quirk.NESTS_ATTEMPTS);
-    return nests || probe.purpose() == Probe.Purpose.RESIZE || !callsAnOverload(type, method);
+    boolean chosen = !probe.parameters().equals("(");
+    return chosen
+        || nests
+        || probe.purpose() == Probe.Purpose.RESIZE
+        || !callsAnOverload(type, method);
   }
 
   private static List<MethodInsnNode> calls(MethodNode method, Probe probe) {
@@ -179,17 +183,27 @@ public final class ProbeHooks implements MethodEditor.Exit {
     }
     for (MethodInsnNode call : calls(method, probe)) {
       Type[] arguments = Type.getArgumentTypes(call.desc);
-      // A hook that stands in for Object.wait takes the monitor first.
-      int skipped = call.getOpcode() == Opcodes.INVOKESTATIC ? 1 : 0;
       Code code = new Code().spill(arguments, scratch).add(operands(index));
-      code.add(
-          arguments.length <= skipped
-              ? new Code().op(Opcodes.ACONST_NULL)
-              : boxed(arguments[skipped], scratch + skipped));
+      code.add(timeout(call, arguments));
       code.hook(Code.PROBES, "before", BEFORE).op(Opcodes.POP).reload(arguments, scratch);
       method.instructions.insertBefore(call, code.list);
       method.maxLocals = Math.max(method.maxLocals, scratch + Code.size(arguments));
     }
+  }
+
+  /** Loads a call's timeout from its spilled arguments: the last long, or else the first. */
+  private Code timeout(MethodInsnNode call, Type[] arguments) {
+    // A hook that stands in for Object.wait takes the monitor first.
+    int first = call.getOpcode() == Opcodes.INVOKESTATIC ? 1 : 0;
+    Code found = new Code().op(Opcodes.ACONST_NULL);
+    int slot = scratch;
+    for (int i = 0; i < arguments.length; i++) {
+      if (i == first || (i > first && arguments[i].getSort() == Type.LONG)) {
+        found = boxed(arguments[i], slot);
+      }
+      slot += arguments[i].getSize();
+    }
+    return found;
   }
 
   private Code parameter(Probe probe) {

@@ -8,6 +8,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.JdkCode;
 import dev.holdup.libraries.adapter.Adapter;
 import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.adapter.KnowsItsWaiters;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.record.limit.Limit;
 import dev.holdup.record.pools.BorrowAttempt;
@@ -27,6 +28,7 @@ import dev.holdup.state.site.Site.Operation;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.ThreadState;
 import dev.holdup.state.threads.ThreadTable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * before an attach, or having lost a race for a lock that looked free.
  */
 public final class ParkedBorrowers implements GraphSource {
+  private static final int READS_OF_A_QUEUE = 3;
 
   private final Tuning tuning;
   private final ThreadTable threads;
@@ -97,27 +100,43 @@ public final class ParkedBorrowers implements GraphSource {
         byBlocker
             .computeIfAbsent(
                 blocker == null ? one : blocker,
-                any -> Optional.ofNullable(pool(adapter(one.stack()), blocker)))
+                any -> Optional.ofNullable(pool(adapter(one.stack()), one.thread().get(), blocker)))
             .ifPresent(pool -> park(one.thread(), blocker, pool, pool.stats(), null, one.stack()));
       }
     }
   }
 
-  /** The only one of its library's, or else the one that has the blocker among its parts. */
-  private @Nullable PoolLimit pool(@Nullable PoolAdapter adapter, @Nullable Object blocker) {
-    List<PoolLimit> all =
-        limits.pools.list().stream().filter(pool -> pool.adapter.equals(adapter)).toList();
-    List<PoolLimit> likely =
-        all.size() == 1
-            ? all
-            : all.stream()
-                .filter(
-                    pool ->
-                        blocker == null
-                            ? pool.isExhausted()
-                            : ObjectSearch.isPartOf(pool.get(), blocker))
-                .toList();
+  /**
+   * The pool that says that the thread waits for it. Where pools cannot say, the only one of its
+   * library's, or else the one that has the blocker among its parts.
+   */
+  private @Nullable PoolLimit pool(
+      @Nullable PoolAdapter adapter, @Nullable Thread thread, @Nullable Object blocker) {
+    List<PoolLimit> likely = new ArrayList<>(limits.pools.list());
+    likely.removeIf(pool -> !pool.adapter.equals(adapter));
+    if (adapter instanceof KnowsItsWaiters queues) {
+      likely.removeIf(pool -> !isAwaited(queues, pool.get(), thread, blocker));
+    } else if (likely.size() > 1) {
+      likely.removeIf(
+          pool ->
+              blocker == null ? !pool.isExhausted() : !ObjectSearch.isPartOf(pool.get(), blocker));
+    }
     return likely.size() == 1 && !likely.get(0).stats().options.ignore() ? likely.get(0) : null;
+  }
+
+  private static boolean isAwaited(
+      KnowsItsWaiters queues,
+      @Nullable Object pool,
+      @Nullable Thread thread,
+      @Nullable Object blocker) {
+    for (int tries = 0; pool != null && thread != null && tries < READS_OF_A_QUEUE; tries++) {
+      try {
+        return queues.isAwaitedBy(pool, thread, blocker);
+      } catch (RuntimeException changing) {
+        Thread.onSpinWait();
+      }
+    }
+    return false;
   }
 
   /** Finds those that have lost a race. That is too rare to go through virtual threads for it. */
