@@ -38,111 +38,171 @@ class LibrariesIT {
     NONE
   }
 
+  /** A subject, the name that its pool should get, and what its leak should come to. */
+  record Case(String subject, String name, Leak leak) {
+    String pool() {
+      return name.contains(".") ? SUBJECTS + name : name;
+    }
+
+    String holder() {
+      return SUBJECTS
+          + subject.replace("$Lax", "").replace("Throttle", "Throttle$Gate")
+          + ".borrow";
+    }
+
+    boolean hasTraffic() {
+      return leak == Leak.CONFIRMED || leak == Leak.EXACT;
+    }
+
+    @Override
+    public String toString() {
+      return subject;
+    }
+  }
+
+  private static final Case HIKARI = new Case("HikariPool", "hikari:orders", Leak.CONFIRMED);
+
+  /** Each list shares a JVM, and so its start and its waits. No two in it may have one name. */
   static Stream<Arguments> subjects() {
-    return Stream.of(Versions.values())
-        .flatMap(
-            version ->
-                Stream.of(
-                    Arguments.of("ObjectPool", version, "ObjectPool.pool", Leak.EXACT),
-                    Arguments.of("KeyedPool", version, "KeyedPool.pool", Leak.EXACT),
-                    Arguments.of("Dbcp", version, "Dbcp.pool", Leak.CONFIRMED),
-                    Arguments.of("Http4", version, "Http4.pool", Leak.CONFIRMED),
-                    Arguments.of("Http5", version, "Http5.pool", Leak.CONFIRMED),
-                    Arguments.of("Http5$Lax", version, "Http5.pool", Leak.CONFIRMED),
-                    Arguments.of("ReactorPool", version, "ReactorPool.<init>()", Leak.CONFIRMED),
-                    Arguments.of("Throttle", version, "Throttle.pool", Leak.COUNTED),
-                    Arguments.of("Connections", version, "Connections.pool", Leak.NONE),
-                    Arguments.of("KotlinSemaphore", version, "KotlinSemaphore.pool", Leak.COUNTED),
-                    Arguments.of("KotlinMutex", version, "KotlinMutex.pool", Leak.COUNTED)));
+    List<List<Case>> groups =
+        List.of(
+            List.of(
+                new Case("TomcatPool", "tomcat-jdbc:orders", Leak.CONFIRMED),
+                new Case("AgroalPool", "AgroalPool.pool", Leak.CONFIRMED),
+                new Case("DruidPool", "druid:orders", Leak.CONFIRMED),
+                new Case("C3p0Pool", "c3p0:orders", Leak.EXACT),
+                new Case("Dbcp", "Dbcp.pool", Leak.CONFIRMED),
+                new Case("Http5$Lax", "Http5.pool", Leak.CONFIRMED)),
+            List.of(
+                new Case("ObjectPool", "ObjectPool.pool", Leak.EXACT),
+                new Case("KeyedPool", "KeyedPool.pool", Leak.EXACT),
+                new Case("Http4", "Http4.pool", Leak.CONFIRMED),
+                new Case("Http5", "Http5.pool", Leak.CONFIRMED),
+                new Case("ReactorPool", "ReactorPool.<init>()", Leak.CONFIRMED)),
+            // A counted leak takes a look at every thread, so these share with no traffic.
+            List.of(
+                new Case("Throttle", "Throttle.pool", Leak.COUNTED),
+                new Case("Connections", "Connections.pool", Leak.NONE),
+                new Case("KotlinSemaphore", "KotlinSemaphore.pool", Leak.COUNTED),
+                new Case("KotlinMutex", "KotlinMutex.pool", Leak.COUNTED)));
+    return groups.stream()
+        .flatMap(group -> Stream.of(Versions.values()).map(one -> Arguments.of(group, one)));
   }
 
   @Test
   void aDeclaredPoolIsOneLikeAnyOther() throws Exception {
-    agreesWithTheLibrary("HomeMade", Versions.NEWEST, "buffers", Leak.CONFIRMED);
+    check(List.of(new Case("HomeMade", "buffers", Leak.CONFIRMED)), Versions.NEWEST, DECLARED);
   }
 
   @Test
   void hikariIsWatchedWithNoOption() throws Exception {
-    agreesWithTheLibrary("HikariPool", Versions.NEWEST, "hikari:orders", Leak.CONFIRMED);
+    agreesWithTheLibrary(List.of(HIKARI), Versions.NEWEST);
   }
 
   @Test
   @Tag("full")
   void soIsItsOldestVersion() throws Exception {
-    agreesWithTheLibrary("HikariPool", Versions.OLDEST, "hikari:orders", Leak.CONFIRMED);
+    agreesWithTheLibrary(List.of(HIKARI), Versions.OLDEST);
   }
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("subjects")
   @Tag("full")
-  void agreesWithTheLibrary(String subject, Versions version, String name, Leak leak)
-      throws Exception {
-    String pool = name.contains(".") ? SUBJECTS + name : name;
-    boolean traffic = leak == Leak.CONFIRMED || leak == Leak.EXACT;
+  void agreesWithTheLibrary(List<Case> cases, Versions version) throws Exception {
+    check(cases, version, "");
+  }
+
+  private static void check(List<Case> cases, Versions version, String options) throws Exception {
+    String[] arguments =
+        cases.stream()
+            .flatMap(one -> Stream.of(SUBJECTS + one.subject, Boolean.toString(one.hasTraffic())))
+            .toArray(String[]::new);
     try (Child jvm =
-        version
-            .launch(Lending.class, SUBJECTS + subject, Boolean.toString(traffic))
-            .options("leak=2s," + (subject.equals("HomeMade") ? DECLARED : ""))
-            .start()) {
-      checkLoad(jvm, pool);
-      checkFull(
-          jvm,
-          pool,
-          SUBJECTS + subject.replace("$Lax", "").replace("Throttle", "Throttle$Gate") + ".borrow");
+        version.launch(Lending.class, arguments).options("leak=2s," + options).start()) {
+      String loaded = jvm.runTo("loaded");
+      checkEach(jvm, cases, loaded, LibrariesIT::checkLoad);
+      assertThat(jvm.findings()).isEmpty();
+      String full = jvm.runTo("full");
+      eventually(() -> checkEach(jvm, cases, full, LibrariesIT::checkFull));
+      checkEach(jvm, cases, jvm.runTo("cancelled"), LibrariesIT::checkCancelled);
+      assertThat(jvm.active("permit_leak")).isEmpty();
       jvm.runTo("leaked");
-      eventually(() -> checkLeak(jvm, pool, leak));
-      assertThat(jvm.findings()).allMatch(one -> text(one, "lock").equals(pool));
+      eventually(
+          () -> {
+            List<JsonObject> leaks = jvm.active("permit_leak");
+            for (Case one : cases) {
+              checkLeak(jvm, one, leaks);
+            }
+          });
+      assertThat(jvm.findings())
+          .map(one -> text(one, "lock"))
+          .isSubsetOf(cases.stream().map(Case::pool).toList());
       assertThat(jvm.metrics().sum("holdup_agent_errors_total")).isZero();
       assertThat(jvm.stderr()).doesNotContain("not watched");
     }
   }
 
-  private static void checkLoad(Child jvm, String pool) throws Exception {
-    List<Double> own = figures(jvm.runTo("loaded"));
-    Scrape loaded = jvm.metrics();
+  /** Compares one pool's series with its library's own figures. */
+  private interface Comparison {
+    void run(Case subject, Scrape scrape, List<Double> own);
+  }
+
+  private static void checkEach(Child jvm, List<Case> cases, String reports, Comparison comparison)
+      throws Exception {
+    Scrape scrape = jvm.metrics();
+    String[] own = reports.split(";", -1);
+    for (int i = 0; i < cases.size(); i++) {
+      try {
+        comparison.run(cases.get(i), scrape, figures(own[i]));
+      } catch (AssertionError e) {
+        throw new AssertionError(cases.get(i) + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  private static void checkLoad(Case subject, Scrape loaded, List<Double> own) {
+    String pool = subject.pool();
     assertThat(loaded.of("holdup_acquisitions_total", pool, "kind=pool")).isEqualTo(own.get(0));
     assertThat(loaded.of("holdup_hold_duration_seconds_count", pool)).isEqualTo(own.get(0));
     assertThat(loaded.of("holdup_permits_used", pool)).isEqualTo(own.get(1)).isZero();
     assertThat(loaded.of("holdup_permits_limit", pool)).isEqualTo(own.get(2));
     assertThat(loaded.of("holdup_wait_duration_seconds_count", pool)).isPositive();
     assertThat(loaded.of("holdup_failures_total", pool)).isZero();
-    assertThat(jvm.findings()).isEmpty();
   }
 
-  private static void checkFull(Child jvm, String pool, String holder) throws Exception {
-    List<Double> own = figures(jvm.runTo("full"));
-    eventually(
-        () -> {
-          Scrape full = jvm.metrics();
-          assertThat(full.of("holdup_waiters", pool)).isEqualTo(3);
-          assertThat(full.of("holdup_permits_used", pool)).isEqualTo(own.get(0));
-          assertThat(full.of("holdup_permits_exhausted", pool)).isEqualTo(1);
-          assertThat(full.of("holdup_failures_total", pool, "reason=timeout"))
-              .isEqualTo(own.get(1));
-          assertThat(full.of("holdup_wait_blamed_seconds_total", pool, "holder=" + holder))
-              .isGreaterThan(0.2);
-        });
-    double inUse = Double.parseDouble(jvm.runTo("cancelled"));
-    Scrape after = jvm.metrics();
+  private static void checkFull(Case subject, Scrape full, List<Double> own) {
+    String pool = subject.pool();
+    assertThat(full.of("holdup_waiters", pool)).isEqualTo(3);
+    assertThat(full.of("holdup_permits_used", pool)).isEqualTo(own.get(0));
+    assertThat(full.of("holdup_permits_exhausted", pool)).isEqualTo(1);
+    assertThat(full.of("holdup_failures_total", pool, "reason=timeout")).isEqualTo(own.get(1));
+    assertThat(full.of("holdup_wait_blamed_seconds_total", pool, "holder=" + subject.holder()))
+        .isGreaterThan(0.2);
+  }
+
+  private static void checkCancelled(Case subject, Scrape after, List<Double> own) {
+    String pool = subject.pool();
     assertThat(after.of("holdup_failures_total", pool, "reason=interrupted")).isEqualTo(3);
     assertThat(after.of("holdup_waiters", pool)).isZero();
-    assertThat(after.of("holdup_permits_used", pool)).isEqualTo(inUse).isZero();
-    assertThat(jvm.active("permit_leak")).isEmpty();
+    assertThat(after.of("holdup_permits_used", pool)).isEqualTo(own.get(0)).isZero();
   }
 
-  private static void checkLeak(Child jvm, String pool, Leak leak) throws Exception {
-    if (leak == Leak.NONE) {
+  private static void checkLeak(Child jvm, Case subject, List<JsonObject> all) throws Exception {
+    String pool = subject.pool();
+    List<JsonObject> leaks = all.stream().filter(one -> text(one, "lock").equals(pool)).toList();
+    if (subject.leak == Leak.NONE) {
       assertThat(jvm.metrics().of("holdup_hold_oldest_seconds", pool)).isGreaterThan(2);
-      assertThat(jvm.active("permit_leak")).isEmpty();
+      assertThat(jvm.active("permit_leak")).noneMatch(one -> text(one, "lock").equals(pool));
       return;
     }
-    assertThat(jvm.active("permit_leak"))
+    assertThat(leaks)
+        .as(pool)
         .singleElement()
         .satisfies(
             one -> {
               assertThat(one.get("count").getAsInt()).isEqualTo(1);
               assertThat(text(one, "confidence"))
-                  .isEqualTo(leak == Leak.CONFIRMED ? "confirmed" : "suspected");
+                  .isEqualTo(subject.leak == Leak.CONFIRMED ? "confirmed" : "suspected");
               assertThat(text(one, "site")).startsWith(SUBJECTS).contains(".borrow(");
               assertThat(one.get("stack").toString()).contains("Lending.forget");
             });

@@ -1,7 +1,12 @@
 package dev.holdup.record.pools;
 
+import com.alibaba.druid.pool.DruidDataSource;
+import com.mchange.v2.c3p0.ComboPooledDataSource;
+import com.mchange.v2.log.MLog;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.holdup.testkit.Launch;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.pool.DataSourceProvider;
 import java.nio.file.Path;
 import java.util.List;
 import kotlin.Unit;
@@ -12,6 +17,7 @@ import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.core5.pool.ConnPool;
 import org.apache.http.HttpHost;
 import org.apache.http.client.HttpClient;
+import org.apache.tomcat.jdbc.pool.PoolProperties;
 import org.apache.tomcat.util.threads.LimitLatch;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.h2.Driver;
@@ -46,7 +52,13 @@ enum Versions {
           LimitLatch.class,
           Job.class,
           Unit.class,
-          QueuedThreadPool.class);
+          QueuedThreadPool.class,
+          PoolProperties.class,
+          AgroalDataSource.class,
+          DataSourceProvider.class,
+          DruidDataSource.class,
+          ComboPooledDataSource.class,
+          MLog.class);
     } else {
       launch.libraryOf(HikariDataSource.class).classPath(LIBRARIES.resolve("kotlin-stdlib.jar"));
       for (String name :
@@ -62,7 +74,13 @@ enum Versions {
               "spring-core",
               "tomcat-embed-core",
               "kotlinx-coroutines-core-jvm",
-              "jetty-util")) {
+              "jetty-util",
+              "tomcat-jdbc",
+              "agroal-api",
+              "agroal-pool",
+              "druid",
+              "c3p0",
+              "mchange-commons-java")) {
         launch.classPath(jar(name));
       }
     }
