@@ -62,31 +62,34 @@ class LibrariesIT {
 
   private static final Case HIKARI = new Case("HikariPool", "hikari:orders", Leak.CONFIRMED);
 
-  /** Each list shares a JVM, and so its start and its waits. No two in it may have one name. */
   static Stream<Arguments> subjects() {
-    List<List<Case>> groups =
+    return Stream.of(Versions.values())
+        .flatMap(version -> groups(version).stream().map(group -> Arguments.of(group, version)));
+  }
+
+  /** Each list shares a JVM, and so its start and its waits. No two in it may have one name. */
+  private static List<List<Case>> groups(Versions version) {
+    // The newest Tomcat JDBC keeps the proxy that it has lent.
+    Leak tomcat = version == Versions.NEWEST ? Leak.EXACT : Leak.CONFIRMED;
+    return List.of(
         List.of(
-            List.of(
-                new Case("TomcatPool", "tomcat-jdbc:orders", Leak.CONFIRMED),
-                new Case("AgroalPool", "AgroalPool.pool", Leak.CONFIRMED),
-                new Case("DruidPool", "druid:orders", Leak.CONFIRMED),
-                new Case("C3p0Pool", "c3p0:orders", Leak.EXACT),
-                new Case("Dbcp", "Dbcp.pool", Leak.CONFIRMED),
-                new Case("Http5$Lax", "Http5.pool", Leak.CONFIRMED)),
-            List.of(
-                new Case("ObjectPool", "ObjectPool.pool", Leak.EXACT),
-                new Case("KeyedPool", "KeyedPool.pool", Leak.EXACT),
-                new Case("Http4", "Http4.pool", Leak.CONFIRMED),
-                new Case("Http5", "Http5.pool", Leak.CONFIRMED),
-                new Case("ReactorPool", "ReactorPool.<init>()", Leak.CONFIRMED)),
-            // A counted leak takes a look at every thread, so these share with no traffic.
-            List.of(
-                new Case("Throttle", "Throttle.pool", Leak.COUNTED),
-                new Case("Connections", "Connections.pool", Leak.NONE),
-                new Case("KotlinSemaphore", "KotlinSemaphore.pool", Leak.COUNTED),
-                new Case("KotlinMutex", "KotlinMutex.pool", Leak.COUNTED)));
-    return groups.stream()
-        .flatMap(group -> Stream.of(Versions.values()).map(one -> Arguments.of(group, one)));
+            new Case("TomcatPool", "tomcat-jdbc:orders", tomcat),
+            new Case("AgroalPool", "AgroalPool.pool", Leak.CONFIRMED),
+            new Case("DruidPool", "druid:orders", Leak.CONFIRMED),
+            new Case("C3p0Pool", "c3p0:orders", Leak.EXACT),
+            new Case("Dbcp", "Dbcp.pool", Leak.CONFIRMED),
+            new Case("Http5$Lax", "Http5.pool", Leak.CONFIRMED)),
+        List.of(
+            new Case("ObjectPool", "ObjectPool.pool", Leak.EXACT),
+            new Case("KeyedPool", "KeyedPool.pool", Leak.EXACT),
+            new Case("Http4", "Http4.pool", Leak.CONFIRMED),
+            new Case("Http5", "Http5.pool", Leak.CONFIRMED),
+            new Case("ReactorPool", "ReactorPool.<init>()", Leak.CONFIRMED),
+            new Case("Connections", "Connections.pool", Leak.NONE)),
+        // A counted leak takes a look at every thread, which a JVM can afford only now and then.
+        List.of(new Case("Throttle", "Throttle.pool", Leak.COUNTED)),
+        List.of(new Case("KotlinSemaphore", "KotlinSemaphore.pool", Leak.COUNTED)),
+        List.of(new Case("KotlinMutex", "KotlinMutex.pool", Leak.COUNTED)));
   }
 
   @Test
