@@ -81,12 +81,16 @@ final class LoanRecorder {
 
   void lend(
       PoolLimit pool, ThreadState thread, int site, Call call, int key, int drawn, Object result) {
+    Object item = pool.adapter.lent(result);
+    LentItem known = pools.item(pool.adapter, item);
+    if (!pool.adapter.beginsLoan(item, known != null && known.isLent())) {
+      return;
+    }
     LockStats stats = pool.stats();
     stats.acquisitions.increment();
     if (call.stack() == null) {
       pool.markHot(site);
     }
-    Object item = pool.adapter.lent(result);
     Hold.Start start =
         new Hold.Start(thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn));
     Hold loan = item == null ? new PermitHold(start, 1, null) : new Hold(start);

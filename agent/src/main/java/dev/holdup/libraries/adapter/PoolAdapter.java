@@ -73,6 +73,11 @@ public abstract class PoolAdapter extends Adapter {
     return has(Quirk.ONLY_COUNTS) ? null : result;
   }
 
+  /** Whether a borrow that has succeeded, and has given this item, begins a loan. */
+  public boolean beginsLoan(@Nullable Object item, boolean lentAlready) {
+    return true;
+  }
+
   /** The object that the application needs to return the item, if the pool does not refer to it. */
   public @Nullable Object handle(Object result) {
     return null;

@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One hook in a library's class. Of overloads that call each other, only the innermost gets it.
+ * One hook in a library's class. Of overloads that call each other, only the innermost gets it,
+ * unless its parameters choose another.
  *
  * @param methods any of these names; none stands for every method
  * @param parameters how the method's descriptor begins

@@ -45,6 +45,10 @@ public final class LentItem extends WeakTable.Entry<Object, LentItem> {
     this.borrower = borrower;
   }
 
+  public boolean isLent() {
+    return stamp != 0;
+  }
+
   /** Returns false if the loan has to be recorded after all. */
   @SuppressWarnings("ReferenceEquality") // States are identities.
   public boolean lendQuietly(ThreadState thread, int from) {
