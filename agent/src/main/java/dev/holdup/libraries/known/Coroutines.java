@@ -38,7 +38,8 @@ public final class Coroutines extends PoolAdapter {
   private final Member available = new Member("_availablePermits", "_availablePermits$volatile");
 
   public static Library library() {
-    return new Library(new Coroutines())
+    CoroutineScheduler scheduler = new CoroutineScheduler();
+    return new Library(new Coroutines(), scheduler, new CoroutineIo(scheduler))
         .with(POOL_CLIENT, "kotlin.", "kotlinx.coroutines.")
         // It only paces a flow, and a flow that fails drops it with permits still out.
         .with(SIGNAL, "kotlinx.coroutines.flow.");
