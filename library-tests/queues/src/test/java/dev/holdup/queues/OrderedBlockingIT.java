@@ -13,7 +13,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import programs.queues.OrderedBlocking;
+import programs.queues.WorkerVerticle;
 
 /** Vert.x's ordered queues and its worker pool, beside the program's own counts. */
 @Execution(CONCURRENT)
@@ -67,6 +69,23 @@ class OrderedBlockingIT {
                   .isEqualTo(2));
       assertThat(jvm.findings()).isEmpty();
       assertThat(jvm.metrics().sum("holdup_agent_errors_total")).isZero();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"3.9.16", "newest"})
+  void aWorkerVerticlesEventsAreCallers(String version) throws Exception {
+    try (Child jvm =
+        Children.launch(WorkerVerticle.class, "vertx-core", version)
+            .flags("-Dvertx.disableDnsResolver=true")
+            .start()) {
+      jvm.runTo("stuck");
+      eventually(
+          () ->
+              assertThat(listed(jvm, "incidents"))
+                  .singleElement()
+                  .asString()
+                  .contains("5 tasks wait", QUEUE, "WorkerVerticle.print"));
     }
   }
 
