@@ -7,7 +7,7 @@ import dev.holdup.libraries.adapter.ExecutorAdapter;
 import dev.holdup.libraries.adapter.Member;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ public final class Vertx extends ExecutorAdapter {
 
   @Override
   public List<Object> find(List<Thread> threads) {
-    Map<Object, List<WeakReference<Thread>>> found = new IdentityHashMap<>();
+    Map<Object, List<WeakReference<Thread>>> found = new HashMap<>();
     for (Thread one : threads) {
       Object its =
           isA(one.getClass(), THREAD) && worker.number(one) != 0 ? context.orNull(one) : null;
