@@ -130,10 +130,17 @@ public final class Adapters {
     loaded.add(className);
   }
 
-  /** Whether a pool has probes in this class. */
+  /** Whether the first class that the adapter has a probe in has been loaded, and it is watched. */
+  public boolean isInUse(Adapter adapter) {
+    return !adapter.isDisabled() && loaded.contains(adapter.probes.get(0).className());
+  }
+
+  /** Whether a pool has probes in this class, or an executor that no thread leads to. */
   public boolean isOfAPool(Class<?> type) {
     for (Numbered one : in(type.getName())) {
-      if (one.adapter instanceof PoolAdapter) {
+      if (one.adapter instanceof PoolAdapter
+          || (one.adapter instanceof ExecutorAdapter executor
+              && !executor.isReachedFromThreads())) {
         return true;
       }
     }

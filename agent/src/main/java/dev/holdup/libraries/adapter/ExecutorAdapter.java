@@ -58,6 +58,31 @@ public abstract class ExecutorAdapter extends Adapter {
     return null;
   }
 
+  /** Whether its threads refer to it. If not, an attach must search the static fields. */
+  public boolean isReachedFromThreads() {
+    return true;
+  }
+
+  /** Whether its executors are too many for a hook to meet, so that {@link #find} must. */
+  public boolean isFoundByThreads() {
+    return false;
+  }
+
+  /** The executors that these threads work for, and that have tasks queued. */
+  public List<Object> find(List<Thread> threads) {
+    return List.of();
+  }
+
+  /** A class that a thread must have on its stack to be running a task of this kind, if any. */
+  public @Nullable String runsTasksIn() {
+    return null;
+  }
+
+  /** {@link #servesRequests()}, for a kind of which only some executors do. */
+  public boolean servesRequests(Object executor) {
+    return servesRequests();
+  }
+
   /** Whether any task may be queued. It costs only a few field reads. */
   public abstract boolean hasQueue(Object executor);
 

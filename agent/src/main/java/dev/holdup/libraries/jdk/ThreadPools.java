@@ -7,6 +7,7 @@ import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.Probe;
 import dev.holdup.libraries.known.SpringExecutors;
 import dev.holdup.libraries.known.Tomcat;
+import dev.holdup.libraries.known.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -56,6 +57,10 @@ public final class ThreadPools extends ExecutorAdapter {
     Object factory = threadFactory.of(executor);
     if (tomcat && namePrefix.ifPresent(factory) instanceof String prefix) {
       return "tomcat:" + prefix.replaceFirst("(-exec)?-?$", "");
+    }
+    String vertx = Vertx.poolOf(anyThread(executor));
+    if (vertx != null) {
+      return vertx;
     }
     String bean = spring.around(executor);
     return bean != null || !spring.isExecutor(factory) ? bean : spring.of(factory);

@@ -29,6 +29,7 @@ import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.scan.jvm.ThreadCapture;
 import dev.holdup.scan.jvm.ThreadStacks;
+import dev.holdup.scan.limits.ExecutorFinder;
 import dev.holdup.scan.source.Effort;
 import dev.holdup.scan.source.GraphDraft;
 import dev.holdup.scan.source.Sweep;
@@ -47,6 +48,7 @@ final class Rounds {
   private final Sweep sweep;
   private final Scanner scanner;
   private final Follower follower;
+  private final ExecutorFinder executors;
   private final Attribution attribution;
   private final Profiler profiler;
   private final Episodes episodes;
@@ -92,6 +94,7 @@ final class Rounds {
     follower =
         new Follower(
             parts.threads, parts.stats, parts.adapters.asyncTasks, clock, looks, stacks, classes);
+    executors = new ExecutorFinder(parts.limits.executors, parts.adapters);
     attribution = new Attribution(parts.stats, places, parts.timings, stacks);
     incidents = new Incidents(parts.stats.tuning.stall(), clock, listener);
     profiler = new Profiler(stacks, places, incidents);
@@ -278,6 +281,7 @@ final class Rounds {
 
   /** Adapts each name's sampling to its rate. Returns whether any is hot, or lately was. */
   synchronized boolean review() {
+    executors.run();
     long now = parts.clock.now();
     long elapsed = Math.max(1, now - lastReview);
     lastReview = now;

@@ -131,7 +131,7 @@ public final class Follower implements GraphSource {
             || executor.executor().stats().refusals.length(graph.now) > 0) {
           ExecutorLimit limit = executor.executor();
           Resource workers =
-              limit.adapter.servesRequests()
+              executor.servesRequests()
                   ? Resource.servers(limit)
                   : Resource.threadsOf(limit, Certainty.FIRM, 0);
           graph.followed.add(workers);

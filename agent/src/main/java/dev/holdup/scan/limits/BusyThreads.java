@@ -115,6 +115,11 @@ public final class BusyThreads {
   }
 
   private boolean isIdle(@Nullable CallStack stack) {
+    String runner = executor.adapter.runsTasksIn();
+    if (stack != null && runner != null) {
+      return stack.isWhole()
+          && Arrays.stream(stack.frames()).noneMatch(frame -> frame.getClassName().equals(runner));
+    }
     return stack != null
         && Arrays.stream(stack.frames())
             .map(StackTraceElement::getClassName)

@@ -11,6 +11,11 @@ public record BusyExecutor(ExecutorLimit executor, Load load) {
     return instance == null ? List.of() : executor.adapter.queued(instance);
   }
 
+  public boolean servesRequests() {
+    Object instance = executor.get();
+    return instance != null && executor.adapter.servesRequests(instance);
+  }
+
   /** Whether it can start no other thread. */
   public boolean isFull() {
     return load.idle() <= 0 && load.busy() >= load.limit();
