@@ -3,6 +3,7 @@ package programs.clients;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -18,7 +19,8 @@ final class Upstream {
   /** Gets a permit as each of those arrives. */
   final Semaphore held = new Semaphore(0);
 
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   Upstream() throws IOException {
     server.setExecutor(Executors.newCachedThreadPool());

@@ -51,6 +51,10 @@ class ClientsIT {
 
       jvm.runTo("stuck");
       checkDeadlock(jvm);
+      eventually(
+          () ->
+              assertThat(jvm.report().get("stalls").toString())
+                  .contains("2 requests wait", "this chain"));
     }
   }
 
