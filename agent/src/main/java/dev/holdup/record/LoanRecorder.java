@@ -107,6 +107,13 @@ final class LoanRecorder {
     }
   }
 
+  void takingOver(PoolAdapter adapter, @Nullable Object lent) {
+    LentItem item = pools.item(adapter, lent);
+    if (item != null) {
+      item.handTo(threads.current());
+    }
+  }
+
   void wrapped(PoolAdapter adapter, @Nullable Object wrapper) {
     LentItem item = wrapper == null ? null : pools.item(adapter, adapter.wrapped(wrapper));
     if (item != null) {

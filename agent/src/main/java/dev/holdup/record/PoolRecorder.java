@@ -199,7 +199,17 @@ final class PoolRecorder {
     attempt.leave();
     if (thrown != null || !pool(attempt).adapter.isPending(result)) {
       answer(attempt, result, thrown);
-    } else if (!attempt.isOver()) {
+    } else if (!pool(attempt).adapter.has(Quirk.QUEUES_LATER)) {
+      queued(attempt);
+    }
+  }
+
+  void requestQueued(@Nullable Object request) {
+    queued(request == null ? null : pools.pending.find(request));
+  }
+
+  private void queued(@Nullable BorrowAttempt attempt) {
+    if (attempt != null && !attempt.isOver()) {
       attempt.markQueued();
       timings.demand.note(attempt.limit, attempt.since);
       pool(attempt).queued(attempt, attempt.since);

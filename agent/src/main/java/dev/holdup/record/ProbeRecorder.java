@@ -111,15 +111,24 @@ public final class ProbeRecorder implements ProbeListener {
       @Nullable Object argument,
       @Nullable Object more) {
     if (adapter instanceof PoolAdapter pool) {
+      Object request = pool.request(probe, self, argument, more);
+      Object answer = probe.position() == Probe.Position.CALL ? more : argument;
       switch (probe.purpose()) {
         case ATTEMPT -> {
-          return pools.attempting(pool, probe, self, argument);
+          return pools.attempting(pool, probe, self, argument == null ? null : pool.key(argument));
         }
-        case QUEUE -> pools.queueing(pool, probe, self, argument, more);
-        case BIND -> pools.bind(pool, self);
+        case QUEUE -> {
+          if (pool.has(PoolAdapter.Quirk.QUEUES_LATER)) {
+            pools.requestQueued(request);
+          } else {
+            pools.queueing(pool, probe, self, argument, more);
+          }
+        }
+        case BIND -> pools.bind(pool, request);
+        case TAKE_OVER -> loans.takingOver(pool, self);
         case UNWRAP -> loans.unwrapped(pool, self);
-        case GRANT -> pools.granted(self, argument);
-        default -> pools.failed(probe, self, argument instanceof Throwable thrown ? thrown : null);
+        case GRANT -> pools.granted(request, answer);
+        default -> pools.failed(probe, request, answer instanceof Throwable thrown ? thrown : null);
       }
     } else if (adapter instanceof StampedViews views && self != null) {
       return stamps.beforeView(views.lock(self), probe, argument);

@@ -38,6 +38,10 @@ final class DeadlockText {
               "Do not wait for the pool while holding something of it: use what is already"
                   + " borrowed, return it first, or give the inner call a pool of its own."),
           Map.entry(
+              Reason.CALL_QUEUED,
+              "A running call must not wait for another that is queued behind it: make the inner call"
+                  + " synchronously, or give it a dispatcher of its own."),
+          Map.entry(
               Reason.TASK_QUEUED,
               "A task must not wait for another that is queued behind it: run the inner tasks on"
                   + " another executor, or chain them without waiting."),
@@ -69,6 +73,7 @@ final class DeadlockText {
         + (threads == 1 ? " waits for itself" : " wait for each other")
         + switch (certainty) {
           case FIRM -> " with no timeout: ";
+          case LIKELY -> ", unless other code ends one of the waits: ";
           case LOOSE -> " until a timeout or other work frees one: ";
           case GUESSED -> ", as far as their stacks from before the attach show: ";
         }
@@ -114,6 +119,7 @@ final class DeadlockText {
           case TASK_RUNNING -> "a future, whose task runs on " + other;
           case TASK_QUEUED, REQUEST_QUEUED ->
               "a task that is queued in " + lock + ", behind " + other;
+          case CALL_QUEUED -> "a call that is queued in " + lock + ", behind " + other;
           case JOIN -> "the end of " + other;
           case CLASS_INIT -> "the class " + lock + ", which " + other + " initialises";
           case NO_CARRIER -> "a carrier, which " + other + " is pinned to";

@@ -37,7 +37,9 @@ import java.util.stream.Stream;
 public final class Deadlocks implements Detector {
   private static final long CONFIRM_AFTER = 100 * Clock.MILLIS;
 
-  /** A cycle with a guess in it is older than the attach, so it need not last for long. */
+  /**
+   * No timeout is known to end a cycle that is only likely or guessed, so it need not last long.
+   */
   private static final long GUESS_AFTER = 5 * Clock.SECONDS;
 
   private static final long HANGS_AFTER = 5 * Clock.SECONDS;
@@ -109,7 +111,10 @@ public final class Deadlocks implements Detector {
 
   private void noteLoose(Start start, SameStart same, long now) {
     long leak = start.stats.leakNanos;
-    long patience = same.certainty == Certainty.GUESSED ? Math.min(leak, GUESS_AFTER) : leak;
+    long patience =
+        same.certainty == Certainty.GUESSED || same.certainty == Certainty.LIKELY
+            ? Math.min(leak, GUESS_AFTER)
+            : leak;
     if (loose.seen(start, same.since, now, patience)) {
       describe(start.stats, same).ifPresent(fault -> loose.describe(start, fault));
     }

@@ -92,7 +92,12 @@ public final class LongHolds implements Detector {
           faults.add(describePermit(holds, now, age, work));
         } else if (holds.holder.thread() == null) {
           faults.add(
-              describePermit(holds, null, age, "A reactive pipeline is still at work with it"));
+              describePermit(
+                  holds,
+                  null,
+                  age,
+                  (holds.holder.isPipelines() ? "A reactive pipeline" : "An asynchronous request")
+                      + " is still at work with it"));
         }
       } else if (!holds.holder.isOwned()) {
         faults.add(describeStamp(holds, now, age));

@@ -117,6 +117,8 @@ final class RunningCalls {
   private static @Nullable Outlook withoutALook(Holder one) {
     if (one.isKeptByDesign()) {
       return Outlook.KEPT;
+    } else if (one.state() == HoldState.AT_WORK) {
+      return Outlook.RUNNING;
     }
     return one.threadHasEnded()
             || one.state() == HoldState.THREW

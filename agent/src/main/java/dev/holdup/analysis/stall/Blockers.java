@@ -28,6 +28,7 @@ final class Blockers {
   void add(Holder holder, Verdicts verdicts) {
     ThreadState thread = holder.thread();
     if (thread != null
+        && holder.hold() == null
         && (holder.state() == HoldState.AT_WORK || holder.state() == HoldState.GUESSED)) {
       threads.add(thread);
       guessed |= holder.state() == HoldState.GUESSED;

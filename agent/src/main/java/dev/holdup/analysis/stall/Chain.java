@@ -34,6 +34,8 @@ record Chain(List<Hop> links, List<ThreadState> root, End end) {
     HANDED_ON,
     /** Reactive pipelines have the permits, and wait for what no stack shows. */
     PIPELINES,
+    /** Asynchronous requests that are under way have the permits. */
+    REQUESTS,
     UNKNOWN
   }
 

@@ -8,6 +8,7 @@ import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Divergence;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Where;
+import dev.holdup.state.threads.HoldState;
 import dev.holdup.state.threads.Holder;
 import dev.holdup.state.threads.ThreadState;
 import java.util.ArrayList;
@@ -80,6 +81,9 @@ final class Chains {
     List<Holder> left = link.blockers().abandoned;
     if (2 * left.stream().filter(Holder::isPipelines).count() > left.size()) {
       return Chain.End.PIPELINES;
+    } else if (2 * left.stream().filter(one -> one.state() == HoldState.IN_USE).count()
+        > left.size()) {
+      return Chain.End.REQUESTS;
     }
     return link.queue().handsOn ? Chain.End.HANDED_ON : Chain.End.LEFT_BEHIND;
   }

@@ -118,6 +118,7 @@ final class StallText {
               + ", and no running call is going to return them";
       case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
       case PIPELINES -> taken + " by reactive pipelines, and no stack shows what those wait for";
+      case REQUESTS -> taken + " by asynchronous requests that are still under way";
       case HANDED_ON -> taken + " and handed on, for other code to release";
       case CYCLE ->
           subject()
@@ -182,6 +183,7 @@ final class StallText {
       case LEFT_BEHIND -> "moved on or ended";
       case HANDED_ON -> "handed on";
       case PIPELINES -> "with reactive pipelines";
+      case REQUESTS -> "with requests under way";
       case CYCLE -> "waiting in a cycle";
       case ROOT -> Stall.Root.NOT_SEEN;
     };

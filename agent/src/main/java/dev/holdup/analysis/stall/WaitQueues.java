@@ -4,6 +4,7 @@ import dev.holdup.analysis.findings.Verdicts;
 import dev.holdup.base.model.Kind;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.ReturnPattern.Reach;
+import dev.holdup.scan.graph.Certainty;
 import dev.holdup.scan.graph.Reason;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
@@ -62,6 +63,7 @@ final class WaitQueues {
               .allMatch(
                   one ->
                       one.state().hasIdentity()
+                          || one.state() == HoldState.AT_WORK
                           || (one.state() == HoldState.IN_CALL
                               && limit.pattern().returnedInCall()));
       queue.mayHandOn |= !inCalls;
@@ -97,12 +99,15 @@ final class WaitQueues {
     queue.blockers.add(blockers);
     queue.queued = Math.max(queue.queued, resource.queued());
     queue.requests |= resource.reason() == Reason.REQUEST_QUEUED;
+    // A thread's queued call is among the pool's waiters already, if a hook has seen it.
+    boolean twice =
+        resource.reason() == Reason.CALL_QUEUED && resource.certainty() != Certainty.GUESSED;
     for (Waiter waiter : resource.waiters()) {
       // A thread that only takes its lock back counts once somebody is known to be in its way.
       if ((waiter.counted() || !blockers.threads.isEmpty())
           && (!waiter.stopsItsThread()
-              || byThread.putIfAbsent(waiter.thread(), new Step(queue, waiter, blockers))
-                  == null)) {
+              || byThread.putIfAbsent(waiter.thread(), new Step(queue, waiter, blockers)) == null)
+          && !twice) {
         queue.add(waiter);
       }
     }

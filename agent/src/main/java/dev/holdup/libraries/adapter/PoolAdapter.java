@@ -24,6 +24,10 @@ public abstract class PoolAdapter extends Adapter {
     NESTS_ATTEMPTS,
     /** What it lends may stay out for any time with nothing wrong. */
     LENDS_FOR_LONG,
+    /** A request that has no answer yet is a wait only once it has passed a {@code QUEUE} hook. */
+    QUEUES_LATER,
+    /** An item that is in use is its request's, whatever the thread that asked for it does. */
+    LENDS_TO_REQUESTS,
     /** It has no count of its own, and may be given what it has not lent. */
     DECLARED
   }
@@ -68,6 +72,21 @@ public abstract class PoolAdapter extends Adapter {
     return self;
   }
 
+  /** The key or route in the argument of an {@link Probe.Purpose#ATTEMPT} hook. */
+  public Object key(Object argument) {
+    return argument;
+  }
+
+  /**
+   * The request object that a hook binds, queues or answers.
+   *
+   * @param passed for a hook before a call, that call's first argument
+   */
+  public @Nullable Object request(
+      Probe probe, @Nullable Object self, @Nullable Object argument, @Nullable Object passed) {
+    return self;
+  }
+
   /** The item behind the result of a borrow, or null if there is none. */
   public @Nullable Object lent(Object result) {
     return has(Quirk.ONLY_COUNTS) ? null : result;
@@ -98,6 +117,11 @@ public abstract class PoolAdapter extends Adapter {
   /** Whether the item's own fields show that somebody awaits or reads a reply on it. */
   public boolean isInUse(Object item) {
     return false;
+  }
+
+  /** A number that changes while somebody reads from the item, however slowly. */
+  public long progress(Object item) {
+    return 0;
   }
 
   /** Whether an attempt with this result has taken nothing. */

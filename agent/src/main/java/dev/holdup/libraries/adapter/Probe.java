@@ -61,6 +61,8 @@ public record Probe(
     WRAP(Position.EXIT),
     /** That wrapper exposes the object behind it, which the application may keep instead. */
     UNWRAP(Position.ENTRY),
+    /** This object is an item, which the current thread is going to work with and to return. */
+    TAKE_OVER(Position.ENTRY),
     RETURN(Position.ENTRY),
     /** The pool refused a return. */
     REFUSE(Position.THROW),

@@ -2,6 +2,7 @@ package dev.holdup.record.pools;
 
 import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.base.model.Kind;
+import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.Hold;
@@ -82,6 +83,7 @@ final class ItemAccount {
     }
     item.stamp = 0;
     item.loan = null;
+    item.worker = null;
     item.heldThrough(null);
     if (!stats.sampler.isHot() || items.size() > MOST_KEPT) {
       drop(item, stats);
@@ -223,11 +225,17 @@ final class ItemAccount {
                 && loan != null
                 && loan.stack() != null
                 && (lent == null || item.hasLostHandle());
-        boolean busy = lent != null && item.pool.adapter.isInUse(lent);
-        holders.add(
-            holder.as(
-                lost ? HoldState.LOST : busy ? HoldState.IN_USE : HoldState.LENT,
-                holder.stack() != null || holder.place() != null));
+        boolean busy =
+            lent != null && (item.isProgressing(lent) || item.pool.adapter.isInUse(lent));
+        HoldState state = lost ? HoldState.LOST : busy ? HoldState.IN_USE : HoldState.LENT;
+        ThreadState worker = item.worker;
+        if (worker != null) {
+          holder = holder.handedTo(worker);
+          state = HoldState.AT_WORK;
+        } else if (busy && item.pool.adapter.has(PoolAdapter.Quirk.LENDS_TO_REQUESTS)) {
+          holder = holder.withoutThread();
+        }
+        holders.add(holder.as(state, holder.stack() != null || holder.place() != null));
       }
     }
     return holders;

@@ -33,6 +33,14 @@ public final class LentItem extends WeakTable.Entry<Object, LentItem> {
   /** The object without which the application cannot end the recorded loan. */
   private volatile @Nullable WeakReference<Object> handle;
 
+  /** The thread that has taken the loan over from its borrower, if any has. */
+  volatile @Nullable ThreadState worker;
+
+  // The adapter's measure of progress, the loan that it was read for, and when it last changed.
+  private long progress;
+  private long progressOf;
+  private long progressed;
+
   // Loans that were not recorded, and how many of those the pool's totals have.
   long quietLoans;
   long counted;
@@ -77,6 +85,19 @@ public final class LentItem extends WeakTable.Entry<Object, LentItem> {
    */
   public void heldThrough(@Nullable Object object) {
     handle = object == null || loan == null ? null : new WeakReference<>(object);
+  }
+
+  public void handTo(@Nullable ThreadState thread) {
+    worker = thread;
+  }
+
+  /** Whether it has been seen to make progress, in this loan and within the time of a leak. */
+  boolean isProgressing(Object lent) {
+    long now = pool.adapter.progress(lent);
+    progressed = progressOf != stamp ? 0 : now != progress && now != 0 ? Hooks.tick : progressed;
+    progress = now;
+    progressOf = stamp;
+    return progressed != 0 && Hooks.tick - progressed < pool.stats().leakNanos;
   }
 
   boolean hasLostHandle() {

@@ -95,7 +95,9 @@ public final class PoolTable {
 
   /** For the hook in a pool's constructor. One that is left out here is named at its first use. */
   public void created(PoolAdapter adapter, Object pool) {
-    if (!unnamed.isFull() && walks.take(Hooks.tick)) {
+    // Several clients may be made around one pool, which the first of them names.
+    boolean known = find(adapter, pool) != null || unnamed.find(pool, adapter) != null;
+    if (!known && !unnamed.isFull() && walks.take(Hooks.tick)) {
       Creator creator = Creator.find(adapter, pool, true, names.bean());
       unnamed.add(
           new UnnamedPool(pool, adapter, creator, names.owner(), adapter.startsAsSignal(pool)));

@@ -80,6 +80,11 @@ final class EarlierThreads {
         now);
   }
 
+  /** The threads that have been under such a frame since the attach. */
+  List<ThreadState> likelyUnder(Predicate<StackTraceElement> frame, long now) {
+    return still(any -> true, stack -> Arrays.stream(stack.frames()).anyMatch(frame), now);
+  }
+
   private boolean isUnhooked(ThreadState state) {
     Thread thread = state.get();
     return thread != null && asyncTasks.of(thread) == null;

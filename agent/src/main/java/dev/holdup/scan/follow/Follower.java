@@ -110,6 +110,7 @@ public final class Follower implements GraphSource {
     private final PlatformThreads platform = new PlatformThreads(threads);
     private final Joins joins = new Joins(platform, threads, virtual);
     private final Tasks tasks;
+    private final QueuedCalls calls;
     private final Map<ThreadState, FollowedWait> before = seen;
     private final Set<ThreadState> waiting = new HashSet<>();
     private final Set<ThreadState> met = new HashSet<>();
@@ -119,6 +120,7 @@ public final class Follower implements GraphSource {
     Pass(GraphDraft graph) {
       this.graph = graph;
       tasks = new Tasks(states, table, asyncTasks, futures, graph.executors);
+      calls = new QueuedCalls(graph, futures);
     }
 
     void run() {
@@ -126,6 +128,7 @@ public final class Follower implements GraphSource {
       classInits.find(platform, graph.now, this::addStanding);
       carriers.find(platform, this::addStanding);
       graph.contended.forEach(this::startAt);
+      calls.guessRunners(earlier).forEach(this::meet);
       for (BusyExecutor executor : graph.executors) {
         if (executor.load().queued() > 0
             || executor.executor().stats().refusals.length(graph.now) > 0) {
@@ -223,14 +226,18 @@ public final class Follower implements GraphSource {
       Object blocker = LockSupport.getBlocker(thread);
       if (blocker instanceof FutureTask || (blocker != null && Futures.isSignaller(blocker))) {
         Resource target = tasks.target(blocker);
+        target = target != null ? target : calls.target(blocker);
         target = target != null || blocker instanceof FutureTask ? target : guess(state);
         if (target != null) {
           add(state, pending(state, blocker, Objects.requireNonNull(target.name()).kind), target);
         }
       } else {
         Thread joined = blocker == null ? joins.byMonitor(thread) : joins.byBlocker(blocker);
+        Resource call = blocker == null ? null : calls.target(blocker);
         if (joined != null) {
           addJoin(state, joined, blocker != null);
+        } else if (blocker != null && call != null) {
+          add(state, pending(state, blocker, Kind.POOL), call);
         }
       }
     }

@@ -4,6 +4,8 @@ package dev.holdup.scan.graph;
 public enum Certainty {
   /** Only they can end it. */
   FIRM,
+  /** Only they can end it, if a callback that has the future is the one to complete it. */
+  LIKELY,
   /** A timeout, or something else from outside, could end it too. */
   LOOSE,
   /** They are older than the agent, and only their stacks suggest that they are in its way. */

@@ -18,7 +18,9 @@ public enum HoldState {
   IN_USE,
   /** It was lent, and the application can no longer reach that object. */
   LOST,
-  /** The thread took nothing. Others wait for its task, its end or its class initialiser. */
+  /**
+   * The thread took nothing. Others wait for its task, its call, its end or its class initialiser.
+   */
   AT_WORK,
   /** Only the thread's stack suggests that it has something from before an attach. */
   GUESSED;
