@@ -28,6 +28,10 @@ inhibit_rules:
   - source_matchers: ['alertname=~"Holdup.*"', 'severity="critical"']
     target_matchers: ['alertname="HoldupStalled"']
     equal: [cluster, namespace, job, instance, site]
+  # A loop that stays blocked is an incident, whose alert begins sooner and ends later than the finding's.
+  - source_matchers: ['alertname="HoldupStalled"']
+    target_matchers: ['alertname="HoldupEventLoopBlocked"']
+    equal: [cluster, namespace, job, instance, site]
 
 receivers:
   - name: pager

@@ -328,6 +328,20 @@ groups:
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
           runbook_url: dashboards/runbook.md#holdupheavycontention
 
+      # The finding outlasts its last block by a minute, so a single block at start-up does not fire.
+      - alert: HoldupEventLoopBlocked
+        expr: |
+          holdup_findings{type="event_loop_blocked"} > 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: Code blocks an event loop.
+          description: >-
+            {{ $labels.site }} blocks the event loops of {{ $labels.lock }} on {{ $labels.instance }}.
+            Every connection of a blocked loop waits meanwhile.
+          runbook_url: dashboards/runbook.md#holdupeventloopblocked
+
       - alert: HoldupLockOrder
         expr: |
           holdup_findings{type="lock_order"} > 0

@@ -20,7 +20,7 @@
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
-  <!-- The servers share one class path, so Reactor Netty and Artemis must be built on the same line of Netty. -->
+  <!-- The servers share one class path, so Reactor Netty, Vert.x and Artemis must be built on the same line of Netty. -->
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -84,6 +84,24 @@
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
       <version>1.2.18</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <version>4.5.22</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>1.86.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>1.86.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -113,3 +113,29 @@ tests:
               description: 10% of the attempts on hikari:orders on a time out or are rejected.
               runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
       - {eval_time: 30m, alertname: HoldupHeavyContention, exp_alerts: []}
+
+  - name: an event loop that is blocked again and again warns
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="reactor-http-nio", kind="executor", type="event_loop_blocked", confidence="suspected", site="Prices.quote"}
+        values: 1x10 0x10
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: HoldupEventLoopBlocked
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a, lock: reactor-http-nio, kind: executor, type: event_loop_blocked, confidence: suspected, site: Prices.quote}
+            exp_annotations:
+              summary: Code blocks an event loop.
+              description: Prices.quote blocks the event loops of reactor-http-nio on a. Every connection of a blocked loop waits meanwhile.
+              runbook_url: dashboards/runbook.md#holdupeventloopblocked
+      - {eval_time: 5m, alertname: HoldupLockStuck, exp_alerts: []}
+      - {eval_time: 12m, alertname: HoldupEventLoopBlocked, exp_alerts: []}
+
+  - name: one block at start-up is quiet
+    interval: 1m
+    input_series:
+      - series: holdup_findings{job="shop", instance="a", lock="reactor-http-nio", kind="executor", type="event_loop_blocked", confidence="suspected", site="Prices.quote"}
+        values: 1 1 0x10
+    alert_rule_test:
+      - {eval_time: 1m, alertname: HoldupEventLoopBlocked, exp_alerts: []}
+      - {eval_time: 2m, alertname: HoldupEventLoopBlocked, exp_alerts: []}

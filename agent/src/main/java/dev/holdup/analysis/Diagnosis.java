@@ -14,6 +14,7 @@ import dev.holdup.analysis.holds.LongHolds;
 import dev.holdup.analysis.holds.OverdueHolds;
 import dev.holdup.analysis.holds.PermitLeaks;
 import dev.holdup.analysis.holds.UnmatchedReleases;
+import dev.holdup.analysis.loops.BlockedLoops;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.FindingType;
@@ -62,6 +63,7 @@ public final class Diagnosis {
             new LockLeaks(places),
             new PermitLeaks(places, clock, new OverdueHolds(clock, stacks, returns)),
             new LongHolds(places, clock, stacks),
+            new BlockedLoops(places),
             new LockOrders(places),
             new UnmatchedReleases(places),
             leftovers);

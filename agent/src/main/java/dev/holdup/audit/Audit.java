@@ -8,6 +8,7 @@ import dev.holdup.base.model.Health;
 import dev.holdup.libraries.adapter.Adapters;
 import dev.holdup.record.events.Events;
 import dev.holdup.record.pools.Limits;
+import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.site.ReturnFinder;
 import dev.holdup.state.stats.LockStats;
@@ -39,6 +40,7 @@ public final class Audit {
   private final Supplier<ReturnFinder> finders;
   private final TestLinks links;
   private final TestRecorder recorder;
+  private final TestLoops loops;
 
   /**
    * Starts recording the calls of tests.
@@ -63,6 +65,7 @@ public final class Audit {
     this.finders = finders;
     links = new TestLinks(health);
     recorder = new TestRecorder(links, health);
+    loops = new TestLoops(links, places, inspection);
     limits.semaphores.forEach(recorder::open);
     events.auditWith(recorder);
   }
@@ -74,11 +77,13 @@ public final class Audit {
    */
   public Supplier<List<AssertionError>> begin(TestRules rules) {
     TestRun test = new TestRun(rules);
+    loops.begin(test);
     links.begin(test);
     return () -> end(test);
   }
 
   private List<AssertionError> end(TestRun test) {
+    List<AssertionError> blocked = loops.end(test);
     test.end();
     long ended = System.nanoTime();
     TestVerdict verdict = null;
@@ -92,7 +97,7 @@ public final class Audit {
             .forEach(balance -> balance.limitBalances.close(balance, 0));
         test.rules.postponed().accept(allEnded -> lastVerdict(test, ended, allEnded));
       }
-      return failures;
+      return Stream.concat(failures.stream(), blocked.stream()).toList();
     } finally {
       if (!postponed) {
         close(test, verdict);
@@ -194,8 +199,12 @@ public final class Audit {
         .noneMatch(stats -> stats != null && TestVerdict.isExcused(test, cycle.type(), stats));
   }
 
-  /** Reports deadlocks to their tests, and drops stale entries. The watchdog calls it. */
-  public void review(List<Cycle> deadlocks) {
+  /**
+   * Reports deadlocks and blocked event loops to their tests, and drops stale entries. The watchdog
+   * calls it.
+   */
+  public void review(List<Cycle> deadlocks, WaitGraph graph) {
+    loops.take(graph);
     deadlocks.forEach(this::notifyTests);
     links.review();
     recorder.review();

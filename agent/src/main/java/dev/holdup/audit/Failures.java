@@ -1,6 +1,7 @@
 package dev.holdup.audit;
 
 import dev.holdup.analysis.cycles.Cycle;
+import dev.holdup.analysis.loops.BlockingLines;
 import dev.holdup.base.log.Log;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Kind;
@@ -122,6 +123,10 @@ final class Failures {
                     suppressed(
                         '"' + step.call().thread() + "\" wants " + step.lock(), frames(step))));
     return failure;
+  }
+
+  static AssertionError of(BlockingLines.Line line) {
+    return error(FindingType.EVENT_LOOP_BLOCKED, line.group().name, line.frames(), line.message());
   }
 
   private static List<StackTraceElement> frames(Cycle.Step step) {

@@ -50,6 +50,13 @@ final class TestLinks {
     current().leave();
   }
 
+  /** The test that a thread works for: the one that started it, or else the only one running. */
+  @Nullable TestRun testOf(@Nullable Thread thread) {
+    TestLink given = thread == null ? null : given(thread);
+    List<TestRun> tests = running;
+    return given != null ? given.test() : tests.size() == 1 ? tests.get(0) : null;
+  }
+
   boolean isOneRunning() {
     return running.size() == 1;
   }

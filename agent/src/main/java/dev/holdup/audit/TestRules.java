@@ -12,6 +12,7 @@ import java.util.function.Predicate;
  *
  * @param name the test's name, for a failure that is reported after its end
  * @param grace how long other threads have to release things after the test ends
+ * @param eventLoops whether a blocked event loop fails it
  * @param excused whether the lock with a given name is exempt
  * @param deadlocked receives the first deadlock, and the test's threads in it. It is called on the
  *     watchdog's thread, and must not block.
@@ -24,6 +25,7 @@ public record TestRules(
     String name,
     Duration grace,
     boolean lockOrder,
+    boolean eventLoops,
     Predicate<String> excused,
     BiConsumer<AssertionError, List<Thread>> deadlocked,
     ThreadLocal<Boolean> inOwnMethod,

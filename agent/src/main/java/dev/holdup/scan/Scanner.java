@@ -24,6 +24,8 @@ import dev.holdup.scan.locks.UnhookedWaits;
 import dev.holdup.scan.locks.UnrecordedHolds;
 import dev.holdup.scan.locks.WaitNames;
 import dev.holdup.scan.locks.Waiters;
+import dev.holdup.scan.loops.LoopPoll;
+import dev.holdup.scan.loops.LoopSource;
 import dev.holdup.scan.source.GraphDraft;
 import dev.holdup.scan.source.GraphSource;
 import dev.holdup.scan.source.RecordedHolds;
@@ -42,6 +44,7 @@ public final class Scanner implements GraphSource {
   private final AbandonedLocks abandoned;
   private final UnhookedWaits unhooked;
   private final ParkedBorrowers parked;
+  private final LoopSource loops;
   private final List<GraphSource> sources;
 
   public Scanner(
@@ -58,13 +61,32 @@ public final class Scanner implements GraphSource {
       WaitNames waitNames,
       Sweep sweep,
       ThreadStacks stacks,
-      StackCache stackCache) {
+      StackCache stackCache,
+      LoopPoll loopPoll) {
     this.sweep = sweep;
     recorded = new RecordedHolds(stacks);
     abandoned = new AbandonedLocks(health);
     unhooked = new UnhookedWaits(names, waitNames, clock);
     parked = new ParkedBorrowers(stats.tuning, threads, places, limits, adapters, clock, stacks);
     BlockedThreads blocked = new BlockedThreads(places, names, clock, waitNames, unhooked, stacks);
+    ExecutorSource executors =
+        new ExecutorSource(
+            limits.executors,
+            stats,
+            adapters,
+            names,
+            clock,
+            health,
+            executor ->
+                new ExecutorMeter(
+                    executor,
+                    new BusyThreads(executor, threads, places, stackCache),
+                    clock,
+                    timings.slowNanos,
+                    limits.pools.isAttached()),
+            () -> PreAttachPools.findExecutors(limits, adapters, clock));
+    loops =
+        new LoopSource(loopPoll, stackCache, clock, group -> executors.read(group, clock.now()));
     sources =
         List.of(
             new LockSource(
@@ -87,21 +109,8 @@ public final class Scanner implements GraphSource {
             parked,
             new Borrowers(threads, limits.pools, timings, stacks),
             new LimitSource(limits, places, timings.demand, sweep),
-            new ExecutorSource(
-                limits.executors,
-                stats,
-                adapters,
-                names,
-                clock,
-                health,
-                executor ->
-                    new ExecutorMeter(
-                        executor,
-                        new BusyThreads(executor, threads, places, stackCache),
-                        clock,
-                        timings.slowNanos,
-                        limits.pools.isAttached()),
-                () -> PreAttachPools.findExecutors(limits, adapters, clock)));
+            executors,
+            loops);
   }
 
   @Override
@@ -113,6 +122,11 @@ public final class Scanner implements GraphSource {
           holder -> abandoned.add(Objects.requireNonNull(holder.lock()), holder));
     }
     sources.forEach(source -> source.addTo(graph));
+  }
+
+  /** See {@link LoopSource#look}. */
+  public boolean lookAtLoops() {
+    return loops.look();
   }
 
   /** Notes the threads that wait at an attach. */

@@ -22,6 +22,7 @@ class LimitBalancesTest {
             "test",
             Duration.ZERO,
             false,
+            false,
             lock -> false,
             (cycle, threads) -> {},
             new ThreadLocal<>(),

@@ -7,6 +7,8 @@ public enum Server {
   TOMCAT_NIO,
   TOMCAT_NIO2,
   REACTOR_NETTY,
+  VERTX,
+  GRPC,
   KAFKA,
   ARTEMIS,
   LUCENE;
@@ -21,6 +23,8 @@ public enum Server {
       case TOMCAT_NIO -> new TomcatWorkload("org.apache.coyote.http11.Http11NioProtocol");
       case TOMCAT_NIO2 -> new TomcatWorkload("org.apache.coyote.http11.Http11Nio2Protocol");
       case REACTOR_NETTY -> new ReactorNettyWorkload();
+      case VERTX -> new VertxWorkload();
+      case GRPC -> new GrpcWorkload();
       case KAFKA -> new KafkaWorkload();
       case ARTEMIS -> new ArtemisWorkload();
       case LUCENE -> new LuceneWorkload();

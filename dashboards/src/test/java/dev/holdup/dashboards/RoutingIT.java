@@ -72,6 +72,14 @@ class RoutingIT {
             "tickets: HoldupStalled at [Orders.reserve]");
   }
 
+  @Test
+  void aBlockedLoopThatIsAnIncidentIsToldOnce() {
+    assertThat(sentAbout("reactive"))
+        .containsExactlyInAnyOrder(
+            "tickets: HoldupStalled at [Prices.quote]",
+            "tickets: HoldupEventLoopBlocked at [Users.find]");
+  }
+
   private static List<String> sentAbout(String namespace) {
     return notifications.stream()
         .filter(one -> labels(one, "namespace").contains(namespace))

@@ -45,6 +45,12 @@ record Explanation(Cause cause, String text) {
                   + noun(lock)
                   + " would only have lasted longer."
               : lock.name + " was never unlocked.");
+    } else if (stall.shown() == Cause.SLOWER_HOLDS) {
+      return new Explanation(
+          Cause.SLOWER_HOLDS,
+          "A task blocked an event loop of "
+              + lock.name
+              + ", and no other loop can serve that one's connections.");
     }
     double lastHold = Double.POSITIVE_INFINITY;
     for (int i = chain.size() - 1; i >= 0; i--) {

@@ -64,6 +64,9 @@ final class HeldUpCallers {
 
   /** The ages of the callers' waits, if those are slow. */
   private LongStream waiting(WaitQueue queue) {
+    if (queue.blockedLoops) {
+      return LongStream.generate(() -> age(queue.since)).limit(PRODUCERS + 1);
+    }
     LockStats stats = queue.stats;
     boolean library = !stats.isApplications() && !stats.kind.hasPermits();
     if (library && queue.blockers.threads.isEmpty() && queue.blockers.abandoned.isEmpty()) {

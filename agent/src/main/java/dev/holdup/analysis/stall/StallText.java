@@ -51,7 +51,12 @@ final class StallText {
   private String head(Stall.Link head) {
     LockStats stats = chain.links().get(0).queue().stats;
     String refused = Prose.counted(head.refused(), "caller") + " in the last minute";
-    if (head.waiters() == 0) {
+    if (chain.links().get(0).queue().blockedLoops) {
+      return "Connections"
+          + (head.waiters() == 0 ? "" : " and " + Prose.counted(head.waiters(), "task"))
+          + " wait for "
+          + stats.name;
+    } else if (head.waiters() == 0) {
       return stats.name + " has refused " + refused;
     }
     boolean one = head.waiters() == 1;
@@ -85,7 +90,8 @@ final class StallText {
     String noun =
         switch (kind) {
           case FUTURE -> "task";
-          case EXECUTOR, THREAD, CLASS_INIT -> "thread";
+          case EXECUTOR -> link.queue().blockedLoops ? "blocked event loop" : "thread";
+          case THREAD, CLASS_INIT -> "thread";
           case CARRIER -> "pinned thread";
           default -> "holder";
         };

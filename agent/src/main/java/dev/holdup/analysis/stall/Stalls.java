@@ -159,7 +159,10 @@ final class Stalls {
         || (!queue.stats.isOutsideTheJdk() && queue.blockers.threads.isEmpty())) {
       return 0;
     }
-    long queued = queue.size() == 0 ? 0 : Math.max(age(queue.since), queue.stats.lately.queueing());
+    long queued =
+        queue.size() == 0 && !queue.blockedLoops
+            ? 0
+            : Math.max(age(queue.since), queue.stats.lately.queueing());
     return Math.max(queued, refusing(queue));
   }
 
@@ -249,9 +252,10 @@ final class Stalls {
                 && (last.holds().allMatch(Holder::isOwned)
                     || (last.stats.lately.load.usual() != null)));
     boolean cycle = isDeadlocked(chain) || chain.isClosed();
-    return lost
-        ? Incident.Cause.LOST_PERMITS
-        : cycle ? Incident.Cause.DEADLOCK : Incident.Cause.UNKNOWN;
+    if (lost || cycle) {
+      return lost ? Incident.Cause.LOST_PERMITS : Incident.Cause.DEADLOCK;
+    }
+    return last.blockedLoops ? Incident.Cause.SLOWER_HOLDS : Incident.Cause.UNKNOWN;
   }
 
   private Stall.Link link(Chain.Hop link) {

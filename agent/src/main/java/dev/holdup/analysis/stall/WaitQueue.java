@@ -23,6 +23,12 @@ final class WaitQueue {
   /** Whether its tasks are clients' requests. */
   boolean requests;
 
+  /**
+   * Whether it is a group of event loops of which some are blocked. Their connections wait unseen,
+   * so it holds callers up even if its size is zero.
+   */
+  boolean blockedLoops;
+
   /** Whether a permit may be with another thread than the one that took it. */
   boolean mayHandOn;
 

@@ -50,8 +50,15 @@ final class WaitQueues {
               queue.since = Math.min(queue.since, backlog.since());
             });
 
+    graph.blockedLoops().forEach(this::addBlockedLoops);
     addRefusing(graph, refusing);
     graph.limits().forEach(this::noteHandovers);
+  }
+
+  private void addBlockedLoops(LockStats group, long since) {
+    WaitQueue queue = queue(group);
+    queue.blockedLoops = true;
+    queue.since = since;
   }
 
   private void noteHandovers(LimitReading limit) {

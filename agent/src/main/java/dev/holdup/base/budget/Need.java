@@ -14,6 +14,9 @@ public enum Need {
   DETAIL(10, 100, 4),
   /** Where an executor's threads are, or who has called a library that holds a lock. */
   SAMPLE(20, 100, 4),
+  /** Where an event loop stands still. */
+  LOOP(20, 100, 3),
+
   /** The line at which a thread waits. */
   WAITER(50, 300, 4),
   /** A newer stack of the threads that cause a stall. */
@@ -45,10 +48,10 @@ public enum Need {
   /**
    * How many sixths of the allowance must stay saved.
    *
-   * @param overdue whether this need has had no stack for a long time. {@link #SAMPLE} and {@link
-   *     #WAITER} then go before most others
+   * @param overdue whether this need has had no stack for a long time. {@link #SAMPLE}, {@link
+   *     #LOOP} and {@link #WAITER} then go before most others
    */
   public int sixthsLeft(boolean overdue) {
-    return overdue && (this == SAMPLE || this == WAITER) ? 1 : sixthsLeft;
+    return overdue && (this == SAMPLE || this == LOOP || this == WAITER) ? 1 : sixthsLeft;
   }
 }

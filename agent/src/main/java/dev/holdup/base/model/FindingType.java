@@ -17,7 +17,8 @@ public enum FindingType implements OpenEnum<FindingType> {
       "The lock was held for long while others wanted it",
       Trait.STACKS_ARE_WAITERS),
   DEADLOCK(1, "Deadlock", "Threads waited for each other", Trait.CYCLE),
-  LOCK_ORDER(6, "Opposite lock orders", "Locks were taken in opposite orders", Trait.RISK_ONLY);
+  EVENT_LOOP_BLOCKED(6, "Blocked event loop", "An event loop was blocked"),
+  LOCK_ORDER(7, "Opposite lock orders", "Locks were taken in opposite orders", Trait.RISK_ONLY);
 
   /** The ways in which a type is treated differently from the rest. */
   public enum Trait implements Labelled {

@@ -3,6 +3,7 @@ package dev.holdup.libraries.adapter;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.JdkCode;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,31 @@ public abstract class ExecutorAdapter extends Adapter {
 
   /** Whether a thread that waits in this class runs no task, although it counts as busy. */
   public boolean idlesIn(String className) {
+    return false;
+  }
+
+  /** Whether the code that made it says nothing of it, since all its users share it. */
+  public boolean isNamedByItsThreads() {
+    return false;
+  }
+
+  /** Whether its threads are event loops, which must never block. */
+  public boolean hasEventLoops(Object executor) {
+    return false;
+  }
+
+  /**
+   * An event loop that is not known to be waiting for events.
+   *
+   * @param mayBeIdle whether only its stack can say if it is
+   */
+  public record AwakeLoop(Thread thread, boolean mayBeIdle) {}
+
+  /** Gives each running event loop that is awake. The clock's thread calls this at every tick. */
+  public void forEachAwakeLoop(Object executor, Consumer<AwakeLoop> action) {}
+
+  /** Whether this class is a part of its event loops, whose own waits and locks block nothing. */
+  public boolean isEventLoopCode(String className) {
     return false;
   }
 }

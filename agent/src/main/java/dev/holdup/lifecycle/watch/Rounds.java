@@ -88,7 +88,8 @@ final class Rounds {
             parts.waitNames,
             sweep,
             looks,
-            stacks);
+            stacks,
+            parts.loops);
     follower =
         new Follower(
             parts.threads, parts.stats, parts.adapters.asyncTasks, clock, looks, stacks, classes);
@@ -149,6 +150,11 @@ final class Rounds {
     crowded = stalls.isCrowded(graph);
   }
 
+  /** Finds out why event loops stand still. Returns whether any is blocked. */
+  synchronized boolean lookAtLoops() {
+    return scanner.lookAtLoops();
+  }
+
   synchronized void charge(WaitGraph graph) {
     attribution.chargeWaits(graph);
     profiler.chargeWaits(graph);
@@ -168,7 +174,7 @@ final class Rounds {
     attribution.chargeRejections(graph);
     Verdicts verdicts = diagnosis.judge(graph, takeEvents(graph.now()));
     if (audit != null) {
-      audit.review(diagnosis.hangs(graph));
+      audit.review(diagnosis.hangs(graph), graph);
     }
     // After the detectors, whose stacks come first when looks are scarce.
     profiler.chargeWaits(graph);

@@ -3,6 +3,7 @@ package dev.holdup.lifecycle.watch;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.record.events.Events;
 import dev.holdup.scan.locks.ThreadPoll;
+import dev.holdup.scan.loops.LoopPoll;
 import java.util.concurrent.locks.LockSupport;
 
 /** The work of the clock's thread: it moves the coarse clock, and polls as often as is worth it. */
@@ -17,6 +18,7 @@ final class Timekeeper {
   private final Events events;
   private final Schedule schedule;
   private final ThreadPoll poll;
+  private final LoopPoll loops;
   private final Thread watchdog;
   private long nextPoll;
   private long gap = Clock.LONGEST;
@@ -24,11 +26,18 @@ final class Timekeeper {
   private volatile int threads;
   private volatile boolean due;
 
-  Timekeeper(Clock clock, Events events, Schedule schedule, ThreadPoll poll, Thread watchdog) {
+  Timekeeper(
+      Clock clock,
+      Events events,
+      Schedule schedule,
+      ThreadPoll poll,
+      LoopPoll loops,
+      Thread watchdog) {
     this.clock = clock;
     this.events = events;
     this.schedule = schedule;
     this.poll = poll;
+    this.loops = loops;
     this.watchdog = watchdog;
   }
 
@@ -53,7 +62,7 @@ final class Timekeeper {
     if (events.takeStirred()) {
       schedule.stir(now);
     }
-    if (events.arePilingUp()) {
+    if (loops.run(now) || events.arePilingUp()) {
       LockSupport.unpark(watchdog);
     }
     if (schedule.isAtRest(now) && poll.isNeedless(now)) {

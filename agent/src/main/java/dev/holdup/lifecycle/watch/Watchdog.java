@@ -74,7 +74,7 @@ final class Watchdog {
             parts.waitNames,
             parts.stats.tuning.kinds().contains(Kind.MONITOR),
             parts.clock.now());
-    timekeeper = new Timekeeper(parts.clock, parts.events, schedule, poll, watchdog);
+    timekeeper = new Timekeeper(parts.clock, parts.events, schedule, poll, parts.loops, watchdog);
     fullStores = new FullStores(parts.health, log);
   }
 
@@ -137,6 +137,10 @@ final class Watchdog {
     while (!stopped) {
       long now = parts.clock.now();
       try {
+        // Before all else, since the block may be brief.
+        if (parts.loops.takeDue() && rounds().lookAtLoops()) {
+          schedule.stir(now);
+        }
         if (now >= nextReview) {
           // Also should the review fail.
           nextReview = now + REVIEW_AT_REST;

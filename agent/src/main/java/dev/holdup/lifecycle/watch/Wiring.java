@@ -13,6 +13,7 @@ import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
 import dev.holdup.record.pools.Limits;
 import dev.holdup.scan.locks.WaitNames;
+import dev.holdup.scan.loops.LoopPoll;
 import dev.holdup.state.names.Names;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.site.SiteFinder;
@@ -40,6 +41,7 @@ public final class Wiring {
   final Limits limits;
   final KnownLocks knownLocks;
   final WaitNames waitNames;
+  final LoopPoll loops;
 
   /** The hooks outlive a detach, with their count of errors. */
   final int earlierHookErrors = Hooks.errors;
@@ -70,6 +72,7 @@ public final class Wiring {
     timings = new Timings(clock, events, health, traces, tuning.slow(), spans);
     limits = new Limits(places, threads, stats, names, clock, health, timings);
     knownLocks = new KnownLocks(threads, places, names, health);
+    loops = new LoopPoll(limits.executors, threads, clock);
     waitNames = new WaitNames(tuning.kinds(), places, names, limits.semaphores, timings);
     recorder =
         new HookRecorder(

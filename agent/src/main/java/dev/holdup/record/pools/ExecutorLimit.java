@@ -87,6 +87,16 @@ public final class ExecutorLimit extends Limit {
     }
   }
 
+  /** Whether it has event loops to poll. One that the options ignore has none. */
+  public boolean hasEventLoops() {
+    Object executor = instance();
+    try {
+      return executor != null && nextLook != Long.MAX_VALUE && adapter.hasEventLoops(executor);
+    } catch (UnknownShape e) {
+      return false;
+    }
+  }
+
   /** The clock's thread asks this at every tick. A look forgets one that cannot be read. */
   boolean isDueForALook(long now) {
     long next = nextLook;

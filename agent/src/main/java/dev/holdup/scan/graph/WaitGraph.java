@@ -22,7 +22,10 @@ import java.util.Map;
  * @param permits the gauges of all limits, by name
  * @param backlogs the queues of the executors, by name
  * @param abandoned the locks that were found, since the last round, to have outlived their holders
- * @param quiet whether no task is queued, and no thread waits for anything but a signal
+ * @param loopBlocks where event loops have been blocked since the last round
+ * @param blockedLoops since when a loop has been blocked, for each group in which one still is
+ * @param quiet whether no task is queued, no event loop is blocked, and no thread waits for
+ *     anything but a signal
  */
 public record WaitGraph(
     long now,
@@ -35,4 +38,6 @@ public record WaitGraph(
     Map<LockStats, PermitCounts> permits,
     Map<LockStats, Backlog> backlogs,
     List<Holder> abandoned,
+    List<LoopBlock> loopBlocks,
+    Map<LockStats, Long> blockedLoops,
     boolean quiet) {}

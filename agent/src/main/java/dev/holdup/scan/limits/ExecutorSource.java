@@ -100,7 +100,8 @@ public final class ExecutorSource implements GraphSource {
     nextSearch = clock.now() + BETWEEN_SEARCHES + REST_FACTOR * CpuTime.ofCurrentThread();
   }
 
-  private void read(ExecutorLimit executor, long now) {
+  /** Reads one executor now, and names it if it has no name yet. */
+  public void read(ExecutorLimit executor, long now) {
     Object instance = executor.instance();
     try {
       Load load = instance == null ? null : executor.adapter.read(instance);
@@ -158,7 +159,7 @@ public final class ExecutorSource implements GraphSource {
 
   /** A pool's own executors are a part of it, and may discard tasks by design. */
   private boolean isWatched(ExecutorLimit executor, Object instance) {
-    Creator creator = executor.creator;
+    Creator creator = executor.adapter.isNamedByItsThreads() ? null : executor.creator;
     return !adapters.isInsidePool(executor.adapter.threadMaker(instance))
         && (creator == null
             || (!creator.isAgent()

@@ -3,6 +3,7 @@ package dev.holdup.scan.source;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.PermitCounts;
 import dev.holdup.scan.graph.Backlog;
+import dev.holdup.scan.graph.LoopBlock;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.state.stats.LockStats;
@@ -31,6 +32,8 @@ public final class GraphDraft {
   public final List<LimitReading> collected = new ArrayList<>();
   public final Map<LockStats, Backlog> backlogs = new HashMap<>();
   public final List<Holder> abandoned = new ArrayList<>();
+  public final List<LoopBlock> loopBlocks = new ArrayList<>();
+  public final Map<LockStats, Long> blockedLoops = new HashMap<>();
 
   public GraphDraft(long now, Effort effort) {
     this.now = now;
@@ -44,7 +47,8 @@ public final class GraphDraft {
 
   /** See {@link WaitGraph#quiet}. */
   public boolean isQuiet() {
-    return contended.stream().allMatch(Resource::isSignal)
+    return blockedLoops.isEmpty()
+        && contended.stream().allMatch(Resource::isSignal)
         && followed.stream().allMatch(resource -> resource.waiters().isEmpty())
         && executors.stream().allMatch(executor -> executor.load().queued() == 0);
   }
@@ -61,6 +65,8 @@ public final class GraphDraft {
         Map.copyOf(permits),
         Map.copyOf(backlogs),
         List.copyOf(abandoned),
+        List.copyOf(loopBlocks),
+        Map.copyOf(blockedLoops),
         isQuiet());
   }
 }

@@ -59,6 +59,8 @@ class IncidentsTest {
             Map.of(),
             Map.of(),
             List.of(),
+            List.of(),
+            Map.of(),
             false));
   }
 

@@ -29,6 +29,7 @@ import org.junit.platform.commons.support.AnnotationSupport;
  * <ul>
  *   <li>{@code junit.holdup.grace}: how long other threads have to give things back; {@code 1s}
  *   <li>{@code junit.holdup.lock-order}: {@code true} is {@link HoldupLockOrder} on every test
+ *   <li>{@code junit.holdup.event-loops}: {@code true} is {@link HoldupEventLoops} on every test
  * </ul>
  *
  * @see HoldupIgnore

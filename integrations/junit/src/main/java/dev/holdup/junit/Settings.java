@@ -17,6 +17,8 @@ final class Settings {
   static final String GRACE = "junit.holdup.grace";
   private static final String LOCK_ORDER = "junit.holdup.lock-order";
 
+  private static final String EVENT_LOOPS = "junit.holdup.event-loops";
+
   private final ExtensionContext test;
 
   Settings(ExtensionContext test) {
@@ -28,11 +30,19 @@ final class Settings {
   }
 
   boolean checksLockOrder() {
-    String all = test.getConfigurationParameter(LOCK_ORDER).orElse("false").strip();
+    return isAskedFor(LOCK_ORDER, HoldupLockOrder.class);
+  }
+
+  boolean checksEventLoops() {
+    return isAskedFor(EVENT_LOOPS, HoldupEventLoops.class);
+  }
+
+  private boolean isAskedFor(String parameter, Class<? extends Annotation> annotation) {
+    String all = test.getConfigurationParameter(parameter).orElse("false").strip();
     if (!all.equalsIgnoreCase("true") && !all.equalsIgnoreCase("false")) {
-      throw new ExtensionConfigurationException(LOCK_ORDER + "=" + all + " is not true or false");
+      throw new ExtensionConfigurationException(parameter + "=" + all + " is not true or false");
     }
-    return Boolean.parseBoolean(all) || annotations(HoldupLockOrder.class).findAny().isPresent();
+    return Boolean.parseBoolean(all) || annotations(annotation).findAny().isPresent();
   }
 
   /** Takes a lock's name. */

@@ -50,6 +50,7 @@ final class WatchedTest implements AutoCloseable, ExtensionContext.Store.Closeab
                   Map.entry("name", name),
                   Map.entry("grace", settings.grace()),
                   Map.entry("lockOrder", settings.checksLockOrder()),
+                  Map.entry("eventLoops", settings.checksEventLoops()),
                   Map.entry("excused", settings.excused()),
                   Map.entry("deadlocked", deadlocked),
                   Map.entry("inOwnMethod", inOwnMethod),

@@ -17,7 +17,10 @@ export function fault(stall, report) {
 }
 
 export function headline(stall, what) {
-  const size = stall.chain[0].waiters > 0 ? `${count(stall.waiters)} waiting` : 'Callers refused';
+  const { waiters, refused, kind } = stall.chain[0];
+  // Those of a blocked event loop wait in their sockets, and cannot be counted.
+  const uncounted = kind === 'executor' && !refused ? 'Connections waiting' : 'Callers refused';
+  const size = waiters > 0 ? `${count(stall.waiters)} waiting` : uncounted;
   return what ? `${what}: ${size.toLowerCase()}` : size;
 }
 
