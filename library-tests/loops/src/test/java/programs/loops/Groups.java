@@ -24,7 +24,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import programs.Stage;
 
 /**
- * Groups of Netty's threads, each in one kind of trouble or in none. The first argument is a transport. With a second, the queries are brief.
+ * Groups of Netty's threads, each in one kind of trouble or in none. The first argument is a
+ * transport. With a second, the queries are brief.
  */
 public final class Groups {
   private static final CountDownLatch NEVER = new CountDownLatch(1);
@@ -42,7 +43,7 @@ public final class Groups {
         };
     Stage.reach("available", available);
 
-boolean briefly = arguments.length > 1;
+    boolean briefly = arguments.length > 1;
     ServerSocket database = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     Socket connection = new Socket(database.getInetAddress(), database.getLocalPort());
     connection.setSoTimeout(briefly ? 30 : 0);
@@ -51,7 +52,9 @@ boolean briefly = arguments.length > 1;
             .scheduleWithFixedDelay(
                 Stage.task(() -> query(connection)), 0, 20, TimeUnit.MILLISECONDS);
 
-if (briefly) { Stage.reach("querying"); }
+    if (briefly) {
+      Stage.reach("querying");
+    }
 
     // None of these is blocked.
     EventExecutor computing = group(transport, "computing", 1).next();
@@ -73,7 +76,7 @@ if (briefly) { Stage.reach("querying"); }
     group(transport, "chained", 1).execute(Groups::readRates);
 
     Stage.reach("stuck", queuedForLoop + " " + queuedForWorkers);
-queries.cancel(false);
+    queries.cancel(false);
     database.close();
   }
 
@@ -105,7 +108,11 @@ queries.cancel(false);
 
   private static void readRates() {
     RATES.lock();
-    RATES.unlock();
+    try {
+      Stage.check(false, "the refresher keeps the lock");
+    } finally {
+      RATES.unlock();
+    }
   }
 
   private static void query(Socket connection) throws IOException {
@@ -119,7 +126,7 @@ queries.cancel(false);
   private static void compute() {
     long start = System.nanoTime();
     while (System.nanoTime() - start < 1_500_000_000L) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 

@@ -21,6 +21,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import programs.Stage;
@@ -79,7 +80,7 @@ public final class Servers {
             .actualPort();
     HttpClient http = vertx.createHttpClient();
     int grpcPort =
-        NettyServerBuilder.forAddress(new InetSocketAddress(HOST, 0))
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .directExecutor()
             .addService(
                 ServerServiceDefinition.builder("echo")
@@ -89,7 +90,8 @@ public final class Servers {
             .start()
             .getPort();
     ManagedChannel grpc =
-        NettyChannelBuilder.forAddress(new InetSocketAddress(HOST, grpcPort))
+        NettyChannelBuilder.forAddress(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), grpcPort))
             .usePlaintext()
             .build();
 

@@ -121,7 +121,11 @@ public final class LoopSource implements GraphSource {
     }
     if (!unexplained.isEmpty()) {
       take(unexplained, (loop, still) -> true, Need.LOOP);
-      if (unexplained.entrySet().stream().anyMatch(one -> isOverdue(one.getKey(), one.getValue(), now)) && overdue.take(now / SECONDS_AN_OVERDUE_LOOK)) { take(unexplained, (loop, still) -> true, Need.ROOT); }
+      if (unexplained.entrySet().stream()
+              .anyMatch(one -> isOverdue(one.getKey(), one.getValue(), now))
+          && overdue.take(now / SECONDS_AN_OVERDUE_LOOK)) {
+        take(unexplained, (loop, still) -> true, Need.ROOT);
+      }
       // Nothing else would show that these are the roots of a stall.
       take(
           unexplained,
@@ -146,9 +150,10 @@ public final class LoopSource implements GraphSource {
   private boolean isOverdue(Loop loop, Standstill still, long now) {
     Seen its = seen.get(loop);
     return its != null
-        && (still.mayBeIdle() ? now - still.since() >= LONG : its.time(still).nanos() >= MOST_UNSEEN)
-        && stacks.of(new Wanted(loop.thread, still.since())) == null
-        ;
+        && (still.mayBeIdle()
+            ? now - still.since() >= LONG
+            : its.time(still).nanos() >= MOST_UNSEEN)
+        && stacks.of(new Wanted(loop.thread, still.since())) == null;
   }
 
   private boolean isWorthAStack(Loop loop, Standstill still, long now) {

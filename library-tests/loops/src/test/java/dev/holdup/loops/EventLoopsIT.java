@@ -75,12 +75,19 @@ class EventLoopsIT {
   }
 
   @Test
-void briefBlocksAtOneLineAddUp() throws Exception { try (Child child = newest(Groups.class, "nio", "briefly").start()) { child.runTo("available");
-child.runTo("querying");
-eventually(PATIENCE, () -> assertThat(findings(child)).containsExactly(QUERYING));
-assertThat(texts(child, "findings", "message")).singleElement().asString().contains("reading a socket"); } }
+  void briefBlocksAtOneLineAddUp() throws Exception {
+    try (Child child = newest(Groups.class, "nio", "briefly").start()) {
+      child.runTo("available");
+      child.runTo("querying");
+      eventually(PATIENCE, () -> assertThat(findings(child)).containsExactly(QUERYING));
+      assertThat(texts(child, "findings", "message"))
+          .singleElement()
+          .asString()
+          .contains("reading a socket");
+    }
+  }
 
-@Test
+  @Test
   void anAttachFindsWhatIsBlockedAndTheCommandsKnowTheType(@TempDir Path folder) throws Exception {
     try (Child child = newest(Groups.class, "nio").withoutAgent().start()) {
       child.runTo("available");
@@ -92,7 +99,9 @@ assertThat(texts(child, "findings", "message")).singleElement().asString().conta
       Path report = Files.writeString(folder.resolve("report.json"), child.get("/api/report"));
       Cli told = Cli.run("report", report, "--fail-on", "event_loop_blocked");
       assertThat(told.status()).isEqualTo(5);
-      assertThat(told.out()).contains("Connections wait for chained").doesNotContain("callers refused");
+      assertThat(told.out())
+          .contains("Connections wait for chained")
+          .doesNotContain("callers refused");
       assertThat(findings(child)).doesNotContain(QUERYING);
     }
   }
