@@ -50,6 +50,7 @@ final class Integrations implements AutoCloseable {
         (String) term(terms, "name"),
         grace((String) term(terms, "grace")),
         (Boolean) term(terms, "lockOrder"),
+        (Boolean) term(terms, "eventLoops"),
         (Predicate<String>) term(terms, "excused"),
         (BiConsumer<AssertionError, List<Thread>>) term(terms, "deadlocked"),
         (ThreadLocal<Boolean>) term(terms, "inOwnMethod"),

@@ -16,7 +16,7 @@ enum LockKey implements OptionKey {
       "methods as com.acme.Pool.resize, with ; between them",
       "Acquires and releases under these methods change the limit"),
   MUTE(
-      "any of unmatched_release, permit_leak, lock_leak, long_hold, deadlock and lock_order, with ; between them",
+      "any of unmatched_release, permit_leak, lock_leak, long_hold, deadlock, event_loop_blocked and lock_order, with ; between them",
       "Finding types that are not raised for this lock"),
   IGNORE(Values.BOOLEAN, "`true` records nothing about this lock");
 

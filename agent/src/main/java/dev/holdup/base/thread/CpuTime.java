@@ -2,6 +2,7 @@ package dev.holdup.base.thread;
 
 import dev.holdup.hooks.Hooks;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.IdentityHashMap;
 import java.util.Objects;
@@ -28,6 +29,14 @@ public final class CpuTime {
     return MANAGED ? ThreadBean.timeOf(thread) : UNKNOWN;
   }
 
+  /**
+   * Whether a thread is known to be in Java code or in the JVM, and so in no system call of its
+   * own. It stops no thread.
+   */
+  public static boolean isOutsideNativeCode(Thread thread) {
+    return MANAGED && ThreadBean.isOutsideNativeCode(thread);
+  }
+
   /** What all the agent's threads have used since the last call, bar any that ended meanwhile. */
   public long takeUsed() {
     before.keySet().removeIf(thread -> !thread.isAlive());
@@ -44,6 +53,11 @@ public final class CpuTime {
   /** A separate class, so that a JVM without the management module never loads it. */
   private static final class ThreadBean {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    static boolean isOutsideNativeCode(Thread thread) {
+      ThreadInfo info = THREADS.getThreadInfo(Hooks.id(thread), 0);
+      return info != null && !info.isInNative();
+    }
 
     static long timeOf(Thread thread) {
       return THREADS.isThreadCpuTimeSupported()

@@ -1,5 +1,6 @@
 package dev.holdup.cli.text;
 
+import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
 import dev.holdup.base.model.Stall;
 import dev.holdup.export.report.StackText;
@@ -16,7 +17,13 @@ public final class StallReport {
 
   static String headline(Stall stall) {
     boolean queue = stall.chain().stream().limit(1).anyMatch(head -> head.waiters() > 0);
-    String who = queue ? stall.waiters() + " waiting" : "callers refused";
+    // Those of a blocked event loop wait in their sockets, and cannot be counted.
+    boolean unseen =
+        stall.chain().stream()
+            .limit(1)
+            .anyMatch(head -> head.anyKind() == Kind.EXECUTOR && head.refused() == 0);
+    String who =
+        queue ? stall.waiters() + " waiting" : unseen ? "connections waiting" : "callers refused";
     return "STALL: " + who + " for " + Figures.time(stall.seconds());
   }
 

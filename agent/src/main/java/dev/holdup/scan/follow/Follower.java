@@ -126,6 +126,10 @@ public final class Follower implements GraphSource {
       classInits.find(platform, graph.now, this::addStanding);
       carriers.find(platform, this::addStanding);
       graph.contended.forEach(this::startAt);
+      graph.followed.stream()
+          .filter(one -> one.reason() == Reason.REQUEST_QUEUED)
+          .flatMap(one -> one.threads().stream())
+          .forEach(this::meet);
       for (BusyExecutor executor : graph.executors) {
         if (executor.load().queued() > 0
             || executor.executor().stats().refusals.length(graph.now) > 0) {
