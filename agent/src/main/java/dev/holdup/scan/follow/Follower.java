@@ -129,6 +129,10 @@ public final class Follower implements GraphSource {
       carriers.find(platform, this::addStanding);
       graph.contended.forEach(this::startAt);
       calls.guessRunners(earlier).forEach(this::meet);
+      graph.followed.stream()
+          .filter(one -> one.reason() == Reason.REQUEST_QUEUED)
+          .flatMap(one -> one.threads().stream())
+          .forEach(this::meet);
       for (BusyExecutor executor : graph.executors) {
         if (executor.load().queued() > 0
             || executor.executor().stats().refusals.length(graph.now) > 0) {
