@@ -42,6 +42,10 @@ final class DeadlockText {
               "A task must not wait for another that is queued behind it: run the inner tasks on"
                   + " another executor, or chain them without waiting."),
           Map.entry(
+              Reason.FORKED,
+              "The parts of a parallel stream or a ForkJoinTask run on other threads: let go of"
+                  + " what they need first, or do the work on this thread."),
+          Map.entry(
               Reason.TASK_RUNNING,
               "Do not wait for a future while holding what its task needs: let go first."),
           Map.entry(
@@ -70,11 +74,19 @@ final class DeadlockText {
         + switch (certainty) {
           case FIRM -> " with no timeout: ";
           case LOOSE -> " until a timeout or other work frees one: ";
-          case GUESSED -> ", as far as their stacks from before the attach show: ";
+          case GUESSED ->
+              ", as far as their stacks"
+                  + (isForkJoinGuessed() ? "" : " from before the attach")
+                  + " show: ";
         }
         + String.join("; ", steps)
         + (threads > steps.size() ? "; and so on. " : ". ")
         + advice();
+  }
+
+  private boolean isForkJoinGuessed() {
+    return cycle.stream()
+        .anyMatch(one -> one.reason() == Reason.FORKED && one.certainty() == Certainty.GUESSED);
   }
 
   static String lock(WaitEdge wait) {
@@ -114,6 +126,7 @@ final class DeadlockText {
           case TASK_RUNNING -> "a future, whose task runs on " + other;
           case TASK_QUEUED, REQUEST_QUEUED ->
               "a task that is queued in " + lock + ", behind " + other;
+          case FORKED -> "a parallel stream or a ForkJoinTask, and so for the worker " + other;
           case JOIN -> "the end of " + other;
           case CLASS_INIT -> "the class " + lock + ", which " + other + " initialises";
           case NO_CARRIER -> "a carrier, which " + other + " is pinned to";

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,10 @@ public final class Futures {
   private static final int DEEPEST_WRAPPER = 4;
   private static final int MOST_STAGES = 10_000;
 
-  /** Receives what waiters park on: a {@code FutureTask}, or a {@link #isSignaller signaller}. */
+  /**
+   * Receives what waiters park on: a {@code FutureTask}, a {@code ForkJoinTask}, or a {@link
+   * #isSignaller signaller}.
+   */
   public interface BlockerVisitor {
     /**
      * Receives one blocker.
@@ -64,7 +68,7 @@ public final class Futures {
     if (task == null || depth < 0) {
       return;
     }
-    if (task instanceof FutureTask) {
+    if (task instanceof FutureTask || task instanceof ForkJoinTask) {
       visitor.blocker(task, true);
     }
     Object future = isStage(task, "") ? dep.ifPresent(task) : null;

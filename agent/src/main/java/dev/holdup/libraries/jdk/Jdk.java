@@ -23,6 +23,7 @@ public final class Jdk {
                 CREATE.in(pool, "<init>"),
                 GROW.in(pool, "addWorker"),
                 REJECT_TASK.in(pool, "reject").at(Probe.Position.ENTRY)),
+            new ForkJoinPools(),
             new StampedViews())
         .with(DISPATCHER, "java.util.concurrent.")
         .with(LENDING_CALL, "javax.sql.getConnection")

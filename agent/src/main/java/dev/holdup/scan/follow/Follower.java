@@ -6,6 +6,7 @@ import dev.holdup.base.clock.Clock;
 import dev.holdup.base.jdk.ThreadInternals;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.jdk.AsyncTasks;
+import dev.holdup.libraries.jdk.ForkJoinPools;
 import dev.holdup.libraries.jdk.Futures;
 import dev.holdup.libraries.jdk.VirtualThreads;
 import dev.holdup.record.limit.PermitCounts;
@@ -38,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -62,8 +64,10 @@ public final class Follower implements GraphSource {
   private final AllThreads threads = new AllThreads();
   private final VirtualThreads virtual = new VirtualThreads();
   private final Futures futures = new Futures();
+  private final ForkJoinPools forkJoinPools = new ForkJoinPools();
   private final ClassInits classInits;
   private final Carriers carriers;
+  private final WorkerStacks workerStacks;
   private final EarlierThreads earlier;
 
   /** A wait, and the identity hash of what it is for. */
@@ -86,6 +90,7 @@ public final class Follower implements GraphSource {
     this.stackCache = stackCache;
     classInits = new ClassInits(states, table, clock, stacks, stackCache, classes);
     carriers = new Carriers(states, table, threads, virtual);
+    workerStacks = new WorkerStacks(stackCache, clock);
     earlier = new EarlierThreads(asyncTasks, stackCache);
   }
 
@@ -110,6 +115,7 @@ public final class Follower implements GraphSource {
     private final PlatformThreads platform = new PlatformThreads(threads);
     private final Joins joins = new Joins(platform, threads, virtual);
     private final Tasks tasks;
+    private final ForkJoins forkJoins;
     private final Map<ThreadState, FollowedWait> before = seen;
     private final Set<ThreadState> waiting = new HashSet<>();
     private final Set<ThreadState> met = new HashSet<>();
@@ -119,10 +125,14 @@ public final class Follower implements GraphSource {
     Pass(GraphDraft graph) {
       this.graph = graph;
       tasks = new Tasks(states, table, asyncTasks, futures, graph.executors);
+      forkJoins =
+          new ForkJoins(
+              forkJoinPools, platform, states, table, stackCache, workerStacks, graph.now);
     }
 
     void run() {
       seen = new HashMap<>();
+      workerStacks.beginPass();
       classInits.find(platform, graph.now, this::addStanding);
       carriers.find(platform, this::addStanding);
       graph.contended.forEach(this::startAt);
@@ -227,6 +237,8 @@ public final class Follower implements GraphSource {
         if (target != null) {
           add(state, pending(state, blocker, Objects.requireNonNull(target.name()).kind), target);
         }
+      } else if (blocker instanceof ForkJoinTask<?> task) {
+        addForkJoin(state, thread, task);
       } else {
         Thread joined = blocker == null ? joins.byMonitor(thread) : joins.byBlocker(blocker);
         if (joined != null) {
@@ -241,6 +253,15 @@ public final class Follower implements GraphSource {
               ? earlier.likelyRunners(waiter, graph.now)
               : List.of();
       return runners.isEmpty() ? null : tasks.runBy(runners, Certainty.GUESSED);
+    }
+
+    private void addForkJoin(ThreadState state, Thread thread, ForkJoinTask<?> task) {
+      Resource queue = tasks.queueOf(task);
+      Wait wait = pending(state, task, queue == null ? Kind.FUTURE : Kind.EXECUTOR);
+      Resource target = queue != null ? queue : forkJoins.target(state, thread, task, wait);
+      if (target != null && !task.isDone()) {
+        add(state, wait, target);
+      }
     }
 
     private void addJoin(ThreadState state, Thread joined, boolean proven) {

@@ -4,11 +4,12 @@ import dev.holdup.base.jdk.SyncInternals;
 import dev.holdup.base.jdk.ThreadInternals;
 import dev.holdup.base.thread.AgentThreads;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.libraries.jdk.Futures;
 import dev.holdup.scan.jvm.AllThreads;
 import dev.holdup.state.threads.ThreadTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,11 @@ final class PlatformThreads {
   /** Those that may be joined: a join is a wait on the thread's monitor, which inflates that. */
   final List<Thread> joined = new ArrayList<>();
 
-  /** Those that are parked on a future. */
+  /** Those that are parked on a future. What a {@code CompletableFuture} parks on is a task too. */
   final List<Thread> awaiting = new ArrayList<>();
+
+  /** Those of every {@code ForkJoinPool}, apart from the carriers. */
+  final List<ForkJoinWorkerThread> workers = new ArrayList<>();
 
   private final List<Thread> all = new ArrayList<>();
 
@@ -36,10 +40,13 @@ final class PlatformThreads {
       carriers.add(thread);
     } else if (!AgentThreads.owns(thread)) {
       Object blocker = LockSupport.getBlocker(thread);
-      if (blocker instanceof FutureTask || Futures.isSignaller(blocker)) {
+      if (blocker instanceof FutureTask || blocker instanceof ForkJoinTask) {
         awaiting.add(thread);
       } else if (blocker == null && ThreadInternals.state(thread) == Thread.State.RUNNABLE) {
         running.add(thread);
+      }
+      if (thread instanceof ForkJoinWorkerThread worker) {
+        workers.add(worker);
       }
       if (SyncInternals.isInflated(thread)) {
         joined.add(thread);

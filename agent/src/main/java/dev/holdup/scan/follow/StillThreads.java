@@ -3,8 +3,8 @@ package dev.holdup.scan.follow;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.thread.AgentThreads;
 import dev.holdup.base.thread.CpuTime;
+import dev.holdup.base.thread.JavaCode;
 import dev.holdup.hooks.Hooks;
-import dev.holdup.scan.jvm.JvmMonitors;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -73,7 +73,7 @@ final class StillThreads {
     }
     if (!before.examined) {
       before.examined = true;
-      before.still = JvmMonitors.isOutsideNativeCode(thread);
+      before.still = JavaCode.isRunBy(thread);
     }
     return before;
   }

@@ -65,6 +65,11 @@ final class Tasks {
         : runBy(runners.needed, Certainty.FIRM);
   }
 
+  /** The threads of the executor in whose queue the task is, or null. */
+  @Nullable Resource queueOf(Object task) {
+    return queued().get(task);
+  }
+
   Resource runBy(Collection<ThreadState> runners, Certainty certainty) {
     return Resource.behind(
         List.copyOf(runners),

@@ -30,7 +30,7 @@ public enum Activity {
   FUTURE(
       "waiting for a future",
       true,
-      "java\\.util\\.concurrent\\.(FutureTask|CompletableFuture|ForkJoinTask)\\.(get|join|invoke.*)"),
+      "java\\.util\\.concurrent\\.(FutureTask|CompletableFuture|ForkJoinTask)\\.(get|join|invoke.*|awaitDone)"),
   SIGNAL("waiting on a semaphore", true, "java\\.util\\.concurrent\\.Semaphore\\..*cquire.*"),
   CONDITION("waiting on a condition", true, ".*\\$ConditionObject\\.await.*"),
   PROCESS("waiting for a process", false, "java\\.lang\\.Process.*\\.waitFor"),

@@ -16,6 +16,8 @@ public enum Reason {
   TASK_RUNNING,
   /** That task is still in an executor's queue. */
   TASK_QUEUED,
+  /** It waits for a parallel stream or a {@code ForkJoinTask}, which some of these workers run. */
+  FORKED,
   /** Clients' requests are queued for a server's threads. No thread of this JVM waits for them. */
   REQUEST_QUEUED,
   JOIN,
@@ -27,6 +29,10 @@ public enum Reason {
 
   /** Whether any one of the threads in its way could let it go on. Otherwise it needs them all. */
   public boolean needsAnyOne() {
-    return this == NO_PERMIT || this == ALL_LENT || this == TASK_QUEUED || this == NO_CARRIER;
+    return this == NO_PERMIT
+        || this == ALL_LENT
+        || this == TASK_QUEUED
+        || this == FORKED
+        || this == NO_CARRIER;
   }
 }
