@@ -19,6 +19,9 @@ public class SampleApplication {
     System.setProperty("http.maxConnections", "400");
     System.setProperty("sun.net.httpserver.maxIdleConnections", "400");
     System.setProperty("sun.net.httpserver.nodelay", "true");
+    // As on four cores, whatever this machine has. With fewer than three, CompletableFuture would
+    // start a thread for each task before Java 25, and with many the scene would not fill the pool.
+    System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "3");
     SpringApplication.run(SampleApplication.class, arguments);
   }
 

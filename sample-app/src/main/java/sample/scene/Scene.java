@@ -26,6 +26,7 @@ public enum Scene {
   LOCK("A ReentrantLock held across the upstream call", 100),
   SYNCHRONIZED("A synchronized method that calls the upstream", 100),
   CHAIN("A pool, a future and a lock in a row before the upstream", 300),
+  COMMON_POOL("Blocking calls on the common ForkJoinPool", 600),
   STARVED("Tasks that wait for tasks queued behind them", 700),
   DEADLOCK("Transfers that lock two accounts in opposite orders", 300);
 
@@ -103,6 +104,7 @@ public enum Scene {
       case LOCK -> List.of(Crowd.of(8, "GET /rates"));
       case SYNCHRONIZED -> List.of(Crowd.of(8, "GET /prices"));
       case CHAIN -> List.of(Crowd.of(14, "GET /quotes"));
+      case COMMON_POOL -> List.of(Crowd.of(12, "GET /suggestions"));
       case STARVED -> List.of(Crowd.of(4, "GET /galleries"));
       case DEADLOCK ->
           List.of(

@@ -22,6 +22,7 @@ final class CatalogController {
   private final ExchangeRates rates;
   private final Quotes quotes;
   private final Galleries galleries;
+  private final Suggestions suggestions;
 
   CatalogController(
       ReviewClient reviews,
@@ -29,13 +30,15 @@ final class CatalogController {
       PriceList prices,
       ExchangeRates rates,
       Quotes quotes,
-      Galleries galleries) {
+      Galleries galleries,
+      Suggestions suggestions) {
     this.reviews = reviews;
     this.stock = stock;
     this.prices = prices;
     this.rates = rates;
     this.quotes = quotes;
     this.galleries = galleries;
+    this.suggestions = suggestions;
   }
 
   /** The fast endpoint: it needs nothing but a request thread. */
@@ -74,6 +77,11 @@ final class CatalogController {
   @GetMapping("/quotes")
   String quotes() throws SQLException {
     return quotes.quote();
+  }
+
+  @GetMapping("/suggestions")
+  String suggestions() {
+    return suggestions.forVisitor();
   }
 
   @GetMapping("/galleries")

@@ -136,6 +136,14 @@ record Script(
               visit -> visit.links() == 3,
               List.of(letIn("/quotes"), Rows::threads, meanWait("GET /quotes")),
               "The pool looks too small, but the root is three links further down.");
+      case COMMON_POOL ->
+          new Script(
+              "ForkJoinPool.commonPool",
+              Optional.empty(),
+              visit -> visit.links() > 0 && visit.increase(IN_GATEWAY) > 0,
+              List.of(Rows::inside, Rows::limit, Rows::queued, Rows::blamed),
+              "supplyAsync with no executor uses the JVM's common pool. Its 3 workers are waiting"
+                  + " for HTTP replies, so every other task of the JVM queues behind them.");
       case STARVED ->
           new Script(
               SHOP + "Galleries.resizers",

@@ -115,6 +115,9 @@ public record Visit(
     if (scene == Scene.CHAIN && !ripe()) {
       all.add("no stall of three links from " + script().lock());
     }
+    if (scene == Scene.COMMON_POOL && !ripe()) {
+      all.add("no stall at " + script().lock() + " that is blamed on the gateway");
+    }
     missingFindings().forEach(type -> all.add("no " + type + " on " + script().lock()));
     reported.findings().stream()
         .filter(one -> !Script.explains(one))

@@ -228,6 +228,18 @@ class ScenesIT {
 
   @Test
   @Tag("full")
+  void blockingCallsFillTheCommonPool() throws Exception {
+    Visit visit = visit(Scene.COMMON_POOL);
+
+    assertThat(visit.clients().upstreamCalls()).isEqualTo(3);
+    assertThat(visit.peak(USED)).isEqualTo(3);
+    assertThat(visit.peak(Rows.WAITERS)).isBetween(3.0, 9.0);
+    assertThat(visit.stall().orElseThrow().message())
+        .contains("a thread of ForkJoinPool.commonPool", "sample.shop.Gateway.call");
+  }
+
+  @Test
+  @Tag("full")
   void workersThatWaitForTheirOwnQueueDeadlock() throws Exception {
     Visit visit = visit(Scene.STARVED, "deadlock");
 

@@ -109,7 +109,8 @@ final class ForkJoins {
         workers.prove(wait, runners);
       }
     }
-    if (runners.isEmpty()) {
+    // A stream's pool is known. For another task, workers that nobody has seen may be of any.
+    if (runners.stream().noneMatch(one -> isStream(task) || workers.of(one, since) != null)) {
       return null;
     }
     boolean proven =
