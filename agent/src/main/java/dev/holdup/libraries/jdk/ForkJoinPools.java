@@ -36,6 +36,8 @@ public final class ForkJoinPools extends ExecutorAdapter {
   private final Member parallelism = new Member("parallelism", "mode");
   private final Member factory = new Member("factory");
   private final Member workersPool = new Member("pool");
+  private final Member workQueue = new Member("workQueue");
+  private final Member phase = new Member("phase");
 
   /** Before Java 19. The control word's counts are then less the parallelism. */
   private final Member mode = new Member("mode");
@@ -49,10 +51,14 @@ public final class ForkJoinPools extends ExecutorAdapter {
         GROW.in(POOL, "createWorker"));
   }
 
-  /** Whether a worker is parked until the pool has a task for it. */
+  /**
+   * Whether a worker is parked until the pool has a task for it. Java 17 may leave the pool as the
+   * blocker of a worker that has woken, so up to Java 21 its phase must be negative too.
+   */
   @SuppressWarnings("ReferenceEquality") // A pool's equals is the application's code.
-  public static boolean isIdle(Thread worker, Object pool) {
-    return LockSupport.getBlocker(worker) == pool;
+  public boolean isIdle(Thread worker, Object pool) {
+    return LockSupport.getBlocker(worker) == pool
+        && (Runtime.version().feature() > 21 || phase.number(workQueue.of(worker)) < 0);
   }
 
   /** The task whose end the thread is parked for, or null. */

@@ -204,7 +204,7 @@ final class ForkJoins {
       try {
         for (ForkJoinWorkerThread worker : platform.workers) {
           Object pool = adapter.poolOf(worker);
-          if (!ForkJoinPools.isIdle(worker, pool)) {
+          if (!adapter.isIdle(worker, pool)) {
             pools.computeIfAbsent(pool, this::read).busy.add(worker);
           }
         }
