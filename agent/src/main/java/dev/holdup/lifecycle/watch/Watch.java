@@ -20,13 +20,16 @@ import dev.holdup.hooks.Syncs;
 import dev.holdup.instrument.sites.ClassFileReturnFinder;
 import dev.holdup.libraries.adapter.Adapters;
 import dev.holdup.scan.follow.LoadedClasses;
+import dev.holdup.scan.jvm.AllThreads;
 import dev.holdup.scan.limits.PreAttachPools;
 import dev.holdup.state.site.SiteFinder;
 import dev.holdup.state.site.Sites;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -86,6 +89,15 @@ public final class Watch implements AutoCloseable {
     Probes.listener = parts.probes;
   }
 
+  /** An agent before this one may have started the common pool, which then grows no more. */
+  private void findEarlyWorkers() {
+    List<Thread> threads = new ArrayList<>();
+    new AllThreads().forEachPlatform(threads::add);
+    if (threads.stream().anyMatch(ForkJoinWorkerThread.class::isInstance)) {
+      PreAttachPools.findExecutors(parts.limits, parts.adapters, parts.clock);
+    }
+  }
+
   /**
    * Has the loaded classes rewritten, and then catches up with what is older than the agent.
    *
@@ -123,6 +135,7 @@ public final class Watch implements AutoCloseable {
       catchUp(watchdog.rounds());
     } else {
       parts.markSitesKnown();
+      findEarlyWorkers();
       // Not sooner, since its thread begins by loading classes that the start can do without.
       watchdog.start();
     }

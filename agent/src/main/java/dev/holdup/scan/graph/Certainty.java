@@ -6,7 +6,7 @@ public enum Certainty {
   FIRM,
   /** A timeout, or something else from outside, could end it too. */
   LOOSE,
-  /** They are older than the agent, and only their stacks suggest that they are in its way. */
+  /** Only their stacks suggest that they are in its way, as when they are older than the agent. */
   GUESSED;
 
   public Certainty weakest(Certainty other) {

@@ -79,11 +79,6 @@ public final class JvmMonitors {
     return seesVirtualThreads() ? ThreadSnapshots.waitedOn(thread) : null;
   }
 
-  /** Whether a platform thread that counts as running is in Java code or in the JVM's own. */
-  public static boolean isOutsideNativeCode(Thread thread) {
-    return MANAGED && Managed.isOutsideNativeCode(thread);
-  }
-
   /** Whether this JVM should tell of virtual threads' monitors, and does not in the known way. */
   static boolean lacksSnapshots() {
     return HAS_SNAPSHOTS && !seesVirtualThreads();
@@ -128,11 +123,6 @@ public final class JvmMonitors {
       LockInfo lock =
           info != null && AllThreads.isWaiting(info.getThreadState()) ? info.getLockInfo() : null;
       return lock == null ? null : id(lock);
-    }
-
-    static boolean isOutsideNativeCode(Thread thread) {
-      ThreadInfo info = THREADS.getThreadInfo(Hooks.id(thread), 0);
-      return info != null && !info.isInNative() && !info.isSuspended();
     }
 
     static List<Owned> owned(List<Thread> threads) {
