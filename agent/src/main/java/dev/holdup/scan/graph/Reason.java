@@ -18,6 +18,8 @@ public enum Reason {
   TASK_QUEUED,
   /** It waits for the callback of a call that is queued for one of a pool's slots. */
   CALL_QUEUED,
+  /** It waits for a parallel stream or a {@code ForkJoinTask}, which some of these workers run. */
+  FORKED,
   /** Clients' requests are queued for a server's threads. No thread of this JVM waits for them. */
   REQUEST_QUEUED,
   JOIN,
@@ -33,6 +35,7 @@ public enum Reason {
         || this == ALL_LENT
         || this == TASK_QUEUED
         || this == CALL_QUEUED
+        || this == FORKED
         || this == NO_CARRIER;
   }
 }
