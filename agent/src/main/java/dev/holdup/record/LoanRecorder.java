@@ -14,6 +14,8 @@ import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
 import dev.holdup.record.permits.PermitHold;
 import dev.holdup.record.pools.LentItem;
+import dev.holdup.record.pools.Origin;
+import dev.holdup.record.pools.PipelineLoan;
 import dev.holdup.record.pools.PoolLimit;
 import dev.holdup.record.pools.PoolTable;
 import dev.holdup.state.site.Call;
@@ -80,7 +82,14 @@ final class LoanRecorder {
   }
 
   void lend(
-      PoolLimit pool, ThreadState thread, int site, Call call, int key, int drawn, Object result) {
+      PoolLimit pool,
+      ThreadState thread,
+      int site,
+      Call call,
+      int key,
+      int drawn,
+      Object result,
+      @Nullable Origin origin) {
     LockStats stats = pool.stats();
     stats.acquisitions.increment();
     if (call.stack() == null) {
@@ -89,7 +98,12 @@ final class LoanRecorder {
     Object item = pool.adapter.lent(result);
     Hold.Start start =
         new Hold.Start(thread, pool, stats, call.place(), Hooks.tick, stats.sampler.weigh(drawn));
-    Hold loan = item == null ? new PermitHold(start, 1, null) : new Hold(start);
+    Hold loan =
+        item == null
+            ? new PermitHold(start, 1, null)
+            : call.stack() != null && pool.adapter.pipelinesPeer() != null
+                ? new PipelineLoan(start, origin, item)
+                : new Hold(start);
     loan.stack(call.stack());
     loan.trace(call.trace());
     Object handle = call.stack() == null ? null : pool.adapter.handle(result);

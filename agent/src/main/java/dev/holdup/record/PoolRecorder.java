@@ -4,6 +4,7 @@ import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter.Quirk;
 import dev.holdup.libraries.adapter.Probe;
@@ -14,6 +15,7 @@ import dev.holdup.record.events.Timings;
 import dev.holdup.record.limit.Retries;
 import dev.holdup.record.pools.BorrowAttempt;
 import dev.holdup.record.pools.LentItem;
+import dev.holdup.record.pools.Origin;
 import dev.holdup.record.pools.PoolLimit;
 import dev.holdup.record.pools.PoolTable;
 import dev.holdup.state.site.Call;
@@ -155,7 +157,8 @@ final class PoolRecorder {
         long now = clock.now();
         refused(pool, adapter.failure(thrown, false), null, hash(key), thread.id(), now, now);
       } else if (result != null) {
-        loans.lend(pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result);
+        loans.lend(
+            pool, thread, site, loans.ask(thread, pool, site), hash(key), drawn, result, null);
       }
     }
   }
@@ -218,12 +221,25 @@ final class PoolRecorder {
         && request != null
         && attempt.call() == null
         && pool(attempt).adapter.equals(adapter)) {
-      Call call = loans.ask(attempt.thread, pool(attempt), attempt.site());
+      Call call =
+          assembled(attempt, request, loans.ask(attempt.thread, pool(attempt), attempt.site()));
       attempt.call(call);
       // The thread will have moved on, so no later look at its stack may stand in for this one.
       attempt.stack(call.stack() != null ? call.stack() : CallStack.of());
       pools.pending.bind(request, attempt);
     }
+  }
+
+  /** The call with the frames that assembled its pipeline, if it is a pipeline's. */
+  private Call assembled(BorrowAttempt attempt, Object request, Call call) {
+    Peer peer = pool(attempt).adapter.pipelinesPeer();
+    CallStack borrow = call.stack();
+    Origin origin = peer == null ? null : pools.assemblies.find(request, peer, borrow == null);
+    attempt.origin(origin);
+    borrow = origin != null && borrow == null ? CallStack.toKeep(pool(attempt).stats()) : borrow;
+    return origin == null || borrow == null
+        ? call
+        : new Call(call.thread(), null, origin.behind(borrow), call.trace());
   }
 
   void granted(@Nullable Object request, @Nullable Object result) {
@@ -258,7 +274,15 @@ final class PoolRecorder {
       close(attempt, Outcome.ACQUIRED, now);
       Call call =
           attempt.call() != null ? attempt.call() : loans.ask(attempt.thread, pool, attempt.site());
-      loans.lend(pool, attempt.thread, attempt.site(), call, attempt.key, Hooks.UNDRAWN, result);
+      loans.lend(
+          pool,
+          attempt.thread,
+          attempt.site(),
+          call,
+          attempt.key,
+          Hooks.UNDRAWN,
+          result,
+          attempt.origin());
     }
   }
 

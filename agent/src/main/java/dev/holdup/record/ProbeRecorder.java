@@ -5,6 +5,7 @@ import dev.holdup.base.model.Health;
 import dev.holdup.hooks.ProbeListener;
 import dev.holdup.libraries.adapter.Adapter;
 import dev.holdup.libraries.adapter.Adapters;
+import dev.holdup.libraries.adapter.Assembler;
 import dev.holdup.libraries.adapter.AsyncMethods;
 import dev.holdup.libraries.adapter.ExecutorAdapter;
 import dev.holdup.libraries.adapter.PoolAdapter;
@@ -136,6 +137,8 @@ public final class ProbeRecorder implements ProbeListener {
     } else if (adapter instanceof PoolOwner owner && self != null) {
       limits.pools.names.enter(owner, argument != null ? argument : self);
       return true;
+    } else if (adapter instanceof Assembler library && self != null && argument != null) {
+      limits.pools.assemblies.deferred(library, self, argument);
     } else if (adapter instanceof AsyncMethods && argument instanceof Method method) {
       return CallStack.enterAsync(method);
     }
@@ -203,6 +206,8 @@ public final class ProbeRecorder implements ProbeListener {
       resizer.leave();
     } else if (adapter instanceof PoolOwner owner) {
       limits.pools.names.leave(owner);
+    } else if (adapter instanceof Assembler library) {
+      assembly(library, probe, probe.purpose() == Purpose.APPLY ? self : result);
     } else if (adapter instanceof AsyncMethods) {
       CallStack.leaveAsync();
     } else if (adapter instanceof Handovers) {
@@ -212,6 +217,19 @@ public final class ProbeRecorder implements ProbeListener {
       } else if (auditor != null) {
         auditor.finished();
       }
+    }
+  }
+
+  private void assembly(Assembler library, Probe probe, @Nullable Object publisher) {
+    if (publisher == null) {
+      return;
+    }
+    if (probe.purpose() == Purpose.ASSEMBLE) {
+      limits.pools.assemblies.assembled(library, publisher);
+    } else if (probe.purpose() == Purpose.OFFER) {
+      library.offered(publisher);
+    } else if (library.borrowsIn(publisher)) {
+      limits.pools.assemblies.applied(library, publisher);
     }
   }
 

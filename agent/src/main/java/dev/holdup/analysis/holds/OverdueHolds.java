@@ -6,6 +6,7 @@ import dev.holdup.analysis.holds.RunningCalls.Outlook;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.libraries.Pipelines;
 import dev.holdup.record.limit.LimitReading;
+import dev.holdup.scan.graph.PipelineWait;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.state.site.CallStack;
@@ -93,7 +94,7 @@ public final class OverdueHolds {
         }
         if (outlook == Outlook.RUNNING) {
           slow.add(holder);
-        } else if (outlook.isLeft() && isWithPipeline(holder)) {
+        } else if (outlook.isLeft() && isWithPipeline(holder, graph)) {
           slow.add(holder.withoutThread());
         } else if (outlook.isLeft() && !isWithTask(holder, limit, slow, graph)) {
           left.add(holder);
@@ -105,13 +106,13 @@ public final class OverdueHolds {
   }
 
   /** Whether a pipeline is still at work with it, or is bound to give it back. */
-  private static boolean isWithPipeline(Holder one) {
+  private static boolean isWithPipeline(Holder one, WaitGraph graph) {
     CallStack stack = one.stack();
     return one.state() == HoldState.IN_USE
         || (one.state() == HoldState.LENT
             && stack != null
             && one.isPipelines()
-            && Pipelines.borrowsForAScope(stack.frames()));
+            && (Pipelines.borrowsForAScope(stack.frames()) || PipelineWait.of(one, graph) != null));
   }
 
   private static boolean isWanted(LockStats stats, WaitGraph graph) {

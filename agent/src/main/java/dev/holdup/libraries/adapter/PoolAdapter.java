@@ -2,6 +2,7 @@ package dev.holdup.libraries.adapter;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
+import dev.holdup.libraries.Peer;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
@@ -98,6 +99,16 @@ public abstract class PoolAdapter extends Adapter {
   /** Whether the item's own fields show that somebody awaits or reads a reply on it. */
   public boolean isInUse(Object item) {
     return false;
+  }
+
+  /** What its connections lead to, if those who ask for them are Reactor's subscribers. */
+  public @Nullable Peer pipelinesPeer() {
+    return null;
+  }
+
+  /** Whose answer the item's own fields show to be awaited, if any. */
+  public @Nullable Peer awaits(Object item) {
+    return null;
   }
 
   /** Whether an attempt with this result has taken nothing. */

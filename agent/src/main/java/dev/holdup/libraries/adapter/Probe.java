@@ -84,7 +84,15 @@ public record Probe(
     /** A pool that the thread makes meanwhile belongs to the argument, or else to this object. */
     OWN(Position.AROUND),
     /** The thread runs the {@code @Async} method that is the argument. */
-    RUN_ASYNC(Position.AROUND);
+    RUN_ASYNC(Position.AROUND),
+    /** The method returns a pipeline that borrows once it is subscribed to. */
+    ASSEMBLE(Position.EXIT),
+    /** The method returns a pool's own publisher of connections. */
+    OFFER(Position.EXIT),
+    /** An operator has been constructed, perhaps on that publisher. */
+    APPLY(Position.EXIT),
+    /** A deferred publisher is given the subscriber that is the argument. */
+    SUBSCRIBE(Position.ENTRY);
 
     private final Position usual;
 

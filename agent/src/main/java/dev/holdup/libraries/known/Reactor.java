@@ -5,17 +5,21 @@ import static dev.holdup.libraries.Library.Trait.KEEPER;
 import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.TIMER;
 import static dev.holdup.libraries.adapter.Probe.Position.ENTRY;
+import static dev.holdup.libraries.adapter.Probe.Purpose.APPLY;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ASSEMBLE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
 import static dev.holdup.libraries.adapter.Probe.Purpose.BIND;
 import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.FAIL;
 import static dev.holdup.libraries.adapter.Probe.Purpose.GRANT;
+import static dev.holdup.libraries.adapter.Probe.Purpose.OFFER;
 import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
+import dev.holdup.libraries.adapter.Assembler;
 import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.PoolAdapter;
 import dev.holdup.libraries.adapter.PoolOwner;
@@ -27,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
 public final class Reactor extends PoolAdapter {
+  static final String OPERATORS = "reactor.core.publisher.";
+  private static final String CLIENT = "reactor.netty.http.client.HttpClientFinalizer";
   private static final String BORROWER = "AbstractPool$Borrower";
   private static final String TIMEOUT = "reactor.core.publisher.FluxTimeout$TimeoutMainSubscriber";
   private static final int MOST_FRAMES = 256;
@@ -46,11 +52,32 @@ public final class Reactor extends PoolAdapter {
   private final Member responseState = new Member("responseState");
   private final Member inbound = new Member("inbound");
   private final Member receiver = new Member("receiver");
+  private final Member client = new Member("client");
+  private final Member messageSubscriber = new Member("messageSubscriber");
+  private final Member conversations = new Member("conversations");
+  private final Member producerIndex = new Member("producerIndex");
+  private final Member consumerIndex = new Member("consumerIndex");
+  private final Peer peer;
 
   public static Library library() {
     return new Library(
-            new Reactor("Reactor Pool", "reactor.pool."),
-            new Reactor("Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool."),
+            new Reactor("Reactor Pool", "reactor.pool.", Peer.DATABASE),
+            new Reactor(
+                "Reactor Netty's pool", "reactor.netty.internal.shaded.reactor.pool.", Peer.HTTP),
+            new Assembler(
+                "The callers of Reactor Netty's client",
+                Peer.HTTP,
+                CLIENT,
+                ASSEMBLE.in(CLIENT, "response", "responseSingle")),
+            new Assembler(
+                "The callers of R2DBC's pools",
+                Peer.DATABASE,
+                "io.r2dbc.",
+                OFFER.in("io.r2dbc.pool.ConnectionPool", "create"),
+                APPLY.in(OPERATORS + "MonoFlatMap", "<init>"),
+                APPLY.in(OPERATORS + "MonoFlatMapMany", "<init>"),
+                APPLY.in(OPERATORS + "MonoUsingWhen", "<init>"),
+                APPLY.in(OPERATORS + "FluxUsingWhen", "<init>")),
             new PoolOwner(
                     "The name of Reactor Netty's pools",
                     "reactor-netty:",
@@ -73,8 +100,9 @@ public final class Reactor extends PoolAdapter {
    * Creates the adapter for one copy of Reactor Pool.
    *
    * @param in its package, which differs in Reactor Netty's shaded copy
+   * @param peer what that copy's connections lead to
    */
-  Reactor(String title, String in) {
+  Reactor(String title, String in, Peer peer) {
     super(
         title,
         List.of(in),
@@ -94,6 +122,7 @@ public final class Reactor extends PoolAdapter {
             "markSoftInvalidate",
             "markDestroy"));
     note(Quirk.NEVER_PARKS);
+    this.peer = peer;
   }
 
   @Override
@@ -129,11 +158,41 @@ public final class Reactor extends PoolAdapter {
     return state.number(reference) == ACQUIRED;
   }
 
-  /** Reactor Netty keeps a connection's HTTP exchange among the attributes of its channel. */
+  @Override
+  public Peer pipelinesPeer() {
+    return peer;
+  }
+
   @Override
   public boolean isInUse(Object reference) {
+    return awaits(reference) != null;
+  }
+
+  @Override
+  public @Nullable Peer awaits(Object reference) {
     Object connection = poolable.ifPresent(reference);
-    Object netty = connection == null ? null : channel.ifPresent(connection);
+    if (connection == null) {
+      return null;
+    }
+    return hasExchange(connection) ? Peer.HTTP : hasStatement(connection) ? Peer.DATABASE : null;
+  }
+
+  /**
+   * PostgreSQL's driver queues a conversation for each statement, until the server has answered.
+   */
+  private boolean hasStatement(Object connection) {
+    Object driver = client.ifPresent(connection);
+    Object reader = driver == null ? null : messageSubscriber.ifPresent(driver);
+    Object queue = reader == null ? null : conversations.ifPresent(reader);
+    return queue != null
+        && consumerIndex.isNumberIn(queue)
+        && producerIndex.isNumberIn(queue)
+        && producerIndex.number(queue) > consumerIndex.number(queue);
+  }
+
+  /** Reactor Netty keeps a connection's HTTP exchange among the attributes of its channel. */
+  private boolean hasExchange(Object connection) {
+    Object netty = channel.ifPresent(connection);
     if (netty != null && attributes.ifPresent(netty) instanceof AtomicReference<?>[] all) {
       for (AtomicReference<?> attribute : all) {
         Object exchange = attribute == null ? null : attribute.get();

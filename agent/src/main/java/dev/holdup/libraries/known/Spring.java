@@ -7,16 +7,19 @@ import static dev.holdup.libraries.Library.Trait.POOL_CLIENT;
 import static dev.holdup.libraries.Library.Trait.SESSION;
 import static dev.holdup.libraries.Library.Trait.TIMER;
 import static dev.holdup.libraries.Library.Trait.WRAPPER;
+import static dev.holdup.libraries.adapter.Probe.Purpose.ASSEMBLE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.BORROW;
 import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RUN_ASYNC;
+import static dev.holdup.libraries.adapter.Probe.Purpose.SUBSCRIBE;
 
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
+import dev.holdup.libraries.adapter.Assembler;
 import dev.holdup.libraries.adapter.AsyncMethods;
 import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.PoolAdapter;
@@ -35,6 +38,9 @@ public final class Spring extends PoolAdapter {
       "org.springframework.aop.interceptor.AsyncExecutionInterceptor";
   public static final String ASYNC_TASK = "lambda$invoke$0";
 
+  private static final String WEB_CLIENT =
+      "org.springframework.web.reactive.function.client.DefaultWebClient";
+  private static final String TRANSACTION = "org.springframework.transaction.";
   private static final String BEANS = "org.springframework.beans.factory.support.";
   private static final String THROTTLE = "org.springframework.util.ConcurrencyThrottleSupport";
 
@@ -47,6 +53,29 @@ public final class Spring extends PoolAdapter {
   public static Library library() {
     return new Library(
             new Spring(),
+            new Assembler(
+                "The callers of WebClient",
+                Peer.HTTP,
+                WEB_CLIENT,
+                ASSEMBLE.in(WEB_CLIENT + "$DefaultRequestBodyUriSpec", "exchange"),
+                SUBSCRIBE.in(Reactor.OPERATORS + "MonoDefer", "subscribe").given(0),
+                SUBSCRIBE.in(Reactor.OPERATORS + "MonoDeferContextual", "subscribe").given(0)),
+            new Assembler(
+                "The callers of Spring's R2DBC",
+                Peer.DATABASE,
+                "org.springframework.",
+                ASSEMBLE.in(
+                    "org.springframework.r2dbc.core.DefaultDatabaseClient",
+                    "inConnection",
+                    "inConnectionMany"),
+                ASSEMBLE.in(
+                    TRANSACTION + "reactive.TransactionalOperatorImpl", "execute", "transactional"),
+                ASSEMBLE.in(
+                    TRANSACTION + "interceptor.TransactionAspectSupport$ReactiveTransactionSupport",
+                    "invokeWithinTransaction"),
+                ASSEMBLE.in(
+                    "org.springframework.data.repository.core.support.RepositoryMethodInvoker$ReactiveInvocationListenerDecorator",
+                    "decorate")),
             new AsyncMethods(RUN_ASYNC.in(ASYNC_CLASS, ASYNC_TASK).given(1).optional()),
             // The owner of what a factory method makes is the bean's name, which only serves as a
             // last resort.

@@ -29,6 +29,7 @@ public final class BorrowAttempt extends Wait {
   private volatile boolean queued;
   private volatile @Nullable PendingBorrow pending;
   private @Nullable Call call;
+  private @Nullable Origin origin;
 
   /** Whether its pool's demand has it as waiting. Written under the pool's monitor. */
   volatile boolean inDemand;
@@ -100,6 +101,15 @@ public final class BorrowAttempt extends Wait {
 
   void pending(PendingBorrow entry) {
     pending = entry;
+  }
+
+  /** For a reactive borrow: the calls that it is part of, if they are known. */
+  public @Nullable Origin origin() {
+    return origin;
+  }
+
+  public void origin(@Nullable Origin found) {
+    origin = found;
   }
 
   /** The call that began it, where another thread may end it. */

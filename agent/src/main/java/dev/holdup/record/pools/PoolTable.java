@@ -37,6 +37,7 @@ public final class PoolTable {
   public final PendingBorrows pending;
   public final GivenNames names = new GivenNames();
   public final ClosedPools closed = new ClosedPools();
+  public final Assemblies assemblies = new Assemblies();
 
   final WeakTable<Object, LentItem> items = new WeakTable<>(new Room(Budget.BORROWED_OBJECTS));
   final Places places;
@@ -190,6 +191,7 @@ public final class PoolTable {
   /** For the watchdog: reads every pool, and forgets those that are closed or collected. */
   public void readAll(long now, Consumer<LimitReading> action) {
     unnamed.forEach(this::nameIfLimited);
+    assemblies.review(now);
     pools.forEach(
         pool -> {
           LimitReading reading = pool.read(now);

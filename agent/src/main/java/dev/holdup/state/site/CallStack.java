@@ -165,6 +165,13 @@ public final class CallStack {
     return new CallStack(raw, fingerprint, innermost, async);
   }
 
+  /** A stack that a hook has put together. Null if there is no room for it. */
+  static @Nullable CallStack keep(List<StackTraceElement> frames, long key) {
+    Resolved all = trim(frames.toArray(new StackTraceElement[0]), null, null);
+    CallStack stack = new CallStack(all, key, null, null);
+    return KeptStacks.OWN.offer(stack, key, null) ? stack : null;
+  }
+
   /** A stack that has just been taken of this thread. */
   public static CallStack of(Thread thread, StackTraceElement[] frames) {
     return of(frames, ASYNC.of(thread));
@@ -232,7 +239,7 @@ public final class CallStack {
   }
 
   /** On Java 17, a frame from another thread's stack keeps its class alive. */
-  private static StackTraceElement textOf(StackTraceElement frame) {
+  static StackTraceElement textOf(StackTraceElement frame) {
     return new StackTraceElement(
         frame.getClassLoaderName(),
         frame.getModuleName(),
