@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * The morning after. A service with no option but {@code report} meets a trouble while nobody
@@ -26,7 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class KilledServiceIT {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final long PAUSE_MILLIS = 200;
-  private static final String OWN = "com.acme.orders.";
+  private static final String ORDERS = "com.acme.orders.";
+  private static final String QUOTES = "com.acme.quotes.";
   private static final String VERDICT = "a larger pool would not have helped";
 
   /** Some seconds of requests, for the incident to be compared with. */
@@ -58,18 +58,20 @@ class KilledServiceIT {
   void mvc(Trouble trouble, String peer, String root, String endpoint) throws Exception {
     explains(
         night("orders", trouble),
-        "hikari:orders; its 4 holders are waiting for %s in %s(".formatted(peer, OWN + root),
-        List.of(OWN + endpoint, OWN + "Api.stock"));
+        "hikari:orders; its 4 holders are waiting for %s in %s(".formatted(peer, ORDERS + root),
+        List.of(ORDERS + endpoint, ORDERS + "Api.stock"));
   }
 
-  /** No stack shows a borrower or a waiter, so neither a method nor an endpoint is named. */
   @ParameterizedTest
-  @EnumSource
-  void webFlux(Trouble trouble) throws Exception {
+  @CsvSource({
+    "ROW_LOCK,      the database,  Quotes.reserve,  Api.reserve",
+    "SLOW_UPSTREAM, an HTTP reply, Quotes.checkOut, Api.checkOut"
+  })
+  void webFlux(Trouble trouble, String peer, String root, String endpoint) throws Exception {
     explains(
         night("quotes", trouble),
-        "connectionFactory; its permits were taken by reactive pipelines",
-        List.of());
+        "connectionFactory; its 4 holders are waiting for %s in %s(".formatted(peer, QUOTES + root),
+        List.of(QUOTES + endpoint, QUOTES + "Api.stock"));
   }
 
   private static void explains(Remains remains, String root, List<String> endpoints)

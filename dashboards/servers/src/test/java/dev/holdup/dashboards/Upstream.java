@@ -25,8 +25,10 @@ final class Upstream implements AutoCloseable {
   private void answer(HttpExchange exchange) throws IOException {
     answering.join();
     try (exchange) {
-      exchange.sendResponseHeaders(200, 1);
-      exchange.getResponseBody().write('1');
+      boolean large = exchange.getRequestURI().getPath().startsWith("/brochure/");
+      byte[] body = large ? new byte[1 << 20] : new byte[] {'1'};
+      exchange.sendResponseHeaders(200, body.length);
+      exchange.getResponseBody().write(body);
     }
   }
 

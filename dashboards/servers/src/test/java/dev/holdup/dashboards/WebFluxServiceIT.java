@@ -8,10 +8,12 @@ import java.util.Set;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** WebFlux with WebClient and R2DBC. No stack shows a borrower, so nobody is named as one. */
+/**
+ * WebFlux with WebClient and R2DBC. A borrower is named by the code that assembled its pipeline.
+ */
 class WebFluxServiceIT extends ServiceScenes {
   private static final String POOL = "connectionFactory";
-  private static final String NO_LINE = "so its line is not known";
+  private static final String OWN = "com.acme.quotes.";
 
   @Override
   Launch launch(int port) {
@@ -32,22 +34,27 @@ class WebFluxServiceIT extends ServiceScenes {
   @Test
   void aRowLockIsNoLeak() throws Exception {
     play(database.lockRow(1), 12, "/reserve/1");
-    pipelinesHaveThePool();
+    pipelinesHaveThePool("the database", "Quotes.reserve");
   }
 
   @Test
   void norIsASlowUpstreamInsideATransaction() throws Exception {
     play(upstream.hang(), 12, "/check-out/1");
-    pipelinesHaveThePool();
+    pipelinesHaveThePool("an HTTP reply", "Quotes.checkOut");
   }
 
-  private void pipelinesHaveThePool() throws Exception {
+  private void pipelinesHaveThePool(String peer, String method) throws Exception {
     service.stallsWith(
-        "requests wait for " + POOL + "; its permits were taken by reactive pipelines");
-    service.logs("long_hold", "on " + POOL, "A reactive pipeline is still at work", NO_LINE);
+        "requests wait for "
+            + POOL
+            + "; its 4 holders are waiting for "
+            + peer
+            + " in "
+            + OWN
+            + method);
+    service.logs("long_hold", "on " + POOL, OWN + method, "A reactive pipeline is still at work");
     service.alertsWith("HoldupBulkheadSaturated", POOL);
-    assertThat(service.alerts())
-        .noneMatch(alert -> alert.contains("mostly") || alert.contains("netty"));
+    assertThat(service.alerts()).noneMatch(alert -> alert.contains("netty"));
     assertThat(service.jvm.stderr()).doesNotContain("permit_leak");
   }
 
@@ -61,12 +68,25 @@ class WebFluxServiceIT extends ServiceScenes {
   }
 
   @Test
+  @Order(LAST - 1)
+  void aCallThatBlocksAnEventLoopIsFoundAtItsLine() throws Exception {
+    play(upstream.hang(), 1, "/remind/1");
+    service.logs("event_loop_blocked", OWN + "Mailer.send(Mailer.java:");
+  }
+
+  /** Both leaks last, so they are one scene. */
+  @Test
   @Order(LAST)
-  void aConnectionThatIsTakenByHandAndNotClosedIsALeak() throws Exception {
+  void aReplyThatIsNotReadAndAConnectionThatIsNotClosedAreLeaks() throws Exception {
+    assertThat(Callers.get(service.port, "/brochure/1")).isEqualTo(200);
+    service.logs("permit_leak", "on reactor-netty:search", OWN + "Api.brochureSize(Api.java:48)");
+
     leakAll();
-    service.logs("permit_leak", "on " + POOL, "as with usingWhen", NO_LINE);
+    service.logs(
+        "permit_leak", "on " + POOL, OWN + "Quotes.export(Quotes.java:", "as with usingWhen");
     service.stallsWith(
-        POOL + "; its permits are out, and no running call is going to return them.");
+        POOL + "; its permits were taken in " + OWN + "Quotes.export(",
+        "no running call is going to return them.");
     service.alertsWith("HoldupPermitLeak", POOL);
   }
 }

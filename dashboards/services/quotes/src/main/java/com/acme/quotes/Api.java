@@ -7,6 +7,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.client.WebClient.ResponseSpec;
 import reactor.core.publisher.Mono;
 
 @RestController
@@ -39,6 +40,19 @@ class Api {
   @GetMapping("/reviews/{item}")
   Mono<String> reviews(@PathVariable long item) {
     return search.get().uri("/reviews/{item}", item).retrieve().bodyToMono(String.class);
+  }
+
+  /** It never reads the body, so the reply keeps its connection. */
+  @GetMapping("/brochure/{item}")
+  Mono<Long> brochureSize(@PathVariable long item) {
+    ResponseSpec reply = search.get().uri("/brochure/{item}", item).retrieve();
+    return reply.toEntityFlux(byte[].class).map(entity -> entity.getHeaders().getContentLength());
+  }
+
+  /** It calls the mail client on the event loop. */
+  @GetMapping("/remind/{item}")
+  Mono<Integer> remind(@PathVariable long item) {
+    return Mono.fromCallable(() -> mailer.send(item));
   }
 
   @GetMapping("/confirm/{item}")

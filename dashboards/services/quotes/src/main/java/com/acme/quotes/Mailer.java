@@ -24,7 +24,7 @@ public class Mailer {
     return Mono.fromCallable(() -> send(item)).subscribeOn(Schedulers.fromExecutor(mailExecutor));
   }
 
-  private int send(long item) throws IOException {
+  int send(long item) throws IOException {
     try (InputStream reply = URI.create(url + "/mail/" + item).toURL().openStream()) {
       return reply.readAllBytes().length;
     }
