@@ -49,9 +49,10 @@ public final class Pipelines {
   public static boolean signalsIn(StackTraceElement frame) {
     String type = frame.getClassName();
     String method = frame.getMethodName();
-    return type.equals(OPERATORS + "Mono") || type.equals(OPERATORS + "Flux")
-        ? method.startsWith("subscribe") || method.startsWith("block")
-        : isOperator(frame) && !method.equals("<init>");
+    if (type.equals(OPERATORS + "Mono") || type.equals(OPERATORS + "Flux")) {
+      return method.startsWith("subscribe") || method.startsWith("block");
+    }
+    return isOperator(frame) && !method.equals("<init>");
   }
 
   /** Whether a frame of a borrow says how it was made: by which client, and for which scope. */
