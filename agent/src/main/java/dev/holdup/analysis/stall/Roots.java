@@ -102,6 +102,12 @@ final class Roots {
       return new Root(
           leak.guessed() ? Shown.GUESSED : Shown.TAKEN, List.of(group), where, false, null, now);
     }
+    PipelineRoot pipelines = PipelineRoot.of(chain, graph);
+    if (pipelines != null) {
+      Root root = root(Shown.SEEN, stacks.groups(pipelines.calls()), pipelines.doing(), now);
+      return new Root(
+          root.basis, root.groups, root.where, root.mixed || pipelines.mixed(), root.doing, now);
+    }
     Stream<StallStacks.Seen> threads =
         chain.root().stream().map(thread -> stacks.root(chain, thread)).filter(Objects::nonNull);
     List<StallStacks.Alike> seen =

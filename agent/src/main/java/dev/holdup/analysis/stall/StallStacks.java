@@ -154,11 +154,17 @@ final class StallStacks {
    */
   List<Alike> groups(List<Seen> threads) {
     boolean anyStack = threads.stream().anyMatch(one -> one.stack != null);
+    boolean anyNamed =
+        threads.stream().anyMatch(one -> one.stack != null && !one.stack.isAnonymous());
     Map<Object, List<Seen>> alike = new LinkedHashMap<>();
     Map<CallStack, List<StackTraceElement>> paths = new HashMap<>();
     for (Seen one : threads) {
       CallStack stack = one.stack;
       Place place = one.place;
+      if (stack != null && anyNamed && stack.isAnonymous()) {
+        // Only some of a busy service's pipelines have a line, and those stand for the rest.
+        continue;
+      }
       if (stack != null) {
         List<StackTraceElement> path =
             paths.computeIfAbsent(stack, any -> Where.withoutReflection(List.of(any.frames())));

@@ -117,7 +117,10 @@ final class StallText {
           (where.isEmpty() ? "its permits are out" : taken)
               + ", and no running call is going to return them";
       case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
-      case PIPELINES -> taken + " by reactive pipelines, and no stack shows what those wait for";
+      case PIPELINES ->
+          doing == null
+              ? taken + " by reactive pipelines, and nothing shows what those wait for"
+              : pipelines() + often() + doing.words() + where;
       case HANDED_ON -> taken + " and handed on, for other code to release";
       case CYCLE ->
           subject()
@@ -138,6 +141,11 @@ final class StallText {
                       ? ". The chain ends there, since nothing says who will end that wait"
                       : "");
     };
+  }
+
+  private String pipelines() {
+    long count = chain.last().queue().holds().count();
+    return count == 1 ? "its holder is " : "its " + count + " holders are ";
   }
 
   private String unseen(boolean one, String where) {

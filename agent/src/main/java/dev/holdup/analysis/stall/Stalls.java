@@ -248,7 +248,9 @@ final class Stalls {
             || (chain.end() == Chain.End.LEFT_BEHIND
                 && (last.holds().allMatch(Holder::isOwned)
                     || (last.stats.lately.load.usual() != null)));
-    boolean cycle = isDeadlocked(chain) || chain.isClosed();
+    PipelineRoot pipelines = PipelineRoot.of(chain, graph);
+    boolean cycle =
+        isDeadlocked(chain) || chain.isClosed() || (pipelines != null && pipelines.closed());
     return lost
         ? Incident.Cause.LOST_PERMITS
         : cycle ? Incident.Cause.DEADLOCK : Incident.Cause.UNKNOWN;

@@ -19,6 +19,7 @@ public enum Rate {
 
   // Stacks that application threads take of themselves, in the whole JVM.
   STACKS_OF_RARE_BORROWERS(500, 1000),
+  STACKS_OF_ASSEMBLIES(300, 2000),
   STACKS_OF_NESTINGS(100, 1000),
   STACKS_OF_WAITERS(25, 1000),
   STACKS_FOR_THE_PROFILE(50, 100),
@@ -26,7 +27,7 @@ public enum Rate {
 
   // Walks up the stack, in the whole JVM, to the caller of something that no site has announced.
   WALKS_FOR_SEMAPHORES(2000, 4000),
-  WALKS_FOR_POOLS(2000, 4000),
+  WALKS_FOR_POOLS(1700, 4000),
   WALKS_FOR_STAMPED_VIEWS(1100, 2000),
   WALKS_FOR_CONTENDED_LOCKS(100, 1000),
   WALKS_FOR_NEW_LOCKS(10, 300),
