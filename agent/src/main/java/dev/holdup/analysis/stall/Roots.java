@@ -67,7 +67,7 @@ final class Roots {
   private record Memory(Root root, long made, Set<String> takenAt) {}
 
   private final Findings findings;
-  private final Map<LockStats, Memory> memories = new HashMap<>();
+  private final Map<List<LockStats>, Memory> memories = new HashMap<>();
 
   Roots(Findings findings) {
     this.findings = findings;
@@ -102,6 +102,12 @@ final class Roots {
       return new Root(
           leak.guessed() ? Shown.GUESSED : Shown.TAKEN, List.of(group), where, false, null, now);
     }
+    PipelineRoot pipelines = PipelineRoot.of(chain, graph);
+    if (pipelines != null) {
+      Root root = root(Shown.SEEN, stacks.groups(pipelines.calls()), pipelines.doing(), now);
+      return new Root(
+          root.basis, root.groups, root.where, root.mixed || pipelines.mixed(), root.doing, now);
+    }
     Stream<StallStacks.Seen> threads =
         chain.root().stream().map(thread -> stacks.root(chain, thread)).filter(Objects::nonNull);
     List<StallStacks.Alike> seen =
@@ -111,7 +117,7 @@ final class Roots {
       CallStack stack = Objects.requireNonNull(first.stack());
       Root root =
           root(Shown.SEEN, seen, Activity.doing(stack, first.thread(), graph.holders()), now);
-      memories.put(chain.last().queue().stats, new Memory(root, now, takenAt(chain)));
+      memories.put(key(chain), new Memory(root, now, takenAt(chain)));
       return root;
     }
     boolean moving = chain.end() == Chain.End.ROOT || chain.end() == Chain.End.UNKNOWN;
@@ -134,10 +140,21 @@ final class Roots {
   }
 
   private @Nullable Memory recall(Chain chain, long since) {
-    Memory memory = memories.get(chain.last().queue().stats);
+    Memory memory = memories.get(key(chain));
     return memory != null && memory.root.time >= since && memory.takenAt.containsAll(takenAt(chain))
         ? memory
         : null;
+  }
+
+  /** All futures share one name, so the lock before them tells one chain's from another's. */
+  private static List<LockStats> key(Chain chain) {
+    WaitQueue named =
+        chain
+            .queues()
+            .filter(queue -> !queue.isFollowedOnly())
+            .reduce((one, next) -> next)
+            .orElseThrow();
+    return List.of(named.stats, chain.last().queue().stats);
   }
 
   private static Root aged(Memory memory, long now) {

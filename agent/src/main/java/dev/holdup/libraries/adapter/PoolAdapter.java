@@ -2,6 +2,7 @@ package dev.holdup.libraries.adapter;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
+import dev.holdup.libraries.Peer;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
@@ -127,6 +128,16 @@ public abstract class PoolAdapter extends Adapter {
   /** A number that changes while somebody reads from the item, however slowly. */
   public long progress(Object item) {
     return 0;
+  }
+
+  /** What its connections lead to, if those who ask for them are Reactor's subscribers. */
+  public @Nullable Peer pipelinesPeer() {
+    return null;
+  }
+
+  /** Whose answer the item's own fields show to be awaited, if any. */
+  public @Nullable Peer awaits(Object item) {
+    return null;
   }
 
   /** Whether an attempt with this result has taken nothing. */
