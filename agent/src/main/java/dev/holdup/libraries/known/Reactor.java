@@ -27,6 +27,7 @@ import dev.holdup.libraries.adapter.Probe;
 import dev.holdup.libraries.adapter.Usage;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reactor Pool, and so R2DBC's and Reactor Netty's. The item is the reference that it lends. */
@@ -165,7 +166,23 @@ public final class Reactor extends PoolAdapter {
 
   @Override
   public boolean isInUse(Object reference) {
-    return awaits(reference) != null;
+    return awaits(reference) != null || isBeingSetUp(reference);
+  }
+
+  /**
+   * Reactor Netty gives a channel its operations before the application hears of it. Until then
+   * nobody could have given it back.
+   */
+  private boolean isBeingSetUp(Object reference) {
+    Object connection = poolable.ifPresent(reference);
+    Object netty = connection == null ? null : channel.ifPresent(connection);
+    return netty != null
+        && attributes.ifPresent(netty) instanceof AtomicReference<?>[] all
+        && Stream.of(all).allMatch(attribute -> attribute == null || !hasInbound(attribute.get()));
+  }
+
+  private boolean hasInbound(@Nullable Object operations) {
+    return operations != null && inbound.isIn(operations);
   }
 
   @Override
