@@ -1,7 +1,5 @@
 package dev.holdup.analysis.stall;
 
-import dev.holdup.base.model.Kind;
-import dev.holdup.record.pools.PoolLimit;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.PipelineWait;
 import dev.holdup.scan.graph.WaitGraph;
@@ -46,9 +44,12 @@ record PipelineRoot(
     }
     boolean closed =
         nested == all.size()
-            && all.get(0).lock() instanceof PoolLimit pool
-            && pool.isExhausted()
-            && pool.used(Kind.POOL) == nested;
+            && graph.limits().stream()
+                .anyMatch(
+                    limit ->
+                        limit.limit().equals(all.get(0).lock())
+                            && limit.counts().exhausted() > 0
+                            && limit.counts().used() == all.size());
     return groups.entrySet().stream()
         .max(Comparator.comparingInt(group -> group.getValue().size()))
         .filter(group -> 2 * group.getValue().size() >= holds.size())

@@ -18,7 +18,7 @@ public enum Need {
   LOOP(20, 100, 3),
 
   /** The line at which a thread waits. */
-  WAITER(50, 300, 4),
+  WAITER(35, 300, 4),
   /** A newer stack of the threads that cause a stall. */
   STALL(30, 300, 2),
   /** A lock's name, or its holder's place. */
