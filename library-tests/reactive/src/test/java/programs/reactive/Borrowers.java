@@ -6,6 +6,8 @@ import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.pool.ConnectionPoolConfiguration;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
@@ -27,6 +29,11 @@ import reactor.netty.resources.ConnectionProvider;
  */
 public final class Borrowers {
   private static final int LARGE = 1 << 20;
+
+  /**
+   * As a service keeps them. A pool that is stuck is otherwise garbage, with all that waits for it.
+   */
+  private static final List<Object> POOLS = new CopyOnWriteArrayList<>();
 
   private final String upstream;
 
@@ -102,16 +109,22 @@ public final class Borrowers {
   }
 
   private static ConnectionPool pool(String name) {
-    return new ConnectionPool(
-        ConnectionPoolConfiguration.builder(H2ConnectionFactory.inMemory(name))
-            .name(name)
-            .initialSize(1)
-            .maxSize(1)
-            .build());
+    return kept(
+        new ConnectionPool(
+            ConnectionPoolConfiguration.builder(H2ConnectionFactory.inMemory(name))
+                .name(name)
+                .initialSize(1)
+                .maxSize(1)
+                .build()));
+  }
+
+  private static <T> T kept(T pool) {
+    POOLS.add(pool);
+    return pool;
   }
 
   private static WebClient client(String name) {
-    HttpClient http = HttpClient.create(ConnectionProvider.create(name, 1));
+    HttpClient http = HttpClient.create(kept(ConnectionProvider.create(name, 1)));
     return WebClient.builder().clientConnector(new ReactorClientHttpConnector(http)).build();
   }
 }
