@@ -20,12 +20,17 @@ import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
 import software.amazon.awssdk.http.async.SdkHttpContentPublisher;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.http.nio.netty.SdkEventLoopGroup;
 
 /** Uses the AWS SDK's HTTP client as {@link Channels} uses its pool. */
 public final class AwsRequests {
   private final Upstream upstream = new Upstream();
   private final SdkAsyncHttpClient http =
       NettyNioAsyncHttpClient.builder()
+
+          // The SDK returns a channel after it has answered. With several loops, one that lags
+          // makes a later call wait.
+          .eventLoopGroupBuilder(SdkEventLoopGroup.builder().numberOfThreads(1))
           .maxConcurrency(2)
           .maxPendingConnectionAcquires(Askers.QUEUE)
           .connectionAcquisitionTimeout(Duration.ofSeconds(3))
