@@ -35,7 +35,8 @@ public final class Troubles {
     Stage.start("importer", Troubles::importAll);
     Stage.start("sender", Troubles::sendAll);
     Stage.start("clients", Troubles::call);
-    Stage.sleep(4000);
+    // A cause needs ten holds, and the first and the last two seconds may not count.
+    Stage.sleep(7000);
     reach("healthy");
     troubled = true;
     reach("troubled");

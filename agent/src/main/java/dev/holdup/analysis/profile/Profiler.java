@@ -200,20 +200,25 @@ public final class Profiler {
                       .flatMap(waiter -> Stream.ofNullable(stacks.of(waiter)))
                       .limit(WAITERS_LOOKED_AT)
                       .toList();
-              double awaited =
-                  seen.isEmpty()
-                      ? 0
-                      : nanos * Math.min(1, (double) awaiting.size() / backlog.tasks());
+              double awaited = nanos * Math.min(1, (double) awaiting.size() / backlog.tasks());
               seen.forEach(
                   stack ->
                       charge(stats, origin(stats, null, stack), behind, awaited / seen.size()));
+              // Waiters that have no stack just now say nothing of who suffers, so the others'
+              // shares stand.
+              chargePaths(stats, QUEUED.path(), behind, seen.isEmpty() ? awaited : 0);
               charge(stats, QUEUED, behind, nanos - awaited);
             });
   }
 
   private void charge(LockStats stats, Origin origin, List<List<String>> behind, double nanos) {
-    waiters.add(origin.path(), stats.name, nanos);
     endpoints.waited(stats, origin.endpoint(), nanos);
+    chargePaths(stats, origin.path(), behind, nanos);
+  }
+
+  private void chargePaths(
+      LockStats stats, List<String> path, List<List<String>> behind, double nanos) {
+    waiters.add(path, stats.name, nanos);
     List<List<String>> blamed =
         behind.isEmpty()
             ? List.of(holderPaths.standIn(stats, paths.of(stats, stats.likelyHolder())))
