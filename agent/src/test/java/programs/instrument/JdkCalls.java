@@ -74,6 +74,7 @@ public final class JdkCalls {
             Duration.ZERO,
             Duration.ZERO,
             scope,
+            true,
             false,
             1,
             Map.of(),

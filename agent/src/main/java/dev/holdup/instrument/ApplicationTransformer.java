@@ -3,6 +3,7 @@ package dev.holdup.instrument;
 import dev.holdup.base.config.Scope;
 import dev.holdup.base.model.Health;
 import dev.holdup.base.model.Health.Count;
+import dev.holdup.instrument.code.ClassFiles;
 import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.JdkCode;
@@ -85,7 +86,10 @@ final class ApplicationTransformer implements ClassFileTransformer {
       }
       // A loader may define a class without saying its name.
       String name = reader.getClassName().replace('/', '.');
-      byte[] result = covers(name) ? rewriter.rewrite(reader, bytes, loader, domain) : null;
+      // A retransformation may be the only way to the bytes of a class whose file was not found.
+      boolean hasFile = redefined == null && new ClassFiles(domain).hasLocation();
+      byte[] result =
+          covers(name) ? rewriter.rewrite(reader, bytes, loader, domain, hasFile) : null;
       LoaderSites definer = result == null ? null : sites.definer(loader);
       if (definer != null && (definer.markRewritten(name) || redefined == null)) {
         health.add(Count.CLASSES_REWRITTEN, 1);

@@ -6,12 +6,13 @@ import dev.holdup.base.model.Health;
 import dev.holdup.base.model.Health.Count;
 import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.instrument.edit.ClassRewriter;
-import dev.holdup.instrument.sites.ClassFileSiteFinder;
+import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.adapter.Adapter;
 import dev.holdup.libraries.adapter.Adapters;
 import dev.holdup.libraries.adapter.Probe;
+import dev.holdup.state.site.Rewriting;
 import dev.holdup.state.site.SiteFinder;
 import dev.holdup.state.site.Sites;
 import java.lang.instrument.Instrumentation;
@@ -42,7 +43,8 @@ public final class Instrumenter {
   private final JdkTransformer jdk;
   private final ApplicationTransformer application;
   private final ProbeTransformer probes;
-  private final SiteFinder finder;
+  private final Detail detail;
+  private final Rewrites rewrites;
   private final BackgroundTask warmUp;
 
   public Instrumenter(
@@ -58,10 +60,13 @@ public final class Instrumenter {
     this.calls = LockCalls.of(tuning.kinds(), tuning.pools());
     this.jdk = new JdkTransformer(tuning.kinds(), health);
     this.warmUp = BackgroundTask.start(this::warmUp);
-    this.rewriter = new ClassRewriter(calls, sites, health);
+    this.detail = new Detail(tuning.fullDetail(), tuning.locks().keySet());
+    this.rewriter = new ClassRewriter(calls, detail, sites, health);
     this.application = new ApplicationTransformer(tuning.scope(), rewriter, sites, health);
     this.probes = new ProbeTransformer(adapters, calls);
-    this.finder = new ClassFileSiteFinder(calls, sites, health);
+    this.rewrites =
+        new Rewrites(
+            calls, detail, sites, health, instrumentation::getAllLoadedClasses, this::rewrite);
   }
 
   private void warmUp() {
@@ -70,7 +75,11 @@ public final class Instrumenter {
   }
 
   public SiteFinder finder() {
-    return finder;
+    return rewrites.finder;
+  }
+
+  public Rewriting rewriting() {
+    return rewrites;
   }
 
   /**
@@ -83,7 +92,7 @@ public final class Instrumenter {
     Set<Class<?>> seen = new HashSet<>();
     List<Class<?>> pending = new ArrayList<>();
     int done;
-    try (Prescan prescan = new Prescan(calls, rewriter)) {
+    try (Prescan prescan = new Prescan(calls, detail, rewriter)) {
       // Nearly all of the reading is done here, before the JVM discards its compiled code.
       findLocking(prescan, seen, pending);
       progress.report(0, pending.size());
@@ -143,11 +152,23 @@ public final class Instrumenter {
         loaded.add(type);
       }
     }
-    retransformInBatches(loaded, 0, "rewrite", (done, total) -> {});
+    rewrite(loaded);
+  }
+
+  /** Gives every lock and monitor its hooks, for good. */
+  public void hookAll() {
+    if (detail.makeFull()) {
+      rewrite(rewrites.outOfLine());
+    }
+  }
+
+  private void rewrite(List<Class<?>> classes) {
+    retransformInBatches(classes, 0, "rewrite", (done, total) -> {});
   }
 
   /** Restores every class. Frames that are running keep the code that they started with. */
   public void uninstall() {
+    rewrites.stop();
     instrumentation.removeTransformer(application);
     boolean probed = instrumentation.removeTransformer(probes);
     boolean hooked = instrumentation.removeTransformer(jdk);

@@ -3,6 +3,7 @@ package dev.holdup.instrument;
 import dev.holdup.instrument.code.ClassFiles;
 import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
 import java.lang.reflect.Proxy;
 import java.security.ProtectionDomain;
@@ -15,10 +16,12 @@ import org.objectweb.asm.ClassReader;
  */
 final class Prescan implements AutoCloseable {
   private final LockCalls calls;
+  private final Detail detail;
   private final ClassRewriter rewriter;
   private final IdentityHashMap<ProtectionDomain, ClassFiles> open = new IdentityHashMap<>();
 
-  Prescan(LockCalls calls, ClassRewriter rewriter) {
+  Prescan(LockCalls calls, Detail detail, ClassRewriter rewriter) {
+    this.detail = detail;
     this.rewriter = rewriter;
     this.calls = calls;
   }
@@ -35,11 +38,12 @@ final class Prescan implements AutoCloseable {
       }
       ClassReader reader = new ClassReader(bytes);
       ClassScan scan = new ClassScan(reader, calls);
-      // A class that only unlocks, or locks in native methods, stays as it is. The rewriter has to
-      // register its sites all the same.
-      return scan.needsHooks()
+      // A class may stay as it is although it locks. The rewriter has to register its sites all the
+      // same.
+      return (scan.needsHooks() && detail.hooksAll(type.getName()))
           || (scan.found()
-              && rewriter.rewrite(reader, bytes, type.getClassLoader(), type.getProtectionDomain())
+              && rewriter.rewrite(
+                      reader, bytes, type.getClassLoader(), type.getProtectionDomain(), true)
                   != null);
     } catch (RuntimeException | LinkageError e) {
       return true;

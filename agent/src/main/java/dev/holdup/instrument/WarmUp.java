@@ -10,6 +10,7 @@ import dev.holdup.instrument.edit.ClassRewriter;
 import dev.holdup.instrument.edit.ProbeHooks;
 import dev.holdup.instrument.sites.BorrowCalls;
 import dev.holdup.instrument.sites.CallerNames;
+import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.KnownLibraries;
@@ -17,6 +18,7 @@ import dev.holdup.libraries.Proxies;
 import dev.holdup.state.site.Sites;
 import java.io.Writer;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 
@@ -83,7 +85,7 @@ final class WarmUp {
     LockCalls calls =
         new LockCalls(true, true, true, true, LockCalls.SEMAPHORE, BorrowCalls.of(List.of()));
     Sites sites = new Sites(1, SAMPLE_SITES);
-    ClassRewriter rewriter = new ClassRewriter(calls, sites, health);
+    ClassRewriter rewriter = new ClassRewriter(calls, new Detail(true, Set.of()), sites, health);
     new ApplicationTransformer(Scope.ALL, rewriter, sites, health)
         .transform(ClassLoader.getSystemClassLoader(), null, null, null, sample);
   }

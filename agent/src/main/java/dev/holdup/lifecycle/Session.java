@@ -112,6 +112,7 @@ final class Session implements Source {
             options.tuning(),
             sites,
             instrumenter.finder(),
+            instrumenter.rewriting(),
             adapters,
             health,
             log,
@@ -133,6 +134,7 @@ final class Session implements Source {
     Handovers handovers = new Handovers();
     adapters.add(handovers);
     instrumenter.hook(handovers);
+    instrumenter.hookAll();
     return watch.audit();
   }
 

@@ -267,7 +267,7 @@ public final class HookRecorder implements Recorder {
     if (stats == null) {
       if (now - wait.since >= Math.min(JDK_WAIT, timings.slowNanos)) {
         Call call = new Call(thread.name(), null, CallStack.toKeep(null), timings.trace(thread));
-        events.add(new Event.JdkWait(kind, wait.since, now, outcome, call));
+        events.add(new Event.UnnamedWait(kind, wait.since, now, outcome, call, wait.behind()));
       }
       return;
     }

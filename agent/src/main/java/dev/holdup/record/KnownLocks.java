@@ -151,6 +151,10 @@ public final class KnownLocks {
       return JDK;
     }
     Place place = names.placeOf(caller, Operation.LOCK);
+    boolean unchanged = place != null && place.isUnchanged();
+    if (unchanged && !contended) {
+      return JDK;
+    }
     int site = place != null ? place.id : caller.whose() == Caller.Whose.JDK ? JDK : UNWATCHED;
     // The JDK's locks can be many, and to forget one loses nothing. They get half the table at
     // most.
@@ -159,7 +163,7 @@ public final class KnownLocks {
     }
     table.add(new Known(sync, site));
     // A hot site says nothing if the lock looks free, and may then lose the race for it.
-    if (place != null && !(contended && place.sampler(kind).isHot())) {
+    if (place != null && !unchanged && !(contended && place.sampler(kind).isHot())) {
       introduce(sync, site);
     }
     return site;
@@ -196,6 +200,9 @@ public final class KnownLocks {
           if (gone) {
             watch(known, false);
           } else if (sync != null && place != null) {
+            if (place.isUnchanged() && !known.unannounced) {
+              watch(known, false);
+            }
             action.accept(sync, place);
           }
           return gone;

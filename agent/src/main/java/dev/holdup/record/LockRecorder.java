@@ -48,7 +48,7 @@ final class LockRecorder {
   private final Events events;
   private final Nestings nestings;
 
-  /** Whether any lock has been hot enough to be held by way of a token. */
+  /** Whether any lock has been held with no record: by way of a token, or in unchanged code. */
   private volatile boolean anyTokens;
 
   LockRecorder(
@@ -131,7 +131,7 @@ final class LockRecorder {
       stats.use(true);
       stats.acquisitions.add(weight);
     }
-    if (sampler.isHot() && !anyTokens) {
+    if (!anyTokens && (sampler.isHot() || place.isUnchanged())) {
       anyTokens = true;
     }
     if (weight > 1 || !stats.isBusy()) {

@@ -20,6 +20,7 @@ import dev.holdup.scan.locks.AbandonedLocks;
 import dev.holdup.scan.locks.BlockedThreads;
 import dev.holdup.scan.locks.LockSource;
 import dev.holdup.scan.locks.MonitorOwners;
+import dev.holdup.scan.locks.ShortWaits;
 import dev.holdup.scan.locks.UnhookedWaits;
 import dev.holdup.scan.locks.UnrecordedHolds;
 import dev.holdup.scan.locks.WaitNames;
@@ -59,6 +60,7 @@ public final class Scanner implements GraphSource {
       Timings timings,
       Health health,
       WaitNames waitNames,
+      ShortWaits shortWaits,
       Sweep sweep,
       ThreadStacks stacks,
       StackCache stackCache,
@@ -68,7 +70,8 @@ public final class Scanner implements GraphSource {
     abandoned = new AbandonedLocks(health);
     unhooked = new UnhookedWaits(names, waitNames, clock);
     parked = new ParkedBorrowers(stats.tuning, threads, places, limits, adapters, clock, stacks);
-    BlockedThreads blocked = new BlockedThreads(places, names, clock, waitNames, unhooked, stacks);
+    BlockedThreads blocked =
+        new BlockedThreads(places, names, clock, waitNames, shortWaits, unhooked, stacks);
     ExecutorSource executors =
         new ExecutorSource(
             limits.executors,

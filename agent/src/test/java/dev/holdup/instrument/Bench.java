@@ -8,6 +8,7 @@ import dev.holdup.base.model.Health.Count;
 import dev.holdup.base.model.Kind;
 import dev.holdup.instrument.code.Code;
 import dev.holdup.instrument.edit.ClassRewriter;
+import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.state.site.Site;
 import dev.holdup.state.site.Sites;
@@ -43,6 +44,7 @@ final class Bench {
   final Sites sites;
   final Health health = new Health("test");
   final LockCalls calls;
+  final Detail detail;
   private final int firstId;
   final ApplicationTransformer transformer;
 
@@ -51,11 +53,17 @@ final class Bench {
   }
 
   Bench(Set<Kind> kinds, Scope scope, int firstId) {
+    this(kinds, scope, firstId, new Detail(true, Set.of()));
+  }
+
+  Bench(Set<Kind> kinds, Scope scope, int firstId, Detail detail) {
+    this.detail = detail;
     this.firstId = firstId;
     sites = new Sites(firstId);
     calls = LockCalls.of(kinds, List.of());
     transformer =
-        new ApplicationTransformer(scope, new ClassRewriter(calls, sites, health), sites, health);
+        new ApplicationTransformer(
+            scope, new ClassRewriter(calls, detail, sites, health), sites, health);
   }
 
   /** Compiles one source file into the folder. */

@@ -118,6 +118,7 @@ class InstrumenterTest {
             Duration.ZERO,
             Duration.ZERO,
             Scope.ALL,
+            true,
             false,
             1,
             Map.of(),

@@ -164,7 +164,9 @@ class NamesTest {
   @Test
   void theFinderNamesASubclassByItsCreatorsLine() throws Exception {
     Bench.compile(folder, "C.java", SOURCE);
-    SiteFinder finder = new ClassFileSiteFinder(bench.calls, bench.sites, bench.health);
+    SiteFinder finder =
+        new ClassFileSiteFinder(
+            bench.calls, bench.sites, bench.health, () -> new Class<?>[0], () -> {});
     int line = SOURCE.lines().toList().indexOf("    new Gate(1);") + 1;
 
     try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
@@ -179,7 +181,9 @@ class NamesTest {
 
   @Test
   void theFinderRegistersWhereThreadsWaitInAJdkClass() {
-    SiteFinder finder = new ClassFileSiteFinder(bench.calls, bench.sites, bench.health);
+    SiteFinder finder =
+        new ClassFileSiteFinder(
+            bench.calls, bench.sites, bench.health, () -> new Class<?>[0], () -> {});
     String queue = ArrayBlockingQueue.class.getName();
 
     finder.scanJdkClass(queue);

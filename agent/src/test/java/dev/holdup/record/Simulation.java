@@ -67,6 +67,9 @@ public final class Simulation implements AutoCloseable {
   public final Wiring parts;
   public final Sites sites = new Sites(1);
 
+  /** What the watchdog has asked to have rewritten, or to have left alone. */
+  public Map<String, Boolean> hooked = Map.of();
+
   private final AtomicLong nanos = new AtomicLong();
 
   private final HookRecorder recorder;
@@ -96,6 +99,7 @@ public final class Simulation implements AutoCloseable {
             STALL,
             Scope.ALL,
             false,
+            false,
             maxLocks,
             locks,
             List.of(
@@ -105,7 +109,15 @@ public final class Simulation implements AutoCloseable {
     Clock clock = new Clock(() -> nanos.addAndGet(1000));
     parts =
         new Wiring(
-            tuning, sites, NO_CLASS_FILES, adapters, clock, new Health("test"), traces, spans);
+            tuning,
+            sites,
+            NO_CLASS_FILES,
+            all -> hooked = all,
+            adapters,
+            clock,
+            new Health("test"),
+            traces,
+            spans);
     parts.markSitesKnown();
     recorder = parts.recorder;
     probes = parts.probes;

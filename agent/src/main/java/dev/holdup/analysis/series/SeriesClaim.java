@@ -123,7 +123,7 @@ final class SeriesClaim {
     recent = recent * Math.pow(0.5, (double) (now - reviewed) / HALF_LIFE) + total - trouble;
     trouble = total;
     boolean library = !named && !exportAll && isLibrarys(stats);
-    if (faulty || (library ? matters() : trouble - answered >= slow * (1 - ROUNDING))) {
+    if (faulty || (library ? matters(now) : trouble - answered >= slow * (1 - ROUNDING))) {
       troubledUntil = now + (library && !faulty ? LIBRARY_QUIET : QUIET);
       answered = trouble;
     } else if (wasTroubled && !isTroubled(now)) {
@@ -158,8 +158,9 @@ final class SeriesClaim {
   }
 
   /** A failed {@code tryLock} is routine in a library, and a rejected task is not. */
-  private boolean matters() {
-    return stats.lately.waitSeconds() >= SECONDS_A_MINUTE
+  private boolean matters(long now) {
+    return stats.lately.level.nanos(now) >= Clock.SECONDS
+        || stats.lately.waitSeconds() >= SECONDS_A_MINUTE
         || stats.lately.queueing() >= Clock.SECONDS
         || (stats.kind == Kind.EXECUTOR && stats.lately.refused() > 0);
   }

@@ -43,10 +43,14 @@ enum Option implements OptionKey {
       Values.PREFIXES,
       "Watches only this code. With none, all application and library code is watched"),
   EXCLUDE("", Values.PREFIXES, "Leaves this code alone, even where `include` names it"),
+  DETAIL(
+      "auto",
+      "auto or full",
+      "`auto` leaves libraries' monitors and locks [unchanged](coverage.md#detail) until they make threads wait. `full` counts every one from the start"),
   EXPORT(
       "active",
       "active or all",
-      "`all` gives every lock its series at once, not only when it first matters"),
+      "`all` gives every lock its series at once, not only when it first matters, and makes `full` the default of `detail`"),
   MAX_LOCKS(
       "50",
       "a number from 0 to 10000",

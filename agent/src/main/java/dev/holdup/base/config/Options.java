@@ -39,6 +39,7 @@ public final class Options {
   private List<String> app = List.of();
   private List<String> include = List.of();
   private List<String> exclude = List.of();
+  private boolean fullDetail;
   private boolean exportAll;
   private int maxLocks;
 
@@ -87,6 +88,7 @@ public final class Options {
             leak,
             stall,
             new Scope(include, exclude),
+            fullDetail || (exportAll && !winners.containsKey(Option.DETAIL)),
             exportAll,
             maxLocks,
             locks.build(),
@@ -114,6 +116,7 @@ public final class Options {
         case APP -> app = Values.prefixes(value);
         case INCLUDE -> include = Values.prefixes(value);
         case EXCLUDE -> exclude = Values.prefixes(value);
+        case DETAIL -> fullDetail = Values.either(value, "full", "auto");
         case EXPORT -> exportAll = Values.either(value, "all", "active");
         case MAX_LOCKS -> maxLocks = (int) Values.number(value, 0, 10_000);
         case ENABLED -> enabled = Values.either(value, "true", "false");

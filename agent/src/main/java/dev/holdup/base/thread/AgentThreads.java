@@ -2,6 +2,7 @@ package dev.holdup.base.thread;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Makes the agent's threads, and tells them from the application's. */
 public final class AgentThreads {
@@ -13,6 +14,16 @@ public final class AgentThreads {
    */
   public static Thread create(String role, Runnable work) {
     return new Own(work, "holdup-" + role);
+  }
+
+  /** Wakes a thread that has been told to stop, and waits up to two seconds for its end. */
+  public static void awaitEnd(Thread thread) {
+    LockSupport.unpark(thread);
+    try {
+      thread.join(2000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   public static boolean owns(Thread thread) {

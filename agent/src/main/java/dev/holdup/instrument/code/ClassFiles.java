@@ -64,6 +64,11 @@ public final class ClassFiles implements AutoCloseable {
     return type.getResourceAsStream('/' + path);
   }
 
+  /** False for most classes that are generated, which have no file. */
+  public boolean hasLocation() {
+    return location() != null;
+  }
+
   private @Nullable URL location() {
     CodeSource source = domain == null ? null : domain.getCodeSource();
     return source == null ? null : source.getLocation();

@@ -119,11 +119,26 @@ public final class Flow extends Analyzer<BasicValue> {
     List<AbstractInsnNode> handlers = new ArrayList<>();
     for (TryCatchBlockNode block : covering) {
       handlers.add(block.handler);
-      if (block.type == null || block.type.equals("java/lang/Throwable")) {
+      if (catchesAll(block)) {
         break;
       }
     }
     return handlers;
+  }
+
+  /** Whether no exception here can leave the method without passing one of its handlers. */
+  public boolean isCaught(AbstractInsnNode instruction) {
+    @Nullable List<TryCatchBlockNode> covering = getHandlers(index(instruction));
+    for (TryCatchBlockNode block : covering == null ? List.<TryCatchBlockNode>of() : covering) {
+      if (catchesAll(block)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean catchesAll(TryCatchBlockNode block) {
+    return block.type == null || block.type.equals("java/lang/Throwable");
   }
 
   /**

@@ -8,16 +8,20 @@ import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.code.ParsedClass.MethodBody;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.sites.ClassScan;
+import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
 import dev.holdup.instrument.sites.MethodSites;
 import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.instrument.sites.SiteReader;
+import dev.holdup.instrument.sites.SureUnlock;
+import dev.holdup.state.site.Hooking;
 import dev.holdup.state.site.LoaderSites;
 import dev.holdup.state.site.Site;
 import dev.holdup.state.site.Site.Operation;
 import dev.holdup.state.site.Sites;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,32 +46,46 @@ public final class ClassRewriter {
   private static final String NO_ROOM = "the table of sites is full";
 
   private final LockCalls calls;
+  private final Detail detail;
   private final Sites sites;
   private final Health health;
 
-  public ClassRewriter(LockCalls calls, Sites sites, Health health) {
+  public ClassRewriter(LockCalls calls, Detail detail, Sites sites, Health health) {
     this.calls = calls;
+    this.detail = detail;
     this.sites = sites;
     this.health = health;
   }
 
-  /** The new class file, or null to leave the class alone. */
+  /**
+   * The new class file, or null to leave the class alone.
+   *
+   * @param hasFile whether the class's monitors can be read later from its file, if they matter
+   */
   public byte @Nullable [] rewrite(
       ClassReader reader,
       byte[] bytes,
       @Nullable ClassLoader loader,
-      @Nullable ProtectionDomain domain) {
+      @Nullable ProtectionDomain domain,
+      boolean hasFile) {
     ClassScan scan = new ClassScan(reader, calls);
+    String className = LockNames.dotted(reader.getClassName());
     if (!scan.found()) {
       return null;
     }
     LoaderSites definer = sites.definer(loader);
     if (definer == null) {
       health.add(Count.UNTRACKED_SITES, 1);
-      health.skipped(Count.CLASSES_SKIPPED, LockNames.dotted(reader.getClassName()), NO_ROOM);
+      health.skipped(Count.CLASSES_SKIPPED, className, NO_ROOM);
       return null;
     }
     definer.countClass();
+    if (hasFile && scan.hasOnlyMonitors() && !detail.mayHook(className)) {
+      leaveUnread(className, scan, definer);
+      return null;
+    }
+    sites.replace(className, Hooking.UNREAD, Hooking.FIXED);
+    sites.replace(className, Hooking.UNREADABLE, Hooking.FIXED);
     ParsedClass type = new ParsedClass(bytes, scan);
     SiteReader.ClassSites found;
     try (ClassFiles files = new ClassFiles(domain)) {
@@ -92,6 +110,17 @@ public final class ClassRewriter {
     return writeWithinLimits(reader, scan, changed);
   }
 
+  /**
+   * Registers the class's own monitors alone, since other code that locks them takes their names.
+   */
+  private void leaveUnread(String className, ClassScan scan, LoaderSites definer) {
+    List<String> own = scan.ownMonitors(className);
+    for (String lock : own.isEmpty() ? List.of("") : own) {
+      int id = sites.register(Site.ofUnread(className, lock), definer, Hooking.UNREAD);
+      health.add(Count.UNTRACKED_SITES, id == Sites.NONE ? 1 : 0);
+    }
+  }
+
   private void skipped(ClassReader reader, MethodBody body, String reason) {
     String name = LockNames.dotted(reader.getClassName()) + '.' + body.code().name;
     health.skipped(Count.METHODS_SKIPPED, name, reason);
@@ -100,27 +129,44 @@ public final class ClassRewriter {
   /** Registers a method's sites and inserts their hooks. Returns whether the method changed. */
   private boolean hook(ParsedClass type, MethodSites method, LoaderSites definer)
       throws UnsupportedShape {
-    List<HookPoint> points = method.points();
-    int[] ids = new int[points.size()];
+    List<HookPoint> points = new ArrayList<>();
+    int[] ids = new int[method.points().size()];
     int untracked = 0;
     boolean changes = !method.timedWaits().isEmpty();
-    for (int i = 0; i < ids.length; i++) {
-      ids[i] = sites.register(points.get(i).site(), definer);
-      untracked += ids[i] == Sites.NONE ? 1 : 0;
-      Operation operation = points.get(i).site().operation();
-      changes |= operation != Operation.UNLOCK;
+    for (HookPoint point : method.points()) {
+      Hooking hooking = hooking(method, point.site());
+      int id = sites.register(point.site(), definer, hooking);
+      untracked += id == Sites.NONE ? 1 : 0;
+      if (hooking != Hooking.UNCHANGED) {
+        ids[points.size()] = id;
+        points.add(point);
+        changes |= point.site().operation() != Operation.UNLOCK;
+      }
     }
     if (untracked > 0) {
       health.add(Count.UNTRACKED_SITES, untracked);
       throw new UnsupportedShape(NO_ROOM);
     }
-    insert(type, method, ids);
+    if (!changes) {
+      return false;
+    }
+    insert(
+        type,
+        new MethodSites(method.body(), method.flow(), points, method.timedWaits()),
+        Arrays.copyOf(ids, points.size()));
     // The widest hook takes an object, an int and two longs, on top of a long that was returned.
     method.body().code().maxStack += 7;
     if (method.body().code().maxLocals > 0xFFFF || method.body().code().maxStack > 0xFFFF) {
       throw new UnsupportedShape("it has no room for more values");
     }
-    return changes;
+    return true;
+  }
+
+  private Hooking hooking(MethodSites method, Site site) {
+    if (!SureUnlock.holdsFor(method, site)) {
+      return Hooking.FIXED;
+    }
+    return detail.hooks(site) ? Hooking.HOOKED : Hooking.UNCHANGED;
   }
 
   private static void insert(ParsedClass type, MethodSites method, int[] ids)

@@ -8,6 +8,7 @@ import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.code.UnsupportedShape;
 import dev.holdup.instrument.sites.MethodSites.HookPoint;
 import dev.holdup.state.site.Cleanup;
+import dev.holdup.state.site.Hooking;
 import dev.holdup.state.site.Site;
 import dev.holdup.state.site.Site.Operation;
 import dev.holdup.state.site.SiteFinder;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
@@ -34,14 +36,53 @@ public final class ClassFileSiteFinder implements SiteFinder {
   private final LockCalls calls;
   private final Sites sites;
   private final Health health;
+  private final Supplier<Class<?>[]> loaded;
+
+  /** Has the JVM hand over the classes that are {@link Hooking#UNREADABLE}. */
+  private final Runnable retransform;
+
   private final Set<String> scanned = ConcurrentHashMap.newKeySet();
   private final Map<String, String> byCall = new ConcurrentHashMap<>();
   private final Map<String, List<Site>> byCreator = new ConcurrentHashMap<>();
 
-  public ClassFileSiteFinder(LockCalls calls, Sites sites, Health health) {
+  public ClassFileSiteFinder(
+      LockCalls calls,
+      Sites sites,
+      Health health,
+      Supplier<Class<?>[]> loaded,
+      Runnable retransform) {
+    this.loaded = loaded;
+    this.retransform = retransform;
     this.calls = calls;
     this.sites = sites;
     this.health = health;
+  }
+
+  @Override
+  public void scanUnread(String className) {
+    scanUnread(Set.of(className));
+    if (sites.has(className, Hooking.UNREADABLE)) {
+      retransform.run();
+    }
+  }
+
+  /** Registers the sites of the loaded classes with these names. */
+  public void scanUnread(Set<String> classNames) {
+    for (Class<?> type : loaded.get()) {
+      if (classNames.contains(type.getName())) {
+        List<Site> found = read(type, calls);
+        for (Site site : found) {
+          int id = sites.register(site, sites.definer(type.getClassLoader()), Hooking.UNCHANGED);
+          health.add(Count.UNTRACKED_SITES, id == Sites.NONE ? 1 : 0);
+        }
+        if (found.isEmpty()) {
+          sites.replace(type.getName(), Hooking.UNREAD, Hooking.UNREADABLE);
+        }
+      }
+    }
+    for (String className : classNames) {
+      sites.replace(className, Hooking.UNREAD, Hooking.FIXED);
+    }
   }
 
   @Override

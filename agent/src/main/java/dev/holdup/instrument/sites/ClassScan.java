@@ -2,7 +2,9 @@ package dev.holdup.instrument.sites;
 
 import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.state.site.Site.Operation;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -17,6 +19,8 @@ public final class ClassScan implements ParsedClass.Picker {
   private static final int METHOD_REF = 10;
   private static final int INTERFACE_METHOD_REF = 11;
   private static final int METHOD_HANDLE = 15;
+  private static final int LDC_W = 19;
+  private static final int ALOAD_0 = 42;
   private static final int WIDE = 196;
 
   /** Each instruction's length by opcode, sixteen a row. Zero stands for a length that varies. */
@@ -45,6 +49,9 @@ public final class ClassScan implements ParsedClass.Picker {
   private final int[] codeSizes;
   private boolean lockHandles;
   private boolean needsHooks;
+  private boolean hasCalls;
+  private boolean locksThis;
+  private boolean locksItsClass;
 
   public ClassScan(ClassReader reader, LockCalls calls) {
     this.reader = reader;
@@ -73,6 +80,23 @@ public final class ClassScan implements ParsedClass.Picker {
   /** Whether anything needs a hook. Native methods and calls of {@code unlock} alone do not. */
   public boolean needsHooks() {
     return needsHooks;
+  }
+
+  /** Whether all that locks is synchronized methods and blocks. */
+  public boolean hasOnlyMonitors() {
+    return !hasCalls;
+  }
+
+  /** The names of the class's own monitors that it locks: of its instances, and of the class. */
+  public List<String> ownMonitors(String className) {
+    List<String> names = new ArrayList<>();
+    if (locksThis) {
+      names.add(className);
+    }
+    if (locksItsClass) {
+      names.add(className + ".class");
+    }
+    return names;
   }
 
   /** Methods are numbered in the order of the class file. */
@@ -141,15 +165,18 @@ public final class ClassScan implements ParsedClass.Picker {
   }
 
   private void scanMethod(int method, int start) {
-    boolean flagged =
-        calls.monitors() && (reader.readUnsignedShort(start) & Opcodes.ACC_SYNCHRONIZED) != 0;
+    int access = reader.readUnsignedShort(start);
+    boolean flagged = calls.monitors() && (access & Opcodes.ACC_SYNCHRONIZED) != 0;
+    boolean isStatic = (access & Opcodes.ACC_STATIC) != 0;
+    locksThis |= flagged && !isStatic;
+    locksItsClass |= flagged && isStatic;
     // A native synchronized method has a site, but no code to hook.
     locking.set(method, flagged);
     int at = start + 8;
     for (int left = reader.readUnsignedShort(start + 6); left > 0; left--) {
       if ("Code".equals(reader.readUTF8(at, buffer))) {
         codeSizes[method] = reader.readInt(at + 10);
-        if (flagged || hasHook(method, at + 14)) {
+        if (hasHook(method, at + 14, isStatic) || flagged) {
           locking.set(method);
           needsHooks = true;
         }
@@ -159,7 +186,11 @@ public final class ClassScan implements ParsedClass.Picker {
   }
 
   /** Whether the method's code needs a hook. Also picks the method if it only unlocks. */
-  private boolean hasHook(int method, int code) {
+  private boolean hasHook(int method, int code, boolean isStatic) {
+    boolean hooks = false;
+    // Where the last three instructions began, a short each. A block loads, copies and stores its
+    // monitor.
+    long recent = 0;
     for (int bci = 0; bci < codeSizes[method]; ) {
       int opcode = reader.readByte(code + bci);
       if (opcode >= Opcodes.INVOKEVIRTUAL
@@ -167,16 +198,19 @@ public final class ClassScan implements ParsedClass.Picker {
           && (opcode != Opcodes.INVOKESTATIC
               || borrowRefs.get(reader.readUnsignedShort(code + bci + 1)))) {
         int ref = reader.readUnsignedShort(code + bci + 1);
-        if (lockRefs.get(ref)) {
-          return true;
-        }
-        if (unlockRefs.get(ref)) {
+        if (lockRefs.get(ref) || unlockRefs.get(ref)) {
+          hasCalls = true;
+          hooks |= lockRefs.get(ref);
           locking.set(method);
         }
-      } else if ((opcode == Opcodes.MONITORENTER && calls.monitors())
-          || (opcode == Opcodes.INVOKEDYNAMIC && lockHandles)) {
-        return true;
+      } else if (opcode == Opcodes.INVOKEDYNAMIC && lockHandles) {
+        hasCalls = true;
+        hooks = true;
+      } else if (opcode == Opcodes.MONITORENTER && calls.monitors()) {
+        hooks = true;
+        noteMonitor(code + (char) (recent >>> 32), isStatic);
       }
+      recent = recent << 16 | bci;
       int length = LENGTHS.charAt(opcode) - '0';
       int next = length > 0 ? bci + length : afterVarying(opcode, code, bci);
       if (next <= bci) {
@@ -184,7 +218,17 @@ public final class ClassScan implements ParsedClass.Picker {
       }
       bci = next;
     }
-    return false;
+    return hooks;
+  }
+
+  /** Notes whether the instruction that loads a block's monitor loads the class or its instance. */
+  private void noteMonitor(int at, boolean isStatic) {
+    int opcode = reader.readByte(at);
+    locksThis |= opcode == ALOAD_0 && !isStatic;
+    if (opcode == Opcodes.LDC || opcode == LDC_W) {
+      int item = opcode == LDC_W ? reader.readUnsignedShort(at + 1) : reader.readByte(at + 1);
+      locksItsClass |= item == reader.readUnsignedShort(reader.header + 2);
+    }
   }
 
   private int afterVarying(int opcode, int code, int bci) {

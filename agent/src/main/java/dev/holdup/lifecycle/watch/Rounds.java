@@ -7,6 +7,7 @@ import dev.holdup.analysis.findings.Verdicts;
 import dev.holdup.analysis.incident.Incidents;
 import dev.holdup.analysis.profile.Attribution;
 import dev.holdup.analysis.profile.Profiler;
+import dev.holdup.analysis.series.DetailReview;
 import dev.holdup.analysis.series.SeriesTable;
 import dev.holdup.analysis.series.Snapshots;
 import dev.holdup.analysis.stall.FoundStall;
@@ -57,6 +58,7 @@ final class Rounds {
   private final StallFinder stalls;
   private final Incidents incidents;
   private final SeriesTable series;
+  private final DetailReview detail;
   private final Snapshots snapshots;
   private final CpuTime cpu = new CpuTime();
   private @Nullable ThreadCapture attach;
@@ -88,6 +90,7 @@ final class Rounds {
             parts.timings,
             parts.health,
             parts.waitNames,
+            parts.shortWaits,
             sweep,
             looks,
             stacks,
@@ -115,6 +118,7 @@ final class Rounds {
                     .orElse(Cleanup.UNKNOWN));
     stalls = new StallFinder(parts.stats, places, clock, stacks, findings);
     series = new SeriesTable(parts.stats, parts.health, findings);
+    detail = new DetailReview(parts.stats, places, series, parts.rewriting);
     snapshots =
         new Snapshots(parts.stats.tuning.kinds(), clock, parts.health, findings, series, stacks);
     hookErrors = parts.earlierHookErrors;
@@ -151,6 +155,7 @@ final class Rounds {
     WaitGraph graph = graph(Effort.GLANCE);
     charge(graph);
     crowded = stalls.isCrowded(graph);
+    detail.rewriteContended(graph);
   }
 
   /** Finds out why event loops stand still. Returns whether any is blocked. */
@@ -187,6 +192,10 @@ final class Rounds {
     // After the series, whose review brings each name's waiting time up to date.
     List<FoundStall> found = stalls.find(graph, verdicts, effort == Effort.CENSUS);
     incidents.review(found, graph);
+    detail.rewriteContended(graph);
+    if (!incidents.isBusy()) {
+      detail.restoreHarmless(graph.now());
+    }
     parts.stats.all().forEach(stats -> stats.demand.settle(graph.now()));
     crowded = false;
     quiet = graph.quiet() && !incidents.isBusy();
@@ -204,7 +213,7 @@ final class Rounds {
             .filter(Objects::nonNull)
             .toList();
     for (Event event : events) {
-      if (event instanceof Event.JdkWait wait) {
+      if (event instanceof Event.UnnamedWait wait) {
         parts.waitNames.record(wait);
       } else if (event instanceof Event.WaitSample sample) {
         profiler.take(sample);

@@ -22,6 +22,7 @@ import dev.holdup.libraries.adapter.Adapters;
 import dev.holdup.scan.follow.LoadedClasses;
 import dev.holdup.scan.jvm.AllThreads;
 import dev.holdup.scan.limits.PreAttachPools;
+import dev.holdup.state.site.Rewriting;
 import dev.holdup.state.site.SiteFinder;
 import dev.holdup.state.site.Sites;
 import java.lang.instrument.Instrumentation;
@@ -56,6 +57,7 @@ public final class Watch implements AutoCloseable {
       Tuning tuning,
       Sites sites,
       SiteFinder finder,
+      Rewriting rewriting,
       Adapters adapters,
       Health health,
       Log log,
@@ -69,6 +71,7 @@ public final class Watch implements AutoCloseable {
             tuning,
             sites,
             finder,
+            rewriting,
             adapters,
             new Clock(System::nanoTime),
             health,

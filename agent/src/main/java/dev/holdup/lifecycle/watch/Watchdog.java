@@ -72,6 +72,7 @@ final class Watchdog {
             parts.threads,
             parts.limits,
             parts.waitNames,
+            parts.shortWaits,
             parts.stats.tuning.kinds().contains(Kind.MONITOR),
             parts.clock.now());
     timekeeper = new Timekeeper(parts.clock, parts.events, schedule, poll, parts.loops, watchdog);
@@ -238,13 +239,7 @@ final class Watchdog {
 
   void stop() {
     stopped = true;
-    for (Thread thread : new Thread[] {clock, watchdog}) {
-      LockSupport.unpark(thread);
-      try {
-        thread.join(2000);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    AgentThreads.awaitEnd(clock);
+    AgentThreads.awaitEnd(watchdog);
   }
 }

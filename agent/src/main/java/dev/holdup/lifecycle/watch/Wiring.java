@@ -12,10 +12,12 @@ import dev.holdup.record.ProbeRecorder;
 import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
 import dev.holdup.record.pools.Limits;
+import dev.holdup.scan.locks.ShortWaits;
 import dev.holdup.scan.locks.WaitNames;
 import dev.holdup.scan.loops.LoopPoll;
 import dev.holdup.state.names.Names;
 import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Rewriting;
 import dev.holdup.state.site.SiteFinder;
 import dev.holdup.state.site.Sites;
 import dev.holdup.state.stats.StatsTable;
@@ -36,11 +38,13 @@ public final class Wiring {
   public final HookRecorder recorder;
   public final ProbeRecorder probes;
   final SiteFinder finder;
+  final Rewriting rewriting;
   final Names names;
   final Timings timings;
   final Limits limits;
   final KnownLocks knownLocks;
   final WaitNames waitNames;
+  final ShortWaits shortWaits;
   final LoopPoll loops;
 
   /** The hooks outlive a detach, with their count of errors. */
@@ -55,6 +59,7 @@ public final class Wiring {
       Tuning tuning,
       Sites sites,
       SiteFinder finder,
+      Rewriting rewriting,
       Adapters adapters,
       Clock clock,
       Health health,
@@ -64,6 +69,7 @@ public final class Wiring {
     this.health = health;
     this.adapters = adapters;
     this.finder = finder;
+    this.rewriting = rewriting;
     threads = new ThreadTable(health);
     stats = new StatsTable(tuning, health);
     places = new Places(sites, stats, health);
@@ -73,7 +79,8 @@ public final class Wiring {
     limits = new Limits(places, threads, stats, names, clock, health, timings);
     knownLocks = new KnownLocks(threads, places, names, health);
     loops = new LoopPoll(limits.executors, threads, clock);
-    waitNames = new WaitNames(tuning.kinds(), places, names, limits.semaphores, timings);
+    waitNames = new WaitNames(tuning.kinds(), places, names, limits.semaphores, timings, events);
+    shortWaits = new ShortWaits(places, names);
     recorder =
         new HookRecorder(
             threads,

@@ -41,8 +41,10 @@ public sealed interface Event {
   /** A hold that gets a span. */
   record SlowHold(LockStats stats, long start, long end, int waiters, Call call) implements Event {}
 
-  /** A slow wait for one of the JDK's own locks, which has no name yet. */
-  record JdkWait(Kind kind, long start, long end, Outcome outcome, Call call) implements Event {}
+  /** A slow wait in code without hooks, such as the JDK's, that only its stack can name. */
+  record UnnamedWait(
+      Kind kind, long start, long end, Outcome outcome, Call call, @Nullable BlockingHold behind)
+      implements Event {}
 
   /** An unlock by a thread that did not hold the lock, or a return that a pool has refused. */
   record UnlockByNonOwner(LockStats stats, Call call, @Nullable String owner) implements Event {}

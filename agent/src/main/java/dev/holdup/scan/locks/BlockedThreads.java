@@ -12,7 +12,6 @@ import dev.holdup.state.names.Names;
 import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Places;
-import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.threads.MonitorId;
 import dev.holdup.state.threads.PolledWait;
 import dev.holdup.state.threads.ThreadState;
@@ -54,6 +53,7 @@ public final class BlockedThreads {
   private final Names names;
   private final Clock clock;
   private final WaitNames waitNames;
+  private final ShortWaits shortWaits;
   private final UnhookedWaits unhooked;
   private final ThreadStacks stacks;
   private final Map<MonitorId, Name> known = new HashMap<>();
@@ -63,12 +63,14 @@ public final class BlockedThreads {
       Names names,
       Clock clock,
       WaitNames waitNames,
+      ShortWaits shortWaits,
       UnhookedWaits unhooked,
       ThreadStacks stacks) {
     this.places = places;
     this.names = names;
     this.clock = clock;
     this.waitNames = waitNames;
+    this.shortWaits = shortWaits;
     this.unhooked = unhooked;
     this.stacks = stacks;
   }
@@ -91,6 +93,7 @@ public final class BlockedThreads {
     if (places.areComplete()) {
       identify(due, now, effort);
       name(due, now);
+      shortWaits.sample(all, stacks, now);
     }
   }
 
@@ -115,12 +118,9 @@ public final class BlockedThreads {
     if (blockage == null) {
       return;
     }
-    LockStats stats = wait.stats();
-    if (identified
-        && wait.blockedCount() != blockage.count()
-        && (stats == null || !stats.isOutsideTheJdk())) {
-      // No hook ends a wait inside the JDK, so one that follows closely looks like the same.
-      wait.supersede();
+    if (identified && wait.blockedCount() != blockage.count()) {
+      // Where no hook ends a wait, one that follows closely looks like the same.
+      wait.supersede(blockage.count());
     } else {
       wait.identify(blockage.monitor(), blockage.count());
     }

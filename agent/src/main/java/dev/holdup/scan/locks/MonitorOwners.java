@@ -43,7 +43,7 @@ public final class MonitorOwners {
   private static final int MOST_TRIES = 4;
 
   /** An owner whose stack has been seen, for as long as it is found to be the same. */
-  private record Ownership(ThreadState owner, BlockingHold hold) {}
+  private record Ownership(ThreadState owner, BlockingHold hold, Retaking retaking) {}
 
   private final ThreadTable threads;
   private final Names names;
@@ -110,13 +110,26 @@ public final class MonitorOwners {
       Ownership known = owners.get(id);
       ThreadState owner = named.get(id);
       if (known != null) {
-        found.add(add(lock, known.owner, known.hold.since, known.hold.acquire, now));
+        BlockingHold hold =
+            known.retaking.hasLeft(known.owner, lock.waiters(), now)
+                ? restart(id, known, now)
+                : known.hold;
+        found.add(add(lock, known.owner, hold.since, hold.acquire, now));
       } else if (owner != null) {
         // With no stack its place and its age are unknown, but a deadlock needs neither.
         found.add(add(lock, owner, now, new Call(owner.name(), null, null, null), now));
       }
     }
     return found;
+  }
+
+  /** Follows a new hold of the same thread, which is taken to be at the same place. */
+  private BlockingHold restart(MonitorId id, Ownership known, long now) {
+    BlockingHold hold = new BlockingHold(now, known.hold.acquire);
+    hold.holding(known.hold.holding());
+    known.owner.blocking(hold);
+    owners.put(id, new Ownership(known.owner, hold, known.retaking));
+    return hold;
   }
 
   /** The JVM names a platform thread that owns a monitor to any platform thread blocked on it. */
@@ -221,7 +234,7 @@ public final class MonitorOwners {
     BlockingHold hold = new BlockingHold(now, new Call(state.name(), place, acquire, null));
     hold.holding(stack);
     state.blocking(hold);
-    owners.put(id, new Ownership(state, hold));
+    owners.put(id, new Ownership(state, hold, new Retaking()));
     return true;
   }
 

@@ -36,6 +36,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   private final ThreadTable threads;
   private final Limits limits;
   private final WaitNames waitNames;
+  private final ShortWaits shortWaits;
   private final boolean monitors;
   private final AllThreads jvmThreads = new AllThreads();
   private final ThreadList platform = new ThreadList(jvmThreads);
@@ -54,7 +55,13 @@ public final class ThreadPoll implements Consumer<Thread> {
   private int seen;
 
   public ThreadPoll(
-      ThreadTable threads, Limits limits, WaitNames waitNames, boolean monitors, long now) {
+      ThreadTable threads,
+      Limits limits,
+      WaitNames waitNames,
+      ShortWaits shortWaits,
+      boolean monitors,
+      long now) {
+    this.shortWaits = shortWaits;
     this.threads = threads;
     this.limits = limits;
     this.waitNames = waitNames;
@@ -78,7 +85,9 @@ public final class ThreadPoll implements Consumer<Thread> {
     blocked.removeIf(this::isOver);
     platform.forEach(this, now);
     jvmThreads.forEachVirtual(this);
-    due |= attentive && isAnyPoolDue(now);
+    due |=
+        attentive
+            && (isAnyPoolDue(now) || (lastNewlyBlocked == now && shortWaits.areWorthASample(now)));
     byPosition.subList(seen, byPosition.size()).clear();
     if (Monitors.anyBlocked == blocked.isEmpty()) {
       Monitors.anyBlocked = !blocked.isEmpty();
@@ -195,8 +204,12 @@ public final class ThreadPoll implements Consumer<Thread> {
     }
     long start = wait.since - wait.period / 2;
     long end = wait.seenRunning() == 0 ? now : wait.seenRunning();
-    if (wait.end() && end - start >= SHORTEST_UNHOOKED) {
-      waitNames.record(one.state(), wait, start, end);
+    if (wait.end() && !wait.isReentering()) {
+      if (end - start >= SHORTEST_UNHOOKED && (wait.stats() != null || wait.stack() != null)) {
+        waitNames.record(one.state(), wait, start, end);
+      } else {
+        shortWaits.add(end - start, now);
+      }
     }
     return true;
   }

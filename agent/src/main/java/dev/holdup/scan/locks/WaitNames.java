@@ -4,6 +4,7 @@ import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
 import dev.holdup.libraries.JdkCode;
 import dev.holdup.record.events.Event;
+import dev.holdup.record.events.Events;
 import dev.holdup.record.events.Timings;
 import dev.holdup.record.permits.SemaphoreLimit;
 import dev.holdup.record.permits.SemaphoreTable;
@@ -27,9 +28,16 @@ public final class WaitNames {
   private final Names names;
   private final SemaphoreTable semaphores;
   private final Timings timings;
+  private final Events events;
 
   public WaitNames(
-      Set<Kind> kinds, Places places, Names names, SemaphoreTable semaphores, Timings timings) {
+      Set<Kind> kinds,
+      Places places,
+      Names names,
+      SemaphoreTable semaphores,
+      Timings timings,
+      Events events) {
+    this.events = events;
     this.kinds = kinds;
     this.places = places;
     this.names = names;
@@ -59,39 +67,61 @@ public final class WaitNames {
     if (stats != null
         && !stats.options.ignore()
         && (semaphore == null || semaphore.role().isCounted())) {
-      if (!jdk && kind != Kind.SEMAPHORE) {
-        stats.use(true);
-      }
+
       wait.name(stats, place);
     }
   }
 
   /** Null if this kind of lock is not watched. */
   @Nullable LockStats stats(Place place, Kind kind) {
-    return kinds.contains(kind) ? place.stats(kind) : null;
+    LockStats stats = kinds.contains(kind) ? place.stats(kind) : null;
+    if (stats != null
+        && kind != Kind.SEMAPHORE
+        && !stats.options.ignore()
+        && !JdkCode.isClass(place.site.className())) {
+      stats.use(true);
+    }
+    return stats;
   }
 
   /** Records a wait that no hook saw end. How it ended is not known. */
   void record(ThreadState thread, Wait wait, long start, long end) {
     LockStats stats = wait.stats();
-    if (stats != null && !wait.isReentering()) {
-      Call call = new Call(thread.name(), wait.place(), wait.stack(), null);
+    if (wait.isReentering()) {
+      return;
+    }
+    Call call = new Call(thread.name(), wait.place(), wait.stack(), null);
+    if (stats != null && wait instanceof PolledWait polled && polled.parts() > 1) {
+      stats.waits.add((end - start) / polled.parts(), polled.parts());
+    } else if (stats != null) {
       timings.observed(
           new Event.SlowWait(stats, start, end, Outcome.ACQUIRED, call, wait.behind()));
+    } else if (wait instanceof PolledWait) {
+      // It has ended while the watchdog was still reading the class that names it.
+      events.add(
+          new Event.UnnamedWait(Kind.MONITOR, start, end, Outcome.ACQUIRED, call, wait.behind()));
     }
   }
 
-  /** Names and records a wait for one of the JDK's own locks. */
-  public void record(Event.JdkWait wait) {
-    CallStack stack = wait.call().stack();
-    Place place = stack == null ? null : names.queuedAt(stack, wait.kind());
+  /** Names a wait that has ended by its stack, and records it. */
+  public void record(Event.UnnamedWait wait) {
+    Call call = wait.call();
+    CallStack stack = call.stack();
+    if (stack == null || stack.frames().length == 0) {
+      return;
+    }
+    Place at =
+        wait.kind() == Kind.MONITOR
+            ? names.monitorIn(stack.frames()[0], () -> 0)
+            : names.queuedAt(stack, wait.kind());
+    Place place = at == null ? null : places.lockingOneOf(at, null);
     LockStats stats = place == null ? null : stats(place, wait.kind());
-    if (stats != null) {
+    if (stats != null && !stats.options.ignore()) {
       if (wait.outcome() != Outcome.ACQUIRED) {
         stats.failed(wait.outcome());
       }
       timings.observed(
-          new Event.SlowWait(stats, wait.start(), wait.end(), wait.outcome(), wait.call(), null));
+          new Event.SlowWait(stats, wait.start(), wait.end(), wait.outcome(), call, wait.behind()));
     }
   }
 

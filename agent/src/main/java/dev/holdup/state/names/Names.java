@@ -4,6 +4,7 @@ import dev.holdup.base.config.Scope;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.JdkCode;
 import dev.holdup.state.site.CallStack;
+import dev.holdup.state.site.Hooking;
 import dev.holdup.state.site.Place;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.site.Site;
@@ -109,6 +110,9 @@ public final class Names {
 
   private boolean isWatched(StackTraceElement frame) {
     if (!JdkCode.isClass(frame.getClassName())) {
+      if (places.sites.has(frame.getClassName(), Hooking.UNREAD)) {
+        finder.scanUnread(frame.getClassName());
+      }
       return scope.covers(frame.getClassName());
     }
     if (scanned.add(frame.getClassName())) {

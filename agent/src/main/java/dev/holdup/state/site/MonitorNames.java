@@ -4,8 +4,10 @@ import dev.holdup.base.budget.Budget;
 import dev.holdup.base.model.Health;
 import dev.holdup.libraries.JdkCode;
 import dev.holdup.state.site.Site.Operation;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -122,5 +124,16 @@ final class MonitorNames {
         one.place.forget();
       }
     }
+  }
+
+  /** The names of the blocks that have been found to lock a monitor with this name. */
+  Set<String> replacedBy(String lock) {
+    Set<String> names = new HashSet<>();
+    for (Renamed one : renamed.values()) {
+      if (one.own.site.lock().equals(lock)) {
+        names.add(one.block.site.lock());
+      }
+    }
+    return names;
   }
 }

@@ -40,6 +40,9 @@ public final class Place {
   /** The site whose class has the name; null for a frame of which no class is known. */
   private final @Nullable Registration source;
 
+  /** Its own site, which is another for a block that is named after its monitor's class. */
+  private final @Nullable Registration own;
+
   private volatile boolean forgotten;
 
   private final RateLimit ownStacks = Rate.STACKS_OF_A_PLACE.limit();
@@ -50,19 +53,21 @@ public final class Place {
   private record Totals(LockStats stats, Sampler sampler) {}
 
   Place(Site site, Registration registration, StatsTable table) {
-    this(registration.id, site, registration, table);
+    this(site, registration, registration, table);
   }
 
   /**
    * For a frame whose loader is not known. It has no id, and keeps nothing from being forgotten.
    */
   Place(Site site, StatsTable table) {
-    this(Sites.NONE, site, null, table);
+    this(site, null, null, table);
     forgotten = true;
   }
 
-  private Place(int id, Site site, @Nullable Registration source, StatsTable table) {
-    this.id = id;
+  private Place(
+      Site site, @Nullable Registration own, @Nullable Registration source, StatsTable table) {
+    this.id = own == null ? Sites.NONE : own.id;
+    this.own = own;
     this.site = site;
     this.source = source;
     this.table = table;
@@ -76,8 +81,13 @@ public final class Place {
   }
 
   /** The same block, for a monitor that has the name of this other site. */
-  Place namedAs(Registration own) {
-    return new Place(id, site.named(own.site.lock()), own, table);
+  Place namedAs(Registration other) {
+    return new Place(site.named(other.site.lock()), own, other, table);
+  }
+
+  /** Whether its code runs without hooks until it makes threads wait. */
+  public boolean isUnchanged() {
+    return own != null && own.hooking == Hooking.UNCHANGED;
   }
 
   /** Whether its class has been unloaded. */

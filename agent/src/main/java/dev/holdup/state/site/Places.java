@@ -6,12 +6,11 @@ import dev.holdup.state.site.Site.Operation;
 import dev.holdup.state.stats.StatsTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a place by the id that rewritten code passes, or by a frame where it passes none. */
 public final class Places {
-  /** The bytecode index of a place that was made up for a frame, not seen in a class file. */
-  private static final int UNSEEN = -2;
 
   public final Sites sites;
   private final StatsTable stats;
@@ -57,6 +56,15 @@ public final class Places {
     return own == null ? null : own.place(stats);
   }
 
+  /**
+   * The names that the sites of this lock have in their code: its own, and any that it replaces.
+   */
+  public Set<String> siteNames(String lock) {
+    Set<String> names = monitors.replacedBy(lock);
+    names.add(lock);
+    return names;
+  }
+
   /** For the watchdog: forgets the sites of the classes that have been unloaded. */
   public void forgetUnloaded() {
     sites.forgetUnloaded();
@@ -68,7 +76,7 @@ public final class Places {
     List<Place> found = new ArrayList<>();
     for (int id : sites.in(frame.getClassName(), frame.getMethodName())) {
       Place place = get(id);
-      if (place != null && place.site.operation() == operation && place.site.bci() != UNSEEN) {
+      if (place != null && place.site.operation() == operation && place.site.bci() != Site.UNSEEN) {
         found.add(place);
       }
     }
@@ -136,7 +144,7 @@ public final class Places {
             function,
             frame.getFileName(),
             frame.getLineNumber(),
-            UNSEEN,
+            Site.UNSEEN,
             Site.Resize.NEVER,
             null);
     if (type != null) {

@@ -17,6 +17,8 @@ final class Registration {
 
   private volatile @Nullable Place place;
 
+  volatile Hooking hooking = Hooking.FIXED;
+
   Registration(int id, Site site, LoaderSites definer) {
     this.id = id;
     this.site = site;

@@ -30,6 +30,30 @@ public record Site(
     Resize resize,
     @Nullable Integer permits) {
 
+  /** The bytecode index of a site that was made up, and not seen in a class file. */
+  static final int UNSEEN = -2;
+
+  /**
+   * Stands for the monitors of a class that has not been read.
+   *
+   * @param lock the name under which the class locks itself, or empty
+   */
+  public static Site ofUnread(String className, String lock) {
+    return new Site(
+        Operation.METHOD,
+        lock,
+        false,
+        className,
+        "",
+        "",
+        className,
+        null,
+        -1,
+        UNSEEN,
+        Resize.NEVER,
+        null);
+  }
+
   Site named(String other) {
     return new Site(
         operation,

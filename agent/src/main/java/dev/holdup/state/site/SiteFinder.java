@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the sites of code that was not rewritten to announce them, by reading its class file. */
 public interface SiteFinder {
+  /** Registers the sites of a class that is {@link Hooking#UNREAD}. */
+  default void scanUnread(String className) {}
+
   /** Registers the sites of one of the JDK's classes. Does nothing if it cannot be read. */
   void scanJdkClass(String className);
 

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +112,46 @@ public final class Sites {
       definer.sites.remove(fresh);
       free(fresh);
     }
+  }
+
+  /** The same, and notes whether the site's code has hooks. */
+  public int register(Site site, @Nullable LoaderSites definer, Hooking hooking) {
+    int id = register(site, definer);
+    Registration registered = registration(id);
+    if (registered != null) {
+      registered.hooking = hooking;
+    }
+    return id;
+  }
+
+  /** Whether any site of this class is in this state. */
+  public boolean has(String className, Hooking hooking) {
+    for (Registration one : of(className)) {
+      if (one.hooking == hooking) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Moves all of a class's sites that are in one state to another. */
+  public void replace(String className, Hooking from, Hooking to) {
+    for (Registration one : of(className)) {
+      one.hooking = one.hooking == from ? to : one.hooking;
+    }
+  }
+
+  /** The names of the classes that have a site which passes the test. */
+  public Set<String> classesWith(BiPredicate<Site, Hooking> test) {
+    Set<String> names = new HashSet<>();
+    for (Registration[] ofClass : byClass.values()) {
+      for (Registration one : ofClass) {
+        if (test.test(one.site, one.hooking)) {
+          names.add(one.site.className());
+        }
+      }
+    }
+    return names;
   }
 
   /** Not the record's own equals, which links a call site and so loads classes. */

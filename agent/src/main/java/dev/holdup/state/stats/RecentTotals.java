@@ -1,6 +1,7 @@
 package dev.holdup.state.stats;
 
 import dev.holdup.base.clock.Clock;
+import dev.holdup.base.clock.WaitLevel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,11 +21,15 @@ public final class RecentTotals {
 
   public final LoadHistory load = new LoadHistory();
 
+  /** It also has the waits that were only sampled, which are in no total. */
+  public final WaitLevel level = new WaitLevel();
+
   /** Empty for all the names that have had no trouble. */
   private List<Growth> minute = List.of();
 
   private double seconds;
   private long refused;
+  private long noted;
   private long judged;
   private double judgedSeconds;
   private long queueingSince;
@@ -44,6 +49,9 @@ public final class RecentTotals {
     if (!minute.isEmpty() && minute.get(0).slot <= slot - SLOTS) {
       minute = minute.stream().filter(one -> one.slot > slot - SLOTS).toList();
     }
+    // The time has built up since the last call, and so has been draining for as long.
+    level.add(Math.round(more * Clock.SECONDS), noted == 0 ? now : noted);
+    noted = now;
     seconds += more;
     refused = allRefused;
     if (now - judged >= SHORTEST_JUDGED) {

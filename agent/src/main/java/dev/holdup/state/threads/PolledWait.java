@@ -17,6 +17,8 @@ public final class PolledWait extends Wait {
   private @Nullable MonitorId monitor;
   private long blockedCount;
   private long askedAt;
+  private boolean lasted;
+  private long parts = 1;
   private boolean superseded;
 
   public PolledWait(long now, long period) {
@@ -53,6 +55,7 @@ public final class PolledWait extends Wait {
   }
 
   public void identify(MonitorId jvmName, long jvmCount) {
+    lasted = monitor != null;
     monitor = jvmName;
     blockedCount = jvmCount;
   }
@@ -62,7 +65,14 @@ public final class PolledWait extends Wait {
     return superseded;
   }
 
-  public void supersede() {
+  /** The JVM's count of the thread's waits has moved on to this. */
+  public void supersede(long jvmCount) {
     superseded = true;
+    parts = lasted ? 1 : Math.max(1, jvmCount - blockedCount);
+  }
+
+  /** How many short waits this one really was. One if it was the same from one look to the next. */
+  public long parts() {
+    return parts;
   }
 }

@@ -60,6 +60,7 @@ class OptionsTest {
                 Duration.ofSeconds(5),
                 Scope.ALL,
                 false,
+                false,
                 50,
                 Map.of(),
                 List.of()));
@@ -95,6 +96,7 @@ class OptionsTest {
                 Duration.ofHours(2),
                 Duration.ofSeconds(5),
                 scope,
+                true,
                 true,
                 7,
                 Map.of(),
@@ -319,5 +321,12 @@ class OptionsTest {
   void attachTellsEachProblemOnce() {
     Arguments.forAttach("leak=soon,config=absent,stray", folder, problems::add);
     assertThat(problems).hasSize(3);
+  }
+
+  @Test
+  void exportingAllLocksAsksForFullDetailUnlessTheUserSaysOtherwise() {
+    assertThat(read("detail=Full").tuning().fullDetail()).isTrue();
+    assertThat(read("export=all").tuning().fullDetail()).isTrue();
+    assertThat(read("export=all,detail=auto").tuning().fullDetail()).isFalse();
   }
 }

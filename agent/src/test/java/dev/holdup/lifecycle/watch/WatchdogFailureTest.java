@@ -77,11 +77,21 @@ class WatchdogFailureTest {
     Duration soon = Duration.ofMillis(400);
     Tuning tuning =
         new Tuning(
-            Set.of(Kind.values()), soon, soon, soon, Scope.ALL, false, 9, Map.of(), List.of());
+            Set.of(Kind.values()),
+            soon,
+            soon,
+            soon,
+            Scope.ALL,
+            true,
+            false,
+            9,
+            Map.of(),
+            List.of());
     return new Watch(
         tuning,
         sites,
         nothing,
+        hooked -> {},
         new Adapters(tuning, 0),
         health,
         new Log(lines::add),

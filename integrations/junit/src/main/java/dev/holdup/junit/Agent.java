@@ -60,7 +60,13 @@ final class Agent {
     String pid = Long.toString(ProcessHandle.current().pid());
     Process command =
         new ProcessBuilder(
-                java, "-XX:TieredStopAtLevel=1", "-jar", jar.toString(), "attach", pid, "port=off")
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                jar.toString(),
+                "attach",
+                pid,
+                "port=off,detail=full")
             .redirectErrorStream(true)
             .start();
     try (InputStream output = command.getInputStream()) {

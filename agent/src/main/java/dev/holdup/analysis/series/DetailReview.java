@@ -1,0 +1,204 @@
+package dev.holdup.analysis.series;
+
+import dev.holdup.base.clock.Clock;
+import dev.holdup.scan.graph.Resource;
+import dev.holdup.scan.graph.WaitGraph;
+import dev.holdup.state.site.Places;
+import dev.holdup.state.site.Rewriting;
+import dev.holdup.state.stats.LockStats;
+import dev.holdup.state.stats.StatsTable;
+import dev.holdup.state.threads.Holder;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, under {@code detail=auto}, which locks' code should have hooks. A lock gets them once it
+ * makes threads wait, or has series that would otherwise lack their counts. It loses them once it
+ * has been hot and harmless for a while. That while grows each time, so that a lock which is
+ * contended now and then does not have its code compiled over and over. For the watchdog alone.
+ */
+public final class DetailReview {
+  /** The {@link WaitLevel} from which a lock is contended. */
+  private static final long CONTENDED = 200 * Clock.MILLIS;
+
+  /**
+   * A hold without a record counts from when it was first seen, which is a little after its waiter.
+   */
+  private static final long UNTIL_HOLDER_IS_SEEN = 300 * Clock.MILLIS;
+
+  private static final long PERIOD = 10 * Clock.SECONDS;
+
+  /** A harmless lock makes one thread wait for at most this share of each period. */
+  private static final double HARMLESS_SHARE = 0.02;
+
+  private static final int HOT_PER_SECOND = 1000;
+  private static final long FIRST_CALM = 30 * Clock.SECONDS;
+  private static final long LONGEST_CALM = 3600 * Clock.SECONDS;
+
+  /** What one name has added up, over all its kinds: a read-write lock has two. */
+  private record Totals(long time, long acquisitions, double waitSeconds, boolean suspected) {
+    static Totals of(LockStats stats, long now) {
+      return new Totals(
+          now, stats.acquisitions.sum(), stats.lately.allWaitSeconds(), stats.isSuspected());
+    }
+
+    Totals plus(Totals other) {
+      return new Totals(
+          time,
+          acquisitions + other.acquisitions,
+          waitSeconds + other.waitSeconds,
+          suspected || other.suspected);
+    }
+  }
+
+  private static final class Lock {
+    /** What has been asked for. Null while its code is as it was at the start. */
+    @Nullable Boolean hooked;
+
+    /** Since when it has been due for hooks, or zero. */
+    long dueSince;
+
+    private long calm = FIRST_CALM;
+    private @Nullable Totals harmlessSince;
+    private @Nullable Totals last;
+
+    void want(boolean hooks) {
+      hooked = hooks;
+      dueSince = 0;
+      last = null;
+      calm = hooks ? calm : Math.min(LONGEST_CALM, 4 * calm);
+    }
+
+    /** Takes the totals at the end of a period. */
+    boolean isHotAndHarmless(Totals now) {
+      Totals before = last;
+      Totals since = harmlessSince;
+      last = now;
+      if (before == null
+          || since == null
+          || now.suspected
+          || now.waitSeconds - before.waitSeconds
+              > HARMLESS_SHARE * (now.time - before.time) / Clock.SECONDS) {
+        harmlessSince = now;
+        return false;
+      }
+      if (now.time - since.time < calm) {
+        return false;
+      }
+      harmlessSince = now;
+      return now.acquisitions - since.acquisitions
+          >= (now.time - since.time) / (Clock.SECONDS / HOT_PER_SECOND);
+    }
+  }
+
+  private final StatsTable table;
+  private final Places places;
+  private final SeriesTable series;
+  private final Rewriting rewriting;
+  private final Map<String, Lock> locks = new HashMap<>();
+  private long nextPeriod;
+
+  public DetailReview(StatsTable table, Places places, SeriesTable series, Rewriting rewriting) {
+    this.table = table;
+    this.places = places;
+    this.series = series;
+    this.rewriting = rewriting;
+  }
+
+  /** Asks for hooks in the code of the locks that need them, unless they are stuck. */
+  public void rewriteContended(WaitGraph graph) {
+    long now = graph.now();
+    boolean changed = false;
+    for (LockStats stats : table.all()) {
+      Lock lock = mayChange(stats) ? locks.computeIfAbsent(stats.key, any -> new Lock()) : null;
+      if (lock == null || Boolean.TRUE.equals(lock.hooked)) {
+        continue;
+      }
+      if (lock.dueSince == 0
+          && (stats.lately.level.nanos(now) >= CONTENDED
+              || (lock.hooked == null && !stats.isApplications() && series.hasSeries(stats)))) {
+        lock.dueSince = now;
+      }
+      if (lock.dueSince != 0 && !isStuck(stats.key, lock.dueSince + UNTIL_HOLDER_IS_SEEN, graph)) {
+        lock.want(true);
+        changed = true;
+      }
+    }
+    if (changed) {
+      ask();
+    }
+  }
+
+  private boolean mayChange(LockStats stats) {
+    return !table.tuning.fullDetail()
+        && !stats.kind.hasPermits()
+        && stats.hasHolds()
+        && !stats.name.equals(StatsTable.OTHER);
+  }
+
+  /**
+   * Whether a hold from before this time is still in somebody's way. Hooks would not see its
+   * threads, which run the old code, and rewriting a class takes the line numbers from its frames.
+   */
+  private static boolean isStuck(String key, long time, WaitGraph graph) {
+    for (Resource lock : graph.contended()) {
+      LockStats stats = lock.stats();
+      if (stats != null && stats.key.equals(key)) {
+        long since =
+            lock.holders().stream()
+                .filter(holder -> !holder.isUnexamined())
+                .mapToLong(Holder::since)
+                .min()
+                .orElse(lock.oldestWait());
+        if (since <= time) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Asks for their own bytes for the locks that have been hot and harmless for long enough. */
+  public void restoreHarmless(long now) {
+    if (now < nextPeriod) {
+      return;
+    }
+    nextPeriod = now + PERIOD;
+    Map<String, Totals> all = new HashMap<>();
+    for (LockStats stats : table.all()) {
+      if (mayChange(stats)) {
+        all.merge(stats.key, Totals.of(stats, now), Totals::plus);
+      }
+    }
+    locks.keySet().retainAll(all.keySet());
+    boolean changed = false;
+    for (Map.Entry<String, Totals> totals : all.entrySet()) {
+      Lock lock = locks.computeIfAbsent(totals.getKey(), any -> new Lock());
+      if (!Boolean.FALSE.equals(lock.hooked)
+          && !table.isConfigured(totals.getKey())
+          && lock.isHotAndHarmless(totals.getValue())) {
+        lock.want(false);
+        changed = true;
+      }
+    }
+    if (changed) {
+      ask();
+    }
+  }
+
+  /** A block that locks several kinds of object keeps its hooks if one of them needs them. */
+  private void ask() {
+    Map<String, Boolean> bySiteName = new HashMap<>();
+    locks.forEach(
+        (key, lock) -> {
+          Boolean hooked = lock.hooked;
+          if (hooked != null) {
+            places
+                .siteNames(key)
+                .forEach(name -> bySiteName.merge(name, hooked, Boolean::logicalOr));
+          }
+        });
+    rewriting.change(bySiteName);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.holdup.state.site;
+
+import java.util.Map;
+
+/** Puts hooks into the code of locks that cannot leak, and takes them out again. */
+public interface Rewriting {
+  /**
+   * Asks for a change, and returns at once.
+   *
+   * @param hooked whether a lock's sites should have hooks, by the name that they give it. The
+   *     sites of all other locks go back to how they were at the start
+   */
+  void change(Map<String, Boolean> hooked);
+}
