@@ -96,12 +96,6 @@
       <artifactId>gson</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>tools.profiler</groupId>
-      <artifactId>async-profiler</artifactId>
-      <version>4.6</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -14,12 +14,15 @@ import picocli.CommandLine.ScopeType;
     description =
         "Measures the JDK that runs it, with the agent of this build or -Dagent.jar=FILE.",
     subcommands = {
+      AttachCommand.class,
       EmptyCommand.class,
       HotPathCommand.class,
       KafkaCommand.class,
       ProgramsCommand.class,
       ScaleCommand.class,
       ScrapeCommand.class,
+      ServiceCommand.class,
+      StartCommand.class,
       ThreadsCommand.class
     },
     showDefaultValues = true,
@@ -40,6 +43,9 @@ public final class Bench {
     }
     System.setProperty("agent.jar", agent);
     System.exit(
-        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        new CommandLine(new Bench())
+            .registerConverter(Setup.class, Lineup::named)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
   }
 }

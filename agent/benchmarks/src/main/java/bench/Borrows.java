@@ -25,11 +25,6 @@ final class Borrows {
     }
 
     @Override
-    public String lock() {
-      return "hikari:";
-    }
-
-    @Override
     public int step() throws SQLException {
       for (int i = 0; i < STEP; i++) {
         Connection connection = pool.getConnection();

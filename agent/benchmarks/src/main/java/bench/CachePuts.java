@@ -10,28 +10,19 @@ final class CachePuts implements Workload {
   private static final int STEP = 100;
 
   private final Map<Integer, Integer> cache;
-  private final String lock;
   private int key;
 
-  private CachePuts(Map<Integer, Integer> cache, String lock) {
+  private CachePuts(Map<Integer, Integer> cache) {
     this.cache = cache;
-    this.lock = lock;
   }
 
   static CachePuts guava() {
     return new CachePuts(
-        CacheBuilder.newBuilder().maximumSize(SIZE).<Integer, Integer>build().asMap(),
-        "com.google.");
+        CacheBuilder.newBuilder().maximumSize(SIZE).<Integer, Integer>build().asMap());
   }
 
   static CachePuts caffeine() {
-    return new CachePuts(
-        Caffeine.newBuilder().maximumSize(SIZE).<Integer, Integer>build().asMap(), "com.github.");
-  }
-
-  @Override
-  public String lock() {
-    return lock;
+    return new CachePuts(Caffeine.newBuilder().maximumSize(SIZE).<Integer, Integer>build().asMap());
   }
 
   @Override

@@ -32,11 +32,6 @@ final class Database implements Workload {
   }
 
   @Override
-  public String lock() {
-    return "org.h2.";
-  }
-
-  @Override
   public int step() throws SQLException {
     int id = ThreadLocalRandom.current().nextInt(ROWS) + 1;
     try (Connection connection = pool.getConnection();

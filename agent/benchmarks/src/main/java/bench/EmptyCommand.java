@@ -1,6 +1,5 @@
 package bench;
 
-import bench.Entrants.Entrant;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
@@ -8,26 +7,17 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "empty", description = "A program that does nothing: its run, and its rest.")
 final class EmptyCommand implements Callable<Integer> {
-  @Option(names = "--setups", split = ",", defaultValue = Setup.ALL, description = Setup.HELP)
-  List<Setup> chosen = List.of();
+  @Mixin Lineup lineup = new Lineup(10);
 
-  @Option(names = "--rounds", description = "Runs of each JVM.")
-  int rounds = 15;
-
-  @Option(names = "--seconds", description = "Of rest to measure, after a quarter as many.")
-  int seconds = 60;
+  @Option(names = "--seconds", description = "Of rest to measure, after a quarter as many; or 0.")
+  int seconds = 20;
 
   /** Given an argument, it rests until its input ends. */
   public static final class Empty {
@@ -42,18 +32,28 @@ final class EmptyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Set<Setup> setups = Setup.withPlain(chosen);
-    Table table = new Table("Plain's figure, and what the others add", setups);
+    Table table = lineup.table("Plain's figure, and what the others add");
     copyProgram();
-    Paired runs = runs(setups);
-    table.row("run", runs::difference);
-    if (setups.contains(Setup.JFR)) {
-      table.row(
-          "  as a share of JFR's",
-          one -> "%.2f".formatted(runs.added(one) / runs.added(Setup.JFR)));
+    try (Entrants entrants = new Entrants()) {
+      Figures runs = runs(entrants);
+      table.row("run", runs::difference);
+      if (lineup.setups().contains(Setup.JFR)) {
+        table.row("  as a share of JFR's", one -> runs.share(one, Setup.JFR));
+      }
+      if (seconds > 0) {
+        for (Setup setup : lineup.starts().subList(0, resting())) {
+          entrants.start(setup, empty().arguments("rest")).settle();
+        }
+        table.row("idle CPU, of one core", entrants.idleCpu(seconds)::difference);
+        entrants.requireWatched();
+      }
     }
-    table.row("idle CPU, of one core", rest(setups)::difference);
     return 0;
+  }
+
+  /** Each has a large heap, so no more than three of a setup rest. */
+  private int resting() {
+    return Math.min(lineup.jvms, 3) * lineup.setups().size();
   }
 
   /**
@@ -78,39 +78,19 @@ final class EmptyCommand implements Callable<Integer> {
   }
 
   /** With the default heap, since touching a large one would take longer than the program. */
-  private Paired runs(Set<Setup> setups) throws IOException, InterruptedException {
-    Paired millis = new Paired("%.0f ms");
-    for (int round = 0; round < rounds; round++) {
-      for (Setup setup : setups) {
-        Launch launch = empty().withoutAgent().flags(setup.watcher(Launch.freePort()));
-        long start = System.nanoTime();
-        try (Child jvm = launch.start()) {
-          if (jvm.finish() != 0
-              || (setup == Setup.HOLDUP && !jvm.stderr().contains("is watching"))) {
-            throw new IllegalStateException(setup + " failed: " + jvm.stderr());
-          }
-          millis.add(setup, (System.nanoTime() - start) / 1e6);
+  private Figures runs(Entrants files) throws IOException, InterruptedException {
+    Figures millis = Figures.inPasses("%.0f ms", Setup.PLAIN);
+    for (Setup setup : lineup.starts()) {
+      Launch launch =
+          empty().withoutAgent().flags(setup.watcher(Launch.freePort(), files.newFolder()));
+      long start = System.nanoTime();
+      try (Child jvm = launch.start()) {
+        if (jvm.finish() != 0 || (setup.agent() != null && !jvm.stderr().contains("is watching"))) {
+          throw new IllegalStateException(setup + " failed: " + jvm.stderr());
         }
+        millis.add(setup, (System.nanoTime() - start) / 1e6);
       }
     }
     return millis;
-  }
-
-  private Paired rest(Set<Setup> setups) throws IOException, InterruptedException {
-    Paired percent = new Paired("%.2f %%");
-    try (Entrants entrants = new Entrants()) {
-      for (Setup setup : setups) {
-        entrants.start(setup, empty().arguments("rest"));
-      }
-      Thread.sleep(seconds * 250L);
-      Map<Setup, Duration> before = new EnumMap<>(Setup.class);
-      entrants.nextRound().forEach(entrant -> before.put(entrant.setup(), entrant.cpu()));
-      Thread.sleep(seconds * 1000L);
-      for (Entrant entrant : entrants.nextRound()) {
-        Duration used = entrant.cpu().minus(Objects.requireNonNull(before.get(entrant.setup())));
-        percent.add(entrant.setup(), used.toMillis() / 10.0 / seconds);
-      }
-    }
-    return percent;
   }
 }

@@ -1,42 +1,86 @@
 package bench;
 
-import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
-import java.time.Duration;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.springframework.util.FileSystemUtils;
 
-/** The running JVMs of one comparison, one for each setup. */
+/** The running JVMs of one comparison. Closing it ends them, and removes their files. */
 final class Entrants implements AutoCloseable {
-  /** The port is Holdup's, in the JVM that has it. */
-  record Entrant(Setup setup, Child jvm, int port) {
-    Duration cpu() {
-      return ProcessHandle.of(jvm.pid()).orElseThrow().info().totalCpuDuration().orElseThrow();
-    }
-  }
-
+  private final Path folder = Files.createTempDirectory(Scratch.folder(), "run");
   private final List<Entrant> all = new ArrayList<>();
+  private int round;
+
+  Entrants() throws IOException {}
+
+  Path newFolder() throws IOException {
+    return Files.createTempDirectory(folder, "jvm");
+  }
 
   Entrant start(Setup setup, Launch launch) throws IOException {
     int port = Launch.freePort();
     Entrant entrant =
-        new Entrant(setup, launch.withoutAgent().flags(setup.flags(port)).start(), port);
+        new Entrant(
+            setup, launch.withoutAgent().flags(setup.flags(port, newFolder())).start(), port);
     all.add(entrant);
     return entrant;
   }
 
-  /** In another order each time. */
+  /** In the order of their starts. */
+  List<Entrant> all() {
+    return List.copyOf(all);
+  }
+
+  /**
+   * The order rotates, and runs backwards every other round: a steady drift then cancels, and no
+   * JVM always follows the same one.
+   */
   List<Entrant> nextRound() {
-    Collections.rotate(all, 1);
-    return all;
+    List<Entrant> order = new ArrayList<>(all);
+    Collections.rotate(order, round / 2);
+    if (round++ % 2 == 1) {
+      Collections.reverse(order);
+    }
+    return order;
+  }
+
+  void requireWatched() throws IOException {
+    for (Entrant entrant : all) {
+      if (entrant.setup().agent() != null) {
+        Watched.require(entrant.port());
+      }
+    }
+  }
+
+  /** Leaves them all idle for a quarter of this time, and measures over the whole of it next. */
+  Figures idleCpu(int seconds) throws InterruptedException {
+    Thread.sleep(seconds * 250L);
+    double[] before = all.stream().mapToDouble(Entrant::cpuSeconds).toArray();
+    Thread.sleep(seconds * 1000L);
+    Figures percent = Figures.together("%.2f%%");
+    for (int i = 0; i < before.length; i++) {
+      percent.add(all.get(i), 100 * (all.get(i).cpuSeconds() - before[i]) / seconds);
+    }
+    return percent;
+  }
+
+  Figures residentMemory() throws IOException {
+    Figures megabytes = Figures.together("%.0f MB");
+    for (Entrant entrant : all) {
+      megabytes.add(entrant, entrant.residentMegabytes());
+    }
+    return megabytes;
   }
 
   @Override
   public void close() throws IOException {
     for (Entrant entrant : all) {
-      entrant.jvm.close();
+      entrant.jvm().close();
     }
+    FileSystemUtils.deleteRecursively(folder);
   }
 }

@@ -74,9 +74,11 @@ public class HotPath {
     return fresh;
   }
 
-  /** Each benchmark has a JVM of its own, so any acquisition here is that benchmark's. */
   @TearDown
   public void wasWatched() throws IOException {
-    Watched.require(HotPath.class.getName());
+    Integer port = Integer.getInteger(Watched.PORT_PROPERTY);
+    if (port != null) {
+      Watched.require(port);
+    }
   }
 }

@@ -2,11 +2,9 @@ package bench;
 
 import dev.holdup.testkit.Launch;
 import java.io.IOException;
-import java.util.EnumMap;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -15,6 +13,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs {@link HotPath} under JMH, all setups of one benchmark in a row. */
@@ -25,8 +24,7 @@ final class HotPathCommand implements Callable<Integer> {
   /** Medians of the iterations, since the last one also allocates for the check. */
   private record Cost(double nanos, double bytes) {}
 
-  @Option(names = "--setups", split = ",", defaultValue = Setup.ALL, description = Setup.HELP)
-  List<Setup> chosen = List.of();
+  @Mixin Lineup lineup = new Lineup(2);
 
   @Option(
       names = "--only",
@@ -38,38 +36,33 @@ final class HotPathCommand implements Callable<Integer> {
   @Option(names = "--iterations", description = "Of 250 ms each, and as many to warm up.")
   int iterations = 5;
 
-  @Option(names = "--forks", description = "JVMs for each figure.")
-  int forks = 1;
-
   @Override
   public Integer call() throws IOException, RunnerException {
-    Set<Setup> setups = Setup.withPlain(chosen);
-    Table table = new Table("Time as a ratio to plain, and bytes allocated, per operation", setups);
+    Table table = lineup.table("Time as a ratio to plain, and bytes allocated, per operation");
     for (String benchmark : benchmarks) {
-      Map<Setup, Cost> costs = new EnumMap<>(Setup.class);
-      for (Setup setup : setups) {
-        costs.put(setup, measure(benchmark, setup));
+      Figures nanos = Figures.inPasses("%.1f ns", Setup.PLAIN);
+      Figures bytes = Figures.inPasses("%.1f B", Setup.PLAIN);
+      for (Setup setup : lineup.starts()) {
+        try (Entrants files = new Entrants()) {
+          Cost cost = measure(benchmark, setup, files.newFolder());
+          nanos.add(setup, cost.nanos);
+          bytes.add(setup, cost.bytes);
+        }
       }
-      double plain = Objects.requireNonNull(costs.get(Setup.PLAIN)).nanos;
-      table.row(
-          benchmark,
-          setup -> {
-            Cost cost = Objects.requireNonNull(costs.get(setup));
-            return setup == Setup.PLAIN
-                ? "%.1f ns %6.1f B".formatted(plain, cost.bytes)
-                : "%.2fx %6.1f B".formatted(cost.nanos / plain, cost.bytes);
-          });
+      table.row(benchmark, nanos::ratio);
+      table.row("  allocated", bytes::mean);
     }
     return 0;
   }
 
-  private Cost measure(String benchmark, Setup setup) throws IOException, RunnerException {
+  private Cost measure(String benchmark, Setup setup, Path folder)
+      throws IOException, RunnerException {
     RunResult result =
         new Runner(
                 new OptionsBuilder()
                     .include(HotPath.class.getName() + "." + benchmark + "$")
-                    .jvmArgs(setup.flags(Launch.freePort()))
-                    .forks(forks)
+                    .jvmArgs(setup.flags(Launch.freePort(), folder))
+                    .forks(1)
                     .warmupIterations(iterations)
                     .warmupTime(ITERATION)
                     .measurementIterations(iterations)

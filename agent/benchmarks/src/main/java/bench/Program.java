@@ -11,6 +11,7 @@ enum Program {
   POOL2_BORROW(6000, Borrows.Commons::new),
   GUAVA_PUT(3000, CachePuts::guava),
   CAFFEINE_PUT(6000, CachePuts::caffeine),
+  LOGBACK_LINE(3000, LogLines::new),
   TASKS(2000, Tasks::threadPool),
   FORK_JOIN_TASKS(2000, Tasks::forkJoinPool),
   EVENT_LOOP_TASKS(2000, Tasks::eventLoop),

@@ -2,15 +2,15 @@ package bench;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "scale", description = "Time and heap with few and with many locks and threads.")
 final class ScaleCommand implements Callable<Integer> {
-  @Option(names = "--setups", split = ",", defaultValue = "plain,holdup", description = Setup.HELP)
-  List<Setup> chosen = List.of();
+  @Mixin Lineup lineup = new Lineup(3, Setup.PLAIN, Setup.HOLDUP);
+  @Mixin Turns turns = new Turns(10);
 
   @Option(
       names = "--only",
@@ -19,18 +19,15 @@ final class ScaleCommand implements Callable<Integer> {
       description = "The programs.")
   List<Program> programs = List.of();
 
-  @Option(names = "--rounds", description = "Slices of 150 ms for each JVM.")
-  int rounds = 7;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Set<Setup> setups = Setup.withPlain(chosen);
-    Table table = new Table("Time per operation as a ratio to plain, and live heap", setups);
+    Table table = lineup.table("Time per operation as a ratio to plain, and live heap");
     for (Program program : programs) {
       if (program.runsOnThisJdk()) {
-        Turns turns = new Turns(program, setups, rounds);
-        table.row(program, turns.time::ratio);
-        table.row("  heap", turns.heap::difference);
+        Turns.Result result = turns.run(program, lineup);
+        table.row(program, result.time()::ratio);
+        table.row("  each JVM", result.time()::each);
+        table.row("  heap", result.heap()::difference);
       } else {
         System.out.println(program + " needs JDK 21 or later");
       }

@@ -17,7 +17,7 @@ final class Table {
 
   void row(Object name, Function<Setup, String> cell) {
     StringBuilder line = new StringBuilder("%-22s".formatted(name));
-    setups.forEach(setup -> line.append("%22s".formatted(cell.apply(setup))));
+    setups.forEach(setup -> line.append(" %22s".formatted(cell.apply(setup))));
     System.out.println(line);
   }
 }

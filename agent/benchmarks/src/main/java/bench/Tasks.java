@@ -12,11 +12,9 @@ final class Tasks implements Workload {
   private static final int STEP = 1000;
 
   private final Executor executor;
-  private final String name;
 
-  private Tasks(Executor executor, String name) {
+  private Tasks(Executor executor) {
     this.executor = executor;
-    this.name = name;
   }
 
   static Tasks threadPool() {
@@ -27,16 +25,15 @@ final class Tasks implements Workload {
               Thread thread = new Thread(task);
               thread.setDaemon(true);
               return thread;
-            }),
-        Tasks.class.getName());
+            }));
   }
 
   static Tasks forkJoinPool() {
-    return new Tasks(new ForkJoinPool(1), Tasks.class.getName());
+    return new Tasks(new ForkJoinPool(1));
   }
 
   static Tasks eventLoop() {
-    return new Tasks(new NioEventLoopGroup(1, new DefaultThreadFactory("loop", true)), "loop");
+    return new Tasks(new NioEventLoopGroup(1, new DefaultThreadFactory("loop", true)));
   }
 
   @Override
@@ -47,10 +44,5 @@ final class Tasks implements Workload {
     }
     done.await();
     return STEP;
-  }
-
-  @Override
-  public String lock() {
-    return name;
   }
 }

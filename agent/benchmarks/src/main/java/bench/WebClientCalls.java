@@ -45,9 +45,4 @@ final class WebClientCalls implements Workload {
   private Mono<String> level() {
     return client.get().uri("/level").retrieve().bodyToMono(String.class);
   }
-
-  @Override
-  public String lock() {
-    return "reactor-netty:stock";
-  }
 }

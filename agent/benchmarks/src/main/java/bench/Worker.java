@@ -10,8 +10,6 @@ import programs.Stage;
 
 /** The measured JVM: runs one slice of a program each time that {@link Turns} lets it. */
 public final class Worker {
-  static final int SLICE_MILLIS = 150;
-
   private final Workload workload;
   private final ExecutorService threads;
   private volatile boolean running;
@@ -21,18 +19,17 @@ public final class Worker {
     threads = Executors.newFixedThreadPool(workload.threads());
   }
 
-  /** Takes the program's name and the number of slices. */
+  /** Takes the program's name, the number of slices, and the milliseconds of each. */
   public static void main(String[] arguments) throws Exception {
     Program program = Program.valueOf(arguments[0]);
     Worker worker = new Worker(program.workload.call());
     try {
       Stage.reach("ready");
       for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
-        Stage.reach("slice", worker.slice());
+        Stage.reach("slice", worker.slice(Integer.parseInt(arguments[2])));
       }
       System.gc();
       long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-      Watched.require(worker.workload.lock());
       Stage.reach("heap", (double) heap);
     } finally {
       worker.threads.shutdown();
@@ -40,14 +37,14 @@ public final class Worker {
   }
 
   /** Nanoseconds per operation. */
-  private double slice() throws Exception {
+  private double slice(int millis) throws Exception {
     long start = System.nanoTime();
     running = true;
     List<Future<Long>> shares = new ArrayList<>();
     for (int i = 0; i < workload.threads(); i++) {
       shares.add(threads.submit(this::share));
     }
-    Thread.sleep(SLICE_MILLIS);
+    Thread.sleep(millis);
     running = false;
     long operations = 0;
     for (Future<Long> share : shares) {

@@ -9,9 +9,4 @@ interface Workload {
   default int threads() {
     return 1;
   }
-
-  /** How the name begins of a lock that Holdup must have seen. */
-  default String lock() {
-    return getClass().getName();
-  }
 }
