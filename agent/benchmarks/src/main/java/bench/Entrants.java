@@ -56,7 +56,7 @@ final class Entrants implements AutoCloseable {
     }
   }
 
-  /** Leaves them all idle for a quarter of this time, and measures over the whole of it next. */
+  /** Measures for so many seconds, after a quarter as many in which they come to rest. */
   Figures idleCpu(int seconds) throws InterruptedException {
     Thread.sleep(seconds * 250L);
     double[] before = all.stream().mapToDouble(Entrant::cpuSeconds).toArray();
@@ -76,11 +76,16 @@ final class Entrants implements AutoCloseable {
     return megabytes;
   }
 
-  @Override
-  public void close() throws IOException {
+  void endAll() throws IOException {
     for (Entrant entrant : all) {
       entrant.jvm().close();
     }
+    all.clear();
+  }
+
+  @Override
+  public void close() throws IOException {
+    endAll();
     FileSystemUtils.deleteRecursively(folder);
   }
 }

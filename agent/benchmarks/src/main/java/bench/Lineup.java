@@ -81,6 +81,6 @@ final class Lineup {
   }
 
   Table table(String title) {
-    return new Table("%s. %d JVMs each, 95%% intervals".formatted(title, jvms), setups());
+    return new Table("%s. JVMs of each: %d. Intervals: 95%%".formatted(title, jvms), setups());
   }
 }

@@ -2,6 +2,8 @@ package bench;
 
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Postgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -25,8 +27,8 @@ final class ServiceCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Table table = lineup.table("A request to " + service + ", as a ratio to plain");
-    try (Postgres database = service == Service.SAMPLE ? null : new Postgres();
-        Entrants servers = new Entrants()) {
+    Postgres database = service == Service.SAMPLE ? null : startDatabase();
+    try (Entrants servers = new Entrants()) {
       Figures start = Figures.inPasses("%.2f s", Setup.PLAIN);
       Map<Entrant, Client> clients = new HashMap<>();
       for (Setup setup : lineup.starts()) {
@@ -50,5 +52,20 @@ final class ServiceCommand implements Callable<Integer> {
           servers, clients, connections == null ? service.connections : connections, table);
     }
     return 0;
+  }
+
+  /** It is a daemon, which Ctrl-C would not reach, so it is stopped when this JVM ends. */
+  private static Postgres startDatabase() throws Exception {
+    Postgres database = new Postgres();
+    Runnable stop =
+        () -> {
+          try {
+            database.close();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(stop));
+    return database;
   }
 }

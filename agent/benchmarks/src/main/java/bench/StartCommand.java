@@ -22,10 +22,14 @@ final class StartCommand implements Callable<Integer> {
       for (Setup setup : lineup.starts()) {
         Launch launch = Service.SAMPLE.launch(Launch.freePort());
         start.add(setup, Service.awaitStart(servers.start(setup, launch)));
+        if (idle == 0) {
+          servers.requireWatched();
+          servers.endAll();
+        }
       }
       table.row("start", start::ratio);
-      servers.requireWatched();
       if (idle > 0) {
+        servers.requireWatched();
         table.row("idle CPU, of one core", servers.idleCpu(idle)::difference);
         table.row("resident memory", servers.residentMemory()::difference);
       }
