@@ -60,14 +60,6 @@ public record RunningSample(Child jvm, Remote remote, Path javaHome) implements 
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 
-  public long residentBytes() throws Exception {
-    return 1024 * Long.parseLong(output(List.of("ps", "-o", "rss=", "-p", pid())).strip());
-  }
-
-  public Duration cpu() {
-    return ProcessHandle.of(jvm.pid()).orElseThrow().info().totalCpuDuration().orElseThrow();
-  }
-
   private String pid() {
     return Long.toString(jvm.pid());
   }

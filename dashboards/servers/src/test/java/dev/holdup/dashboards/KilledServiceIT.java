@@ -9,6 +9,7 @@ import com.google.gson.JsonObject;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Launch;
+import dev.holdup.testkit.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

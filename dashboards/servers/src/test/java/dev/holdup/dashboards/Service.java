@@ -9,6 +9,7 @@ import com.google.gson.JsonObject;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Cli;
 import dev.holdup.testkit.Launch;
+import dev.holdup.testkit.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,12 +42,8 @@ final class Service implements AutoCloseable {
         .flags("-Xmx512m")
         .options("leak=" + LEAK.toSeconds() + "s")
         .arguments(
-            "--server.address=127.0.0.1",
-            "--server.port=" + port,
-            "--upstream=" + upstream.url(),
-            "--spring.datasource.url=jdbc:postgresql://" + database.address(),
-            "--spring.datasource.username=" + Postgres.USER,
-            "--spring.r2dbc.url=r2dbc:postgresql://" + Postgres.USER + '@' + database.address());
+            "--server.address=127.0.0.1", "--server.port=" + port, "--upstream=" + upstream.url())
+        .arguments(database.springArguments());
   }
 
   void awaitStart() throws Exception {
