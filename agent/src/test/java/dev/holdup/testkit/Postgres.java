@@ -1,10 +1,9 @@
-package dev.holdup.dashboards;
+package dev.holdup.testkit;
 
 import static dev.holdup.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.holdup.testkit.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Debian's PostgreSQL on loopback, in a temporary folder, with the services' one table. */
-final class Postgres implements AutoCloseable {
-  static final String USER = "shop";
+public final class Postgres implements AutoCloseable {
+  private static final String USER = "shop";
 
   private static final Path VERSIONS = Path.of("/usr/lib/postgresql");
 
@@ -29,7 +28,7 @@ final class Postgres implements AutoCloseable {
   private final Path folder = Files.createTempDirectory("holdup-postgres");
   private final int port = Launch.freePort();
 
-  Postgres() throws Exception {
+  public Postgres() throws Exception {
     if (ROOT) {
       Files.setOwner(
           folder,
@@ -67,8 +66,17 @@ final class Postgres implements AutoCloseable {
   }
 
   /** Its address and database, as both kinds of URL end. */
-  String address() {
+  private String address() {
     return "127.0.0.1:" + port + "/postgres";
+  }
+
+  /** The arguments that point a Spring Boot service at it, through JDBC or R2DBC. */
+  public String[] springArguments() {
+    return new String[] {
+      "--spring.datasource.url=jdbc:postgresql://" + address(),
+      "--spring.datasource.username=" + USER,
+      "--spring.r2dbc.url=r2dbc:postgresql://" + USER + '@' + address()
+    };
   }
 
   private Connection connect() throws SQLException {
@@ -76,7 +84,7 @@ final class Postgres implements AutoCloseable {
   }
 
   /** Locks the row until the connection is closed. */
-  Connection lockRow(int id) throws SQLException {
+  public Connection lockRow(int id) throws SQLException {
     Connection connection = connect();
     connection.setAutoCommit(false);
     try (Statement statement = connection.createStatement()) {
