@@ -26,6 +26,25 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+/** For each element made by `disclosure`, what gives its content. */
+const contents = new WeakMap();
+
+/**
+ * A details element whose content is built only once it is open, since a large report has thousands
+ * of frames that nobody looks at. Until then it holds the plain text, for the browser's search to find.
+ */
+export function disclosure(className, open, title, text, content) {
+  const element = html(`details.${className}`, { open }, html('summary', {}, title), open ? content() : html('div', {}, text));
+  contents.set(element, content);
+  return element;
+}
+
+function unfold(element) {
+  if (contents.has(element)) update(element, [element.firstChild.cloneNode(true), contents.get(element)()]);
+}
+
+document.addEventListener('toggle', ({ target }) => target.open && unfold(target), { capture: true });
+
 /** A table in which the first cell of a row names it. A column is [title, class]. */
 export function table(columns, rows) {
   const cell = (tag, content, i) => html(tag, { class: columns[i][1] }, content);
@@ -64,8 +83,9 @@ function update(parent, wanted) {
 }
 
 function revise(old, next) {
+  if (old.isEqualNode(next)) return old;
   if (old.nodeType === Node.TEXT_NODE) {
-    if (old.data !== next.data) old.data = next.data;
+    old.data = next.data;
     return old;
   }
   for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
@@ -73,6 +93,9 @@ function revise(old, next) {
     if (!next.hasAttribute(name)) old.removeAttribute(name);
     else if (old.getAttribute(name) !== next.getAttribute(name)) old.setAttribute(name, next.getAttribute(name));
   }
+  if (contents.has(next)) contents.set(old, contents.get(next));
+  else contents.delete(old);
+  if (old.open && !next.open) unfold(next);
   update(old, [...next.childNodes]);
   return old;
 }

@@ -1,5 +1,5 @@
 // A stack: the frames down to just below its site, the rest on request, and a button that copies all.
-import { html } from './dom.js';
+import { disclosure, html } from './dom.js';
 import { name } from './format.js';
 
 const FRAMES_AFTER_SITE = 2;
@@ -8,6 +8,10 @@ const COPIED_MILLIS = 1500;
 
 /** It marks the first of the application's frames that the stack has, or else the site. */
 export function stack(title, frames, site, open, applicationFrames = []) {
+  return frames.length > 0 && disclosure('stack', open, title, frames.join('\n'), () => trace(frames, site, applicationFrames));
+}
+
+function trace(frames, site, applicationFrames) {
   const own = frames.findIndex((frame) => applicationFrames.includes(frame));
   const guilty = own >= 0 ? own : frames.indexOf(site);
   const enough = guilty < 0 ? 6 : guilty + 1 + FRAMES_AFTER_SITE;
@@ -17,12 +21,10 @@ export function stack(title, frames, site, open, applicationFrames = []) {
   const folded = (from, to) => html('details', {}, html('summary', {}, `${to - from} more frames`), list(from, to));
   // Between the top and a site far below it there are only libraries.
   const deep = guilty > 3 * FRAMES_AT_TOP;
-  return frames.length > 0 && html('details.stack', { open },
-    html('summary', {}, title),
-    html('div.trace', {},
-      html('button.copy', { type: 'button' }, 'Copy'),
-      deep ? [list(0, FRAMES_AT_TOP), folded(FRAMES_AT_TOP, guilty - 1), list(guilty - 1, cut)] : list(0, cut),
-      cut < frames.length && folded(cut, frames.length)));
+  return html('div.trace', {},
+    html('button.copy', { type: 'button' }, 'Copy'),
+    deep ? [list(0, FRAMES_AT_TOP), folded(FRAMES_AT_TOP, guilty - 1), list(guilty - 1, cut)] : list(0, cut),
+    cut < frames.length && folded(cut, frames.length));
 }
 
 document.addEventListener('click', ({ target }) => {
