@@ -35,7 +35,7 @@ final class ListCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws Failure {
+  public Integer call() throws Failure, IOException {
     List<Jvm> jvms = Jvms.all();
     out.printf(ROW, "PID", "JAVA", "HOLDUP", "MAIN");
     for (Jvm jvm : jvms) {

@@ -133,7 +133,7 @@ final class ReportCommand implements Callable<Integer> {
     } else if (html != null) {
       out.println(Log.printable("Saved the page of " + source + " as " + html));
     } else {
-      TextReport.of(source, snapshot, all).forEach(out::println);
+      out.println(String.join(System.lineSeparator(), TextReport.of(source, snapshot, all)));
     }
     if (out.checkError()) {
       throw new Failure(

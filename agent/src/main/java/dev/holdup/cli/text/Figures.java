@@ -6,11 +6,14 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and frames, short enough for a column. */
 public final class Figures {
   static final String NONE = "-";
+  private static final Pattern FRAME =
+      Pattern.compile("^[^(]*?([^.(]+\\.[^.(]+)\\([^:]*(:\\d+)?\\)$");
 
   private Figures() {}
 
@@ -87,6 +90,6 @@ public final class Figures {
 
   /** {@code Client.call:60} for {@code com.acme.Client.call(Client.java:60)}. */
   static String shortFrame(String frame) {
-    return frame.replaceFirst("^[^(]*?([^.(]+\\.[^.(]+)\\([^:]*(:\\d+)?\\)$", "$1$2");
+    return FRAME.matcher(frame).replaceFirst("$1$2");
   }
 }

@@ -57,10 +57,15 @@ public record LockRow(
           .thenComparingLong(row -> -row.lock.present().lastMinute().refused())
           .thenComparing(WORST_FIRST);
 
-  private record LockId(String lock, OpenEnum<Kind> kind) {
-    LockId(LockSnapshot lock) {
-      this(lock.lock(), lock.anyKind());
-    }
+  /**
+   * What tells a lock from all others. A record's hash code would take the command long to link.
+   */
+  private static String key(String lock, OpenEnum<Kind> kind) {
+    return kind.label() + '/' + lock;
+  }
+
+  private static String key(LockSnapshot lock) {
+    return key(lock.lock(), lock.anyKind());
   }
 
   /** The rows for the time since the agent started, the one with the worst last minute first. */
@@ -74,13 +79,13 @@ public record LockRow(
 
   /** The rows for the time between two snapshots, worst first. */
   static List<LockRow> between(Snapshot before, Snapshot now) {
-    Map<LockId, LockSnapshot> earlier = new HashMap<>();
-    before.locks().forEach(lock -> earlier.put(new LockId(lock), lock));
+    Map<String, LockSnapshot> earlier = new HashMap<>();
+    before.locks().forEach(lock -> earlier.put(key(lock), lock));
     double seconds = seconds(before.time(), now.time());
     return now.locks().stream()
         .map(
             lock -> {
-              LockSnapshot then = earlier.get(new LockId(lock));
+              LockSnapshot then = earlier.get(key(lock));
               return then == null ? newlyListed(lock, seconds) : of(then, lock, seconds);
             })
         .sorted(WORST_FIRST)
@@ -144,20 +149,20 @@ public record LockRow(
    * @param all whether to keep the locks that made nobody wait and have no active finding
    */
   static List<LockRow> shown(List<LockRow> rows, Snapshot now, boolean all) {
-    Set<LockId> found =
+    Set<String> found =
         now.findings().stream()
             .filter(Finding::active)
-            .map(finding -> new LockId(finding.lock(), finding.anyKind()))
+            .map(finding -> key(finding.lock(), finding.anyKind()))
             .collect(Collectors.toSet());
-    Set<LockId> stalled =
+    Set<String> stalled =
         now.stalls().stream()
             .flatMap(stall -> stall.chain().stream())
-            .map(link -> new LockId(link.lock(), link.anyKind()))
+            .map(link -> key(link.lock(), link.anyKind()))
             .collect(Collectors.toSet());
     return rows.stream()
-        .filter(row -> all || row.madeWait() || found.contains(new LockId(row.lock)))
+        .filter(row -> all || row.madeWait() || found.contains(key(row.lock)))
         .sorted(
-            Comparator.comparing((LockRow row) -> !stalled.contains(new LockId(row.lock)))
+            Comparator.comparing((LockRow row) -> !stalled.contains(key(row.lock)))
                 .thenComparing(row -> row.lock.library()))
         .toList();
   }

@@ -13,6 +13,7 @@ import dev.holdup.base.model.OpenEnum;
 import dev.holdup.base.model.Outcome;
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -42,6 +43,7 @@ public final class RecordJson {
   private record Component(String name, Presence presence, Field field) {}
 
   private static final Map<Class<?>, List<Component>> COMPONENTS = new ConcurrentHashMap<>();
+  private static final Map<Class<?>, Constructor<?>> CONSTRUCTORS = new ConcurrentHashMap<>();
 
   private RecordJson() {}
 
@@ -103,8 +105,10 @@ public final class RecordJson {
   static <R> R readRecord(JsonElement json, Class<R> type, String path) {
     JsonObject object = object(json, path);
     Map<String, Object> values = new HashMap<>();
-    Report.standIns(create(object, type, path, values)).forEach(values::putIfAbsent);
-    return create(object, type, path, values);
+    R record = create(object, type, path, values);
+    int given = values.size();
+    Report.standIns(record).forEach(values::putIfAbsent);
+    return values.size() == given ? record : create(object, type, path, values);
   }
 
   /**
@@ -112,9 +116,8 @@ public final class RecordJson {
    */
   private static <R> R create(
       JsonObject json, Class<R> type, String path, Map<String, Object> values) {
-    List<Component> parts = components(type);
     List<@Nullable Object> arguments = new ArrayList<>();
-    for (Component part : parts) {
+    for (Component part : components(type)) {
       JsonElement field = json.get(part.name);
       String place = path + '.' + part.name;
       if (part.presence == Presence.INLINE) {
@@ -129,8 +132,14 @@ public final class RecordJson {
         arguments.add(values.getOrDefault(part.name, empty(part)));
       }
     }
-    Class<?>[] types = parts.stream().map(part -> part.field.getType()).toArray(Class<?>[]::new);
-    return reflect(() -> type.getDeclaredConstructor(types).newInstance(arguments.toArray()));
+    Constructor<?> constructor = CONSTRUCTORS.computeIfAbsent(type, RecordJson::constructor);
+    return type.cast(reflect(() -> constructor.newInstance(arguments.toArray())));
+  }
+
+  private static Constructor<?> constructor(Class<?> record) {
+    Class<?>[] types =
+        components(record).stream().map(part -> part.field.getType()).toArray(Class<?>[]::new);
+    return reflect(() -> record.getDeclaredConstructor(types));
   }
 
   private static Object read(JsonElement json, Type type, String path) {
