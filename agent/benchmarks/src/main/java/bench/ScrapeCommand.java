@@ -2,12 +2,14 @@ package bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
 import dev.holdup.testkit.Child;
 import dev.holdup.testkit.Launch;
 import dev.holdup.testkit.Scrape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.spi.ToolProvider;
@@ -15,62 +17,131 @@ import org.openjdk.jmh.util.ListStatistics;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Times {@code /metrics} as its client sees it. No other setup has anything to compare. */
-@Command(name = "scrape", description = "A scrape of /metrics with both max-locks caps full.")
+/** Times each interface as its user sees it. No other setup has anything to compare. */
+@Command(
+    name = "scrape",
+    description = "The routes, the binder and the commands, small and large, and the extension.")
 final class ScrapeCommand implements Callable<Integer> {
   private static final int CAP = 50;
+  private static final List<String> ROUTES =
+      List.of("/metrics", "/api/report", "/page/history", "/api/profile");
 
-  /** A name comes from the code, so each lock needs a field of its own. */
+  /** A name comes from the code, so each lock needs a field. A hold of 0 makes a finding. */
   private static final String PAIR =
       """
       static final Semaphore permits# = new Semaphore(1);
       static final ReentrantLock lock# = new ReentrantLock();
-      public static void permits#() throws Exception {
+      public static void permits#(long millis) throws Exception {
+        if (millis == 0) permits#.release();
         permits#.acquire();
-        try { Thread.sleep(200); } finally { permits#.release(); }
+        try { Thread.sleep(millis); } finally { permits#.release(); }
       }
-      public static void lock#() throws Exception {
+      public static void lock#(long millis) throws Exception {
         lock#.lock();
-        try { Thread.sleep(200); } finally { lock#.unlock(); }
+        try { Thread.sleep(millis); } finally { lock#.unlock(); }
       }
       """;
 
-  @Option(names = "--scrapes", description = "How many to time after the first.")
-  int scrapes = 100;
+  @Option(names = "--scrapes", description = "How many calls to time after the first.")
+  int scrapes = 20;
+
+  @Option(names = "--every", description = "Milliseconds between two calls.")
+  int every = 250;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    try (Child jvm = Launch.of(Crowded.class, "Names").classPath(compileNames()).start()) {
-      jvm.runTo("full");
-      // Starts this JVM's HTTP client, which is no part of the first scrape.
-      jvm.get("/");
-      double first = millis(jvm);
-      ListStatistics later = new ListStatistics();
-      for (int i = 0; i < scrapes; i++) {
-        later.addValue(millis(jvm));
+  public Integer call() throws Exception {
+    time("Small", Launch.of(Crowded.class));
+    time(
+        "Large",
+        Launch.of(Crowded.class, "Names")
+            .classPath(compileNames())
+            .flags("-Xmx1g")
+            .options("leak=2s,stall=1s"));
+    for (boolean watched : List.of(false, true)) {
+      heading(watched ? "Tests under the extension" : "Tests without it");
+      Launch suite = Launch.of(Suite.class).withoutAgent().classPath(Launch.AGENT);
+      String output =
+          run(suite.flags("-Djunit.jupiter.extensions.autodetection.enabled=" + watched));
+      for (String test : List.of("trivial ", "pool ")) {
+        row(
+            test,
+            output
+                .lines()
+                .filter(line -> line.startsWith(test))
+                .map(line -> Double.valueOf(line.substring(test.length())))
+                .toList());
       }
-      Scrape scrape = jvm.metrics();
-      for (String kind : List.of("semaphore", "reentrant_lock")) {
-        assertThat(scrape.lines("holdup_acquisitions_total", "kind=" + kind))
-            .as("the named series and 'other'")
-            .hasSize(CAP + 1);
-      }
-      Table table =
-          new Table(
-              "A scrape of %d series, %d kB"
-                  .formatted(scrape.seriesCount(), scrape.text().length() / 1000),
-              List.of(Setup.HOLDUP));
-      table.row("first", setup -> "%.1f ms".formatted(first));
-      table.row("median", setup -> "%.1f ms".formatted(later.getPercentile(50)));
-      table.row("95th percentile", setup -> "%.1f ms".formatted(later.getPercentile(95)));
     }
     return 0;
   }
 
-  private static double millis(Child jvm) throws IOException {
+  private void time(String size, Launch launch) throws Exception {
+    try (Child jvm = launch.start()) {
+      jvm.runTo("full");
+      // Starts this JVM's HTTP client, which is no part of the first scrape.
+      jvm.get("/");
+      heading(size);
+      for (String route : ROUTES) {
+        repeat(route, scrapes, () -> millis(() -> jvm.get(route)));
+      }
+      repeat("binder", scrapes, () -> Double.valueOf(jvm.runTo("scraped")));
+      for (String command : List.of("report", "top --interval 0.1")) {
+        Launch words =
+            Launch.command("-jar", Launch.AGENT.toString())
+                .arguments((command + ' ' + jvm.pid()).split(" "))
+                .withoutAgent();
+        repeat(command, scrapes / 4, () -> millis(() -> run(words)));
+      }
+      describe(jvm);
+    }
+  }
+
+  private static void describe(Child jvm) throws IOException {
+    Scrape scrape = jvm.metrics();
+    JsonObject report = jvm.report();
+    System.out.printf("It had %d series", scrape.seriesCount());
+    for (String list : List.of("locks", "findings", "incidents", "stalls")) {
+      System.out.printf(", %d %s", report.getAsJsonArray(list).size(), list);
+    }
+    System.out.printf(", %d waiters' paths", jvm.get("/api/profile").lines().count());
+    for (String route : ROUTES) {
+      System.out.printf(", %d kB at %s", jvm.get(route).length() / 1000, route);
+    }
+    System.out.println();
+  }
+
+  private static String run(Launch launch) throws IOException, InterruptedException {
+    try (Child jvm = launch.start()) {
+      assertThat(jvm.finish()).as(jvm.stderr()).isZero();
+      return jvm.stdout();
+    }
+  }
+
+  private static double millis(Callable<?> call) throws Exception {
     long start = System.nanoTime();
-    jvm.get("/metrics");
+    call.call();
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  private void repeat(String name, int later, Callable<Double> timed) throws Exception {
+    List<Double> millis = new ArrayList<>();
+    for (int i = 0; i <= later; i++) {
+      Thread.sleep(every);
+      millis.add(timed.call());
+    }
+    row(name, millis);
+  }
+
+  private static void heading(String title) {
+    System.out.printf("%n%-30s%10s%10s%10s%n", title + ", ms", "first", "median", "95th");
+  }
+
+  private static void row(String name, List<Double> millis) {
+    ListStatistics later = new ListStatistics();
+    millis.stream().skip(1).forEach(later::addValue);
+    System.out.printf(
+        "%-30s%10.1f%10.1f%10.1f%n",
+        name, millis.get(0), later.getPercentile(50), later.getPercentile(95));
   }
 
   private static Path compileNames() throws IOException {
