@@ -58,6 +58,7 @@ class PageStatesIT {
       browser.click(".finding .stack[open] .copy");
       assertThat(browser.evaluate("window.copied"))
           .startsWith("\tat programs.page.EveryFinding.transfer(");
+      opensAClosedStack();
 
       child.runTo("released");
       eventually(() -> browser.click(".past > summary"));
@@ -76,6 +77,19 @@ class PageStatesIT {
         .isNotEmpty()
         .noneMatch(text -> text.contains("now"));
     browser.fitsEveryScreen("offline");
+  }
+
+  private void opensAClosedStack() throws Exception {
+    String stack = "document.querySelector('.finding .stack:not([open])')";
+    assertThat(browser.evaluate("(window.opened = " + stack + ").textContent"))
+        .as("its frames, for the browser's search")
+        .contains("programs.page.EveryFinding");
+    browser.click(".finding .stack:not([open]) > summary");
+    String frames = "window.opened.querySelector('ol')?.textContent";
+    eventually(() -> assertThat(browser.evaluate(frames)).contains("programs.page.EveryFinding"));
+    String before = browser.texts("#jvm").get(0);
+    eventually(() -> assertThat(browser.texts("#jvm")).doesNotContain(before));
+    assertThat(browser.evaluate(frames)).contains("programs.page.EveryFinding");
   }
 
   private void findsItsWayOnAPhone(String url) throws Exception {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JVM's Java release from its library, since not every JDK has a {@code release} file. */
 final class JavaRelease {
@@ -20,7 +21,22 @@ final class JavaRelease {
   private static final int CHUNK = 1 << 16;
   private static final int OVERLAP = 16;
 
-  private JavaRelease() {}
+  private final Path library;
+
+  @SuppressWarnings("NullableOptional") // Empty is an answer too.
+  private @Nullable OptionalInt read;
+
+  JavaRelease(Path library) {
+    this.library = library;
+  }
+
+  /** Read when first asked for: it takes megabytes, and only an attach and the list need it. */
+  OptionalInt get() throws IOException {
+    if (read == null) {
+      read = of(library);
+    }
+    return read;
+  }
 
   /** Empty if the library has been replaced since it was loaded, or is not HotSpot's. */
   static OptionalInt of(Path library) throws IOException {

@@ -13,7 +13,7 @@ public interface Jvm {
   String main();
 
   /** The Java release, such as 17. */
-  OptionalInt release();
+  OptionalInt release() throws IOException;
 
   Address address();
 

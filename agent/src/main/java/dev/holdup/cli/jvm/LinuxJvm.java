@@ -18,7 +18,7 @@ import java.util.OptionalInt;
  * <p>An attach begins with SIGQUIT. That kills a process that does not catch it, and makes a JVM
  * that will not attach print a thread dump, so every reason to refuse is looked for here first.
  */
-record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, Address address)
+record LinuxJvm(long pid, Proc proc, JavaCommand command, JavaRelease java, Address address)
     implements Jvm {
   private static final long SIGQUIT_BIT = 1 << 2;
   private static final int READ = 4;
@@ -44,7 +44,12 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     }
 
     Address address = Address.of(proc.entry(), proc.view(Path.of("/")));
-    return new LinuxJvm(pid, proc, command(proc), JavaRelease.of(proc.view(library)), address);
+    return new LinuxJvm(pid, proc, command(proc), new JavaRelease(proc.view(library)), address);
+  }
+
+  @Override
+  public OptionalInt release() throws IOException {
+    return java.get();
   }
 
   private static Failure inaccessible(long pid, Proc proc) throws IOException {
@@ -96,8 +101,8 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
 
   @Override
   public void checkAttachable(Path jar) throws Failure, IOException {
-    if (release.isPresent()) {
-      Attacher.checkRelease(this, release.getAsInt());
+    if (release().isPresent()) {
+      Attacher.checkRelease(this, release().getAsInt());
     }
     if (proc.library("libj9vm").isPresent()) {
       throw new Failure(
@@ -123,7 +128,7 @@ record LinuxJvm(long pid, Proc proc, JavaCommand command, OptionalInt release, A
     if (!canRead(jar)) {
       throw Attacher.unreadable(this, jar);
     }
-    if (release.orElse(0) >= FIRST_TO_WARN_OF_AGENTS
+    if (release().orElse(0) >= FIRST_TO_WARN_OF_AGENTS
         && !flags.contains("-XX:+EnableDynamicAgentLoading")
         && proc.isStderrFull()) {
       throw new Failure(
