@@ -63,7 +63,7 @@ class HoldupTest {
 
   @Test
   void theDocsGiveEveryExitCode() throws IOException {
-    String page = Files.readString(Path.of("../docs/attach.md"));
+    String page = Files.readString(Path.of("../docs/reference/attach.md"));
     for (ExitCode exit : ExitCode.values()) {
       assertThat(page.replace("`", "")).contains("| " + exit.code + " | " + exit.meaning + " |");
     }

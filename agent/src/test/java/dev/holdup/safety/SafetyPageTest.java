@@ -25,7 +25,7 @@ class SafetyPageTest {
       }
     }
     List<String> rows =
-        Files.readAllLines(Path.of("../docs/safety.md")).stream()
+        Files.readAllLines(Path.of("../docs/reference/safety.md")).stream()
             .filter(line -> line.startsWith("| "))
             .skip(1)
             .toList();

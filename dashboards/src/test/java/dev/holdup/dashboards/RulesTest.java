@@ -41,7 +41,7 @@ class RulesTest {
   void isInTheManualWithItsSeverityAndDelay(JsonObject alert) throws IOException {
     String severity = text(alert.getAsJsonObject("labels"), "severity");
     assertThat(severity).isIn("critical", "warning", "info");
-    assertThat(Path.of("../docs/dashboards.md"))
+    assertThat(Path.of("../docs/reference/dashboards.md"))
         .content()
         .contains(
             "| `%s` | %s | %s |".formatted(text(alert, "alert"), severity, text(alert, "for")));

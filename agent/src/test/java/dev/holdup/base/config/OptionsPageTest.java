@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OptionsPageTest {
-  private static final Path PAGE = Path.of("../docs/options.md");
+  private static final Path PAGE = Path.of("../docs/reference/options.md");
 
   @Test
   void tablesAreTheDefinitions() throws IOException {

@@ -19,7 +19,7 @@ class MetricsPageTest {
   @Test
   void everySeriesIsListedWithItsTypeLabelsAndOtlpName() throws IOException {
     List<String> rows =
-        Files.readAllLines(Path.of("../docs/metrics.md")).stream()
+        Files.readAllLines(Path.of("../docs/reference/metrics.md")).stream()
             .filter(line -> line.startsWith("| `holdup_"))
             .toList();
     assertThat(rows).hasSameSizeAs(Instruments.ALL);

@@ -28,7 +28,7 @@ import org.springframework.util.ConcurrencyThrottleSupport;
 import reactor.core.publisher.Mono;
 import reactor.pool.Pool;
 
-/** The oldest and the newest version of each library. docs/coverage.md lists them. */
+/** The oldest and the newest version of each library. docs/reference/coverage.md lists them. */
 enum Versions {
   OLDEST,
   NEWEST;
