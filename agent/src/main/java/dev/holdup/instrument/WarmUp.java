@@ -54,6 +54,7 @@ final class WarmUp {
     "org.objectweb.asm.tree.AnnotationNode",
     "org.objectweb.asm.tree.IincInsnNode",
     "org.objectweb.asm.tree.LocalVariableAnnotationNode",
+    "org.objectweb.asm.tree.LocalVariableNode",
     "org.objectweb.asm.tree.LookupSwitchInsnNode",
     "org.objectweb.asm.tree.MultiANewArrayInsnNode",
     "org.objectweb.asm.tree.ParameterNode",

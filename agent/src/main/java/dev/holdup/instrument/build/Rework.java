@@ -11,8 +11,9 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
-/** Makes the packaged classes cheaper for the JVM to link and to compile. */
+/** Makes the packaged classes cheaper for the JVM to load and to link. */
 public final class Rework {
   private static final String SUFFIX = ".class.hidden";
 
@@ -30,7 +31,7 @@ public final class Rework {
       Files.write(root.resolve(lambda.getKey() + SUFFIX), lambda.getValue());
     }
     for (ClassNode type : classes.values()) {
-      type.methods.forEach(Padding::addTo);
+      type.methods.forEach(Rework::dropLocalNames);
       ClassWriter writer = new ClassWriter(0);
       type.accept(writer);
       Files.write(root.resolve(type.name + SUFFIX), writer.toByteArray());
@@ -49,6 +50,13 @@ public final class Rework {
         }
       }
     }
+  }
+
+  /** Only a debugger reads them, and the JVM would enter each in its table of symbols. */
+  private static void dropLocalNames(MethodNode method) {
+    method.localVariables = null;
+    method.visibleLocalVariableAnnotations = null;
+    method.invisibleLocalVariableAnnotations = null;
   }
 
   private static ClassNode parse(byte[] bytes) {

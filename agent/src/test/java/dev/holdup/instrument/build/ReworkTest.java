@@ -20,9 +20,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
 class ReworkTest {
@@ -95,15 +95,13 @@ class ReworkTest {
   }
 
   @Test
-  void itLinksNoLambdaAndOnlyItsShortMethodsCanBeInlined() throws IOException {
+  void itLinksNoLambdaAndKeepsItsLinesButNoNamesOfLocals() throws IOException {
     ClassNode type = new ClassNode();
     new ClassReader(Files.readAllBytes(hidden(Shapes.class.getName()))).accept(type, 0);
 
     for (MethodNode method : type.methods) {
-      CodeSizeEvaluator size = new CodeSizeEvaluator(null);
-      method.instructions.accept(size);
-      boolean isLong = method.name.equals("call") && method.desc.endsWith("List;");
-      assertThat(size.getMinSize() > 325).as(method.name).isEqualTo(isLong);
+      assertThat(method.localVariables).as(method.name).isEmpty();
+      assertThat(method.instructions).anyMatch(LineNumberNode.class::isInstance);
       assertThat(method.instructions).noneMatch(InvokeDynamicInsnNode.class::isInstance);
     }
   }
