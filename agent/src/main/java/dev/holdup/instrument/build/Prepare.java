@@ -15,7 +15,8 @@ public final class Prepare {
     Path classes = Path.of(arguments[0]);
     Files.write(classes.resolve(JdkHook.TEMPLATES), Templates.weave());
     for (Preload preload : Preload.values()) {
-      Files.write(classes.resolve(preload.list()), ReachedClasses.of(preload, classes));
+      Files.writeString(
+          classes.resolve(preload.list()), String.join("\n", ReachedClasses.of(preload, classes)));
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.holdup.lifecycle.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
+import dev.holdup.base.thread.BackgroundTask;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
 
@@ -23,6 +23,22 @@ public enum Preload {
       "java.util.concurrent.ConcurrentHashMap$CounterCell",
       "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
       "java.util.ComparableTimSort"),
+  /** ASM's largest classes, only so that the transformer is warm sooner. */
+  ASM(
+      "org.objectweb.asm.ClassReader",
+      "org.objectweb.asm.tree.ClassNode",
+      "org.objectweb.asm.tree.MethodNode",
+      "org.objectweb.asm.MethodWriter",
+      "org.objectweb.asm.Label",
+      "org.objectweb.asm.Type",
+      "org.objectweb.asm.Frame",
+      "org.objectweb.asm.tree.analysis.Analyzer",
+      "org.objectweb.asm.tree.analysis.BasicInterpreter",
+      "org.objectweb.asm.tree.analysis.Frame",
+      "org.objectweb.asm.commons.AnalyzerAdapter",
+      "org.objectweb.asm.ClassWriter",
+      "org.objectweb.asm.SymbolTable",
+      "org.objectweb.asm.ByteVector"),
   AUDIT("dev.holdup.audit.TestRecorder"),
   /** Only the classes that have an initialiser. The others can be loaded again after a failure. */
   WATCHDOG("dev.holdup.lifecycle.watch.Rounds");
@@ -40,17 +56,44 @@ public enum Preload {
     return Preload.class.getPackageName().replace('.', '/') + '/' + name() + ".txt";
   }
 
-  void run() {
-    ClassLoader loader = Preload.class.getClassLoader();
-    try (BufferedReader names =
-        new BufferedReader(
-            new InputStreamReader(
-                Objects.requireNonNull(loader.getResourceAsStream(list()), list()), UTF_8))) {
-      for (String name = names.readLine(); name != null; name = names.readLine()) {
-        Class.forName(name, true, loader);
-      }
-    } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalStateException("the agent's jar is damaged: " + e, e);
+  /** Loads and initialises the classes, on this thread. */
+  public void run() {
+    for (String name : names()) {
+      load(name, true);
     }
+  }
+
+  /**
+   * Has another thread load the classes, from the last to the first, so that {@link #run} has less
+   * to do. That thread initialises none: two threads that initialise classes can deadlock.
+   */
+  public void loadAhead() {
+    BackgroundTask.start(
+        () -> {
+          String[] names = names();
+          for (int i = names.length - 1; i >= 0; i--) {
+            load(names[i], false);
+          }
+        });
+  }
+
+  private String[] names() {
+    try (InputStream in = Preload.class.getClassLoader().getResourceAsStream(list())) {
+      return new String(Objects.requireNonNull(in, list()).readAllBytes(), UTF_8).split("\n", 0);
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  private static void load(String name, boolean initialise) {
+    try {
+      Class.forName(name, initialise, Preload.class.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw damaged(e);
+    }
+  }
+
+  private static IllegalStateException damaged(Exception cause) {
+    return new IllegalStateException("the agent's jar is damaged: " + cause, cause);
   }
 }
