@@ -83,10 +83,11 @@ public final class Application {
   public static boolean note(String className, @Nullable ProtectionDomain domain) {
     CodeSource source = domain == null ? null : domain.getCodeSource();
     URL location = source == null ? null : source.getLocation();
-    if (location != null && stated.isEmpty() && !Proxies.isProxy(className)) {
+    if (location != null && stated.isEmpty()) {
       String path = String.valueOf(location.getPath());
       mainJar = isMain(className) ? path : mainJar;
-      if (isFolder(location.getProtocol(), path)) {
+      // By its place first, which rules out nearly every class and is quicker to ask.
+      if (isFolder(location.getProtocol(), path) && !Proxies.isProxy(className)) {
         add(packageOf(className));
         if (launched && className.indexOf('.') > 0 && !KnownLibraries.isLibrary(className)) {
           add(rootOf(className));
