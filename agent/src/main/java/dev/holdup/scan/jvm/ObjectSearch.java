@@ -49,20 +49,32 @@ public final class ObjectSearch {
   /** A reference field. Its name is null if it is the JDK's or a compiler's. */
   private record Edge(long offset, @Nullable String name, NameRank rank) {}
 
+  /** A class's edges, and how many more of its objects this search will take. */
   private static final class ClassLayout {
-    final List<Edge> edges = new ArrayList<>();
+    List<Edge> edges = List.of();
     int left;
   }
 
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Class<?>, ClassLayout> shapes = new HashMap<>();
   private final Deque<Path> next = new ArrayDeque<>();
+  private final Map<Class<?>, List<Edge>> knownEdges;
   private final int most;
   private final int deepest;
 
   public ObjectSearch(int most, int deepest) {
+    this(most, deepest, new HashMap<>());
+  }
+
+  private ObjectSearch(int most, int deepest, Map<Class<?>, List<Edge>> knownEdges) {
     this.most = most;
     this.deepest = deepest;
+    this.knownEdges = knownEdges;
+  }
+
+  /** A new search that shares what this one has learnt of classes. Do not run the two at once. */
+  public ObjectSearch another(int most, int deepest) {
+    return new ObjectSearch(most, deepest, knownEdges);
   }
 
   public static boolean isPartOf(@Nullable Object whole, Object part) {
@@ -145,10 +157,15 @@ public final class ObjectSearch {
   }
 
   private ClassLayout shape(Class<?> type) {
-    return shapes.computeIfAbsent(type, ObjectSearch::examine);
+    ClassLayout shape = shapes.get(type);
+    if (shape == null) {
+      shape = examine(type);
+      shapes.put(type, shape);
+    }
+    return shape;
   }
 
-  private static ClassLayout examine(Class<?> type) {
+  private ClassLayout examine(Class<?> type) {
     ClassLayout shape = new ClassLayout();
     if (!isSearched(type)) {
       return shape;
@@ -157,20 +174,36 @@ public final class ObjectSearch {
         type.isArray() || JdkCode.isLoader(type.getClassLoader())
             ? Integer.MAX_VALUE
             : MOST_OF_A_CLASS;
-    for (Class<?> at = type; at != null && at != Reference.class; at = at.getSuperclass()) {
-      for (Field field : fields(at)) {
-        if (!Modifier.isStatic(field.getModifiers())) {
-          boolean named =
-              !JdkCode.isLoader(at.getClassLoader()) && !at.isHidden() && !field.isSynthetic();
-          shape.edges.add(
-              new Edge(
-                  UNSAFE.objectFieldOffset(field),
-                  named ? at.getName() + '.' + field.getName() : null,
-                  rankOfFields(at.getName())));
-        }
+    shape.edges = edges(type);
+    return shape;
+  }
+
+  /** The class's own edges, and then those that it inherits. */
+  private List<Edge> edges(@Nullable Class<?> type) {
+    if (type == null || type == Reference.class) {
+      return List.of();
+    }
+    List<Edge> edges = knownEdges.get(type);
+    if (edges == null) {
+      edges = ownEdges(type);
+      edges.addAll(edges(type.getSuperclass()));
+      knownEdges.put(type, edges);
+    }
+    return edges;
+  }
+
+  private static List<Edge> ownEdges(Class<?> type) {
+    List<Edge> edges = new ArrayList<>();
+    boolean named = !JdkCode.isLoader(type.getClassLoader()) && !type.isHidden();
+    // Only a field with a name has a use for its rank.
+    NameRank rank = named ? rankOfFields(type.getName()) : NameRank.KEEPER;
+    for (Field field : fields(type)) {
+      if (!Modifier.isStatic(field.getModifiers())) {
+        String name = named && !field.isSynthetic() ? type.getName() + '.' + field.getName() : null;
+        edges.add(new Edge(UNSAFE.objectFieldOffset(field), name, rank));
       }
     }
-    return shape;
+    return edges;
   }
 
   /** Of the JDK's classes, only collections, threads and their like lead anywhere. */

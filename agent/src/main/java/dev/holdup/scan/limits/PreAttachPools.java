@@ -49,6 +49,7 @@ public final class PreAttachPools {
   private final List<Instance> found = new ArrayList<>();
   private final ObjectSearch search;
   private final @Nullable BackgroundTask errand;
+  private final IdentityHashMap<Object, String> given = new IdentityHashMap<>();
 
   /** Given the classes that are loaded, it begins to search on a thread of its own. */
   public PreAttachPools(Limits limits, Adapters adapters, Clock clock, List<Class<?>> loaded) {
@@ -58,7 +59,13 @@ public final class PreAttachPools {
     boolean anyPool = loaded.stream().anyMatch(adapters::isOfAPool);
     search = new ObjectSearch(MOST_OBJECTS, anyPool ? Integer.MAX_VALUE : TO_AN_EXECUTOR);
     errand =
-        loaded.isEmpty() ? null : BackgroundTask.start(() -> search(anyPool ? loaded : List.of()));
+        loaded.isEmpty()
+            ? null
+            : BackgroundTask.start(
+                () -> {
+                  search(anyPool ? loaded : List.of());
+                  findGivenNames();
+                });
   }
 
   /** Searches from the threads, now and on this thread, and watches the executors that it finds. */
@@ -92,9 +99,8 @@ public final class PreAttachPools {
   }
 
   /** The nearest way to a pool may be through any of its library's tasks, and not its owner. */
-  private IdentityHashMap<Object, String> givenNames() {
-    IdentityHashMap<Object, String> given = new IdentityHashMap<>();
-    ObjectSearch beans = new ObjectSearch(MOST_OBJECTS / 4, INSIDE_A_BEAN);
+  private void findGivenNames() {
+    ObjectSearch beans = search.another(MOST_OBJECTS / 4, INSIDE_A_BEAN);
     for (Instance one : found) {
       if (one.adapter instanceof PoolOwner owner) {
         owner.forEachPart(
@@ -114,18 +120,21 @@ public final class PreAttachPools {
           }
           return !unnamed.isEmpty();
         });
-    return given;
   }
 
   private void finish(Class<? extends Adapter> wanted) {
     if (errand != null) {
       errand.finish();
     }
+    int named = found.size();
     search(List.of());
+    boolean newPools =
+        found.stream().skip(named).anyMatch(one -> !(one.adapter instanceof ExecutorAdapter));
+    if (newPools && wanted != ExecutorAdapter.class) {
+      findGivenNames();
+    }
     // A declared pool's adapter has learnt more of its class since.
     found.removeIf(one -> !one.adapter.describes(one.object.getClass()));
-    IdentityHashMap<Object, String> given =
-        wanted == ExecutorAdapter.class ? new IdentityHashMap<>() : givenNames();
     found.removeIf(one -> !wanted.isInstance(one.adapter) || one.adapter.isBlank(one.object));
     for (Instance one : found) {
       try {
