@@ -7,6 +7,7 @@ import dev.holdup.base.model.Health;
 import dev.holdup.base.model.LockSnapshot;
 import dev.holdup.base.model.Snapshot;
 import dev.holdup.base.model.Stall;
+import dev.holdup.base.thread.BackgroundTask;
 import dev.holdup.cli.jvm.ExitCode;
 import dev.holdup.cli.jvm.Failure;
 import dev.holdup.cli.jvm.Jvm;
@@ -16,6 +17,7 @@ import dev.holdup.cli.text.IncidentReport;
 import dev.holdup.cli.text.LockRow;
 import dev.holdup.cli.text.StallReport;
 import dev.holdup.export.report.FindingText;
+import dev.holdup.export.report.ReportWarmUp;
 import dev.holdup.lifecycle.control.Wire;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -61,6 +63,22 @@ final class AttachCommand implements Callable<Integer> {
     this.err = err;
   }
 
+  /**
+   * Takes the arguments if they are only this command's name, a target and the agent's options.
+   * Such an attach does without picocli, which takes 0.4 s to set up on a busy machine.
+   */
+  boolean takesPlain(String... arguments) {
+    List<String> words = List.of(arguments);
+    if (words.size() < 2
+        || !words.get(0).equals("attach")
+        || words.stream().anyMatch(word -> word.startsWith("-"))) {
+      return false;
+    }
+    target = words.get(1);
+    options = words.subList(2, words.size());
+    return true;
+  }
+
   @Override
   public Integer call() throws Failure, IOException, InterruptedException {
     List<String> problems = new ArrayList<>();
@@ -71,6 +89,7 @@ final class AttachCommand implements Callable<Integer> {
       throw new Failure(ExitCode.USAGE, "nothing was attached; correct the options and try again");
     }
     Jvm jvm = Jvms.find(target);
+    BackgroundTask.start(ReportWarmUp::read);
     RemoteAgent agent = new RemoteAgent(jvm);
     Wire.Message answer = agent.attach(jar, checked, this::progress);
     if (answer.word().equals(Wire.UNCHANGED)) {
@@ -82,7 +101,7 @@ final class AttachCommand implements Callable<Integer> {
       say("Attached to " + jvm.describe() + ".");
       say("Holdup " + answer.text());
       summarise(settled(agent));
-      say("Next: top %d, report %<d or detach %<d".formatted(jvm.pid()));
+      say("Next: top %s, report %<s or detach %<s".formatted(jvm.pid()));
     }
     return ExitCode.OK.code;
   }
@@ -118,7 +137,7 @@ final class AttachCommand implements Callable<Integer> {
     List<LockRow> awaited =
         LockRow.since(snapshot).stream().filter(row -> row.lock().waiters() > 0).toList();
     say(
-        "Classes rewritten: %d. Threads waiting: %d. Findings: %d.%s"
+        "Classes rewritten: %s. Threads waiting: %s. Findings: %s.%s"
             .formatted(
                 snapshot.health().counts().getOrDefault(Health.Count.CLASSES_REWRITTEN, 0L),
                 snapshot.locks().stream().mapToInt(LockSnapshot::waiters).sum(),

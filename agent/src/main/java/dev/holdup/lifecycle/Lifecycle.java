@@ -3,6 +3,8 @@ package dev.holdup.lifecycle;
 import dev.holdup.base.config.Options;
 import dev.holdup.base.log.Log;
 import dev.holdup.base.log.Stderr;
+import dev.holdup.base.thread.BackgroundTask;
+import dev.holdup.export.report.ReportWarmUp;
 import dev.holdup.instrument.Instrumenter;
 import dev.holdup.lifecycle.control.Address;
 import dev.holdup.lifecycle.control.ControlSocket;
@@ -190,6 +192,7 @@ public final class Lifecycle {
         return new Wire.Message(
             Wire.BAD_OPTION, "enabled=false is in force; give enabled=true to attach");
       }
+      BackgroundTask.start(ReportWarmUp::write);
       String status = start(options, true, progress).status();
       log.line(status);
       return new Wire.Message(Wire.DONE, status);

@@ -50,6 +50,7 @@ class HoldupTest {
   @ParameterizedTest
   @CsvSource({
     "attach, TARGET",
+    "attach 1 leak=5s --port, --port",
     "atach 1, atach",
     "top 1 --interval 0, 0.1 to 3600",
     "top 1 --interval NaN, 0.1 to 3600",

@@ -27,6 +27,11 @@ final class JavaRelease {
     if (!Files.isReadable(library)) {
       return OptionalInt.empty();
     }
+    Path own = Path.of(System.getProperty("java.home"), "lib/server/libjvm.so");
+    if (Files.exists(own) && Files.isSameFile(own, library)) {
+      // The usual case, which saves reading some 15 MB.
+      return OptionalInt.of(Runtime.version().feature());
+    }
     try (InputStream in = Files.newInputStream(library)) {
       String text = "";
       for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
