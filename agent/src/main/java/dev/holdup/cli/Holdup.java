@@ -64,10 +64,14 @@ public final class Holdup {
 
   static int run(String[] arguments, Path jar, String version, PrintWriter out, PrintWriter err) {
     Log log = new Log(err::println);
+    AttachCommand attach = new AttachCommand(jar, out, err);
+    if (attach.takesPlain(arguments)) {
+      return callAlone(attach, log, err);
+    }
     CommandLine line =
         new CommandLine(new Holdup())
             .addSubcommand(new ListCommand(out, log))
-            .addSubcommand(new AttachCommand(jar, out, err))
+            .addSubcommand(attach)
             .addSubcommand(new TopCommand(out))
             .addSubcommand(new ReportCommand(out))
             .addSubcommand(new ProfileCommand(out))
@@ -87,6 +91,20 @@ public final class Holdup {
       return ExitCode.USAGE.code;
     }
     return line.execute(arguments);
+  }
+
+  /** Ends as picocli would, whatever the command throws. */
+  private static int callAlone(AttachCommand attach, Log log, PrintWriter err) {
+    try {
+      try {
+        return attach.call();
+      } catch (Failure | IOException problem) {
+        return fail(problem, log);
+      }
+    } catch (Exception bug) {
+      bug.printStackTrace(err);
+      return CommandLine.ExitCode.SOFTWARE;
+    }
   }
 
   private static int misuse(ParameterException problem, Log log) {

@@ -25,6 +25,7 @@ import dev.holdup.libraries.Application;
 import dev.holdup.libraries.adapter.Adapters;
 import dev.holdup.libraries.jdk.Handovers;
 import dev.holdup.libraries.trace.ApplicationTraces;
+import dev.holdup.lifecycle.watch.Preload;
 import dev.holdup.lifecycle.watch.Watch;
 import dev.holdup.state.site.Sites;
 import java.io.IOException;
@@ -73,22 +74,27 @@ final class Session implements Source {
    */
   void start(boolean attached, boolean needsPort, Instrumenter.Progress progress, Runnable atExit)
       throws IOException, ReflectiveOperationException, Refusal {
-    MainClass main = MainClass.ofThisJvm();
-    Application.define(options.app(), main.name());
-    if (!attached) {
-      mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
-    }
+    BackgroundTask reading = BackgroundTask.start(() -> readMain(attached));
     BackgroundTask binding = null;
     if (options.port().isPresent()) {
       Port opening = new Port(options, this, mainSettings, log, health);
       port = opening;
       exports.add(opening);
       if (!needsPort) {
-        binding = BackgroundTask.start(opening::open);
+        binding =
+            BackgroundTask.start(
+                () -> {
+                  reading.finish();
+                  opening.open();
+                });
       } else if (!opening.open()) {
         throw new Refusal(opening.status());
       }
     }
+    BackgroundTask.start(Preload.ASM::run);
+    JavaBase.prepare(instrumentation);
+    Preload.RECORDERS.loadAhead();
+    reading.finish();
     watch(attached, progress, atExit);
     if (binding != null) {
       binding.finish();
@@ -97,9 +103,17 @@ final class Session implements Source {
     settled.countDown();
   }
 
+  /** Learns from the main class which code is the application, and what it may set. */
+  private void readMain(boolean attached) {
+    MainClass main = MainClass.ofThisJvm();
+    Application.define(options.app(), main.name());
+    if (!attached) {
+      mainSettings.beforeMain(main, options.port().isPresent() || options.otlp().isPresent());
+    }
+  }
+
   private void watch(boolean attached, Instrumenter.Progress progress, Runnable atExit)
-      throws IOException, ReflectiveOperationException, Refusal {
-    JavaBase.prepare(instrumentation);
+      throws ReflectiveOperationException {
     recording.add(RecordMethods::forget);
     recording.add(new ExitHook(atExit));
     Sites sites = new Sites(Hooks.nextSite);

@@ -93,8 +93,11 @@ public final class Watch implements AutoCloseable {
   private void findEarlyWorkers() {
     List<Thread> threads = new ArrayList<>();
     new AllThreads().forEachPlatform(threads::add);
-    if (threads.stream().anyMatch(ForkJoinWorkerThread.class::isInstance)) {
-      PreAttachPools.findExecutors(parts.limits, parts.adapters, parts.clock);
+    for (Thread thread : threads) {
+      if (thread instanceof ForkJoinWorkerThread) {
+        PreAttachPools.findExecutors(parts.limits, parts.adapters, parts.clock);
+        return;
+      }
     }
   }
 
