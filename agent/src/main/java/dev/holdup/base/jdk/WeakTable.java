@@ -52,7 +52,6 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   private final AtomicLongArray used;
 
   private final Object[] removalLocks = new Object[REMOVAL_LOCKS];
-  private final Sieve sieve;
   private final AtomicInteger size = new AtomicInteger();
   private final Room room;
 
@@ -65,7 +64,6 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
     int count = Math.max(Long.SIZE, Math.min(Integer.highestOneBit(room.most()), MOST_BUCKETS));
     buckets = new Entry<?, ?>[count];
     used = new AtomicLongArray(count / Long.SIZE);
-    sieve = new Sieve(count);
     for (int i = 0; i < REMOVAL_LOCKS; i++) {
       removalLocks[i] = new Object();
     }
@@ -88,7 +86,7 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   /** The entry of an object that has only one. */
   public @Nullable E find(T described) {
     int hash = System.identityHashCode(described);
-    return sieve.mayHave(hash) ? in(head(hash), hash, described) : null;
+    return in(head(hash), hash, described);
   }
 
   /** The entry that was made with this {@link #keyOf key}. */
@@ -124,12 +122,10 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
       E head = head(entry.key);
       E existing = in(head, entry.key, entry.get());
       if (existing != null) {
-        sieve.note(existing.key);
         return existing;
       }
       entry.next = head;
       if (swap(entry.key, head, entry)) {
-        sieve.note(entry.key);
         size.incrementAndGet();
         mark((int) entry.key & (buckets.length - 1), true);
         return entry;
@@ -217,16 +213,11 @@ public final class WeakTable<T, E extends WeakTable.Entry<T, E>> {
   /** Removes the matching entries. Tests each entry once, with no lock held. */
   public void removeIf(Predicate<E> gone) {
     for (int bucket = nextUsed(0); bucket < buckets.length; bucket = nextUsed(bucket + 1)) {
-      long word = sieve.word(bucket);
-      long bits = 0;
       for (E entry = head(bucket); entry != null; entry = entry.next) {
         if (gone.test(entry)) {
           remove(entry);
-        } else {
-          bits |= sieve.bit(entry.key);
         }
       }
-      sieve.keepOnly(bucket, word, bits);
     }
   }
 }

@@ -35,7 +35,7 @@ class WeakTableTest {
   void anEntryAddedInTheMiddleOfASweepOfItsBucketIsFound() {
     Object lock = new Object();
     Item item = new Item(lock, System.identityHashCode(lock));
-    // The same bucket, and the same bit of the sieve.
+    // The same bucket.
     table.add(new Item(new Object(), item.key));
     table.removeIf(swept -> !swept.equals(table.add(item)));
     assertThat(table.size()).isOne();
