@@ -58,13 +58,18 @@ public final class Cells {
     return TABLE[cell * WORDS + REASONS] != 0;
   }
 
-  // The hot path reads a lock's hash once, and passes that to the next four methods.
+  // The hot path reads a lock's hash once, and passes that to the next five methods.
 
   /** Whether the lock is not watched, and the current thread has no open hold of it. */
   @ForceInline
   static boolean isBlank(int hash) {
-    return (TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(hash) + EVER_OPENED]) == 0
-        || mayOpen(hash);
+    return marks(hash) == 0 || mayOpen(hash);
+  }
+
+  /** Zero if the lock is not watched, and no thread can have an open hold of it. */
+  @ForceInline
+  static long marks(int hash) {
+    return TABLE[firstWord(hash) + REASONS] | TABLE[firstWord(hash) + EVER_OPENED];
   }
 
   /** Whether the lock is not watched, and there is room for a hold of the current thread's. */

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * <p>No hook lets an exception out, but any call can overflow the stack before its first
  * instruction, so callers catch as well wherever that would change what the application sees.
  *
+ * <p>An inlined hook chooses between its fast path and a call in one branch, which every sample
+ * takes. The JIT leaves out a branch that was never taken, and when it first is, discards the
+ * application's compiled method. Threads that are parked in older code may then call that method in
+ * the interpreter for a long time.
+ *
  * <p>These classes outlive a detach, and frames that were running then go on calling them. Site ids
  * are therefore never reused, and the recorder ignores those that it did not issue.
  */
@@ -42,6 +47,10 @@ public final class Hooks {
   // A linear congruential generator, of which only the high bits are used.
   private static final int MULTIPLIER = 0x2C9277B5;
   private static final int INCREMENT = 0x9E3779B9;
+
+  // Seeds that pass every draw.
+  private static final int NEW_THREAD = 0;
+  private static final int DIVERTED = 1;
 
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
@@ -120,38 +129,65 @@ public final class Hooks {
    * Sends the thread's next locking call to the recorder, without changing its odds as a sample.
    */
   public static void divertNextCall() {
-    UNSAFE.putInt(Thread.currentThread(), SEED, 0);
+    UNSAFE.putInt(Thread.currentThread(), SEED, DIVERTED);
   }
 
   /** Decides whether to sample a call. Random, because every nth could match a loop's period. */
   @ForceInline
   static boolean draw(int halvings) {
+    long drawn = nextDraw(halvings);
+    advance();
+    return drawn != 0;
+  }
+
+  /** One if the next {@link #draw} will pass, and else zero. It has no branch. */
+  @ForceInline
+  static long nextDraw(int halvings) {
+    long seed = UNSAFE.getInt(Thread.currentThread(), SEED) & 0xFFFF_FFFFL;
+    return (((seed << halvings) >>> 32) - 1) >>> 63;
+  }
+
+  /** Uses up the next draw. */
+  @ForceInline
+  static void advance() {
     Thread thread = Thread.currentThread();
-    int seed = UNSAFE.getInt(thread, SEED);
-    UNSAFE.putInt(thread, SEED, seed * MULTIPLIER + INCREMENT);
-    return ((seed & 0xFFFF_FFFFL) << halvings) >>> 32 == 0;
+    UNSAFE.putInt(thread, SEED, after(UNSAFE.getInt(thread, SEED)));
+  }
+
+  @ForceInline
+  private static int after(int seed) {
+    return seed * MULTIPLIER + INCREMENT;
   }
 
   /**
-   * The weight of a call that has passed {@link #draw}. A seed of zero always passes, and is what a
-   * new or a diverted thread has, so that call is drawn again and may weigh nothing.
+   * The weight of a call that has passed {@link #draw}. A new or a diverted thread always passes,
+   * so its call is drawn again and may weigh nothing.
    */
   static int weight(int halvings) {
-    if (reseed(INCREMENT)) {
+    int seed = UNSAFE.getInt(Thread.currentThread(), SEED);
+    if (seed == after(NEW_THREAD) || seed == after(DIVERTED)) {
+      reseed();
       return draw(halvings) ? 1 << halvings : 0;
     }
     return 1 << halvings;
   }
 
-  /** Gives the thread a random seed if its seed is {@code from}, and returns whether it did. */
-  static boolean reseed(int from) {
+  /**
+   * Keeps a new virtual thread's first draw from sending it to the recorder, which would make a
+   * state for it. There may be such a thread for every request.
+   */
+  @ForceInline
+  static void seedIfVirtual() {
     Thread thread = Thread.currentThread();
-    boolean due = UNSAFE.getInt(thread, SEED) == from;
-    if (due) {
-      long mixed = (id(thread) + System.nanoTime()) * 0xBF58476D1CE4E5B9L;
-      UNSAFE.putInt(thread, SEED, (int) (((mixed ^ (mixed >>> 29)) * 0x94D049BB133111EBL) >>> 32));
+    if (UNSAFE.getInt(thread, SEED) == NEW_THREAD && isVirtual(thread)) {
+      reseed();
     }
-    return due;
+  }
+
+  private static void reseed() {
+    Thread thread = Thread.currentThread();
+    long mixed = (id(thread) + System.nanoTime()) * 0xBF58476D1CE4E5B9L;
+    UNSAFE.putInt(thread, SEED, (int) (((mixed ^ (mixed >>> 29)) * 0x94D049BB133111EBL) >>> 32));
   }
 
   /** Before the constructor call of {@code new Semaphore(...)}. */

@@ -32,10 +32,20 @@ public final class Locks {
     if (sync == null) {
       return 0;
     }
+    int mode = Syncs.mode(target);
+    long drawn = Hooks.nextDraw(halvings(mode, site));
+    if ((Cells.marks(Syncs.hashBits(sync)) | inTheWay(sync, mode) | drawn) != 0) {
+      return lockingSlowly(sync, mode, site);
+    }
+    Hooks.advance();
+    return Hooks.tick;
+  }
+
+  @DontInline
+  private static long lockingSlowly(Object sync, int mode, int site) {
+    Hooks.seedIfVirtual();
     boolean eligible = Cells.isBlank(Syncs.hashBits(sync));
-    return goesUnrecorded(sync, Syncs.mode(target), site, eligible)
-        ? Hooks.tick
-        : Hooks.announcedToken;
+    return goesUnrecorded(sync, mode, site, eligible) ? Hooks.tick : Hooks.announcedToken;
   }
 
   /** Before a call that may lock, in a method that leaves the unlocking to another. */
@@ -58,8 +68,8 @@ public final class Locks {
   @ForceInline
   private static boolean goesUnrecorded(Object sync, int mode, int site, boolean eligible) {
     int halvings = Hooks.UNDRAWN;
-    if (eligible && isFree(sync, mode)) {
-      halvings = Hooks.HALVINGS[Hooks.index(site, mode == Hooks.READ)];
+    if (eligible && inTheWay(sync, mode) == 0) {
+      halvings = halvings(mode, site);
       if (!Hooks.draw(halvings)) {
         return true;
       }
@@ -69,11 +79,16 @@ public final class Locks {
   }
 
   @ForceInline
-  private static boolean isFree(Object sync, int mode) {
-    return mode == Hooks.READ
-        ? Syncs.count(sync, Hooks.WRITE) == 0
-        : Syncs.count(sync, mode) == 0
-            && (mode != Hooks.WRITE || Syncs.count(sync, Hooks.READ) == 0);
+  private static int halvings(int mode, int site) {
+    return Hooks.HALVINGS[Hooks.index(site, mode == Hooks.READ)];
+  }
+
+  /** Zero if the lock can be taken in this mode at once. */
+  @ForceInline
+  private static int inTheWay(Object sync, int mode) {
+    return mode == Hooks.WRITE
+        ? Syncs.count(sync, Hooks.WRITE) | Syncs.count(sync, Hooks.READ)
+        : Syncs.count(sync, mode == Hooks.READ ? Hooks.WRITE : mode);
   }
 
   /**
@@ -102,7 +117,7 @@ public final class Locks {
     if (target != held) {
       return held;
     }
-    if (token != Hooks.tick && token != 0) {
+    if (token != Hooks.tick) {
       reportLongHold(held, site, token, true);
     }
     return null;
@@ -111,7 +126,7 @@ public final class Locks {
   /** On every way out of a method that has a token. */
   @ForceInline
   public static void leaving(@Nullable Object held, int site, long token) {
-    if (held != null && token != 0) {
+    if (held != null) {
       reportLongHold(held, site, token, false);
     }
   }
@@ -121,7 +136,7 @@ public final class Locks {
       @Nullable Object lock, int site, long token, boolean unlocking) {
     Recorder to = Hooks.recorder;
     try {
-      Object sync = Syncs.ofLock(lock);
+      Object sync = token == 0 ? null : Syncs.ofLock(lock);
       if (to != null && sync != null && unlocking) {
         to.unlockingLate(sync, Syncs.mode(lock), site, token);
       } else if (to != null && sync != null) {

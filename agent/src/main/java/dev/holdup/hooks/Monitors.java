@@ -29,21 +29,22 @@ public final class Monitors {
   /** After {@code monitorenter}, with the token from {@link #entering}. Returns the next token. */
   @ForceInline
   public static long entered(Object monitor, int site, long token) {
-    return token == Hooks.tick || token == 0 ? token : enteredSlowly(monitor, site, token);
+    return token == Hooks.tick ? token : enteredSlowly(monitor, site, token);
   }
 
   /** First in a synchronized method. The monitor is null if the class file cannot name a class. */
   @ForceInline
+  @SuppressWarnings("ShortCircuitBoolean") // One branch, and not two.
   public static long enteredMethod(@Nullable Object monitor, int site) {
     int halvings = Hooks.HALVINGS[Hooks.index(site, false)];
     boolean drawn = Hooks.draw(halvings);
-    return drawn || anyBlocked ? enteredMethodSlowly(monitor, site, drawn, halvings) : Hooks.tick;
+    return drawn | anyBlocked ? enteredMethodSlowly(monitor, site, drawn, halvings) : Hooks.tick;
   }
 
   /** After {@code monitorexit}, and last on every way out of a synchronized method. */
   @ForceInline
   public static void exited(@Nullable Object monitor, int site, long token) {
-    if (token != Hooks.tick && token != 0) {
+    if (token != Hooks.tick) {
       exitedSlowly(monitor, site, token);
     }
   }
@@ -63,7 +64,7 @@ public final class Monitors {
   private static long enteredSlowly(Object monitor, int site, long token) {
     Recorder to = Hooks.recorder;
     try {
-      return to == null ? 0 : to.entered(monitor, site, token);
+      return to == null || token == 0 ? 0 : to.entered(monitor, site, token);
     } catch (Throwable e) {
       Hooks.errors += e instanceof StackOverflowError ? 0 : 1;
       return 0;
@@ -86,7 +87,7 @@ public final class Monitors {
   private static void exitedSlowly(@Nullable Object monitor, int site, long token) {
     Recorder to = Hooks.recorder;
     try {
-      if (to != null) {
+      if (to != null && token != 0) {
         to.exited(monitor, site, token);
       }
     } catch (Throwable e) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * call site only tells them its site and its {@link CallToken} beforehand: through the thread's
  * {@link Slot} if the semaphore is hot, and through the recorder otherwise. Tokens are typed as
  * objects, so that verifying a rewritten method loads no class.
+ *
+ * <p>Which way a call takes through these hooks changes as slots come and go, so {@linkplain Hooks
+ * one branch} will not do. A virtual thread therefore runs each of them out of line.
  */
 public final class Permits {
   private Permits() {}
@@ -18,6 +21,31 @@ public final class Permits {
   /** Before a call that may acquire, in a method that releases too. Returns the call's token. */
   @ForceInline
   public static @Nullable Object acquiring(
+      @Nullable Object target, @Nullable Object token, int site) {
+    return isVirtual()
+        ? beforeAcquireOutOfLine(target, token, site)
+        : beforeAcquire(target, token, site);
+  }
+
+  @ForceInline
+  private static boolean isVirtual() {
+    return Hooks.isVirtual(Thread.currentThread());
+  }
+
+  @DontInline
+  private static @Nullable Object beforeAcquireOutOfLine(
+      @Nullable Object target, @Nullable Object token, int site) {
+    Object sync = token == null ? Syncs.ofSemaphore(target) : null;
+    Slot borrowed = sync == null ? null : Slot.borrow(sync);
+    if (borrowed == null) {
+      return beforeAcquire(target, token, site);
+    }
+    borrowed.site = -site;
+    return borrowed;
+  }
+
+  @ForceInline
+  private static @Nullable Object beforeAcquire(
       @Nullable Object target, @Nullable Object token, int site) {
     Object sync = Syncs.ofSemaphore(target);
     if (sync == null) {
@@ -68,6 +96,21 @@ public final class Permits {
   /** Before a call that may release, in a method that acquires too. */
   @ForceInline
   public static void releasing(@Nullable Object target, @Nullable Object token, int site) {
+    if (isVirtual()) {
+      beforeReleaseOutOfLine(target, token, site);
+    } else {
+      beforeRelease(target, token, site);
+    }
+  }
+
+  @DontInline
+  private static void beforeReleaseOutOfLine(
+      @Nullable Object target, @Nullable Object token, int site) {
+    beforeRelease(target, token, site);
+  }
+
+  @ForceInline
+  private static void beforeRelease(@Nullable Object target, @Nullable Object token, int site) {
     Object sync = Syncs.ofSemaphore(target);
     if (sync == null) {
       return;
@@ -82,19 +125,19 @@ public final class Permits {
   /** On every way out of a method that has a token. */
   @ForceInline
   public static void leaving(@Nullable Object token, boolean thrown) {
-    if (token != null && !isSettled(token)) {
+    if (isVirtual() || !isSettled(token)) {
       leavingSlowly((CallToken) token, thrown);
     }
   }
 
   @DontInline
-  private static void leavingSlowly(CallToken token, boolean thrown) {
+  private static void leavingSlowly(@Nullable CallToken token, boolean thrown) {
     Recorder to = Hooks.recorder;
     try {
-      if (to != null && token.held != 0) {
+      if (to != null && token != null && token.held != 0) {
         to.keptPermits(token, thrown);
       }
-      if (token.shared) {
+      if (token != null && token.shared) {
         ((Slot) token).giveBack();
       }
     } catch (Throwable e) {
@@ -163,6 +206,20 @@ public final class Permits {
    */
   @ForceInline
   static void acquired(Object sync, int permits) {
+    if (isVirtual()) {
+      takeOutOfLine(sync, permits);
+    } else {
+      take(sync, permits);
+    }
+  }
+
+  @DontInline
+  private static void takeOutOfLine(Object sync, int permits) {
+    take(sync, permits);
+  }
+
+  @ForceInline
+  private static void take(Object sync, int permits) {
     Slot slot = Slot.of(sync);
     if (slot == null || slot.site >= 0 || slot.site == Slot.ANNOUNCED || permits == 0) {
       acquiredToHandOn(sync, slot, permits);
@@ -210,9 +267,20 @@ public final class Permits {
    */
   @ForceInline
   public static void releasing(@Nullable Object sync, int permits) {
-    if (sync == null) {
-      return;
+    if (sync != null && isVirtual()) {
+      giveOutOfLine(sync, permits);
+    } else if (sync != null) {
+      give(sync, permits);
     }
+  }
+
+  @DontInline
+  private static void giveOutOfLine(Object sync, int permits) {
+    give(sync, permits);
+  }
+
+  @ForceInline
+  private static void give(Object sync, int permits) {
     Slot slot = Slot.of(sync);
     if (slot != null
         && slot.site < 0

@@ -1,7 +1,6 @@
 package dev.holdup.hooks;
 
 import jdk.internal.misc.Unsafe;
-import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
@@ -108,11 +107,11 @@ public final class Slot extends CallToken {
   /** The slot that the current thread has for this semaphore, its own or a borrowed one. */
   @ForceInline
   public static @Nullable Slot of(Object sync) {
-    Slot own = find(sync, false);
-    return own == null && Hooks.isVirtual(Thread.currentThread()) ? borrowed(sync) : own;
+    Slot borrowed = Hooks.isVirtual(Thread.currentThread()) ? borrowed(sync) : null;
+    return borrowed != null ? borrowed : find(sync, false);
   }
 
-  @DontInline
+  @ForceInline
   @SuppressWarnings("ReferenceEquality") // A thread's equals is the application's code.
   private static @Nullable Slot borrowed(Object sync) {
     Slot slot = find(sync, true);
@@ -120,14 +119,14 @@ public final class Slot extends CallToken {
   }
 
   /** Borrows a shared slot. Null unless the thread is virtual, has no slot, and finds one free. */
+  @ForceInline
   static @Nullable Slot borrow(Object sync) {
     Thread thread = Thread.currentThread();
     Slot slot = Hooks.isVirtual(thread) && find(sync, false) == null ? find(sync, true) : null;
     if (slot == null || slot.halvings == 0 || slot.borrower != null) {
       return null;
     }
-    // A new thread's first draw would otherwise send it to the recorder.
-    Hooks.reseed(0);
+    Hooks.seedIfVirtual();
     return UNSAFE.compareAndSetReference(slot, BORROWER, null, thread) ? slot : null;
   }
 
