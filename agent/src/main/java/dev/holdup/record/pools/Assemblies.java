@@ -7,6 +7,7 @@ import dev.holdup.base.budget.Room;
 import dev.holdup.base.clock.Clock;
 import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.hooks.Hooks;
+import dev.holdup.hooks.Syncs;
 import dev.holdup.libraries.Application;
 import dev.holdup.libraries.Operators;
 import dev.holdup.libraries.Peer;
@@ -106,7 +107,10 @@ public final class Assemblies {
   /** A {@code defer} has no subscriber of its own, so the one that it is given stands in. */
   public void deferred(Assembler library, Object publisher, Object subscriber) {
     Object function = Operators.functions(publisher) == 0 ? null : Operators.function(publisher, 0);
-    Assembly assembly = function != null && library.hasMade(function) ? table.find(function) : null;
+    Assembly assembly =
+        function != null && mayBeFiled(function) && library.hasMade(function)
+            ? table.find(function)
+            : null;
     if (assembly != null) {
       put(subscriber, assembly.peer, assembly.stack);
     }
@@ -142,12 +146,21 @@ public final class Assemblies {
   }
 
   private @Nullable Assembly filedIn(Object subscriber) {
-    Assembly found = table.find(subscriber);
+    Assembly found = mayBeFiled(subscriber) ? table.find(subscriber) : null;
     for (int i = Operators.functions(subscriber) - 1; found == null && i >= 0; i--) {
       Object function = Operators.function(subscriber, i);
-      found = function == null ? null : table.find(function);
+      found = function != null && mayBeFiled(function) ? table.find(function) : null;
     }
     return found;
+  }
+
+  /**
+   * Filing gives an object an identity hash. Most of a pipeline's objects are new and have none,
+   * and a look-up would have the JVM make one. One key in two million is missed this way, which
+   * leaves its borrow without a line.
+   */
+  private static boolean mayBeFiled(Object key) {
+    return Syncs.hashBits(key) != 0;
   }
 
   /** For the watchdog. */

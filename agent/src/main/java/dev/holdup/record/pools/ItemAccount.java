@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pool's loans of objects, each of which its own return ends. The pool's monitor guards it. */
 final class ItemAccount {
-  /**
-   * A hot pool keeps so many items between loans. One that lends new objects fills them in vain.
-   */
+  /** A hot pool that can lend quietly keeps so many items between loans. */
   private static final int MOST_KEPT = 1024;
 
   private final Set<LentItem> items = new LinkedHashSet<>();
@@ -85,7 +83,7 @@ final class ItemAccount {
     item.loan = null;
     item.worker = null;
     item.heldThrough(null);
-    if (!stats.sampler.isHot() || items.size() > MOST_KEPT) {
+    if (!item.pool.lendsQuietly || !stats.sampler.isHot() || items.size() > MOST_KEPT) {
       drop(item, stats);
     }
     return loan;

@@ -53,6 +53,18 @@ public final class LentItem extends WeakTable.Entry<Object, LentItem> {
     this.borrower = borrower;
   }
 
+  /** Spares the JVM making an identity hash for each loan of a pool that lends new objects. */
+  @Override
+  public int hashCode() {
+    return (int) key();
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Entries are identities.
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
   public boolean isLent() {
     return stamp != 0;
   }

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An attempt, by the object that will get its answer: a future, a continuation or a thread. */
 public final class PendingBorrow extends WeakTable.Entry<Object, PendingBorrow> {
+  private static final WeakReference<@Nullable Object> NO_BLOCKER = new WeakReference<>(null);
+
   public final BorrowAttempt attempt;
 
   /** For a thread: what it is parked on for as long as it waits. No hook may see it stop. */
@@ -17,7 +19,7 @@ public final class PendingBorrow extends WeakTable.Entry<Object, PendingBorrow> 
   PendingBorrow(Object answered, BorrowAttempt attempt, @Nullable Object blocker, boolean found) {
     super(answered);
     this.attempt = attempt;
-    this.blocker = new WeakReference<>(blocker);
+    this.blocker = blocker == null ? NO_BLOCKER : new WeakReference<>(blocker);
     this.found = found;
   }
 

@@ -60,7 +60,7 @@ public final class PoolLimit extends Limit {
   private final PoolDemand demand;
 
   /** Whether a borrow may leave no record but its item's stamp. */
-  private final boolean lendsQuietly;
+  final boolean lendsQuietly;
 
   /** Loans in the accounts that the pool's own count lacked at the last reading. */
   @GuardedBy("this")
