@@ -8,6 +8,11 @@ import java.lang.annotation.Target;
 /**
  * How a record component appears in the JSON report. Without this annotation it is a field of the
  * same name, which is {@link Presence#OPTIONAL} if it is a list and otherwise required.
+ *
+ * <p>The document is the record {@code Report} and the model's records in it, which {@code
+ * RecordJson} writes and reads. To add a field, add a component marked {@code OPTIONAL} and fill it
+ * where the record is made. A field at the top level also passes through {@link Snapshot}. The
+ * tests compare the output with stored reports, so they fail if a component is renamed.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
