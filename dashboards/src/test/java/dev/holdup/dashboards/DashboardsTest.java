@@ -22,6 +22,7 @@ class DashboardsTest {
     JsonObject dashboard = Shipped.json(file);
     assertThat(file).hasFileName(text(dashboard, "uid") + ".json");
     assertThat(dashboard.keySet()).doesNotContain("id", "__inputs");
+    // Grafana fills in a query twice, so a variable named "lock" would corrupt Scala's Cache$$lock.
     assertThat(objects(dashboard, "templating", "list"))
         .map(variable -> text(variable, "name"))
         .startsWith("chosen_datasource", "chosen_job", "chosen_instance", "chosen_lock");
