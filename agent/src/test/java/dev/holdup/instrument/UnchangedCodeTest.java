@@ -43,6 +43,8 @@ class UnchangedCodeTest {
           final Semaphore permits = null;
           int count;
           boolean work() { return true; }
+          private void finish() { try { work(); } finally { lock.unlock(); } }
+          private void hurry() { work(); lock.unlock(); }
           void run() throws Exception { %s }
         }
         """
@@ -60,7 +62,7 @@ class UnchangedCodeTest {
         "if (lock.tryLock()) { try { work(); } finally { lock.unlock(); } }",
         "if (!lock.tryLock(1, TimeUnit.SECONDS)) return; try { work(); } finally { lock.unlock(); }",
         "both.readLock().lock(); try { work(); } finally { both.readLock().unlock(); }",
-        "lock.lock(); count++; lock.unlock();"
+        "lock.lock(); try { work(); } finally { work(); lock.unlock(); }", "if (lock.tryLock()) finish();", "lock.lock(); count++; lock.unlock();"
       })
   void codeThatCannotLeakStaysAsItIs(String body) throws IOException {
     assertThat(isRewritten(body)).isFalse();
@@ -72,12 +74,12 @@ class UnchangedCodeTest {
         "lock.lock();",
         "lock.lock(); work(); lock.unlock();",
         "lock.lock(); work(); try { work(); } finally { lock.unlock(); }",
-        "lock.lock(); try { work(); } finally { work(); lock.unlock(); }",
+        "lock.lock(); try { work(); } finally { count++; } work(); lock.unlock();",
         "lock.lock(); try { work(); } finally { if (count > 0) lock.unlock(); }",
         "lock.lock(); try { work(); } catch (RuntimeException e) { count++; } lock.unlock();",
         "lock.lock(); try { work(); } finally { both.readLock().unlock(); }",
         "if (lock.tryLock()) { if (count > 0) return; try { work(); } finally { lock.unlock(); } }",
-        "Runnable later = lock::lock;",
+        "lock.lock(); hurry();", "Runnable later = lock::lock;",
         "permits.acquire(); try { work(); } finally { permits.release(); }"
       })
   void codeThatCanLeakIsRewritten(String body) throws IOException {

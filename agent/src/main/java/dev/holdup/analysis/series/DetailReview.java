@@ -1,5 +1,8 @@
 package dev.holdup.analysis.series;
 
+import java.util.List;
+import java.util.OptionalLong;
+
 import dev.holdup.base.clock.Clock;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
@@ -14,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides, under {@code detail=auto}, which locks' code should have hooks. A lock gets them once it
- * makes threads wait, or has series that would otherwise lack their counts. It loses them once it
+ * makes threads wait, and goes on doing so: hooks cannot see a queue that is over, and rewriting a
+ * class has the JIT compile all its callers again. It loses them once it
  * has been hot and harmless for a while. That while grows each time, so that a lock which is
  * contended now and then does not have its code compiled over and over. For the watchdog alone.
  */
@@ -27,7 +31,10 @@ public final class DetailReview {
    */
   private static final long UNTIL_HOLDER_IS_SEEN = 300 * Clock.MILLIS;
 
-  private static final long PERIOD = 10 * Clock.SECONDS;
+  /** A library's lock must add as much waiting again within this time. */
+private static final long TO_GO_ON = 3 * Clock.SECONDS;
+
+private static final long PERIOD = 10 * Clock.SECONDS;
 
   /** A harmless lock makes one thread wait for at most this share of each period. */
   private static final double HARMLESS_SHARE = 0.02;
@@ -59,14 +66,17 @@ public final class DetailReview {
     /** Since when it has been due for hooks, or zero. */
     long dueSince;
 
-    private long calm = FIRST_CALM;
+    /** Its {@link #waited} time once the first queue had moved. */
+private OptionalLong moved = OptionalLong.empty();
+
+private long calm = FIRST_CALM;
     private @Nullable Totals harmlessSince;
     private @Nullable Totals last;
 
     void want(boolean hooks) {
       hooked = hooks;
       dueSince = 0;
-      last = null;
+last = null;
       calm = hooks ? calm : Math.min(LONGEST_CALM, 4 * calm);
     }
 
@@ -108,27 +118,39 @@ public final class DetailReview {
 
   /** Asks for hooks in the code of the locks that need them, unless they are stuck. */
   public void rewriteContended(WaitGraph graph) {
-    long now = graph.now();
-    boolean changed = false;
-    for (LockStats stats : table.all()) {
-      Lock lock = mayChange(stats) ? locks.computeIfAbsent(stats.key, any -> new Lock()) : null;
-      if (lock == null || Boolean.TRUE.equals(lock.hooked)) {
-        continue;
-      }
-      if (lock.dueSince == 0
-          && (stats.lately.level.nanos(now) >= CONTENDED
-              || (lock.hooked == null && !stats.isApplications() && series.hasSeries(stats)))) {
-        lock.dueSince = now;
-      }
-      if (lock.dueSince != 0 && !isStuck(stats.key, lock.dueSince + UNTIL_HOLDER_IS_SEEN, graph)) {
-        lock.want(true);
-        changed = true;
-      }
-    }
-    if (changed) {
-      ask();
-    }
+boolean changed = false;
+for (LockStats stats : table.all()) {
+  Lock lock = mayChange(stats) ? locks.computeIfAbsent(stats.key, any -> new Lock()) : null;
+  if (lock != null && !Boolean.TRUE.equals(lock.hooked) && needsHooks(lock, stats, graph)) {
+    lock.want(true);
+    stats.markContended();
+    changed = true;
   }
+}
+if (changed) { ask(); }
+}
+
+private boolean needsHooks(Lock lock, LockStats stats, WaitGraph graph) {
+  long now = graph.now();
+  boolean exportAll = table.tuning.exportAll();
+  boolean shown = exportAll && lock.hooked == null && !stats.isApplications() && series.hasSeries(stats);
+  if (!shown && stats.lately.level.nanos(now) < CONTENDED) { return false; }
+  List<Resource> queues = graph.contended().stream().filter(queue -> stats.equals(queue.stats())).toList();
+  if (lock.dueSince == 0 || (now - lock.dueSince > TO_GO_ON && lock.moved.isPresent())) {
+    lock.dueSince = now;
+    lock.moved = OptionalLong.empty();
+  }
+  if (queues.stream().anyMatch(queue -> isStuck(queue, lock.dueSince))) { return false; }
+  long waited = waited(stats, queues, now);
+  lock.moved = OptionalLong.of(lock.moved.orElse(waited));
+  return exportAll || stats.isApplications() || waited - lock.moved.getAsLong() >= CONTENDED;
+}
+
+/** All the waiting so far: over, not over, and sampled. */
+private static long waited(LockStats stats, List<Resource> queues, long now) {
+  long open = queues.stream().flatMap(queue -> queue.waiters().stream()).filter(waiter -> !waiter.isOver()).mapToLong(waiter -> now - waiter.since()).sum();
+  return open + (long) (stats.waits.sumSeconds() * Clock.SECONDS) + stats.lately.sampledNanos();
+}
 
   private boolean mayChange(LockStats stats) {
     return !table.tuning.fullDetail()
@@ -141,23 +163,8 @@ public final class DetailReview {
    * Whether a hold from before this time is still in somebody's way. Hooks would not see its
    * threads, which run the old code, and rewriting a class takes the line numbers from its frames.
    */
-  private static boolean isStuck(String key, long time, WaitGraph graph) {
-    for (Resource lock : graph.contended()) {
-      LockStats stats = lock.stats();
-      if (stats != null && stats.key.equals(key)) {
-        long since =
-            lock.holders().stream()
-                .filter(holder -> !holder.isUnexamined())
-                .mapToLong(Holder::since)
-                .min()
-                .orElse(lock.oldestWait());
-        if (since <= time) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
+  private static boolean isStuck(Resource queue, long time) {
+return queue.holders().stream().filter(holder -> !holder.isUnexamined()).mapToLong(Holder::since).min().orElse(queue.oldestWait()) <= time + UNTIL_HOLDER_IS_SEEN; }
 
   /** Asks for their own bytes for the locks that have been hot and harmless for long enough. */
   public void restoreHarmless(long now) {

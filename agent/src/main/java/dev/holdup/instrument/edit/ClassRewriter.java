@@ -97,10 +97,11 @@ public final class ClassRewriter {
     for (Site site : found.monitors()) {
       health.add(Count.UNTRACKED_SITES, sites.register(site, definer) == Sites.NONE ? 1 : 0);
     }
-    List<MethodBody> changed = new ArrayList<>();
+    Set<Site> sure = SureUnlock.among(found.methods());
+List<MethodBody> changed = new ArrayList<>();
     for (MethodSites method : found.methods()) {
       try {
-        if (hook(type, method, definer)) {
+        if (hook(type, method, sure, definer)) {
           changed.add(method.body());
         }
       } catch (UnsupportedShape e) {
@@ -126,15 +127,19 @@ public final class ClassRewriter {
     health.skipped(Count.METHODS_SKIPPED, name, reason);
   }
 
-  /** Registers a method's sites and inserts their hooks. Returns whether the method changed. */
-  private boolean hook(ParsedClass type, MethodSites method, LoaderSites definer)
+  /** Registers a method's sites and inserts their hooks. Returns whether the method changed.
+ *
+ * @param sure the sites that cannot leak
+ */
+  private boolean hook(ParsedClass type, MethodSites method, Set<Site> sure, LoaderSites definer)
       throws UnsupportedShape {
     List<HookPoint> points = new ArrayList<>();
     int[] ids = new int[method.points().size()];
     int untracked = 0;
     boolean changes = !method.timedWaits().isEmpty();
     for (HookPoint point : method.points()) {
-      Hooking hooking = hooking(method, point.site());
+      Hooking hooking = Hooking.FIXED;
+if (sure.contains(point.site())) { hooking = detail.hooks(point.site()) ? Hooking.HOOKED : Hooking.UNCHANGED; }
       int id = sites.register(point.site(), definer, hooking);
       untracked += id == Sites.NONE ? 1 : 0;
       if (hooking != Hooking.UNCHANGED) {
@@ -162,12 +167,7 @@ public final class ClassRewriter {
     return true;
   }
 
-  private Hooking hooking(MethodSites method, Site site) {
-    if (!SureUnlock.holdsFor(method, site)) {
-      return Hooking.FIXED;
-    }
-    return detail.hooks(site) ? Hooking.HOOKED : Hooking.UNCHANGED;
-  }
+  
 
   private static void insert(ParsedClass type, MethodSites method, int[] ids)
       throws UnsupportedShape {

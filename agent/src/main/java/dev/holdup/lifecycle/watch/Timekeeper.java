@@ -92,7 +92,7 @@ final class Timekeeper {
 
   /** Short waits are coming and going, and only frequent polls see their holders. */
   private long wantedGap(long now) {
-    if (now - poll.lastNewlyBlocked() < Clock.SECONDS / 10) {
+    if (poll.wantsAQuickPoll()) {
       return CONTENDED_TICK;
     }
     return now - poll.lastYoungWait() < Clock.SECONDS / 2 ? BUSY_TICK : usualTick(now);

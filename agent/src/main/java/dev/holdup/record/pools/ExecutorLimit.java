@@ -1,5 +1,7 @@
 package dev.holdup.record.pools;
 
+import dev.holdup.base.clock.Clock;
+
 import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.adapter.ExecutorAdapter;
@@ -14,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One executor, with the little that hooks have to count for it. The watchdog reads the rest. */
 public final class ExecutorLimit extends Limit {
-  public final ExecutorAdapter adapter;
+  private static final long CALM = 250 * Clock.MILLIS;
+
+public final ExecutorAdapter adapter;
 
   /** Null if its making was not seen, or was the JDK's alone. */
   public final @Nullable Creator creator;
@@ -28,7 +32,12 @@ public final class ExecutorLimit extends Limit {
   /** Its busy threads at the watchdog's last reading, if it had none to spare. */
   private volatile List<Holder> busy = List.of();
 
-  private volatile boolean kept;
+  /** Whether a poll has found tasks in its queue since the last reading. */
+private volatile boolean seenQueued;
+
+/** Until then, polls do not look into its queue. */
+private volatile long calmUntil;
+private volatile boolean kept;
   private volatile boolean removed;
 
   ExecutorLimit(Object executor, ExecutorAdapter adapter, @Nullable Creator creator) {
@@ -54,6 +63,17 @@ public final class ExecutorLimit extends Limit {
   public void lookAgainAt(long time) {
     nextLook = time;
   }
+
+/**
+ * The watchdog has read it. On a busy machine tasks are often in the queue only until an idle
+ * thread gets a processor. If that was all that the poll had found, the next reading waits.
+ *
+ * @param roomy whether most of its threads are free
+ */
+public void wasRead(boolean roomy, long now) {
+  calmUntil = roomy && seenQueued ? now + CALM : calmUntil;
+  seenQueued = false;
+}
 
   /** The watchdog knows something of it that would be lost if a hook dropped it to make room. */
   public void keep() {
@@ -100,10 +120,10 @@ public final class ExecutorLimit extends Limit {
   /** The clock's thread asks this at every tick. A look forgets one that cannot be read. */
   boolean isDueForALook(long now) {
     long next = nextLook;
-    Object executor = next == 0 ? instance() : null;
-    try {
-      return executor != null ? adapter.hasQueue(executor) : next != 0 && now >= next;
-    } catch (UnknownShape e) {
+    Object executor = next == 0 && now >= calmUntil ? instance() : null;
+try {
+if (executor != null && adapter.hasQueue(executor)) { seenQueued = true; }
+return next == 0 ? seenQueued : now >= next; } catch (UnknownShape e) {
       return true;
     }
   }

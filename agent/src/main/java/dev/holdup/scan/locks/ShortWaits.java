@@ -69,7 +69,7 @@ public final class ShortWaits {
       if (place.isUnchanged()) {
         LockStats stats = places.lockingOneOf(place, null).stats(Kind.MONITOR);
         stats.use(true);
-        stats.lately.level.add(share, now);
+        stats.lately.sampled(share, now);
       }
     }
   }

@@ -33,7 +33,10 @@ public final class ThreadPoll implements Consumer<Thread> {
   /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
   private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
 
-  private final ThreadTable threads;
+  /** On a busy machine, preemption alone makes many waits in libraries that are shorter than this. */
+private static final long FIRST_LOOK_IN_A_LIBRARY = 20 * Clock.MILLIS;
+
+private final ThreadTable threads;
   private final Limits limits;
   private final WaitNames waitNames;
   private final ShortWaits shortWaits;
@@ -49,6 +52,7 @@ public final class ThreadPoll implements Consumer<Thread> {
   private long period;
   private long lastNewlyBlocked;
   private long lastYoungWait;
+private long lastEndedByAHook;
   private boolean attentive;
   private boolean checkQueued;
   private boolean due;
@@ -116,10 +120,15 @@ public final class ThreadPoll implements Consumer<Thread> {
     return seen;
   }
 
-  /** When a thread was last found newly blocked. */
-  public long lastNewlyBlocked() {
-    return lastNewlyBlocked;
-  }
+  /**
+ * Whether threads are blocked so briefly that the next poll should come soon. Where no hook ends
+ * such waits, one or two more are enough to tell a long one.
+ */
+public boolean wantsAQuickPoll() {
+  return now - lastNewlyBlocked < (areHooksEndingWaits() ? Clock.SECONDS / 10 : FIRST_LOOK_IN_A_LIBRARY / 4);
+}
+
+private boolean areHooksEndingWaits() { return now - lastEndedByAHook < Clock.SECONDS; }
 
   /** When a thread was last found in a wait that had only just begun. */
   public long lastYoungWait() {
@@ -164,16 +173,23 @@ public final class ThreadPoll implements Consumer<Thread> {
   }
 
   private void foundWaiting(Wait wait) {
-    if (wait.request.kind() != Kind.MONITOR) {
-      threads.markQueued();
-    }
-    due |= wait.isDueForALook(now);
+    if (wait.request.kind() != Kind.MONITOR) { threads.markQueued(); }
+due |= isWorthALook(wait);
     LockStats stats = wait.stats();
     boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
-    lastYoungWait = young && stats != null && stats.hasHolds() ? now : lastYoungWait;
+    lastYoungWait = young && stats != null && stats.hasHolds() && isUsers(stats) ? now : lastYoungWait;
   }
 
-  private void foundBlocked(Thread thread, @Nullable ThreadState state) {
+  /** A blocked thread's monitor is not known yet. If hooks have lately ended such waits, it may be the application's. */
+private boolean isWorthALook(Wait wait) {
+  LockStats stats = wait.stats();
+  long age = now - wait.since + (wait instanceof PolledWait polled ? polled.period / 2 : 0);
+  boolean matters = stats != null ? isUsers(stats) : wait.request.kind().hasPermits() || areHooksEndingWaits(); return wait.isDueForALook(now) && (matters || age >= FIRST_LOOK_IN_A_LIBRARY);
+}
+
+private static boolean isUsers(LockStats stats) { return stats.isApplications() || stats.kind.hasPermits(); }
+
+private void foundBlocked(Thread thread, @Nullable ThreadState state) {
     PolledWait wait = state == null ? null : state.polled();
     if (state == null || (wait != null && !wait.isOver())) {
       return;
@@ -195,10 +211,8 @@ public final class ThreadPoll implements Consumer<Thread> {
   @SuppressWarnings("ReferenceEquality") // Waits are identities.
   private boolean isOver(Blocked one) {
     PolledWait wait = one.pending();
-    if (!wait.isOver() && mayGoOn(one.thread(), wait)) {
-      due |= wait.isDueForALook(now);
-      return false;
-    }
+    if (!wait.isOver() && mayGoOn(one.thread(), wait)) { due |= isWorthALook(wait); return false; }
+lastEndedByAHook = wait.isOver() && !wait.isReentering() ? now : lastEndedByAHook;
     if (one.state().polled() == wait) {
       one.state().polled(null);
     }
@@ -208,7 +222,8 @@ public final class ThreadPoll implements Consumer<Thread> {
       if (end - start >= SHORTEST_UNHOOKED && (wait.stats() != null || wait.stack() != null)) {
         waitNames.record(one.state(), wait, start, end);
       } else {
-        shortWaits.add(end - start, now);
+        // A wait that one poll has met stands for the time since the poll before.
+shortWaits.add(Math.max(end - start, wait.period), now);
       }
     }
     return true;

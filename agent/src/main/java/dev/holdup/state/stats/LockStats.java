@@ -74,7 +74,8 @@ public final class LockStats {
   private volatile boolean notable;
   private volatile boolean suspected;
 
-  private volatile boolean exact;
+  private volatile boolean contended;
+private volatile boolean exact;
 
   /** Written by the watchdog alone. */
   private volatile boolean busy;
@@ -216,7 +217,12 @@ public final class LockStats {
     return notable;
   }
 
-  /** It has had a finding, and is worth more stacks. */
+  /** It has made threads wait for long enough to have its code rewritten. */
+public void markContended() { contended = true; }
+
+public boolean wasContended() { return contended; }
+
+/** It has had a finding, and is worth more stacks. */
   public void markSuspected() {
     suspected = true;
   }

@@ -30,6 +30,7 @@ public final class RecentTotals {
   private double seconds;
   private long refused;
   private long noted;
+private long sampledNanos;
   private long judged;
   private double judgedSeconds;
   private long queueingSince;
@@ -62,7 +63,12 @@ public final class RecentTotals {
     }
   }
 
-  /** Since the start, with the waits that were not over when it was last told. */
+  /** Adds waiting that a sample has guessed at. */
+public void sampled(long nanos, long now) { sampledNanos += nanos; level.add(nanos, now); }
+
+public long sampledNanos() { return sampledNanos; }
+
+/** Since the start, with the waits that were not over when it was last told. */
   public double allWaitSeconds() {
     return seconds;
   }
