@@ -144,7 +144,13 @@ public final class KnownLibraries {
         || peer(className) != null;
   }
 
-  /** Whether what this class locks or borrows is its caller's. */
+  /**
+   * Whether what this class locks or borrows is its caller's. That holds for the JDK, proxies,
+   * Resilience4j, Reactor, RxJava, Vavr, Guava's concurrency helpers, Kotlin's runtime, JUnit's and
+   * AssertJ's assertions, AspectJ, Spring's AOP, JDBC and transactions, and the interceptors of
+   * Guice, Weld, Quarkus and Micronaut. It also holds for the watched pools and their clients:
+   * Jedis, Lettuce, R2DBC, Spring's data and HTTP clients, Hibernate, MyBatis, jOOQ and Jdbi.
+   */
   public static boolean actsForCaller(String className) {
     return isWrapper(className) || startsWithAny(className, with(Trait.POOL_CLIENT));
   }

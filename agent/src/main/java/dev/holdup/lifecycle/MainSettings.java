@@ -18,6 +18,7 @@ import jdk.internal.misc.Unsafe;
  * <p>Nothing tells when an application has finished setting itself up, and a port that always
  * opened late would fail those who connect at once. So the agent holds back only where the class
  * files show such a setting. A wrong guess costs a few seconds without a port, and nothing else.
+ * With {@code port=off} and no {@code otlp}, the agent leaves the network alone.
  */
 final class MainSettings {
   private static final List<String> OF_SOCKETS =

@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The metrics of incidents, for each lock and root that has had one lately. */
+/**
+ * The metrics of incidents, for each lock and root that has had one lately. A series appears when
+ * its incident begins, with the time that the stall has lasted by then.
+ */
 final class IncidentTotals {
   private static final int MOST = 32;
 

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps both views of the profile. A long wait is charged as it goes, so that one which never ends
  * shows too. What is left at its end, and every short wait, comes as a sample. For the watchdog.
+ *
+ * <p>Each wait is charged to both views, so they add up to the same time.
  */
 public final class Profiler {
   private static final int MOST_PATHS = Budget.PROFILE_PATHS.entries();

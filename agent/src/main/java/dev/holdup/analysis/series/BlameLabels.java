@@ -15,6 +15,8 @@ import java.util.Map;
 final class BlameLabels {
   private static final int MOST = 5;
   private static final int MOST_REMEMBERED = 64;
+
+  /** Holders are ranked by the waiting that they have caused, which fades by half in this time. */
   private static final long HALF_LIFE = 15 * Clock.SECONDS;
 
   /** By how much a holder must beat another for its label, so that two alike do not take turns. */

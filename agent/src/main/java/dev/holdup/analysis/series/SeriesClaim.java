@@ -30,10 +30,8 @@ final class SeriesClaim {
   private static final long SETTLED = Clock.SECONDS;
 
   // Series that come and go break every rate() over them. Ranked by the last minute alone, two
-  // locks
-  // that are busy in turns would swap places each time. So trouble fades slowly, and a newcomer
-  // must
-  // have several times as much.
+  // locks that are busy in turns would swap places each time. So trouble halves only every five
+  // minutes, and a newcomer of the same rank must have four times as much.
   private static final long HALF_LIFE = 300 * Clock.SECONDS;
   private static final int MARGIN = 4;
 

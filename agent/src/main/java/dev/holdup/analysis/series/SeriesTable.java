@@ -31,7 +31,11 @@ public final class SeriesTable {
   /** On a starved CPU, threads queue at dozens of libraries' locks, and none of that is news. */
   private static final int PLACES_FOR_LIBRARIES = 3;
 
-  /** So many locks make about 500 series. Only one library's lock takes the total beyond that. */
+  /**
+   * So many locks make about 500 series. Only one library's lock takes the total beyond that. So
+   * the libraries' places fall from three to one as the other locks with series go from seven to
+   * nine.
+   */
   private static final int FEW_LOCKS = 10;
 
   private record Shown(String name, Kind kind) {}

@@ -80,19 +80,21 @@ public enum Budget {
   CALL_PATHS(600, 2, 0, 2048),
   /** Call paths in the profile, in both of its views. */
   PROFILE_PATHS(1000, 4, 0, 4096),
-  /** Spans that wait to be sent, with a stack each. */
+  /**
+   * Spans that wait to be sent, with a stack each. About 150 in a heap of 256 MB, and 530 in 1 GB.
+   */
   QUEUED_SPANS(4096, 6, 0, Integer.MAX_VALUE),
   /** Spans that are being sent. */
   SPAN_BATCH(4096, 2, 0, 128),
   /** Pushed gauges that have yet to be set back to zero. */
   RAISED_GAUGES(512, 2, 0, 16_384),
-  /** HTTP connections, with their requests. */
+  /** HTTP connections, with their requests. About 31 in a heap of 256 MB. */
   CONNECTIONS(16_384, 5, 0, 64),
-  /** Replies that clients have not read yet. */
+  /** Replies that clients have not read yet. About 0.7 MB in a heap of 256 MB. */
   REPLY_BYTES(1, 7, 0, 4 << 20),
   /** Locks that the live page has a history of. */
   HISTORY_LOCKS(8640, 3, 0, 50),
-  /** Messages that wait for stderr. */
+  /** Messages that wait for stderr. About 300,000 characters in a heap of 256 MB. */
   LOG_BYTES(1, 3, 0, 1 << 20);
 
   private static final long MB = 1 << 20;

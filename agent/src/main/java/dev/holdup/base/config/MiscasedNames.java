@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  * <p>The settings are not applied to that lock. A class may have both a {@code lock} and a {@code
  * LOCK}, and the one that was meant may not have been used yet: a limit meant for it would be a
  * false alarm on the other, and a mute would hide a true one.
+ *
+ * <p>The line comes when the lock first shows in a finding, a scrape or a report, or else at exit.
  */
 public final class MiscasedNames {
   private final Map<String, LockOptions> configured;

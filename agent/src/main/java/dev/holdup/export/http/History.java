@@ -18,7 +18,8 @@ import java.util.List;
 
 /**
  * The last five minutes, so that the page opens with its charts drawn. A sample has the shape of a
- * report, cut down to what the charts read, so the page treats both alike.
+ * report, cut down to what the charts read, so the page treats both alike. Samples are 5 s apart,
+ * or 15 s in an idle JVM.
  */
 public final class History {
   static final Duration PERIOD = Duration.ofSeconds(5);

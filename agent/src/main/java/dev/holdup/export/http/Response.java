@@ -16,6 +16,10 @@ import java.util.zip.GZIPOutputStream;
 
 /** A whole response. Every one, errors too, carries the same protective headers. */
 final class Response implements Answer {
+  /**
+   * The content security policy lets the page run only its own scripts, forbids framing, and makes
+   * the browser refuse any string as markup. So a thread's name is always shown as text.
+   */
   private static final String ALWAYS =
       """
       Connection: close\r

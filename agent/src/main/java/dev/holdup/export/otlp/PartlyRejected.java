@@ -4,7 +4,10 @@ import io.opentelemetry.exporter.internal.marshal.CodedInputStream;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import java.io.IOException;
 
-/** OTLP's partial success: the collector took a request, and refused some of it for good. */
+/**
+ * OTLP's partial success: the collector took a request, and refused some of it for good. What it
+ * refused is not sent again, and those spans count as dropped.
+ */
 final class PartlyRejected extends Exception {
   private static final long serialVersionUID = 1;
 

@@ -43,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  * so the first push after an outage covers all of it. For a series that has come back, it is the
  * difference from when that was last delivered. A series that has begun again from zero has another
  * generation, and its totals are a delta as they stand.
+ *
+ * <p>Histograms always have explicit buckets, whatever aggregation the settings ask for.
  */
 final class SnapshotMetrics {
   private final Supplier<Snapshot> snapshots;

@@ -42,7 +42,11 @@ public final class TaskQueues {
     return isPlain(queue) && count.number(queue) > 0;
   }
 
-  /** How many tasks are due. A queue of an unknown class is searched only if no thread is idle. */
+  /**
+   * How many tasks are due. A queue of an unknown class is searched only if no thread is idle. If
+   * it is too long to search, the result is a lower bound, unless it or one of its collections has
+   * a field {@code count} or {@code size}.
+   */
   public long due(Object queue, long idle) {
     if (isScheduled(queue)) {
       return scheduled(heap.as(Object[].class, queue), 0, System.nanoTime(), task -> {});

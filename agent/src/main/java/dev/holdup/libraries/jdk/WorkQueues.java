@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * from outside.
  *
  * <p>They hold two kinds of task. A <em>subtask</em> has been forked by a computation, whose thread
- * runs it itself unless a worker is quicker, so it is not waiting for a thread. All others are.
+ * runs it itself unless a worker is quicker, so it is not waiting for a thread. All others are. A
+ * delayed task is in none of these queues until it is due.
  */
 final class WorkQueues {
   private static final int MOST_LISTED = 10_000;

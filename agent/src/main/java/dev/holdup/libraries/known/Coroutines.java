@@ -106,6 +106,7 @@ public final class Coroutines extends PoolAdapter {
     return result instanceof Enum;
   }
 
+  /** A cancelled caller counts as interrupted, unless {@code withTimeout} cancelled it. */
   @Override
   public Outcome failure(Throwable thrown, boolean waited) {
     if (thrown.getClass().getName().endsWith(".TimeoutCancellationException")) {

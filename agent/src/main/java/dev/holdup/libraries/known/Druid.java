@@ -56,6 +56,7 @@ public final class Druid extends PoolAdapter implements KnowsItsWaiters {
         RETURN.in(POOL, "recycle", "discardConnection").given(0));
   }
 
+  /** Only a name that was set. Druid's default name changes with each start. */
   @Override
   public @Nullable String name(Object pool) {
     return name.orNull(pool) instanceof String given ? "druid:" + given : null;

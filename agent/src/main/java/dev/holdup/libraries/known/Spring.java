@@ -135,7 +135,11 @@ public final class Spring extends PoolAdapter {
     note(Quirk.ONLY_COUNTS);
   }
 
-  /** The method or the class that {@code @ConcurrencyLimit} is on, or an executor's name. */
+  /**
+   * The method or the class that {@code @ConcurrencyLimit} is on, or an executor's name. In the
+   * first releases of 7.0 the throttle has no such name, so it is named after the method that is
+   * called first.
+   */
   @Override
   public @Nullable String name(Object throttle) {
     return guarded.ifPresent(throttle) instanceof String name ? name : executors.around(throttle);

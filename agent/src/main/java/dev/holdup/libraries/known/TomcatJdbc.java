@@ -29,7 +29,10 @@ public final class TomcatJdbc extends PoolAdapter implements KnowsItsWaiters {
   private static final String POOL = PACKAGE + "ConnectionPool";
   private static final String LAST_INTERCEPTOR = PACKAGE + "ProxyConnection";
 
-  /** A counter and a hash follow. */
+  /**
+   * A counter and a hash follow. They change with each start, so this name is never used for a
+   * series.
+   */
   private static final String DEFAULT_NAME = "Tomcat Connection Pool[";
 
   private final Member poolProperties = new Member("poolProperties");

@@ -6,7 +6,8 @@ import dev.holdup.base.clock.Clock;
  * Tells a caller that tries again from a new caller on the same thread, by how soon it comes.
  *
  * <p>It is a small table by the limit and the thread, with no lock. Two that share a cell may be
- * taken for one caller, which can only lower a peak.
+ * taken for one caller, which can only lower a peak. New callers that one thread turns away as
+ * quickly as retries also count as one.
  */
 public final class Retries {
   /** In place of a thread's id: a request that is a caller of its own, whichever thread made it. */

@@ -5,6 +5,14 @@ import dev.holdup.base.clock.Clock;
 /**
  * How many permits a semaphore should have. For one that is older than the agent this is an
  * estimate: the most seen available plus in use, which grows as older permits come back.
+ *
+ * <p>An estimate grows freely for one {@code leak} period from the first use. Later it grows by the
+ * older permits that came back in that period or that earlier waiters took. It may always grow to
+ * the size that the code or a Resilience4j configuration gives.
+ *
+ * <p>Without such a size, permits that pass between threads keep the estimate low until the load
+ * falls. If none passes for a quarter of {@code leak} before then, the estimate settles too low,
+ * and their return can be a suspected {@code unmatched_release}.
  */
 final class Capacity {
   /** How sure the limit is. An estimate goes through the last four in order. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Where the application assembled its reactive pipelines. The stack of an assembly is filed under a
  * function that the pipeline was made with. Its subscribers refer to that function too, so a borrow
  * finds the stack by going downstream from the pool's own subscriber.
+ *
+ * <p>The oldest versions tested are Spring 5.3.1 with Reactor 3.4.0, Reactor Netty 1.0.1 and
+ * r2dbc-pool 0.8.5. The newest are Spring 7.1.0 with 3.9.0, 1.4.0 and 1.0.2 of those.
  */
 public final class Assemblies {
   /** How far into a publisher's sources its own functions may lie. */

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pool's demand, as a whole and for each key or route. Until a second key is used, the whole
  * pool's meter is also the first key's. A key is known by its hash. The pool's monitor guards it.
+ *
+ * <p>Keys with the same {@code hashCode} therefore count as one.
  */
 final class PoolDemand {
   private static final int MOST_KEYS = 128;

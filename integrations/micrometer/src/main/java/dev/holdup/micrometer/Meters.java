@@ -28,7 +28,10 @@ final class Meters {
   private static final Set<Class<?>> PLAIN_TOTALS =
       Set.of(CumulativeFunctionCounter.class, CumulativeFunctionTimer.class);
 
-  /** One meter. It has several series if a filter drops the tag that tells them apart. */
+  /**
+   * One meter. It has several series if a filter drops the tag that tells them apart. Their values
+   * are then added up, except ages, which take the maximum.
+   */
   private final class Cell {
     final Set<Readings.Key> keys = ConcurrentHashMap.newKeySet();
     final Meter meter;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives all meters of one scrape the same snapshot. A registry asks each meter for itself and never
- * says when it is done, so reads that follow each other closely count as one scrape.
+ * says when it is done, so reads that follow each other closely count as one scrape. One snapshot
+ * serves reads up to half a second apart, for ten seconds at most.
  */
 final class Readings {
   private static final long QUIET = TimeUnit.MILLISECONDS.toNanos(500);
