@@ -18,6 +18,7 @@ public final class Service {
   private static final Store STORE = new Store();
   private static final Journal JOURNAL = new Journal();
   private static final Object OWN = new Object();
+  private static final Object LOOPING = new Object();
 
   private Service() {}
 
@@ -27,7 +28,7 @@ public final class Service {
           case "method" -> STORE::inMethod;
           case "block" -> STORE::inBlock;
           case "lock" -> JOURNAL::write;
-          default -> Service::inOwn;
+          default -> Own::run;
         };
     switch (arguments[0]) {
       case "once" -> waitOnce(lock);
@@ -39,9 +40,12 @@ public final class Service {
     }
   }
 
-  private static void inOwn(Runnable work) {
-    synchronized (OWN) {
-      work.run();
+  /** The application's class in which no thread stays for long. */
+  private static final class Own {
+    static void run(Runnable work) {
+      synchronized (OWN) {
+        work.run();
+      }
     }
   }
 
@@ -130,6 +134,13 @@ public final class Service {
         () -> {
           while (true) {
             repeat(100, () -> lock.accept(() -> {}));
+            repeat(
+                100,
+                () -> {
+                  synchronized (LOOPING) {
+                    Thread.onSpinWait();
+                  }
+                });
             sleep(10);
           }
         });

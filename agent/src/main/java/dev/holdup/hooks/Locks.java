@@ -48,8 +48,11 @@ public final class Locks {
     return goesUnrecorded(sync, mode, site, eligible) ? Hooks.tick : Hooks.announcedToken;
   }
 
-  /** Before a call that may lock, in a method that leaves the unlocking to another. */
-  @ForceInline
+  /**
+   * Before a call that may lock, in a method that leaves the unlocking to another. Such a method is
+   * mostly a small wrapper, which the JIT copies into many callers, and this has several branches.
+   */
+  @DontInline
   public static void locking(@Nullable Object target, int site) {
     Object sync = Syncs.ofLock(target);
     if (sync != null) {
@@ -179,9 +182,13 @@ public final class Locks {
   /** Inside the JDK: see {@link Recorder#unlocking}. */
   @ForceInline
   public static void unlocking(@Nullable Object sync, int mode) {
-    if (sync == null) {
-      return;
+    if (sync != null && Cells.marks(Syncs.hashBits(sync)) != 0) {
+      unlockingSlowly(sync, mode);
     }
+  }
+
+  @DontInline
+  private static void unlockingSlowly(Object sync, int mode) {
     int hash = Syncs.hashBits(sync);
     if (!Cells.isBlank(hash)
         && !(mode != Hooks.READ && Syncs.count(sync, mode) == 1 && Cells.closeBrief(hash))) {

@@ -1,9 +1,15 @@
 package dev.holdup.instrument;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.holdup.base.model.Health;
 import dev.holdup.base.model.Health.Count;
 import dev.holdup.base.thread.AgentThreads;
+import dev.holdup.instrument.code.ClassFiles;
+import dev.holdup.instrument.code.ParsedClass;
 import dev.holdup.instrument.sites.ClassFileSiteFinder;
 import dev.holdup.instrument.sites.Detail;
 import dev.holdup.instrument.sites.LockCalls;
@@ -18,6 +24,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
 
 /**
  * Brings the loaded classes into line with the {@link Detail} that is wanted. It has a thread of
@@ -46,6 +54,9 @@ final class Rewrites implements Rewriting {
   @GuardedBy("this")
   private @Nullable Thread thread;
 
+  /** The methods that threads were last seen in, by their class. */
+  private volatile Map<String, Set<String>> running = Map.of();
+
   private volatile boolean stopped;
 
   Rewrites(
@@ -67,6 +78,16 @@ final class Rewrites implements Rewriting {
   public void change(Map<String, Boolean> hooked) {
     detail.decide(hooked);
     begin();
+  }
+
+  @Override
+  public void running(Set<StackTraceElement> frames) {
+    running =
+        frames.stream()
+            .collect(
+                groupingBy(
+                    StackTraceElement::getClassName,
+                    mapping(StackTraceElement::getMethodName, toSet())));
   }
 
   private synchronized void begin() {
@@ -111,18 +132,42 @@ final class Rewrites implements Rewriting {
     if (!unread.isEmpty()) {
       finder.scanUnread(unread);
     }
-    Set<String> names =
+    Set<String> lacking =
         sites.classesWith(
             (site, hooking) ->
-                switch (hooking) {
-                  case HOOKED -> !detail.hooks(site);
-                  case UNCHANGED -> detail.hooks(site);
-                  case UNREADABLE -> true;
-                  case FIXED, UNREAD -> false;
-                });
-    return names.isEmpty()
-        ? List.of()
-        : Stream.of(loaded.get()).filter(type -> names.contains(type.getName())).toList();
+                hooking == Hooking.UNREADABLE
+                    || (hooking == Hooking.UNCHANGED && detail.hooks(site)));
+    Set<String> surplus =
+        sites.classesWith((site, hooking) -> hooking == Hooking.HOOKED && !detail.hooks(site));
+    return Stream.of(loaded.get())
+        .filter(
+            type ->
+                lacking.contains(type.getName())
+                    || (surplus.contains(type.getName()) && !isLooping(type)))
+        .toList();
+  }
+
+  /**
+   * Whether a thread may be in a loop of this class. The JIT never compiles a method that has been
+   * replaced, so that loop would be interpreted from then on, which costs more than any hook.
+   */
+  private boolean isLooping(Class<?> type) {
+    Set<String> methods = running.get(type.getName());
+    if (methods == null) {
+      return false;
+    }
+    try (ClassFiles files = new ClassFiles(type.getProtectionDomain())) {
+      byte[] bytes = files.of(type);
+      return bytes == null
+          || new ParsedClass(bytes, new ParsedClass.Named(methods))
+              .bodies.stream().anyMatch(body -> jumpsBack(body.code().instructions));
+    }
+  }
+
+  private static boolean jumpsBack(InsnList code) {
+    return Stream.of(code.toArray())
+        .anyMatch(
+            at -> at instanceof JumpInsnNode jump && code.indexOf(jump.label) < code.indexOf(jump));
   }
 
   /** Ends the work for good, and waits a while for a batch that has begun. */

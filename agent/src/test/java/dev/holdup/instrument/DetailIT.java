@@ -160,6 +160,9 @@ class DetailIT {
       child.runTo("hot");
       eventually(() -> assertThat(growth(child, name)).isPositive());
       eventually(Duration.ofSeconds(90), () -> assertThat(growth(child, name)).isZero());
+      assertThat(growth(child, Service.class.getName() + ".LOOPING"))
+          .as("a lock in the class of a running loop")
+          .isPositive();
       child.runTo("waited");
       eventually(() -> assertThat(child.metrics().of(WAITED, name)).isGreaterThan(1));
       eventually(() -> assertThat(growth(child, name)).isPositive());

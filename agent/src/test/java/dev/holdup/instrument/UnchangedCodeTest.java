@@ -62,7 +62,9 @@ class UnchangedCodeTest {
         "if (lock.tryLock()) { try { work(); } finally { lock.unlock(); } }",
         "if (!lock.tryLock(1, TimeUnit.SECONDS)) return; try { work(); } finally { lock.unlock(); }",
         "both.readLock().lock(); try { work(); } finally { both.readLock().unlock(); }",
-        "lock.lock(); try { work(); } finally { work(); lock.unlock(); }", "if (lock.tryLock()) finish();", "lock.lock(); count++; lock.unlock();"
+        "lock.lock(); try { work(); } finally { work(); lock.unlock(); }",
+        "if (lock.tryLock()) finish();",
+        "lock.lock(); count++; lock.unlock();"
       })
   void codeThatCannotLeakStaysAsItIs(String body) throws IOException {
     assertThat(isRewritten(body)).isFalse();
@@ -79,7 +81,8 @@ class UnchangedCodeTest {
         "lock.lock(); try { work(); } catch (RuntimeException e) { count++; } lock.unlock();",
         "lock.lock(); try { work(); } finally { both.readLock().unlock(); }",
         "if (lock.tryLock()) { if (count > 0) return; try { work(); } finally { lock.unlock(); } }",
-        "lock.lock(); hurry();", "Runnable later = lock::lock;",
+        "lock.lock(); hurry();",
+        "Runnable later = lock::lock;",
         "permits.acquire(); try { work(); } finally { permits.release(); }"
       })
   void codeThatCanLeakIsRewritten(String body) throws IOException {

@@ -1,26 +1,28 @@
 package dev.holdup.analysis.series;
 
-import java.util.List;
-import java.util.OptionalLong;
-
 import dev.holdup.base.clock.Clock;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
+import dev.holdup.scan.jvm.StackCache;
 import dev.holdup.state.site.Places;
 import dev.holdup.state.site.Rewriting;
 import dev.holdup.state.stats.LockStats;
 import dev.holdup.state.stats.StatsTable;
 import dev.holdup.state.threads.Holder;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides, under {@code detail=auto}, which locks' code should have hooks. A lock gets them once it
  * makes threads wait, and goes on doing so: hooks cannot see a queue that is over, and rewriting a
- * class has the JIT compile all its callers again. It loses them once it
- * has been hot and harmless for a while. That while grows each time, so that a lock which is
- * contended now and then does not have its code compiled over and over. For the watchdog alone.
+ * class has the JIT compile all its callers again. It loses them once it has been hot and harmless
+ * for a while. That while grows each time, so that a lock which is contended now and then does not
+ * have its code compiled over and over. For the watchdog alone.
  */
 public final class DetailReview {
   /** The {@link WaitLevel} from which a lock is contended. */
@@ -32,9 +34,9 @@ public final class DetailReview {
   private static final long UNTIL_HOLDER_IS_SEEN = 300 * Clock.MILLIS;
 
   /** A library's lock must add as much waiting again within this time. */
-private static final long TO_GO_ON = 3 * Clock.SECONDS;
+  private static final long TO_GO_ON = 3 * Clock.SECONDS;
 
-private static final long PERIOD = 10 * Clock.SECONDS;
+  private static final long PERIOD = 10 * Clock.SECONDS;
 
   /** A harmless lock makes one thread wait for at most this share of each period. */
   private static final double HARMLESS_SHARE = 0.02;
@@ -67,16 +69,16 @@ private static final long PERIOD = 10 * Clock.SECONDS;
     long dueSince;
 
     /** Its {@link #waited} time once the first queue had moved. */
-private OptionalLong moved = OptionalLong.empty();
+    private OptionalLong moved = OptionalLong.empty();
 
-private long calm = FIRST_CALM;
+    private long calm = FIRST_CALM;
     private @Nullable Totals harmlessSince;
     private @Nullable Totals last;
 
     void want(boolean hooks) {
       hooked = hooks;
       dueSince = 0;
-last = null;
+      last = null;
       calm = hooks ? calm : Math.min(LONGEST_CALM, 4 * calm);
     }
 
@@ -105,11 +107,14 @@ last = null;
   private final StatsTable table;
   private final Places places;
   private final SeriesTable series;
+  private final StackCache stacks;
   private final Rewriting rewriting;
   private final Map<String, Lock> locks = new HashMap<>();
   private long nextPeriod;
 
-  public DetailReview(StatsTable table, Places places, SeriesTable series, Rewriting rewriting) {
+  public DetailReview(
+      StatsTable table, Places places, SeriesTable series, StackCache stacks, Rewriting rewriting) {
+    this.stacks = stacks;
     this.table = table;
     this.places = places;
     this.series = series;
@@ -118,39 +123,52 @@ last = null;
 
   /** Asks for hooks in the code of the locks that need them, unless they are stuck. */
   public void rewriteContended(WaitGraph graph) {
-boolean changed = false;
-for (LockStats stats : table.all()) {
-  Lock lock = mayChange(stats) ? locks.computeIfAbsent(stats.key, any -> new Lock()) : null;
-  if (lock != null && !Boolean.TRUE.equals(lock.hooked) && needsHooks(lock, stats, graph)) {
-    lock.want(true);
-    stats.markContended();
-    changed = true;
+    boolean changed = false;
+    for (LockStats stats : table.all()) {
+      Lock lock = mayChange(stats) ? locks.computeIfAbsent(stats.key, any -> new Lock()) : null;
+      if (lock != null && !Boolean.TRUE.equals(lock.hooked) && needsHooks(lock, stats, graph)) {
+        lock.want(true);
+        stats.markContended();
+        changed = true;
+      }
+    }
+    if (changed) {
+      ask();
+    }
   }
-}
-if (changed) { ask(); }
-}
 
-private boolean needsHooks(Lock lock, LockStats stats, WaitGraph graph) {
-  long now = graph.now();
-  boolean exportAll = table.tuning.exportAll();
-  boolean shown = exportAll && lock.hooked == null && !stats.isApplications() && series.hasSeries(stats);
-  if (!shown && stats.lately.level.nanos(now) < CONTENDED) { return false; }
-  List<Resource> queues = graph.contended().stream().filter(queue -> stats.equals(queue.stats())).toList();
-  if (lock.dueSince == 0 || (now - lock.dueSince > TO_GO_ON && lock.moved.isPresent())) {
-    lock.dueSince = now;
-    lock.moved = OptionalLong.empty();
+  private boolean needsHooks(Lock lock, LockStats stats, WaitGraph graph) {
+    long now = graph.now();
+    boolean exportAll = table.tuning.exportAll();
+    boolean shown =
+        exportAll && lock.hooked == null && !stats.isApplications() && series.hasSeries(stats);
+    if (!shown && stats.lately.level.nanos(now) < CONTENDED) {
+      return false;
+    }
+    List<Resource> queues =
+        graph.contended().stream().filter(queue -> stats.equals(queue.stats())).toList();
+    if (lock.dueSince == 0 || (now - lock.dueSince > TO_GO_ON && lock.moved.isPresent())) {
+      lock.dueSince = now;
+      lock.moved = OptionalLong.empty();
+    }
+    if (queues.stream().anyMatch(queue -> isStuck(queue, lock.dueSince))) {
+      return false;
+    }
+    long waited = waited(stats, queues, now);
+    lock.moved = OptionalLong.of(lock.moved.orElse(waited));
+    return exportAll || stats.isApplications() || waited - lock.moved.getAsLong() >= CONTENDED;
   }
-  if (queues.stream().anyMatch(queue -> isStuck(queue, lock.dueSince))) { return false; }
-  long waited = waited(stats, queues, now);
-  lock.moved = OptionalLong.of(lock.moved.orElse(waited));
-  return exportAll || stats.isApplications() || waited - lock.moved.getAsLong() >= CONTENDED;
-}
 
-/** All the waiting so far: over, not over, and sampled. */
-private static long waited(LockStats stats, List<Resource> queues, long now) {
-  long open = queues.stream().flatMap(queue -> queue.waiters().stream()).filter(waiter -> !waiter.isOver()).mapToLong(waiter -> now - waiter.since()).sum();
-  return open + (long) (stats.waits.sumSeconds() * Clock.SECONDS) + stats.lately.sampledNanos();
-}
+  /** All the waiting so far: over, not over, and sampled. */
+  private static long waited(LockStats stats, List<Resource> queues, long now) {
+    long open =
+        queues.stream()
+            .flatMap(queue -> queue.waiters().stream())
+            .filter(waiter -> !waiter.isOver())
+            .mapToLong(waiter -> now - waiter.since())
+            .sum();
+    return open + (long) (stats.waits.sumSeconds() * Clock.SECONDS) + stats.lately.sampledNanos();
+  }
 
   private boolean mayChange(LockStats stats) {
     return !table.tuning.fullDetail()
@@ -164,7 +182,13 @@ private static long waited(LockStats stats, List<Resource> queues, long now) {
    * threads, which run the old code, and rewriting a class takes the line numbers from its frames.
    */
   private static boolean isStuck(Resource queue, long time) {
-return queue.holders().stream().filter(holder -> !holder.isUnexamined()).mapToLong(Holder::since).min().orElse(queue.oldestWait()) <= time + UNTIL_HOLDER_IS_SEEN; }
+    return queue.holders().stream()
+            .filter(holder -> !holder.isUnexamined())
+            .mapToLong(Holder::since)
+            .min()
+            .orElse(queue.oldestWait())
+        <= time + UNTIL_HOLDER_IS_SEEN;
+  }
 
   /** Asks for their own bytes for the locks that have been hot and harmless for long enough. */
   public void restoreHarmless(long now) {
@@ -179,17 +203,19 @@ return queue.holders().stream().filter(holder -> !holder.isUnexamined()).mapToLo
       }
     }
     locks.keySet().retainAll(all.keySet());
-    boolean changed = false;
+    List<Lock> harmless = new ArrayList<>();
     for (Map.Entry<String, Totals> totals : all.entrySet()) {
       Lock lock = locks.computeIfAbsent(totals.getKey(), any -> new Lock());
       if (!Boolean.FALSE.equals(lock.hooked)
           && !table.isConfigured(totals.getKey())
           && lock.isHotAndHarmless(totals.getValue())) {
-        lock.want(false);
-        changed = true;
+        harmless.add(lock);
       }
     }
-    if (changed) {
+    Set<StackTraceElement> running = harmless.isEmpty() ? null : stacks.runningFrames();
+    if (running != null) {
+      harmless.forEach(lock -> lock.want(false));
+      rewriting.running(running);
       ask();
     }
   }

@@ -157,7 +157,8 @@ final class SeriesClaim {
 
   /** A failed {@code tryLock} is routine in a library, and a rejected task is not. */
   private boolean matters(long now) {
-    return (stats.wasContended() && stats.lately.level.nanos(now) >= Clock.SECONDS) || stats.lately.waitSeconds() >= SECONDS_A_MINUTE
+    return (stats.wasContended() && stats.lately.level.nanos(now) >= Clock.SECONDS)
+        || stats.lately.waitSeconds() >= SECONDS_A_MINUTE
         || stats.lately.queueing() >= Clock.SECONDS
         || (stats.kind == Kind.EXECUTOR && stats.lately.refused() > 0);
   }

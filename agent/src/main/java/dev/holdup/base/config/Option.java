@@ -3,7 +3,9 @@ package dev.holdup.base.config;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The options, most needed first. The table in docs/reference/options.md is checked against these. */
+/**
+ * The options, most needed first. The table in docs/reference/options.md is checked against these.
+ */
 enum Option implements OptionKey {
   PORT(
       "9477",

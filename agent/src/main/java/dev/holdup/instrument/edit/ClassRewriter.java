@@ -98,7 +98,7 @@ public final class ClassRewriter {
       health.add(Count.UNTRACKED_SITES, sites.register(site, definer) == Sites.NONE ? 1 : 0);
     }
     Set<Site> sure = SureUnlock.among(found.methods());
-List<MethodBody> changed = new ArrayList<>();
+    List<MethodBody> changed = new ArrayList<>();
     for (MethodSites method : found.methods()) {
       try {
         if (hook(type, method, sure, definer)) {
@@ -127,10 +127,11 @@ List<MethodBody> changed = new ArrayList<>();
     health.skipped(Count.METHODS_SKIPPED, name, reason);
   }
 
-  /** Registers a method's sites and inserts their hooks. Returns whether the method changed.
- *
- * @param sure the sites that cannot leak
- */
+  /**
+   * Registers a method's sites and inserts their hooks. Returns whether the method changed.
+   *
+   * @param sure the sites that cannot leak
+   */
   private boolean hook(ParsedClass type, MethodSites method, Set<Site> sure, LoaderSites definer)
       throws UnsupportedShape {
     List<HookPoint> points = new ArrayList<>();
@@ -139,7 +140,9 @@ List<MethodBody> changed = new ArrayList<>();
     boolean changes = !method.timedWaits().isEmpty();
     for (HookPoint point : method.points()) {
       Hooking hooking = Hooking.FIXED;
-if (sure.contains(point.site())) { hooking = detail.hooks(point.site()) ? Hooking.HOOKED : Hooking.UNCHANGED; }
+      if (sure.contains(point.site())) {
+        hooking = detail.hooks(point.site()) ? Hooking.HOOKED : Hooking.UNCHANGED;
+      }
       int id = sites.register(point.site(), definer, hooking);
       untracked += id == Sites.NONE ? 1 : 0;
       if (hooking != Hooking.UNCHANGED) {
@@ -166,8 +169,6 @@ if (sure.contains(point.site())) { hooking = detail.hooks(point.site()) ? Hookin
     }
     return true;
   }
-
-  
 
   private static void insert(ParsedClass type, MethodSites method, int[] ids)
       throws UnsupportedShape {

@@ -118,7 +118,7 @@ final class Rounds {
                     .orElse(Cleanup.UNKNOWN));
     stalls = new StallFinder(parts.stats, places, clock, stacks, findings);
     series = new SeriesTable(parts.stats, parts.health, findings);
-    detail = new DetailReview(parts.stats, places, series, parts.rewriting);
+    detail = new DetailReview(parts.stats, places, series, stacks, parts.rewriting);
     snapshots =
         new Snapshots(parts.stats.tuning.kinds(), clock, parts.health, findings, series, stacks);
     hookErrors = parts.earlierHookErrors;

@@ -1,7 +1,6 @@
 package dev.holdup.record.pools;
 
 import dev.holdup.base.clock.Clock;
-
 import dev.holdup.base.jdk.WeakTable;
 import dev.holdup.base.model.Kind;
 import dev.holdup.libraries.adapter.ExecutorAdapter;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExecutorLimit extends Limit {
   private static final long CALM = 250 * Clock.MILLIS;
 
-public final ExecutorAdapter adapter;
+  public final ExecutorAdapter adapter;
 
   /** Null if its making was not seen, or was the JDK's alone. */
   public final @Nullable Creator creator;
@@ -33,11 +32,12 @@ public final ExecutorAdapter adapter;
   private volatile List<Holder> busy = List.of();
 
   /** Whether a poll has found tasks in its queue since the last reading. */
-private volatile boolean seenQueued;
+  private volatile boolean seenQueued;
 
-/** Until then, polls do not look into its queue. */
-private volatile long calmUntil;
-private volatile boolean kept;
+  /** Until then, polls do not look into its queue. */
+  private volatile long calmUntil;
+
+  private volatile boolean kept;
   private volatile boolean removed;
 
   ExecutorLimit(Object executor, ExecutorAdapter adapter, @Nullable Creator creator) {
@@ -64,16 +64,16 @@ private volatile boolean kept;
     nextLook = time;
   }
 
-/**
- * The watchdog has read it. On a busy machine tasks are often in the queue only until an idle
- * thread gets a processor. If that was all that the poll had found, the next reading waits.
- *
- * @param roomy whether most of its threads are free
- */
-public void wasRead(boolean roomy, long now) {
-  calmUntil = roomy && seenQueued ? now + CALM : calmUntil;
-  seenQueued = false;
-}
+  /**
+   * The watchdog has read it. On a busy machine tasks are often in the queue only until an idle
+   * thread gets a processor. If that was all that the poll had found, the next reading waits.
+   *
+   * @param roomy whether most of its threads are free
+   */
+  public void wasRead(boolean roomy, long now) {
+    calmUntil = roomy && seenQueued ? now + CALM : calmUntil;
+    seenQueued = false;
+  }
 
   /** The watchdog knows something of it that would be lost if a hook dropped it to make room. */
   public void keep() {
@@ -121,9 +121,12 @@ public void wasRead(boolean roomy, long now) {
   boolean isDueForALook(long now) {
     long next = nextLook;
     Object executor = next == 0 && now >= calmUntil ? instance() : null;
-try {
-if (executor != null && adapter.hasQueue(executor)) { seenQueued = true; }
-return next == 0 ? seenQueued : now >= next; } catch (UnknownShape e) {
+    try {
+      if (executor != null && adapter.hasQueue(executor)) {
+        seenQueued = true;
+      }
+      return next == 0 ? seenQueued : now >= next;
+    } catch (UnknownShape e) {
       return true;
     }
   }

@@ -19,6 +19,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -205,5 +206,10 @@ public final class StackCache {
         && (now - oldestFirst.next().used > KEPT || cached.size() > MOST)) {
       oldestFirst.remove();
     }
+  }
+
+  /** What the JVM's threads are running, all together. Null if that cannot be afforded now. */
+  public @Nullable Set<StackTraceElement> runningFrames() {
+    return stacks.runningFrames();
   }
 }

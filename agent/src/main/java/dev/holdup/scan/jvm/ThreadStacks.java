@@ -16,8 +16,10 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,8 @@ public final class ThreadStacks {
 
   /** From Java 19 on, taking a stack stops only its own thread. */
   private static final boolean PAUSE = Runtime.version().feature() < 19;
+
+  private static final int VIRTUAL_SAMPLE = 256;
 
   private final Clock clock;
   private final Pauses pauses;
@@ -134,6 +138,21 @@ public final class ThreadStacks {
   /** The stacks of any number of threads. Null if that would be a pause that cannot be afforded. */
   @Nullable List<StackTraceElement[]> ofMany(List<Thread> threads) {
     return PAUSE ? pausing(() -> dump(threads)) : dump(threads);
+  }
+
+  /**
+   * The frames of all platform threads and of some virtual ones. Null if that cannot be afforded.
+   */
+  @Nullable Set<StackTraceElement> runningFrames() {
+    List<Thread> threads = new ArrayList<>();
+    AllThreads all = new AllThreads();
+    all.forEachVirtual(threads::add);
+    threads.subList(Math.min(threads.size(), VIRTUAL_SAMPLE), threads.size()).clear();
+    all.forEachPlatform(threads::add);
+    List<StackTraceElement[]> stacks = ofMany(threads);
+    return stacks == null
+        ? null
+        : stacks.stream().flatMap(Arrays::stream).collect(Collectors.toSet());
   }
 
   /** One stack for each thread, which is empty if the thread has ended. */

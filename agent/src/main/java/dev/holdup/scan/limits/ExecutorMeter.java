@@ -79,7 +79,7 @@ public final class ExecutorMeter {
     busy = load.busy();
     looked = now;
     executor.lookAgainAt(backlog.tasks() == 0 ? 0 : Backoff.next(backlog.since(), now));
-executor.wasRead(backlog.tasks() == 0 && 2 * busy < limit && load.idle() > 0, now);
+    executor.wasRead(backlog.tasks() == 0 && 2 * busy < limit && load.idle() > 0, now);
   }
 
   private void waited(long nanos, long tasks) {

@@ -33,10 +33,12 @@ public final class ThreadPoll implements Consumer<Thread> {
   /** An unblocked virtual thread may stand this long before a carrier runs its hook. */
   private static final long VIRTUAL_GRACE = 100 * Clock.MILLIS;
 
-  /** On a busy machine, preemption alone makes many waits in libraries that are shorter than this. */
-private static final long FIRST_LOOK_IN_A_LIBRARY = 20 * Clock.MILLIS;
+  /**
+   * On a busy machine, preemption alone makes many waits in libraries that are shorter than this.
+   */
+  private static final long FIRST_LOOK_IN_A_LIBRARY = 20 * Clock.MILLIS;
 
-private final ThreadTable threads;
+  private final ThreadTable threads;
   private final Limits limits;
   private final WaitNames waitNames;
   private final ShortWaits shortWaits;
@@ -52,7 +54,7 @@ private final ThreadTable threads;
   private long period;
   private long lastNewlyBlocked;
   private long lastYoungWait;
-private long lastEndedByAHook;
+  private long lastEndedByAHook;
   private boolean attentive;
   private boolean checkQueued;
   private boolean due;
@@ -121,14 +123,17 @@ private long lastEndedByAHook;
   }
 
   /**
- * Whether threads are blocked so briefly that the next poll should come soon. Where no hook ends
- * such waits, one or two more are enough to tell a long one.
- */
-public boolean wantsAQuickPoll() {
-  return now - lastNewlyBlocked < (areHooksEndingWaits() ? Clock.SECONDS / 10 : FIRST_LOOK_IN_A_LIBRARY / 4);
-}
+   * Whether threads are blocked so briefly that the next poll should come soon. Where no hook ends
+   * such waits, one or two more are enough to tell a long one.
+   */
+  public boolean wantsAQuickPoll() {
+    return now - lastNewlyBlocked
+        < (areHooksEndingWaits() ? Clock.SECONDS / 10 : FIRST_LOOK_IN_A_LIBRARY / 4);
+  }
 
-private boolean areHooksEndingWaits() { return now - lastEndedByAHook < Clock.SECONDS; }
+  private boolean areHooksEndingWaits() {
+    return now - lastEndedByAHook < Clock.SECONDS;
+  }
 
   /** When a thread was last found in a wait that had only just begun. */
   public long lastYoungWait() {
@@ -173,23 +178,33 @@ private boolean areHooksEndingWaits() { return now - lastEndedByAHook < Clock.SE
   }
 
   private void foundWaiting(Wait wait) {
-    if (wait.request.kind() != Kind.MONITOR) { threads.markQueued(); }
-due |= isWorthALook(wait);
+    if (wait.request.kind() != Kind.MONITOR) {
+      threads.markQueued();
+    }
+    due |= isWorthALook(wait);
     LockStats stats = wait.stats();
     boolean young = now - wait.since < 2 * Clock.LONGEST && now - wait.since > 2 * Clock.MILLIS;
-    lastYoungWait = young && stats != null && stats.hasHolds() && isUsers(stats) ? now : lastYoungWait;
+    lastYoungWait =
+        young && stats != null && stats.hasHolds() && isUsers(stats) ? now : lastYoungWait;
   }
 
-  /** A blocked thread's monitor is not known yet. If hooks have lately ended such waits, it may be the application's. */
-private boolean isWorthALook(Wait wait) {
-  LockStats stats = wait.stats();
-  long age = now - wait.since + (wait instanceof PolledWait polled ? polled.period / 2 : 0);
-  boolean matters = stats != null ? isUsers(stats) : wait.request.kind().hasPermits() || areHooksEndingWaits(); return wait.isDueForALook(now) && (matters || age >= FIRST_LOOK_IN_A_LIBRARY);
-}
+  /**
+   * A blocked thread's monitor is not known yet. If hooks have lately ended such waits, it may be
+   * the application's.
+   */
+  private boolean isWorthALook(Wait wait) {
+    LockStats stats = wait.stats();
+    long age = now - wait.since + (wait instanceof PolledWait polled ? polled.period / 2 : 0);
+    boolean matters =
+        stats != null ? isUsers(stats) : wait.request.kind().hasPermits() || areHooksEndingWaits();
+    return wait.isDueForALook(now) && (matters || age >= FIRST_LOOK_IN_A_LIBRARY);
+  }
 
-private static boolean isUsers(LockStats stats) { return stats.isApplications() || stats.kind.hasPermits(); }
+  private static boolean isUsers(LockStats stats) {
+    return stats.isApplications() || stats.kind.hasPermits();
+  }
 
-private void foundBlocked(Thread thread, @Nullable ThreadState state) {
+  private void foundBlocked(Thread thread, @Nullable ThreadState state) {
     PolledWait wait = state == null ? null : state.polled();
     if (state == null || (wait != null && !wait.isOver())) {
       return;
@@ -211,8 +226,11 @@ private void foundBlocked(Thread thread, @Nullable ThreadState state) {
   @SuppressWarnings("ReferenceEquality") // Waits are identities.
   private boolean isOver(Blocked one) {
     PolledWait wait = one.pending();
-    if (!wait.isOver() && mayGoOn(one.thread(), wait)) { due |= isWorthALook(wait); return false; }
-lastEndedByAHook = wait.isOver() && !wait.isReentering() ? now : lastEndedByAHook;
+    if (!wait.isOver() && mayGoOn(one.thread(), wait)) {
+      due |= isWorthALook(wait);
+      return false;
+    }
+    lastEndedByAHook = wait.isOver() && !wait.isReentering() ? now : lastEndedByAHook;
     if (one.state().polled() == wait) {
       one.state().polled(null);
     }
@@ -223,7 +241,7 @@ lastEndedByAHook = wait.isOver() && !wait.isReentering() ? now : lastEndedByAHoo
         waitNames.record(one.state(), wait, start, end);
       } else {
         // A wait that one poll has met stands for the time since the poll before.
-shortWaits.add(Math.max(end - start, wait.period), now);
+        shortWaits.add(Math.max(end - start, wait.period), now);
       }
     }
     return true;

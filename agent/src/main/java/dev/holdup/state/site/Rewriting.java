@@ -1,6 +1,7 @@
 package dev.holdup.state.site;
 
 import java.util.Map;
+import java.util.Set;
 
 /** Puts hooks into the code of locks that cannot leak, and takes them out again. */
 public interface Rewriting {
@@ -11,4 +12,7 @@ public interface Rewriting {
    *     sites of all other locks go back to how they were at the start
    */
   void change(Map<String, Boolean> hooked);
+
+  /** Tells it what the threads are running, before a change that takes hooks out. */
+  default void running(Set<StackTraceElement> frames) {}
 }

@@ -75,7 +75,7 @@ public final class LockStats {
   private volatile boolean suspected;
 
   private volatile boolean contended;
-private volatile boolean exact;
+  private volatile boolean exact;
 
   /** Written by the watchdog alone. */
   private volatile boolean busy;
@@ -218,11 +218,15 @@ private volatile boolean exact;
   }
 
   /** It has made threads wait for long enough to have its code rewritten. */
-public void markContended() { contended = true; }
+  public void markContended() {
+    contended = true;
+  }
 
-public boolean wasContended() { return contended; }
+  public boolean wasContended() {
+    return contended;
+  }
 
-/** It has had a finding, and is worth more stacks. */
+  /** It has had a finding, and is worth more stacks. */
   public void markSuspected() {
     suspected = true;
   }

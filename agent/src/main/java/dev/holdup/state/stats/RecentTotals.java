@@ -30,7 +30,7 @@ public final class RecentTotals {
   private double seconds;
   private long refused;
   private long noted;
-private long sampledNanos;
+  private long sampledNanos;
   private long judged;
   private double judgedSeconds;
   private long queueingSince;
@@ -64,11 +64,16 @@ private long sampledNanos;
   }
 
   /** Adds waiting that a sample has guessed at. */
-public void sampled(long nanos, long now) { sampledNanos += nanos; level.add(nanos, now); }
+  public void sampled(long nanos, long now) {
+    sampledNanos += nanos;
+    level.add(nanos, now);
+  }
 
-public long sampledNanos() { return sampledNanos; }
+  public long sampledNanos() {
+    return sampledNanos;
+  }
 
-/** Since the start, with the waits that were not over when it was last told. */
+  /** Since the start, with the waits that were not over when it was last told. */
   public double allWaitSeconds() {
     return seconds;
   }

@@ -50,14 +50,14 @@ class DetailRulesTest {
   }
 
   @Test
-void oneQueueAtALibrarysLockRewritesNothing() {
-  LockStats jar = lock("jar");
-  load(jar, 1, 0, 1.5);
-  load(jar, 60, 0, 0.03);
-  assertThat(simulation.hooked).isEmpty();
-}
+  void oneQueueAtALibrarysLockRewritesNothing() {
+    LockStats jar = lock("jar");
+    load(jar, 1, 0, 1.5);
+    load(jar, 60, 0, 0.03);
+    assertThat(simulation.hooked).isEmpty();
+  }
 
-@Test
+  @Test
   void aHotAndHarmlessLockLosesItsHooksAfterHalfAMinute() {
     LockStats hot = lock("hot");
     load(hot, 29, 5000, 0.01);
