@@ -43,8 +43,6 @@ class UnchangedCodeTest {
           final Semaphore permits = null;
           int count;
           boolean work() { return true; }
-          private void finish() { try { work(); } finally { lock.unlock(); } }
-          private void hurry() { work(); lock.unlock(); }
           void run() throws Exception { %s }
         }
         """
@@ -63,7 +61,7 @@ class UnchangedCodeTest {
         "if (!lock.tryLock(1, TimeUnit.SECONDS)) return; try { work(); } finally { lock.unlock(); }",
         "both.readLock().lock(); try { work(); } finally { both.readLock().unlock(); }",
         "lock.lock(); try { work(); } finally { work(); lock.unlock(); }",
-        "if (lock.tryLock()) finish();",
+        "if (lock.tryLock()) finish(); } private void finish() { try { work(); } finally { lock.unlock(); }",
         "lock.lock(); count++; lock.unlock();"
       })
   void codeThatCannotLeakStaysAsItIs(String body) throws IOException {
@@ -81,7 +79,7 @@ class UnchangedCodeTest {
         "lock.lock(); try { work(); } catch (RuntimeException e) { count++; } lock.unlock();",
         "lock.lock(); try { work(); } finally { both.readLock().unlock(); }",
         "if (lock.tryLock()) { if (count > 0) return; try { work(); } finally { lock.unlock(); } }",
-        "lock.lock(); hurry();",
+        "lock.lock(); hurry(); } private void hurry() { work(); lock.unlock();",
         "Runnable later = lock::lock;",
         "permits.acquire(); try { work(); } finally { permits.release(); }"
       })
