@@ -6,6 +6,7 @@ import dev.holdup.base.log.Log;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.KnownLibraries;
 import dev.holdup.state.site.CallStack;
 import dev.holdup.state.site.Place;
@@ -35,25 +36,25 @@ final class Failures {
     TestRun test = candidates.get(0).link.test();
     LockStats stats = candidates.get(0).stats;
     boolean guessed = candidates.stream().mapToLong(one -> one.left).sum() > count;
+    Terms terms = stats.terms();
     String what =
         switch (stats.kind) {
-          case SEMAPHORE -> Prose.counted(count, "permit") + " still out";
-          case POOL -> count + " borrowed and not returned";
+          case SEMAPHORE, POOL ->
+              terms.counted(count) + ' ' + terms.acquired + " and not " + terms.released;
           default -> "the lock still held, " + Prose.counted(count, "unlock") + " short";
         };
-    String advice =
-        stats.kind == Kind.POOL
-            ? "Close or return it on every path."
-            : "Give it back in a finally block.";
+
     String fact =
         test.isJudged()
             ? "all tests have ended, and " + test.rules.name() + " has left " + what + "."
             : "the test ended with " + what + ".";
     String hint =
         busy
-            ? " If work that the test began is still going to give it back, wait for that in the test."
+            ? " If work that the test began is still going to "
+                + terms.release
+                + " it, wait for that in the test."
             : "";
-    return failure(type, fact, advice + hint, guessed, candidates);
+    return failure(type, fact, terms.leakAdvice + hint, guessed, candidates);
   }
 
   static AssertionError surplus(long permits, List<TestCall> candidates) {
@@ -66,14 +67,22 @@ final class Failures {
   }
 
   static AssertionError refused(List<TestCall> releases) {
+    LockStats stats = releases.get(0).stats;
     String fact =
-        releases.get(0).stats.kind == Kind.POOL
-            ? "the test gave back what the pool had not lent, or had back already."
+        stats.kind == Kind.POOL
+            ? "the test returned "
+                + stats.terms().one()
+                + " that was not borrowed from this pool, or was already returned."
             : "the test unlocked a lock that its thread did not hold.";
     return failure(
         FindingType.UNMATCHED_RELEASE,
         fact,
-        "That threw " + Prose.counted(releases.size(), "exception") + ".",
+        "That threw "
+            + Prose.counted(releases.size(), "exception")
+            + ". Look for "
+            + (stats.kind == Kind.POOL
+                ? "a return or a close() that runs twice."
+                : "an unlock() that runs twice, or after a failed tryLock()."),
         false,
         releases);
   }
@@ -99,7 +108,7 @@ final class Failures {
                 + ThreadState.nameOf(first.thread)
                 + "\". "
                 + (choice
-                    ? "A permit has no identity, so this line is a guess among "
+                    ? "Holdup cannot tell which call is at fault, so this line is a guess among "
                         + ranked.size()
                         + ". "
                     : "")

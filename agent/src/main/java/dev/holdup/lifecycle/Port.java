@@ -93,7 +93,7 @@ final class Port implements AutoCloseable {
             || new File("/.dockerenv").exists()
             || new File("/run/.containerenv").exists();
     return inside
-        ? " (not reachable from outside this container: set host=0.0.0.0 to be scraped)"
+        ? " (not reachable from outside this container: set host=0.0.0.0 if Prometheus scrapes this port; the Micrometer binder does not need it)"
         : "";
   }
 

@@ -35,8 +35,8 @@ final class DeadlockText {
                   + " out of it, or initialise these classes on one thread first."),
           Map.entry(
               Reason.ALL_LENT,
-              "Do not wait for the pool while holding something of it: use what is already"
-                  + " borrowed, return it first, or give the inner call a pool of its own."),
+              "Do not borrow from a pool while holding one of its connections or objects: reuse that"
+                  + " one, return it first, or give the inner call a pool of its own."),
           Map.entry(
               Reason.CALL_QUEUED,
               "A running call must not wait for another that is queued behind it: make the inner call"
@@ -47,13 +47,14 @@ final class DeadlockText {
                   + " another executor, or chain them without waiting."),
           Map.entry(
               Reason.FORKED,
-              "The parts of a parallel stream or a ForkJoinTask run on other threads: let go of"
+              "The parts of a parallel stream or a ForkJoinTask run on other threads: release"
                   + " what they need first, or do the work on this thread."),
           Map.entry(
               Reason.TASK_RUNNING,
-              "Do not wait for a future while holding what its task needs: let go first."),
+              "Do not wait for a future while holding what its task needs: release that first."),
           Map.entry(
-              Reason.JOIN, "Do not join a thread while holding what it needs: let go first."));
+              Reason.JOIN,
+              "Do not join a thread while holding what it needs: release that first."));
 
   private final List<WaitEdge> cycle;
 

@@ -8,6 +8,7 @@ import dev.holdup.base.model.Confidence;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
+import dev.holdup.base.model.Terms;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.record.limit.PermitCounts;
 import dev.holdup.record.limit.ReturnPattern.Reach;
@@ -31,8 +32,8 @@ final class LeakReports {
   enum LeakProof {
     THREW("that call ended by an exception."),
     THREAD_ENDED("has ended."),
-    PILING_UP("that call returned without releasing, as later ones go on doing."),
-    LOST("the application can no longer reach it, so nothing can give it back.");
+    PILING_UP("that call returned without releasing it, as later calls keep doing."),
+    LOST("the application no longer has a reference to it.");
 
     private final String text;
 
@@ -43,11 +44,8 @@ final class LeakReports {
 
   private static final int MOST_COMPARED = 64;
 
-  private static final String ADVICE =
-      " Look for a path, such as a failure or a cancellation, that never releases.";
-
   private static final String NO_STACK =
-      " The pool was too busy for a stack, so this is the line at which that thread last asked.";
+      " Stacks are sampled on a pool this busy, so this is the line where that thread last borrowed.";
 
   private final Places places;
   private final Clock clock;
@@ -66,34 +64,38 @@ final class LeakReports {
       long oldest,
       long now) {
     String thread = " Thread \"" + holder.threadName() + '"';
+    Terms terms = limit.stats().terms();
     String reason;
     if (holder.state().hasIdentity()) {
       reason =
           thread
-              + " borrowed one"
-              + ", and "
-              + (proof == null ? "no call that it is in now is going to return it." : proof.text)
+              + " borrowed one, and "
+              + (proof == null
+                  ? "no running call is going to " + terms.release + " it."
+                  : proof.text)
               + (holder.stack() == null ? NO_STACK : "")
               + inUse(limit)
-              + " Close or return it on every path, as with "
-              + (holder.isPipelines() ? "usingWhen." : "try-with-resources.")
+              + ' '
+              + (holder.isPipelines()
+                  ? "Release it on completion, error and cancellation, as with usingWhen."
+                  : terms.leakAdvice)
               + ifAnonymous(holder);
     } else if (proof != null) {
       reason =
           thread
-              + " took one, and "
+              + " acquired one, and "
               + proof.text
-              + " No permit of this name has ever come back from outside the call that took it."
+              + " No other code has ever released one on behalf of such a call."
               + inUse(limit)
               + " Release it in a finally block.";
     } else if (holder.state() == HoldState.IN_CALL) {
       reason =
           thread
-              + " is still in the call that took one, but is past its release."
+              + " is still in the call that acquired one, but has skipped the release."
               + inUse(limit)
               + " Release it in a finally block.";
     } else {
-      reason = thread + " took one." + inUse(limit) + ADVICE + ifSlow(limit);
+      reason = thread + " acquired one." + inUse(limit) + advice(limit) + ifSlow(limit);
     }
     String age = Prose.duration(clock.age(oldest, now));
     return new Fault(
@@ -105,7 +107,7 @@ final class LeakReports {
         Where.of(places, holder.place(), holder.stack()),
         Fault.evidence(holder.threadName(), List.of(), List.of(), 0),
         holder.trace(),
-        count -> notBack(count, " taken here", age) + reason);
+        count -> notBack(terms, count, ' ' + terms.acquired + " here", age) + reason);
   }
 
   Fault atUnknownLine(LimitReading limit, List<Holder> overdue, long permits, long now) {
@@ -122,8 +124,8 @@ final class LeakReports {
         Fault.SiteProof.GUESSED_LINE,
         permits,
         leftOver,
-        count -> notBack(count, "", age) + inUse(limit),
-        ADVICE + ifSlow(limit));
+        count -> notBack(limit.stats().terms(), count, "", age) + inUse(limit),
+        advice(limit) + ifSlow(limit));
   }
 
   Fault rising(LimitReading limit, FloorTrend trend) {
@@ -134,12 +136,14 @@ final class LeakReports {
         trend.leaked(),
         Set.of(),
         count ->
-            "The least number of permits in use keeps rising, by "
+            "The minimum number of "
+                + limit.stats().terms().unit
+                + "s in use keeps rising, by "
                 + count
                 + " so far to "
                 + standing
-                + ", and more calls do not explain it. That is a leak, or work that keeps getting slower.",
-        ADVICE);
+                + ", and more traffic does not explain it. That is a leak, or work that keeps getting slower.",
+        advice(limit));
   }
 
   private Fault guess(
@@ -161,8 +165,10 @@ final class LeakReports {
     boolean objects = limit.holders().stream().anyMatch(holder -> holder.state().hasIdentity());
     String line =
         candidates.lines() == 1 && !objects
-            ? " All that are out were taken here."
-            : (objects ? " The pool was too busy for a stack" : " A permit has no identity")
+            ? " All that are in use were " + limit.stats().terms().acquired + " here."
+            : (objects
+                    ? " Stacks are sampled on a pool this busy"
+                    : " Holdup cannot tell which were " + limit.stats().terms().released)
                 + ", so this line is a guess among "
                 + Prose.counted(candidates.lines(), "candidate")
                 + ".";
@@ -185,13 +191,21 @@ final class LeakReports {
         : "";
   }
 
-  private static String notBack(long count, String which, String age) {
-    return Prose.counted(count, "permit")
+  private static String advice(LimitReading limit) {
+    return " Look for a path, such as a failure or a cancellation, on which one is never "
+        + limit.stats().terms().released
+        + '.';
+  }
+
+  private static String notBack(Terms terms, long count, String which, String age) {
+    return terms.counted(count)
         + which
         + (count == 1 ? " has" : " have")
-        + " not come back, for "
+        + " not been "
+        + terms.released
+        + " after "
         + age
-        + " so far.";
+        + '.';
   }
 
   private static String inUse(LimitReading limit) {
@@ -205,7 +219,7 @@ final class LeakReports {
   }
 
   private static String ifSlow(LimitReading limit) {
-    return " If a callback really comes this late, set "
+    return " If asynchronous work really takes this long, set "
         + LockOptions.line(limit.stats().key, "leak", "10m")
         + ".";
   }

@@ -7,6 +7,7 @@ import dev.holdup.base.model.Confidence;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
+import dev.holdup.base.model.Terms;
 import dev.holdup.record.limit.LimitReading;
 import dev.holdup.scan.graph.WaitGraph;
 import dev.holdup.state.site.Places;
@@ -97,10 +98,18 @@ public final class Leftovers implements Detector {
   }
 
   private static Fault describe(Total left) {
+    Terms terms = left.stats.terms();
     String text =
-        Prose.counted(left.count, left.stats.kind.hasPermits() ? "permit" : "hold")
-            + " taken here had not been given back when the JVM exited."
-            + (left.guessed ? " A permit has no identity, so this line is a guess." : "");
+        (terms == Terms.LOCK
+                ? "This lock was acquired here " + Prose.counted(left.count, "time") + " and"
+                : terms.counted(left.count) + ' ' + terms.acquired + " here")
+            + " had not been "
+            + terms.released
+            + " when the JVM exited."
+            + (left.guessed
+                ? " Holdup cannot tell which were " + terms.released + ", so this line is a guess. "
+                : " ")
+            + terms.leakAdvice;
     return new Fault(
         type(left.stats),
         left.stats,

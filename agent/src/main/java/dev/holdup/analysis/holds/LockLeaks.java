@@ -84,7 +84,7 @@ public final class LockLeaks implements Detector {
             + ". Nothing can unlock it now, and "
             + (waitedFor ? "another thread has waited for it." : "no thread has waited for it yet.")
             + aboutTheSite
-            + (waitedFor ? " Give" : " Unless it is closed for good on purpose, give")
+            + (waitedFor ? " Give" : " Unless it is meant to stay locked, give")
             + " each lock() an unlock() in a finally block.";
     return new Fault(
         FindingType.LOCK_LEAK,

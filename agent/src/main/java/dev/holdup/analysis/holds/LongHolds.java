@@ -12,6 +12,7 @@ import dev.holdup.base.model.Finding;
 import dev.holdup.base.model.FindingType;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
+import dev.holdup.base.model.Terms;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.Resource;
 import dev.holdup.scan.graph.WaitGraph;
@@ -87,7 +88,7 @@ public final class LongHolds implements Detector {
           String work =
               "Thread \""
                   + holds.holder.threadName()
-                  + "\" is still at work with it, and is now "
+                  + "\" is still using it, and is now "
                   + whereabouts(holds, now, graph);
           faults.add(describePermit(holds, now, age, work));
         } else if (holds.holder.thread() == null) {
@@ -97,7 +98,7 @@ public final class LongHolds implements Detector {
                   null,
                   age,
                   (holds.holder.isPipelines() ? "A reactive pipeline" : "An asynchronous request")
-                      + " is still at work with it"));
+                      + " is still using it"));
         }
       } else if (!holds.holder.isOwned()) {
         faults.add(describeStamp(holds, now, age));
@@ -215,16 +216,24 @@ public final class LongHolds implements Detector {
   private Fault describePermit(SameSite holds, @Nullable CallStack now, long nanos, String work) {
     Holder holder = holds.holder;
     int waiters = holds.waiters.size();
+    Terms terms = holds.stats.terms();
     String text =
-        (holder.kind() == Kind.POOL ? "What was borrowed" : "A permit that was taken")
-            + " here has been out for "
+        "One "
+            + terms.unit
+            + ' '
+            + terms.acquired
+            + " here has been held for "
             + Prose.duration(nanos)
             + (waiters == 0
                 ? ", and other callers have waited or been refused meanwhile"
                 : ", and " + Prose.counted(waiters, "caller") + (waiters == 1 ? " waits" : " wait"))
             + ". "
             + work
-            + ". Give that work a timeout, or a limit of its own."
+            + ". Move the slow work to after it is "
+            + terms.released
+            + ", or give that work a timeout or a "
+            + (holder.kind() == Kind.POOL ? "pool" : "limit")
+            + " of its own."
             + LeakReports.ifAnonymous(holder);
     return fault(holds, holder.stack(), now, text);
   }
@@ -234,12 +243,12 @@ public final class LongHolds implements Detector {
     Holder holder = holds.holder;
     String taker =
         holder.isRecorded()
-            ? "Thread \"" + holder.threadName() + "\" took it. "
+            ? "Thread \"" + holder.threadName() + "\" locked it. "
             : holder.place() != null
-                ? "That call was not recorded, so the site is the line that took it last. "
+                ? "That call was not recorded, so the site is the line that locked it last. "
                 : "That call was not seen. ";
     String text =
-        "A stamp of this lock has been out for "
+        "This StampedLock has been held for "
             + (holder.isRecorded() ? "" : "at least ")
             + Prose.duration(nanos)
             + ", and "

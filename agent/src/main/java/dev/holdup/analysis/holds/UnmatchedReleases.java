@@ -77,7 +77,7 @@ public final class UnmatchedReleases implements Detector {
         otherRelease != null && twice
             ? " One call released twice: here, and at "
                 + otherRelease.site()
-                + ". One of the two must go."
+                + ". Remove one of the two."
             : " This release had no acquire. Look for a release() that runs twice, or after a failed tryAcquire().";
     return fault(limit, surplus, Fault.SiteProof.KNOWN_LINE, true, release, where, both, cause);
   }
@@ -103,7 +103,8 @@ public final class UnmatchedReleases implements Detector {
     Candidates candidates = new Candidates(places, surplus.suspects(), all, Set.of());
     Candidates.Ranked first = candidates.likeliest();
     if (first == null) {
-      String unseen = " The release was not seen: it came before the agent did.";
+      String unseen =
+          " The extra release ran before the agent was attached, so its line is not known.";
       return fault(
           limit,
           surplus,
@@ -118,7 +119,7 @@ public final class UnmatchedReleases implements Detector {
     String cause =
         listed.isEmpty()
             ? " Every release that could be the extra one is here. Look for one that runs twice for one acquire."
-            : " That is certain, but a permit has no identity, so this stack is a guess among "
+            : " Holdup cannot tell which release was the extra one, so this stack is a guess among "
                 + listed.size()
                 + " candidates. Look for two releases that run for one acquire.";
     boolean singledOut = listed.isEmpty() || candidates.isSingledOut();
@@ -147,7 +148,7 @@ public final class UnmatchedReleases implements Detector {
     long total = counts.limit() + counts.excess();
     String key = limit.stats().key;
     String standing =
-        " too many: the semaphore now has "
+        " released but never acquired: the semaphore now has "
             + total
             + ", with "
             + (counts.estimated() ? "an estimated limit of " : "a limit of ")
@@ -171,7 +172,12 @@ public final class UnmatchedReleases implements Detector {
         where,
         Fault.evidence(release == null ? "unknown" : release.thread(), candidates, List.of(), 0),
         release == null ? null : release.trace(),
-        count -> Prose.counted(count, "permit") + standing + cause + innocent);
+        count ->
+            Prose.counted(count, "permit")
+                + (count == 1 ? " was" : " were")
+                + standing
+                + cause
+                + innocent);
   }
 
   private Fault of(Event.UnlockByNonOwner unlock) {
@@ -195,7 +201,9 @@ public final class UnmatchedReleases implements Detector {
             pool
                 ? "Thread \""
                     + thread
-                    + "\" gave back what this pool had not lent, or had back already. The pool has thrown IllegalStateException "
+                    + "\" returned "
+                    + unlock.stats().terms().one()
+                    + " that was not borrowed from this pool, or was already returned. The pool has thrown IllegalStateException "
                     + Prose.counted(count, "time")
                     + ". Look for a return or a close() that runs twice."
                 : "Thread \""

@@ -4,6 +4,7 @@ import dev.holdup.analysis.stall.FoundStall;
 import dev.holdup.base.model.Incident.Cause;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
+import dev.holdup.base.model.Terms;
 import dev.holdup.state.stats.LoadHistory;
 import dev.holdup.state.stats.LockStats;
 import java.util.List;
@@ -23,6 +24,8 @@ record Explanation(Cause cause, String text) {
   /** A limit that would have had to be more than so many times as large was not the trouble. */
   private static final double WITHIN_REACH = 2;
 
+  private static final String START_AT_ROOT = " Start with the code at the end of the chain.";
+
   /**
    * Compares the last limit of the chain with its own minutes before. If it has no past, one
    * further up can still show that its holds are slow: they are longer than whole calls used to be.
@@ -34,23 +37,30 @@ record Explanation(Cause cause, String text) {
     if (stall.shown() == Cause.DEADLOCK) {
       return new Explanation(
           Cause.DEADLOCK,
-          "The holders waited for each other, so only a timeout or an interrupt could end it.");
+          "The holders waited for each other, so only a timeout or an interrupt could end it."
+              + " Look for code that waits for a lock or a pool while it already holds one.");
     } else if (stall.shown() == Cause.LOST_PERMITS) {
       return new Explanation(
           Cause.LOST_PERMITS,
           lock.kind.hasPermits()
-              ? "The permits of "
+              ? "The "
+                  + lock.terms().unit
+                  + "s of "
                   + lock.name
-                  + " were not given back, so a larger "
+                  + " were not "
+                  + lock.terms().released
+                  + ", so a larger "
                   + noun(lock)
-                  + " would only have lasted longer."
-              : lock.name + " was never unlocked.");
+                  + " would only have run out later. Fix the leak where they were "
+                  + lock.terms().acquired
+                  + '.'
+              : lock.name + " was never unlocked. " + lock.terms().leakAdvice);
     } else if (stall.shown() == Cause.SLOWER_HOLDS) {
       return new Explanation(
           Cause.SLOWER_HOLDS,
           "A task blocked an event loop of "
               + lock.name
-              + ", and no other loop can serve that one's connections.");
+              + ", and no other loop can serve its connections. Move the blocking call off the loop.");
     }
     double lastHold = Double.POSITIVE_INFINITY;
     for (int i = chain.size() - 1; i >= 0; i--) {
@@ -66,7 +76,10 @@ record Explanation(Cause cause, String text) {
     }
     return new Explanation(
         Cause.UNKNOWN,
-        "The cause is unknown: " + lock.name + " had too few holds beforehand to compare with.");
+        "The cause is unknown: "
+            + lock.name
+            + " was used too little beforehand to compare with."
+            + START_AT_ROOT);
   }
 
   private static Explanation compare(
@@ -76,14 +89,20 @@ record Explanation(Cause cause, String text) {
     double busier = load.rate() / usual.rate();
     // An executor's tasks are not timed, and their mean comes from how many threads were seen busy.
     String about = lock.kind == Kind.EXECUTOR ? "about " : "";
-    String subject = (lock.kind == Kind.EXECUTOR ? "tasks of " : "holds of ") + lock.name;
+    String subject =
+        switch (lock.kind) {
+              case EXECUTOR -> "time that a task runs on ";
+              case SEMAPHORE, POOL -> "time that callers hold " + lock.terms().one() + " of ";
+              default -> "time that callers hold ";
+            }
+            + lock.name;
     String holds =
         " went from "
             + about
             + Prose.seconds(usual.hold())
             + " to "
-            + Prose.seconds(load.hold())
-            + (during.unfinished() ? " and more" : "");
+            + (during.unfinished() ? "at least " : "")
+            + Prose.seconds(load.hold());
     String rates =
         "from "
             + rate(usual.rate())
@@ -98,7 +117,12 @@ record Explanation(Cause cause, String text) {
               : " while traffic " + (busier < 1 ? "fell " : "rose ") + rates;
       return new Explanation(
           Cause.SLOWER_HOLDS,
-          "The " + subject + holds + traffic + wouldHaveHelped(lock, usual, during, last) + '.');
+          "The "
+              + subject
+              + holds
+              + traffic
+              + wouldHaveHelped(lock, usual, during, last)
+              + ". Speed up the code at the end of the chain, or give it a timeout.");
     }
     boolean more =
         busier >= RISEN
@@ -108,10 +132,17 @@ record Explanation(Cause cause, String text) {
       String meanwhile =
           isSame(slower)
               ? " at the same " + Prose.seconds(usual.hold()) + " each"
-              : " while each" + holds;
+              : " while the time for each" + holds;
       return new Explanation(
           Cause.MORE_TRAFFIC,
-          "Traffic to " + lock.name + " rose " + rates + meanwhile + needs(lock, during) + '.');
+          "Traffic to "
+              + lock.name
+              + " rose "
+              + rates
+              + meanwhile
+              + needs(lock, during)
+              + ". "
+              + moreRoom(lock));
     }
     return new Explanation(
         Cause.UNKNOWN,
@@ -120,7 +151,8 @@ record Explanation(Cause cause, String text) {
             + holds
             + ", and traffic "
             + rates
-            + '.');
+            + '.'
+            + START_AT_ROOT);
   }
 
   private static boolean isSame(double factor) {
@@ -148,7 +180,7 @@ record Explanation(Cause cause, String text) {
    * let through.
    */
   private static String needs(LockStats lock, long needed, Strain.Measured during) {
-    String unit = lock.kind == Kind.EXECUTOR ? "thread" : "permit";
+    String unit = lock.terms().unit;
     String has = ", and there " + (during.limit() == 1 ? "is " : "are ") + during.limit();
     boolean throttled = needed <= during.limit() + 1 && during.wanted() > needed;
     return throttled
@@ -164,8 +196,14 @@ record Explanation(Cause cause, String text) {
     return Math.max(1, Math.round(rate * during.load().hold()));
   }
 
+  private static String moreRoom(LockStats lock) {
+    return lock.kind.hasPermits()
+        ? "Use a larger " + noun(lock) + " if what it calls can take the load, or add JVMs."
+        : "Hold the lock for less time, or split it by key.";
+  }
+
   private static String noun(LockStats lock) {
-    return lock.kind == Kind.SEMAPHORE ? "limit" : "pool";
+    return lock.terms() == Terms.PERMIT ? "limit" : "pool";
   }
 
   private static String rate(double perSecond) {

@@ -4,6 +4,7 @@ import dev.holdup.base.clock.Clock;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Prose;
 import dev.holdup.base.model.Stall;
+import dev.holdup.base.model.Terms;
 import dev.holdup.scan.graph.Activity;
 import dev.holdup.scan.graph.Waiter;
 import dev.holdup.state.site.Where;
@@ -78,6 +79,7 @@ final class StallText {
       case EXECUTOR -> (one ? "a task that is" : "tasks that are") + " queued in " + stats.name;
       case CLASS_INIT -> "the initialiser of " + stats.name;
       case CARRIER -> "a carrier";
+      case POOL -> stats.terms().one() + " from " + stats.name;
       default -> stats.name;
     };
   }
@@ -109,32 +111,36 @@ final class StallText {
         known == null || known.site().equals(Where.UNKNOWN.site()) ? "" : " in " + known.line();
     Activity.Doing doing = root.doing();
     if (doing != null && root.basis() == Roots.Shown.SEEN_BEFORE) {
-      return "its holders come and go, and were " + often() + doing.words() + where + dated();
+      return "its holders keep changing, and were " + often() + doing.words() + where + dated();
     }
     boolean one = chain.root().size() == 1;
+    Terms terms = chain.last().queue().stats.terms();
+    String units = "its " + terms.unit + 's';
+    String release = terms.release + (terms == Terms.LOCK ? " it" : " them");
     String taken =
-        (chain.last().queue().stats.kind.hasPermits() ? "its permits were " : "it was ")
+        (terms == Terms.LOCK ? "it was " : units + " were ")
             + (root.basis() == Roots.Shown.GUESSED ? "likely " : often())
-            + "taken"
+            + terms.acquired
             + where;
     return switch (chain.end()) {
       case UNKNOWN -> "who holds it is not known";
       case LEAKED ->
-          (where.isEmpty() ? "its permits are out" : taken)
-              + ", and no running call is going to return them";
+          (where.isEmpty() ? units + " are in use" : taken)
+              + ", and no running call is going to "
+              + release;
       case LEFT_BEHIND -> taken + " by threads that have since moved on or ended";
 
       case REQUESTS -> taken + " by asynchronous requests that are still under way";
       case PIPELINES ->
           doing == null
-              ? taken + " by reactive pipelines, and nothing shows what those wait for"
+              ? taken + " by reactive pipelines, and Holdup cannot see what those wait for"
               : pipelines() + often() + doing.words() + where;
-      case HANDED_ON -> taken + " and handed on, for other code to release";
+      case HANDED_ON -> taken + " and handed on to other code, which has yet to " + release;
       case CYCLE ->
           subject()
               + (one ? " waits" : " wait")
               + (doing == null ? "" : where)
-              + " for something further up this chain";
+              + " for something further up this chain, so the waits form a cycle";
       case ROOT ->
           doing == null
               ? unseen(one, where)
@@ -146,7 +152,7 @@ final class StallText {
                   + where
                   + dated()
                   + (doing.ownerless()
-                      ? ". The chain ends there, since nothing says who will end that wait"
+                      ? ". Holdup cannot tell which thread should end that wait"
                       : "");
     };
   }
@@ -158,9 +164,9 @@ final class StallText {
 
   private String unseen(boolean one, String where) {
     return subject()
-        + (where.isEmpty() ? "" : " took it" + where + ", and")
+        + (where.isEmpty() ? "" : " acquired it" + where + ", and")
         + (one ? " has" : " have")
-        + " not been seen"
+        + " not been sampled"
         + (where.isEmpty() ? " yet" : " since");
   }
 

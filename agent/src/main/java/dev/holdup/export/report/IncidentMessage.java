@@ -43,7 +43,8 @@ record IncidentMessage(Incident incident, Incident.Change change, boolean newRoo
           StackText.of(stall.root().stack(), List.of(stall.root().site()), EventLog.FRAMES));
     }
     if (change == Incident.Change.ENDED && incident.times() > 1) {
-      lines.add("  it comes and goes, so not every return is logged; its totals will be");
+      lines.add(
+          "  this stall keeps coming back, so not every repeat is logged; a last line will have the totals");
     }
     return lines.stream().map(Log::printable).collect(Collectors.joining(System.lineSeparator()));
   }

@@ -4,6 +4,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.ATTEMPT;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.config.DeclaredPool;
+import dev.holdup.base.model.Terms;
 import dev.holdup.base.model.UserText;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,11 @@ final class Declared extends PoolAdapter {
       probes.add(RETURN.of(method).given(Probe.LENT_ARGUMENT));
     }
     return probes.toArray(new Probe[0]);
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.ITEM;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.holdup.libraries.adapter;
 
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Peer;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -61,6 +62,11 @@ public abstract class PoolAdapter extends Adapter {
   /** Null unless the pool has a limit for each key or route. It is read as {@link #read} reads. */
   public @Nullable KeyLimits keyLimits(Object pool) {
     return null;
+  }
+
+  /** The words that messages use for what it lends. */
+  public Terms terms() {
+    return has(Quirk.ONLY_COUNTS) ? Terms.PERMIT : Terms.OBJECT;
   }
 
   /** Whether this instance is one to watch. */

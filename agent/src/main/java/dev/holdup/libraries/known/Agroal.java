@@ -9,6 +9,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
 
 import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.KnowsItsWaiters;
@@ -76,6 +77,11 @@ public final class Agroal extends PoolAdapter implements KnowsItsWaiters {
         RETURN.in(POOL, "returnConnectionHandler").given(0),
         // A flush may destroy a connection that is out.
         RETURN.in(HANDLER, "closeConnection"));
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.DATABASE_CONNECTION;
   }
 
   /** Agroal has no names, but Quarkus gives each pool a listener that logs under one. */

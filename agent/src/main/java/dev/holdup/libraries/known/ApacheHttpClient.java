@@ -13,6 +13,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.WRAP;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.KeyLimits;
@@ -104,6 +105,11 @@ public final class ApacheHttpClient extends PoolAdapter {
         FAIL.in(FUTURE, "cancel"),
         WRAP.in(MANAGER + "$InternalConnectionEndpoint", "<init>").optional(),
         WRAP.in(ASYNC_MANAGER + "$InternalConnectionEndpoint", "<init>").optional());
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.CLIENT_CONNECTION;
   }
 
   @Override

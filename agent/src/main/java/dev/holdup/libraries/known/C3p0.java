@@ -7,6 +7,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.CREATE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.KnowsItsWaiters;
@@ -60,6 +61,11 @@ public final class C3p0 extends PoolAdapter implements KnowsItsWaiters {
         QUEUE.in(RESOURCES, "awaitAvailable").at(Probe.Position.ENTRY),
         // The second destroys a connection, which is how an unreturned one is taken back.
         RETURN.in(RESOURCES, "checkinResource", "removeResource").given(0));
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.DATABASE_CONNECTION;
   }
 
   /** The pool does not know its data source, but its timer's thread has the name, if one is set. */

@@ -8,6 +8,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.KnowsItsWaiters;
@@ -54,6 +55,11 @@ public final class Druid extends PoolAdapter implements KnowsItsWaiters {
         UNWRAP.in(LIBRARY + "pool.PoolableWrapper", "unwrap").optional(),
         UNWRAP.in(POOLED + "Connection", "getConnection").optional(),
         RETURN.in(POOL, "recycle", "discardConnection").given(0));
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.DATABASE_CONNECTION;
   }
 
   /** Only a name that was set. Druid's default name changes with each start. */

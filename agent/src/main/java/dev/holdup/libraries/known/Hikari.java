@@ -9,6 +9,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.Member;
@@ -59,6 +60,11 @@ public final class Hikari extends PoolAdapter {
         // Not the pool's method of this name, which is skipped once the pool has shut down.
         RETURN.in("com.zaxxer.hikari.pool.PoolEntry", "recycle"),
         RETURN.in(POOL, "closeConnection").given(0));
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.DATABASE_CONNECTION;
   }
 
   @Override

@@ -11,6 +11,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.GRANT;
 import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.adapter.Member;
 import dev.holdup.libraries.adapter.PoolAdapter;
@@ -68,6 +69,11 @@ public class NettyPools extends PoolAdapter {
 
   private static Probe failing(Probe probe) {
     return probe.at(CALL).before("setFailure(", "tryFailure(");
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.CLIENT_CONNECTION;
   }
 
   @Override

@@ -12,6 +12,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.GRANT;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.TAKE_OVER;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.adapter.CallQueue;
 import dev.holdup.libraries.adapter.KeyLimits;
@@ -86,6 +87,11 @@ public final class OkHttp extends PoolAdapter implements CallQueue {
         RETURN.in(DISPATCHER, "finished", "finished$okhttp").given(0),
         RETURN.in(DISPATCHER, "finished").taking("(Ljava/util/Deque;").given(1).optional());
     note(Quirk.NEVER_PARKS, Quirk.LENDS_FOR_LONG, Quirk.LENDS_TO_REQUESTS);
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.PERMIT;
   }
 
   @Override

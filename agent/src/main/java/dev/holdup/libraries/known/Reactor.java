@@ -17,6 +17,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.OWN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 
 import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.Assembler;
@@ -157,6 +158,11 @@ public final class Reactor extends PoolAdapter {
   @Override
   public boolean isOut(Object reference) {
     return state.number(reference) == ACQUIRED;
+  }
+
+  @Override
+  public Terms terms() {
+    return peer == Peer.DATABASE ? Terms.DATABASE_CONNECTION : Terms.CLIENT_CONNECTION;
   }
 
   @Override

@@ -8,6 +8,7 @@ import static dev.holdup.libraries.adapter.Probe.Purpose.QUEUE;
 import static dev.holdup.libraries.adapter.Probe.Purpose.RETURN;
 import static dev.holdup.libraries.adapter.Probe.Purpose.UNWRAP;
 
+import dev.holdup.base.model.Terms;
 import dev.holdup.libraries.Library;
 import dev.holdup.libraries.Peer;
 import dev.holdup.libraries.adapter.KnowsItsWaiters;
@@ -79,6 +80,11 @@ public final class TomcatJdbc extends PoolAdapter implements KnowsItsWaiters {
       return copyOfSettings.of(owner);
     }
     return poolProperties.isIn(owner) ? settings(poolProperties.of(owner)) : owner;
+  }
+
+  @Override
+  public Terms terms() {
+    return Terms.DATABASE_CONNECTION;
   }
 
   @Override

@@ -149,6 +149,7 @@ public final class PoolTable {
       return null;
     }
     LockStats its = stats.retain(UserText.cut(name), Kind.POOL, true);
+    its.terms(adapter.terms());
     LockOptions.Role role = its.options.role();
     boolean signal =
         role == null

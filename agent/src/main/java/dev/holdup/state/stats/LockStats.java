@@ -8,6 +8,7 @@ import dev.holdup.base.clock.Traffic;
 import dev.holdup.base.config.LockOptions;
 import dev.holdup.base.model.Kind;
 import dev.holdup.base.model.Outcome;
+import dev.holdup.base.model.Terms;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,6 +66,7 @@ public final class LockStats {
   public final AtomicInteger instances = new AtomicInteger();
 
   private volatile Role role = Role.JDK;
+  private volatile Terms terms;
 
   // Each of these only ever turns true.
   private volatile boolean lasting;
@@ -88,6 +90,7 @@ public final class LockStats {
     this.name = name;
     this.key = key;
     this.kind = kind;
+    terms = Terms.of(kind);
     this.options = options;
     this.leakNanos = leakNanos;
   }
@@ -114,6 +117,15 @@ public final class LockStats {
 
   public boolean isForgotten() {
     return users.get() < 0;
+  }
+
+  /** The words for what it lends or guards. */
+  public Terms terms() {
+    return terms;
+  }
+
+  public void terms(Terms its) {
+    terms = its;
   }
 
   void markLasting() {

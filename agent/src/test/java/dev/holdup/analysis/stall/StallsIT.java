@@ -71,11 +71,13 @@ class StallsIT {
   }
 
   private static void isTheLeak(Stall stall) {
-    assertThat(stall.message()).contains(OWN + ".SLOTS", "taken in " + OWN + ".leak", "moved on");
+    assertThat(stall.message())
+        .contains(OWN + ".SLOTS", "acquired in " + OWN + ".leak", "moved on");
   }
 
   private static void isTheQuota(Stall stall) {
     assertThat(stall.message())
-        .contains(OWN + ".QUOTA has refused", "\"exporter\"", "on a latch", "chain ends there");
+        .contains(
+            OWN + ".QUOTA has refused", "\"exporter\"", "on a latch", "cannot tell which thread");
   }
 }

@@ -44,7 +44,8 @@ class WhoseCodeIT {
             assertThat(finding.siteMethod()).isEqualTo(LIBRARY + ".open");
             assertThat(finding.message()).contains("called it from " + OWN + ".scan(");
             assertThat(finding.stack()).anyMatch(frame -> frame.startsWith(OWN + ".findFirst("));
-            assertThat(stall(child).message()).contains("taken in " + OWN + ".scan(", "moved on");
+            assertThat(stall(child).message())
+                .contains("acquired in " + OWN + ".scan(", "moved on");
           });
       assertThat(Cli.run("top", child.pid()).succeeded()).contains("called from Culprits.scan");
     }
@@ -65,7 +66,8 @@ class WhoseCodeIT {
   @Test
   void aLeakOnAPooledThreadIsNotBlamedOnItsNextTask() throws Exception {
     try (Child child = play("leakOnPooledThreads", "leak=6s")) {
-      eventually(() -> assertThat(stall(child).message()).contains("taken in " + OWN + ".leak("));
+      eventually(
+          () -> assertThat(stall(child).message()).contains("acquired in " + OWN + ".leak("));
       eventually(
           () ->
               assertThat(Programs.report(child).findings())

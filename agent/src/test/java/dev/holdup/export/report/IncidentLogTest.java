@@ -121,7 +121,7 @@ class IncidentLogTest {
       after(1, incident, ENDED);
       after(10, incident, RESUMED);
     }
-    assertThat(last()).contains("1 ended at", "not every return is logged");
+    assertThat(last()).contains("1 ended at", "not every repeat is logged");
     after(20, incident, WORSENED);
     assertThat(last()).contains("goes on at " + at(now), "stalled 3 times");
   }

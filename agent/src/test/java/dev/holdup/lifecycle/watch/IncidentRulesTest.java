@@ -96,7 +96,7 @@ class IncidentRulesTest {
     assertThat(incident.cause()).isEqualTo(Incident.Cause.SLOWER_HOLDS);
     assertThat(incident.explanation())
         .matches(
-            "The holds of slots went from 4\\.\\d ms to 2\\.1 s at the same traffic, so a larger limit would not have helped\\.");
+            "The time that callers hold a permit of slots went from 4\\.\\d ms to 2\\.1 s at the same traffic, so a larger limit would not have helped\\. Speed up the code at the end of the chain, or give it a timeout\\.");
     assertThat(incident.refused()).isEqualTo(load.refused());
     assertThat(incident.seconds()).isCloseTo(21, within(2.0));
     assertThat(incident.affected())
@@ -114,7 +114,7 @@ class IncidentRulesTest {
     assertThat(only().cause()).isEqualTo(Incident.Cause.MORE_TRAFFIC);
     assertThat(only().explanation())
         .matches(
-            "Traffic to slots rose from 20 to 1(59|60|61) calls a second at the same 50 ms each; that needs 8 permits, and there are 4\\.");
+            "Traffic to slots rose from 20 to 1(59|60|61) calls a second at the same 50 ms each; that needs 8 permits, and there are 4\\. Use a larger limit if what it calls can take the load, or add JVMs\\.");
   }
 
   @Test
@@ -140,7 +140,7 @@ class IncidentRulesTest {
     then(10, 20, 2100);
     load.play(calls, false);
     assertThat(only().cause()).isEqualTo(Incident.Cause.UNKNOWN);
-    assertThat(only().explanation()).contains("too few holds");
+    assertThat(only().explanation()).contains("used too little beforehand");
   }
 
   @Test

@@ -133,7 +133,8 @@ class StallRulesTest {
 
     assertThat(after(3).stalls())
         .singleElement()
-        .satisfies(stall -> assertThat(stall.message()).contains("taken in " + leak, "moved on"));
+        .satisfies(
+            stall -> assertThat(stall.message()).contains("acquired in " + leak, "moved on"));
 
     Snapshot later = after((int) Simulation.LEAK.toSeconds());
     assertThat(later.findings())

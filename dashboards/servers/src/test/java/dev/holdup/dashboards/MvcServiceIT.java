@@ -74,7 +74,8 @@ class MvcServiceIT extends ServiceScenes {
 
   private void poolIsHeldBy(String borrower, String peer, String line) throws Exception {
     String doing = "waiting for " + peer + " in " + OWN + line;
-    service.stallsWith("threads wait for " + POOL + "; its 4 holders are " + doing);
+    service.stallsWith(
+        "threads wait for a connection from " + POOL + "; its 4 holders are " + doing);
     service.logs("long_hold (suspected) on " + POOL + " at " + OWN + borrower, "is now " + doing);
     service.alertsWith(
         "HoldupBulkheadSaturated", POOL, "They wait mostly behind " + OWN + borrower + '.');
@@ -106,9 +107,9 @@ class MvcServiceIT extends ServiceScenes {
   void theStallTheFindingAndTheAlertAgreeOnALeak() throws Exception {
     String line = OWN + "Exports.export(Exports.java:";
     leakAll();
-    service.stallsWith(POOL + "; its permits were taken in " + line);
+    service.stallsWith(POOL + "; its connections were borrowed in " + line);
     service.logs("permit_leak", "on " + POOL + " at " + line);
-    service.stallsWith(line, "and no running call is going to return them.");
+    service.stallsWith(line, "and no running call is going to close them.");
     service.alertsWith("HoldupPermitLeak", POOL, "that " + OWN + "Exports.export acquired");
   }
 }

@@ -45,14 +45,14 @@ class WebFluxServiceIT extends ServiceScenes {
 
   private void pipelinesHaveThePool(String peer, String method) throws Exception {
     service.stallsWith(
-        "requests wait for "
+        "requests wait for a connection from "
             + POOL
             + "; its 4 holders are waiting for "
             + peer
             + " in "
             + OWN
             + method);
-    service.logs("long_hold", "on " + POOL, OWN + method, "A reactive pipeline is still at work");
+    service.logs("long_hold", "on " + POOL, OWN + method, "A reactive pipeline is still using it");
     service.alertsWith("HoldupBulkheadSaturated", POOL);
     assertThat(service.alerts()).noneMatch(alert -> alert.contains("netty"));
     assertThat(service.jvm.stderr()).doesNotContain("permit_leak");
@@ -85,8 +85,8 @@ class WebFluxServiceIT extends ServiceScenes {
     service.logs(
         "permit_leak", "on " + POOL, OWN + "Quotes.export(Quotes.java:", "as with usingWhen");
     service.stallsWith(
-        POOL + "; its permits were taken in " + OWN + "Quotes.export(",
-        "no running call is going to return them.");
+        POOL + "; its connections were borrowed in " + OWN + "Quotes.export(",
+        "no running call is going to close them.");
     service.alertsWith("HoldupPermitLeak", POOL);
   }
 }

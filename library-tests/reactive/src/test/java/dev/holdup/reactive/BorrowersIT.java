@@ -35,11 +35,11 @@ class BorrowersIT {
           () -> {
             assertThat(stalls(jvm))
                 .containsExactlyInAnyOrder(
-                    "1 request waits for r2dbc:orders; its holder is waiting for a second connection"
+                    "1 request waits for a connection from r2dbc:orders; its holder is waiting for a second connection"
                         + " of the same pool in "
                         + OWN
                         + "audit",
-                    "1 request waits for r2dbc:stock; its holder is waiting for an HTTP reply in "
+                    "1 request waits for a connection from r2dbc:stock; its holder is waiting for an HTTP reply in "
                         + OWN
                         + "charge");
             assertThat(jvm.active("permit_leak"))
