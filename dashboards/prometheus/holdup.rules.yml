@@ -78,10 +78,12 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: A semaphore or a pool is losing permits.
+          summary: A pool or a semaphore has a leak.
           description: >-
-            Permits of {{ $labels.lock }} that {{ $labels.site }} acquired on {{ $labels.instance }}
-            were never released.
+            {{ $labels.site }} on {{ $labels.instance }} {{ if eq $labels.kind "pool" }}borrowed from
+            {{ $labels.lock }} and never closed or returned what it got{{ else }}acquired permits of
+            {{ $labels.lock }} and never released them{{ end }}. Save the report and restart, then fix the line
+            that the finding names.
           runbook_url: dashboards/runbook.md#holduppermitleak
 
       # A suspicion pages only if it explains the refusals: half the limit is overdue. One permit
@@ -98,10 +100,11 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: A semaphore or a pool refuses callers and its permits are not coming back.
+          summary: A pool or a semaphore refuses callers, probably because of a leak.
           description: >-
-            {{ $labels.lock }} on {{ $labels.instance }} refuses callers while permits that
-            {{ $labels.site }} acquired stay out.
+            {{ $labels.lock }} on {{ $labels.instance }} refuses callers, and {{ $labels.site }} has not
+            {{ if eq $labels.kind "pool" }}closed or returned what it borrowed{{ else }}released the permits
+            that it acquired{{ end }}. Save the report and restart, then check the line that the finding names.
           runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
       - alert: HoldupPermitLeakSuspected
@@ -111,10 +114,11 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Permits have been out for unusually long.
+          summary: A pool or a semaphore may have a leak.
           description: >-
-            Permits of {{ $labels.lock }} that {{ $labels.site }} acquired on {{ $labels.instance }}
-            have not come back, and no running call is going to release them.
+            {{ $labels.site }} on {{ $labels.instance }} may be leaking {{ if eq $labels.kind "pool" }}what it
+            borrows from{{ else }}permits of{{ end }} {{ $labels.lock }}. Check the line that the finding in the
+            JVM's log names.
           runbook_url: dashboards/runbook.md#holduppermitleaksuspected
 
       # The trend is that of the leaked permits, because permits in use also rise with the load.
@@ -134,10 +138,11 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: At the present trend a semaphore or a pool will have no permits left within two hours.
+          summary: At this pace a leak will empty a pool or a semaphore within two hours.
           description: >-
-            {{ $labels.lock }} on {{ $labels.instance }} keeps losing permits to {{ $labels.site }},
-            and will have none left in about {{ $value | humanizeDuration }}.
+            {{ $labels.site }} keeps leaking {{ if eq $labels.kind "pool" }}what it borrows
+            from{{ else }}permits of{{ end }} {{ $labels.lock }} on {{ $labels.instance }}, which will be empty
+            in about {{ $value | humanizeDuration }}. Roll back or restart before then.
           runbook_url: dashboards/runbook.md#holduppermitsrunningout
 
       # "unless none" and not "and some": a folded name has findings but no gauges.
@@ -153,6 +158,7 @@ groups:
           description: >-
             {{ $labels.site }} released permits of {{ $labels.lock }} on {{ $labels.instance }} that
             it had not acquired, so the limit no longer holds.
+            Look for a release() that runs twice, or after a failed tryAcquire().
           runbook_url: dashboards/runbook.md#holduppermitsabovelimit
 
       # One alert for all the locks of a chain. It has no delay, since the agent has waited already.
@@ -181,12 +187,14 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A semaphore or a pool has no free permit and a standing queue.
+          summary: A pool or a semaphore is fully in use, and callers keep waiting.
           description: >-
-            {{ $value }} threads queue for {{ $labels.lock }} on {{ $labels.instance }}.
+            {{ $value }} callers wait for {{ $labels.lock }} on {{ $labels.instance }}.
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
+            {{ if eq $labels.kind "pool" }}Look for a slow query, or a remote call made while a connection is
+            held.{{ else }}Look for slow work done while a permit is held.{{ end }}
           runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
 
       - alert: HoldupBulkheadRefusing
@@ -205,6 +213,7 @@ groups:
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             It is held mostly by {{ .Labels.holder }}.{{ end }}
+            Check whether the holders slowed down or the load grew.
           runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
 
       # Not "exhausted": at any moment a few threads of a full server are between two requests.
@@ -223,6 +232,7 @@ groups:
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They are mostly in {{ .Labels.holder }}.{{ end }}
+            Give the call that they wait for a timeout.
           runbook_url: dashboards/runbook.md#holduprequestthreadsexhausted
 
       - alert: HoldupDeadlock
@@ -236,6 +246,7 @@ groups:
           description: >-
             Threads on {{ $labels.instance }} wait for each other in a cycle. One waits for
             {{ $labels.lock }} in {{ $labels.site }}.
+            Save the report and restart.
           runbook_url: dashboards/runbook.md#holdupdeadlock
 
       - alert: HoldupLockAbandoned
@@ -249,6 +260,7 @@ groups:
           description: >-
             {{ $labels.site }} locked {{ $labels.lock }} on {{ $labels.instance }}, and its thread
             ended without unlocking it.
+            Restart, then unlock in a finally block.
           runbook_url: dashboards/runbook.md#holduplockabandoned
 
       # Also takes the deadlocks that the agent cannot confirm.
@@ -260,10 +272,11 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A lock or a permit that others need is not being released.
+          summary: A lock, a permit or a connection that others need has been held for too long.
           description: >-
             Threads on {{ $labels.instance }} are stuck on {{ $labels.lock }}. The agent reports a
             {{ $labels.type }} at {{ $labels.site }}.
+            The finding in the JVM's log shows where the holder is now.
           runbook_url: dashboards/runbook.md#holduplockstuck
 
       - alert: HoldupUnlockByNonOwner
@@ -275,8 +288,10 @@ groups:
         annotations:
           summary: A thread unlocked or returned what it did not hold.
           description: >-
-            {{ $labels.site }} released {{ $labels.lock }} on {{ $labels.instance }} without
-            holding it.
+            {{ $labels.site }} on {{ $labels.instance }} {{ if eq $labels.kind "pool" }}returned to
+            {{ $labels.lock }} what it had not borrowed, or had already returned{{ else }}unlocked
+            {{ $labels.lock }} without holding it{{ end }}. Look for a call that runs twice, or after a failed
+            attempt.
           runbook_url: dashboards/runbook.md#holdupunlockbynonowner
 
       - alert: HoldupWaiterStarving
@@ -286,13 +301,14 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A thread has waited for a lock for minutes.
+          summary: A thread has waited minutes for a lock, a permit or a connection.
           description: >-
             Threads on {{ $labels.instance }} have waited up to {{ $value | humanizeDuration }} for
             {{ $labels.lock }}.
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
+            Find the holder in the report.
           runbook_url: dashboards/runbook.md#holdupwaiterstarving
 
       - alert: HoldupAllAttemptsFailing
@@ -302,13 +318,14 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Every attempt on a lock fails.
+          summary: Every attempt to get a lock, a permit or a connection fails.
           description: >-
             {{ $value | printf "%.1f" }} attempts a second fail on {{ $labels.lock }} on
             {{ $labels.instance }}, and none succeeds.
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             It is held mostly by {{ .Labels.holder }}.{{ end }}
+            Find the holder in the report.
           runbook_url: dashboards/runbook.md#holdupallattemptsfailing
 
       # "other" adds up many locks, each of which may be fine.
@@ -326,6 +343,7 @@ groups:
             {{- range printf "instance_lock_holder:holdup_blame:majority{job=%q, instance=%q, lock=%q, kind=%q}"
             $labels.job $labels.instance $labels.lock $labels.kind | query }}
             They wait mostly behind {{ .Labels.holder }}.{{ end }}
+            Hold the lock for less time, or split it.
           runbook_url: dashboards/runbook.md#holdupheavycontention
 
       # The finding outlasts its last block by a minute, so a single block at start-up does not fire.
@@ -340,6 +358,7 @@ groups:
           description: >-
             {{ $labels.site }} blocks the event loops of {{ $labels.lock }} on {{ $labels.instance }}.
             Every connection of a blocked loop waits meanwhile.
+            Move the blocking call off the loop.
           runbook_url: dashboards/runbook.md#holdupeventloopblocked
 
       - alert: HoldupLockOrder
@@ -353,6 +372,7 @@ groups:
           description: >-
             {{ $labels.site }} takes {{ $labels.lock }} on {{ $labels.instance }} in an order that
             other code reverses, which could deadlock.
+            Use one order everywhere.
           runbook_url: dashboards/runbook.md#holduplockorder
 
       # Spans dropped by the rate limit are the design, not a fault.
@@ -371,4 +391,5 @@ groups:
             {{ with $labels.part }}failing in its {{ . }}{{ end -}}
             {{ with $labels.what }}running out of room for {{ . }}{{ end -}}
             {{ with $labels.reason }}dropping spans ({{ . }}){{ end }}.
+            Read its lines in the JVM's log.
           runbook_url: dashboards/runbook.md#holdupagentdegraded

@@ -17,17 +17,17 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, part: watchdog}
             exp_annotations:
               summary: The Holdup agent is missing data.
-              description: The agent on a keeps failing in its watchdog.
+              description: The agent on a keeps failing in its watchdog. Read its lines in the JVM's log.
               runbook_url: dashboards/runbook.md#holdupagentdegraded
           - exp_labels: {severity: warning, job: shop, instance: a, what: semaphores}
             exp_annotations:
               summary: The Holdup agent is missing data.
-              description: The agent on a keeps running out of room for semaphores.
+              description: The agent on a keeps running out of room for semaphores. Read its lines in the JVM's log.
               runbook_url: dashboards/runbook.md#holdupagentdegraded
           - exp_labels: {severity: warning, job: shop, instance: a, reason: export}
             exp_annotations:
               summary: The Holdup agent is missing data.
-              description: The agent on a keeps dropping spans (export).
+              description: The agent on a keeps dropping spans (export). Read its lines in the JVM's log.
               runbook_url: dashboards/runbook.md#holdupagentdegraded
 
   - name: errors at start-up, one later error and rate-limited spans are quiet

@@ -23,8 +23,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: A semaphore or a pool has no free permit and a standing queue.
-              description: 180 threads queue for Client.permits on a. They wait mostly behind Client.call.
+              summary: A pool or a semaphore is fully in use, and callers keep waiting.
+              description: 180 callers wait for Client.permits on a. They wait mostly behind Client.call. Look for slow work done while a permit is held.
               runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
 
   - name: a holder with less than half of the blame is not named
@@ -46,8 +46,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: A semaphore or a pool has no free permit and a standing queue.
-              description: 180 threads queue for Client.permits on a.
+              summary: A pool or a semaphore is fully in use, and callers keep waiting.
+              description: 180 callers wait for Client.permits on a. Look for slow work done while a permit is held.
               runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
 
   - name: a producer that is held back is not saturation
@@ -96,7 +96,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
               summary: A semaphore or a pool refuses more than 5% of its callers.
-              description: 6% of the attempts on Client.permits on a time out or are rejected. It is held mostly by Client.call.
+              description: 6% of the attempts on Client.permits on a time out or are rejected. It is held mostly by Client.call. Check whether the holders slowed down or the load grew.
               runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
       - {eval_time: 10m, alertname: HoldupAllAttemptsFailing, exp_alerts: []}
 
@@ -162,8 +162,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: Every attempt on a lock fails.
-              description: 10.0 attempts a second fail on Client.permits on a, and none succeeds.
+              summary: Every attempt to get a lock, a permit or a connection fails.
+              description: 10.0 attempts a second fail on Client.permits on a, and none succeeds. Find the holder in the report.
               runbook_url: dashboards/runbook.md#holdupallattemptsfailing
 
   - name: consumers idle or poll on a signal
@@ -257,6 +257,6 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore}
             exp_annotations:
-              summary: A thread has waited for a lock for minutes.
-              description: Threads on a have waited up to 4m 0s for Client.permits.
+              summary: A thread has waited minutes for a lock, a permit or a connection.
+              description: Threads on a have waited up to 4m 0s for Client.permits. Find the holder in the report.
               runbook_url: dashboards/runbook.md#holdupwaiterstarving

@@ -13,7 +13,7 @@ tests:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: deadlock, confidence: confirmed, site: Cache.load}
             exp_annotations:
               summary: Threads are deadlocked.
-              description: Threads on a wait for each other in a cycle. One waits for Cache.lock in Cache.load.
+              description: Threads on a wait for each other in a cycle. One waits for Cache.lock in Cache.load. Save the report and restart.
               runbook_url: dashboards/runbook.md#holdupdeadlock
       - {eval_time: 10m, alertname: HoldupLockStuck, exp_alerts: []}
       - {eval_time: 10m, alertname: HoldupLockOrder, exp_alerts: []}
@@ -30,8 +30,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: deadlock, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A lock or a permit that others need is not being released.
-              description: Threads on a are stuck on Client.permits. The agent reports a deadlock at Client.call.
+              summary: A lock, a permit or a connection that others need has been held for too long.
+              description: Threads on a are stuck on Client.permits. The agent reports a deadlock at Client.call. The finding in the JVM's log shows where the holder is now.
               runbook_url: dashboards/runbook.md#holduplockstuck
 
   - name: opposite orders never page
@@ -46,7 +46,7 @@ tests:
           - exp_labels: {severity: info, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: lock_order, confidence: suspected, site: Cache.load}
             exp_annotations:
               summary: Locks are taken in opposite orders.
-              description: Cache.load takes Cache.lock on a in an order that other code reverses, which could deadlock.
+              description: Cache.load takes Cache.lock on a in an order that other code reverses, which could deadlock. Use one order everywhere.
               runbook_url: dashboards/runbook.md#holduplockorder
       - {eval_time: 50m, alertname: HoldupDeadlock, exp_alerts: []}
       - {eval_time: 50m, alertname: HoldupLockStuck, exp_alerts: []}
@@ -63,7 +63,7 @@ tests:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: lock_leak, confidence: confirmed, site: Cache.load}
             exp_annotations:
               summary: A thread ended while it held a lock.
-              description: Cache.load locked Cache.lock on a, and its thread ended without unlocking it.
+              description: Cache.load locked Cache.lock on a, and its thread ended without unlocking it. Restart, then unlock in a finally block.
               runbook_url: dashboards/runbook.md#holduplockabandoned
 
   - name: a lock that is closed for good, with nobody waiting, is quiet
@@ -86,8 +86,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: long_hold, confidence: suspected, site: Cache.load}
             exp_annotations:
-              summary: A lock or a permit that others need is not being released.
-              description: Threads on a are stuck on Cache.lock. The agent reports a long_hold at Cache.load.
+              summary: A lock, a permit or a connection that others need has been held for too long.
+              description: Threads on a are stuck on Cache.lock. The agent reports a long_hold at Cache.load. The finding in the JVM's log shows where the holder is now.
               runbook_url: dashboards/runbook.md#holduplockstuck
       - {eval_time: 30m, alertname: HoldupLockAbandoned, exp_alerts: []}
 
@@ -111,7 +111,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock, type: unmatched_release, confidence: confirmed, site: Cache.load}
             exp_annotations:
               summary: A thread unlocked or returned what it did not hold.
-              description: Cache.load released Cache.lock on a without holding it.
+              description: Cache.load on a unlocked Cache.lock without holding it. Look for a call that runs twice, or after a failed attempt.
               runbook_url: dashboards/runbook.md#holdupunlockbynonowner
       - {eval_time: 10m, alertname: HoldupPermitsAboveLimit, exp_alerts: []}
 
@@ -151,8 +151,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock}
             exp_annotations:
-              summary: A thread has waited for a lock for minutes.
-              description: Threads on a have waited up to 4m 0s for Cache.lock. They wait mostly behind Cache.load.
+              summary: A thread has waited minutes for a lock, a permit or a connection.
+              description: Threads on a have waited up to 4m 0s for Cache.lock. They wait mostly behind Cache.load. Find the holder in the report.
               runbook_url: dashboards/runbook.md#holdupwaiterstarving
 
   - name: a queue that moves is not starvation
@@ -178,8 +178,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock}
             exp_annotations:
-              summary: Every attempt on a lock fails.
-              description: 5.0 attempts a second fail on Cache.lock on a, and none succeeds. It is held mostly by Cache.load.
+              summary: Every attempt to get a lock, a permit or a connection fails.
+              description: 5.0 attempts a second fail on Cache.lock on a, and none succeeds. It is held mostly by Cache.load. Find the holder in the report.
               runbook_url: dashboards/runbook.md#holdupallattemptsfailing
 
   - name: tryLock skips work that another thread is doing
@@ -208,7 +208,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Cache.lock, kind: reentrant_lock}
             exp_annotations:
               summary: More than five threads on average wait for one lock.
-              description: On average 12 threads wait for Cache.lock on a. They wait mostly behind Cache.load.
+              description: On average 12 threads wait for Cache.lock on a. They wait mostly behind Cache.load. Hold the lock for less time, or split it.
               runbook_url: dashboards/runbook.md#holdupheavycontention
 
   - name: a series that appears with its total, then one huge wait, is not contention

@@ -17,8 +17,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: confirmed, site: Client.call}
             exp_annotations:
-              summary: A semaphore or a pool is losing permits.
-              description: Permits of Client.permits that Client.call acquired on a were never released.
+              summary: A pool or a semaphore has a leak.
+              description: Client.call on a acquired permits of Client.permits and never released them. Save the report and restart, then fix the line that the finding names.
               runbook_url: dashboards/runbook.md#holduppermitleak
       - {eval_time: 10m, alertname: HoldupPermitLeak, exp_alerts: []}
 
@@ -66,8 +66,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: Permits have been out for unusually long.
-              description: Permits of Client.permits that Client.call acquired on a have not come back, and no running call is going to release them.
+              summary: A pool or a semaphore may have a leak.
+              description: Client.call on a may be leaking permits of Client.permits. Check the line that the finding in the JVM's log names.
               runbook_url: dashboards/runbook.md#holduppermitleaksuspected
       - {eval_time: 30m, alertname: HoldupPermitLeak, exp_alerts: []}
       - {eval_time: 30m, alertname: HoldupPermitLeakRefusingCallers, exp_alerts: []}
@@ -92,8 +92,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A semaphore or a pool refuses callers and its permits are not coming back.
-              description: Client.permits on a refuses callers while permits that Client.call acquired stay out.
+              summary: A pool or a semaphore refuses callers, probably because of a leak.
+              description: Client.permits on a refuses callers, and Client.call has not released the permits that it acquired. Save the report and restart, then check the line that the finding names.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
   - name: a rising floor alone does not page, however many callers are refused
@@ -155,8 +155,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: "hikari:orders", kind: pool, type: permit_leak, confidence: suspected, site: Events.listen}
             exp_annotations:
-              summary: A semaphore or a pool refuses callers and its permits are not coming back.
-              description: hikari:orders on a refuses callers while permits that Events.listen acquired stay out.
+              summary: A pool or a semaphore refuses callers, probably because of a leak.
+              description: hikari:orders on a refuses callers, and Events.listen has not closed or returned what it borrowed. Save the report and restart, then check the line that the finding names.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
   - name: labels of the target and of the OTLP route reach the page
@@ -178,8 +178,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: shop, instance: a, lock: Client.permits, kind: semaphore, namespace: prod, otel_scope_name: holdup, type: permit_leak, confidence: suspected, site: Client.call}
             exp_annotations:
-              summary: A semaphore or a pool refuses callers and its permits are not coming back.
-              description: Client.permits on a refuses callers while permits that Client.call acquired stay out.
+              summary: A pool or a semaphore refuses callers, probably because of a leak.
+              description: Client.permits on a refuses callers, and Client.call has not released the permits that it acquired. Save the report and restart, then check the line that the finding names.
               runbook_url: dashboards/runbook.md#holduppermitleakrefusingcallers
 
   - name: one spike of refusals does not page
@@ -246,8 +246,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, site: Client.call}
             exp_annotations:
-              summary: At the present trend a semaphore or a pool will have no permits left within two hours.
-              description: Client.permits on a keeps losing permits to Client.call, and will have none left in about 1h 30m 0s.
+              summary: At this pace a leak will empty a pool or a semaphore within two hours.
+              description: Client.call keeps leaking permits of Client.permits on a, which will be empty in about 1h 30m 0s. Roll back or restart before then.
               runbook_url: dashboards/runbook.md#holduppermitsrunningout
 
   - name: a leak that needs days to matter is no trend
@@ -340,7 +340,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: unmatched_release, confidence: confirmed, site: Client.call}
             exp_annotations:
               summary: A semaphore has more permits than its limit.
-              description: Client.call released permits of Client.permits on a that it had not acquired, so the limit no longer holds.
+              description: Client.call released permits of Client.permits on a that it had not acquired, so the limit no longer holds. Look for a release() that runs twice, or after a failed tryAcquire().
               runbook_url: dashboards/runbook.md#holduppermitsabovelimit
       - {eval_time: 5m, alertname: HoldupUnlockByNonOwner, exp_alerts: []}
       - {eval_time: 10m, alertname: HoldupPermitsAboveLimit, exp_alerts: []}
@@ -359,7 +359,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: Client.permits, kind: semaphore, type: unmatched_release, confidence: confirmed, site: Client.call}
             exp_annotations:
               summary: A semaphore has more permits than its limit.
-              description: Client.call released permits of Client.permits on a that it had not acquired, so the limit no longer holds.
+              description: Client.call released permits of Client.permits on a that it had not acquired, so the limit no longer holds. Look for a release() that runs twice, or after a failed tryAcquire().
               runbook_url: dashboards/runbook.md#holduppermitsabovelimit
 
   - name: a raised limit is no surplus

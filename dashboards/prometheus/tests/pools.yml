@@ -30,7 +30,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: "tomcat:http-nio-8080", kind: executor}
             exp_annotations:
               summary: A server has no free request thread.
-              description: 200 threads of tomcat:http-nio-8080 on a are busy, and requests queue or are refused. They are mostly in Gateway.call.
+              description: 200 threads of tomcat:http-nio-8080 on a are busy, and requests queue or are refused. They are mostly in Gateway.call. Give the call that they wait for a timeout.
               runbook_url: dashboards/runbook.md#holduprequestthreadsexhausted
       - {eval_time: 30m, alertname: HoldupBulkheadSaturated, exp_alerts: []}
       - {eval_time: 30m, alertname: HoldupBulkheadRefusing, exp_alerts: []}
@@ -101,8 +101,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: "hikari:orders", kind: pool}
             exp_annotations:
-              summary: A semaphore or a pool has no free permit and a standing queue.
-              description: 27 threads queue for hikari:orders on a.
+              summary: A pool or a semaphore is fully in use, and callers keep waiting.
+              description: 27 callers wait for hikari:orders on a. Look for a slow query, or a remote call made while a connection is held.
               runbook_url: dashboards/runbook.md#holdupbulkheadsaturated
       - eval_time: 10m
         alertname: HoldupBulkheadRefusing
@@ -110,7 +110,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: "hikari:orders", kind: pool}
             exp_annotations:
               summary: A semaphore or a pool refuses more than 5% of its callers.
-              description: 10% of the attempts on hikari:orders on a time out or are rejected.
+              description: 10% of the attempts on hikari:orders on a time out or are rejected. Check whether the holders slowed down or the load grew.
               runbook_url: dashboards/runbook.md#holdupbulkheadrefusing
       - {eval_time: 30m, alertname: HoldupHeavyContention, exp_alerts: []}
 
@@ -126,7 +126,7 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: a, lock: reactor-http-nio, kind: executor, type: event_loop_blocked, confidence: suspected, site: Prices.quote}
             exp_annotations:
               summary: Code blocks an event loop.
-              description: Prices.quote blocks the event loops of reactor-http-nio on a. Every connection of a blocked loop waits meanwhile.
+              description: Prices.quote blocks the event loops of reactor-http-nio on a. Every connection of a blocked loop waits meanwhile. Move the blocking call off the loop.
               runbook_url: dashboards/runbook.md#holdupeventloopblocked
       - {eval_time: 5m, alertname: HoldupLockStuck, exp_alerts: []}
       - {eval_time: 12m, alertname: HoldupEventLoopBlocked, exp_alerts: []}

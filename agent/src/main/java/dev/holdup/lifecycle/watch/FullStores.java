@@ -37,7 +37,6 @@ final class FullStores {
             + what
             + " is full, so a fault may go unreported; holdup_agent_untracked_total{what=\""
             + what
-            + "\"} counts what it turns away. Stores grow with the heap, up to a bound, and"
-            + " exclude=PACKAGE leaves code out");
+            + "\"} counts what is missed. Watch less code with exclude=PACKAGE, or use a larger" + " heap: stores grow with it, up to a bound");
   }
 }
