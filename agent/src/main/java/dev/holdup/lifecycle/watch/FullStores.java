@@ -37,6 +37,7 @@ final class FullStores {
             + what
             + " is full, so a fault may go unreported; holdup_agent_untracked_total{what=\""
             + what
-            + "\"} counts what is missed. Watch less code with exclude=PACKAGE, or use a larger" + " heap: stores grow with it, up to a bound");
+            + "\"} counts what is missed. Watch less code with exclude=PACKAGE, or use a larger"
+            + " heap: stores grow with it, up to a bound");
   }
 }

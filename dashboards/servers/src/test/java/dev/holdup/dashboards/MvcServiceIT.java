@@ -110,6 +110,6 @@ class MvcServiceIT extends ServiceScenes {
     service.stallsWith(POOL + "; its connections were borrowed in " + line);
     service.logs("permit_leak", "on " + POOL + " at " + line);
     service.stallsWith(line, "and no running call is going to close them.");
-    service.alertsWith("HoldupPermitLeak", POOL, "that " + OWN + "Exports.export acquired");
+    service.alertsWith("HoldupPermitLeak", OWN + "Exports.export on ", "borrowed from " + POOL);
   }
 }
