@@ -177,7 +177,7 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   private boolean isFile() {
-    return UserFiles.isMeant(target, "json");
+    return UserFiles.isMeant(target, "json|json\\.kept-\\d+");
   }
 
   private String saved() throws Failure {

@@ -78,7 +78,7 @@ final class Port implements AutoCloseable {
       HttpEndpoint opened = HttpEndpoint.open(options, source, log, health);
       endpoint = opened;
       announcer.accept(opened.secretUrl());
-      status = "live page at " + opened.url() + (opened.loopback() ? containerAdvice() : "");
+      status = "live page at " + opened.url() + advice(opened);
       return true;
     } catch (IOException e) {
       status = String.valueOf(e.getMessage());
@@ -86,7 +86,12 @@ final class Port implements AutoCloseable {
     }
   }
 
-  /** Advice for a port on loopback, which cannot be reached from outside a container. */
+  private String advice(HttpEndpoint opened) {
+  if (opened.loopback()) { return containerAdvice(); }
+  return options.tokenWanted() ? "" : " (only /metrics is open: set token-file to see the page)";
+}
+
+/** Advice for a port on loopback, which cannot be reached from outside a container. */
   private static String containerAdvice() {
     boolean inside =
         System.getenv("KUBERNETES_SERVICE_HOST") != null

@@ -39,8 +39,8 @@ record IncidentMessage(Incident incident, Incident.Change change, boolean newRoo
     lines.addAll(IncidentText.details(incident, ENDPOINTS));
     if (newRoot && !stall.root().stack().isEmpty()) {
       lines.add("  the root, " + stall.root().state() + ':');
-      lines.addAll(
-          StackText.of(stall.root().stack(), List.of(stall.root().site()), EventLog.FRAMES));
+      List<String> stack = stall.root().stack();
+lines.addAll(StackText.of(stack, StackText.withOwnCallers(stack, stall.root().site()), EventLog.FRAMES));
     }
     if (change == Incident.Change.ENDED && incident.times() > 1) {
       lines.add(
