@@ -33,6 +33,14 @@ class ExtensionIT {
     }
   }
 
+  @Test
+  void anAgentAtDefaultDetailShowsTheTestALibrarysLocks() throws Exception {
+    try (Child tests = launch("nestsMonitorsOfALibrary").options("port=off").start()) {
+      assertThat(tests.finish()).as(tests.stdout()).isOne();
+      assertThat(tests.stdout()).contains("lock_order on", "AbstractRefreshableTargetSource");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"limit=3, 0", "mute=unmatched_release, 0", "mute=permit_leak, 1"})
   void theAgentsOptionsForALockHold(String option, int failures) throws Exception {
