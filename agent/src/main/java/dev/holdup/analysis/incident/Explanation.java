@@ -22,7 +22,7 @@ record Explanation(Cause cause, String text) {
   private static final double CLEARLY = 3;
 
   /** A limit that would have had to be more than so many times as large was not the trouble. */
-  private static final double WITHIN_REACH = 2;
+  private static final double WITHIN_REACH = 4;
 
   private static final String START_AT_ROOT = " Start with the code at the end of the chain.";
 
@@ -131,7 +131,7 @@ record Explanation(Cause cause, String text) {
     if (more && last && !during.unfinished()) {
       String meanwhile =
           isSame(slower)
-              ? " at the same " + Prose.seconds(usual.hold()) + " each"
+              ? " at the same " + Prose.seconds(load.hold()) + " each"
               : " while the time for each" + holds;
       return new Explanation(
           Cause.MORE_TRAFFIC,
