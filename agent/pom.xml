@@ -19,6 +19,7 @@
     <!-- The entries that a start reads, which are therefore not compressed. -->
     <at.start>holdup/dev/holdup/base/**,holdup/dev/holdup/libraries/**,holdup/dev/holdup/state/**,holdup/dev/holdup/instrument/**,holdup/dev/holdup/record/**,holdup/dev/holdup/scan/**,holdup/dev/holdup/analysis/**,holdup/dev/holdup/lifecycle/**,holdup/java/**,holdup/org/objectweb/**</at.start>
     <asm.version>9.11.1</asm.version>
+    <commonmark.version>0.24.0</commonmark.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <test.libs>${project.build.directory}/test-libs</test.libs>
     <maven.test.skip>false</maven.test.skip>
@@ -118,6 +119,24 @@
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>
       <version>1.11.0-alpha</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>${commonmark.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -88,7 +88,12 @@ public record Site(
   /** Whether the permits taken or returned at a site change the semaphore's limit, or refill it. */
   public enum Resize {
     NEVER,
-    /** The code around this release also shrinks the semaphore. */
+    /**
+     * The code around this release also shrinks the semaphore: its method calls {@code
+     * reducePermits}, or it is a {@code release(n)} in a subclass that does, outside an override of
+     * {@code release}. A release of as many permits as an open acquisition has is still taken for
+     * its return, and the limit follows later if it was not.
+     */
     UNLESS_RETURNING,
     ALWAYS,
     /** This release makes up what is missing, or follows a {@code drainPermits()}. */
