@@ -36,8 +36,8 @@ public final class LoopPoll {
    * @param seen when a poll last did
    * @param cpu its thread's processor time
    * @param parked false if the thread is runnable, as it also is in blocking I/O
-   * @param mayBeIdle whether it may only be waiting for events. With io_uring, kqueue and the
-   *     epoll of early 4.1 releases, only a stack tells an idle loop from one that reads a socket
+   * @param mayBeIdle whether it may only be waiting for events. With io_uring, kqueue and the epoll
+   *     of early 4.1 releases, only a stack tells an idle loop from one that reads a socket
    * @param total the time for which polls have found this loop in standstills of this sort, parked
    *     or not, in all
    */
