@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -38,6 +39,9 @@ final class Phrases {
   private static final Pattern TOKEN = Pattern.compile("\\w(?:\\S*\\w)?");
   private static final Pattern WORD = Pattern.compile("[A-Za-z][a-z_']*|[A-Z]+");
   private static final Pattern CUT = Pattern.compile("\\S*\\.\\.\\S*");
+
+  /** A finding's lock, where its name would pass for a word. */
+  private static final Pattern PLAIN_NAME = Pattern.compile("\\)\\s+on\\s+(\\w+)\\s+at\\s");
 
   private final Set<List<String>> phrases = new HashSet<>(Set.of(List.of(VALUE)));
 
@@ -67,7 +71,11 @@ final class Phrases {
   /** The places in the sample from which the product has no words to go on. */
   List<String> unknown(String sample) {
     List<String> unknown = new ArrayList<>();
-    String[] parts = CUT.split(sample, -1);
+    String text = sample;
+    for (MatchResult lock : PLAIN_NAME.matcher(sample).results().toList()) {
+      text = text.replaceAll("\\b" + lock.group(1) + "\\b", VALUE);
+    }
+    String[] parts = CUT.split(text, -1);
     for (int i = 0; i < parts.length; i++) {
       List<String> words = words(parts[i]);
       int known = known(words, i > 0, i < parts.length - 1);
