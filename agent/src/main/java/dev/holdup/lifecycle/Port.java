@@ -87,11 +87,13 @@ final class Port implements AutoCloseable {
   }
 
   private String advice(HttpEndpoint opened) {
-  if (opened.loopback()) { return containerAdvice(); }
-  return options.tokenWanted() ? "" : " (only /metrics is open: set token-file to see the page)";
-}
+    if (opened.loopback()) {
+      return containerAdvice();
+    }
+    return options.tokenWanted() ? "" : " (only /metrics is open: set token-file to see the page)";
+  }
 
-/** Advice for a port on loopback, which cannot be reached from outside a container. */
+  /** Advice for a port on loopback, which cannot be reached from outside a container. */
   private static String containerAdvice() {
     boolean inside =
         System.getenv("KUBERNETES_SERVICE_HOST") != null

@@ -40,7 +40,9 @@ record IncidentMessage(Incident incident, Incident.Change change, boolean newRoo
     if (newRoot && !stall.root().stack().isEmpty()) {
       lines.add("  the root, " + stall.root().state() + ':');
       List<String> stack = stall.root().stack();
-lines.addAll(StackText.of(stack, StackText.withOwnCallers(stack, stall.root().site()), EventLog.FRAMES));
+      lines.addAll(
+          StackText.of(
+              stack, StackText.withOwnCallers(stack, stall.root().site()), EventLog.FRAMES));
     }
     if (change == Incident.Change.ENDED && incident.times() > 1) {
       lines.add(

@@ -6,7 +6,7 @@ import java.util.List;
 /** A stack for a person at a terminal. */
 public final class StackText {
   private static final int CALLERS = 2;
-private static final int OWN_CALLERS = 3;
+  private static final int OWN_CALLERS = 3;
 
   private StackText() {}
 
@@ -33,15 +33,19 @@ private static final int OWN_CALLERS = 3;
   }
 
   /**
- * The site, and its first callers from the same two package levels. The method that holds a
- * connection is often one of those, with a library's proxies in between.
- */
-static List<String> withOwnCallers(List<String> stack, String site) {
-  String own = site.substring(0, site.indexOf('.', site.indexOf('.') + 1) + 1);
-  return stack.stream().dropWhile(frame -> !frame.equals(site)).filter(frame -> frame.startsWith(own) && !frame.contains("$$")).limit(1 + OWN_CALLERS).toList();
-}
+   * The site, and its first callers from the same two package levels. The method that holds a
+   * connection is often one of those, with a library's proxies in between.
+   */
+  static List<String> withOwnCallers(List<String> stack, String site) {
+    String own = site.substring(0, site.indexOf('.', site.indexOf('.') + 1) + 1);
+    return stack.stream()
+        .dropWhile(frame -> !frame.equals(site))
+        .filter(frame -> frame.startsWith(own) && !frame.contains("$$"))
+        .limit(1 + OWN_CALLERS)
+        .toList();
+  }
 
-private static void addSkipped(List<String> lines, int frames) {
+  private static void addSkipped(List<String> lines, int frames) {
     if (frames > 0) {
       lines.add("    ... " + frames + " more");
     }
