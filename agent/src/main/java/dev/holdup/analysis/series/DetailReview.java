@@ -65,8 +65,10 @@ public final class DetailReview {
     /** What has been asked for. Null while its code is as it was at the start. */
     @Nullable Boolean hooked;
 
-    /** Since when it has been due for hooks, or zero. */
+    /** Since when it has been due for hooks, and when it was last found so. */
     long dueSince;
+
+    long lastDue;
 
     /** Its {@link #waited} time once the first queue had moved. */
     private OptionalLong moved = OptionalLong.empty();
@@ -77,7 +79,6 @@ public final class DetailReview {
 
     void want(boolean hooks) {
       hooked = hooks;
-      dueSince = 0;
       last = null;
       calm = hooks ? calm : Math.min(LONGEST_CALM, 4 * calm);
     }
@@ -147,10 +148,12 @@ public final class DetailReview {
     }
     List<Resource> queues =
         graph.contended().stream().filter(queue -> stats.equals(queue.stats())).toList();
-    if (lock.dueSince == 0 || (now - lock.dueSince > TO_GO_ON && lock.moved.isPresent())) {
+    if (lock.lastDue == 0
+        || now - (lock.moved.isPresent() ? lock.dueSince : lock.lastDue) > TO_GO_ON) {
       lock.dueSince = now;
       lock.moved = OptionalLong.empty();
     }
+    lock.lastDue = now;
     if (queues.stream().anyMatch(queue -> isStuck(queue, lock.dueSince))) {
       return false;
     }
