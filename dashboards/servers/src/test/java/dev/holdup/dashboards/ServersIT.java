@@ -29,8 +29,8 @@ import programs.servers.Server;
  * servers.only} with names such as {@code tomcat-nio2,kafka}.
  */
 class ServersIT {
-/** Its locks and conditions, Semaphore and Object, which every JVM has rewritten. */
-private static final int JDK_CLASSES = 7;
+  /** Its locks and conditions, Semaphore and Object, which every JVM has rewritten. */
+  private static final int JDK_CLASSES = 7;
 
   private static final Duration LOAD = Duration.ofSeconds(Long.getLong("servers.load", 140));
   private static final Duration IDLE = Duration.ofSeconds(Long.getLong("servers.idle", 180));
@@ -90,7 +90,9 @@ private static final int JDK_CLASSES = 7;
   void agentWatchedWithoutErrors(ServerRun run) {
     Scrape scrape = run.lastScrape();
     // A healthy server whose locks are all a library's has no series, and so no acquisitions.
-assertThat(scrape.sum("holdup_agent_classes_rewritten_total")).as("the classes rewritten in %s", run).isGreaterThan(JDK_CLASSES);
+    assertThat(scrape.sum("holdup_agent_classes_rewritten_total"))
+        .as("the classes rewritten in %s", run)
+        .isGreaterThan(JDK_CLASSES);
     assertThat(scrape.lines("holdup_agent_errors_total")).isNotEmpty();
     assertThat(scrape.sum("holdup_agent_errors_total"))
         .as("%s in %s", scrape.lines("holdup_agent_errors_total"), run)
